@@ -10,6 +10,11 @@
   <description>Runs an unchanged Apache Storm topology on Apache Flink or Apache Beam.</description>
 
   <modules>
+    <module>storm-api-compat</module>
+    <module>examples</module>
+    <module>flink-runner</module>
+    <module>cli</module>
+    <module>dist</module>
   </modules>
 
   <properties>
@@ -17,6 +22,8 @@
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <storm.version>2.8.3</storm.version>
     <flink.version>2.2.1</flink.version>
+    <!-- What the topology's class path has, and the other class paths take from there. -->
+    <core.groups>dev.landfall,org.apache.storm,org.slf4j,org.apache.logging.log4j,org.bouncycastle,io.dropwizard.metrics,com.rabbitmq</core.groups>
     <!-- Short-lived test JVMs spend more time compiling than they gain from it. -->
     <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
   </properties>
@@ -158,6 +165,9 @@
           <name>!quick</name>
         </property>
       </activation>
+      <properties>
+        <maven.compiler.failOnWarning>true</maven.compiler.failOnWarning>
+      </properties>
       <build>
         <plugins>
           <plugin>
@@ -198,14 +208,14 @@
                 <configuration>
                   <compilerArgs combine.children="append">
                     <arg>-Xplugin:ErrorProne -Xep:NullAway:ERROR -XepOpt:NullAway:OnlyNullMarked=true</arg>
-                    <arg>-Xlint:all,-processing,-serial,-path,-classfile</arg>
-                    <arg>-Werror</arg>
+                    <arg>-Xlint:all,-processing,-serial,-path,-classfile,-try</arg>
                   </compilerArgs>
                 </configuration>
               </execution>
               <execution>
                 <id>default-testCompile</id>
                 <configuration>
+                  <failOnWarning>false</failOnWarning>
                   <compilerArgs combine.children="append">
                     <arg>-Xplugin:ErrorProne -Xep:NullAway:OFF -XepOpt:NullAway:OnlyNullMarked=true</arg>
                   </compilerArgs>

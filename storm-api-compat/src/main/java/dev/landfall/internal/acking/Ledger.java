@@ -1,0 +1,111 @@
+package dev.landfall.internal.acking;
+
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The pending trees of one spout executor. Each tree leaves it exactly once, and news of a tree
+ * that has left is ignored. Not thread safe.
+ *
+ * <p>It is a hash table with linear probing, because boxing a root for each ack would cost more
+ * than the rest of acking.
+ */
+public final class Ledger {
+  private int bits = 4;
+  private @Nullable Tree[] table = new Tree[1 << bits];
+  private int size;
+  private int period;
+
+  public int size() {
+    return size;
+  }
+
+  /** Starts to track {@code tree}, given the XOR of the edges to its first tuples. */
+  public void open(Tree tree, long edges) {
+    tree.edges = edges;
+    tree.period = period;
+    if (++size * 2 > table.length) {
+      grow();
+    }
+    table[find(tree.root())] = tree;
+  }
+
+  /** Applies one ack, and returns the tree if that completed it. */
+  public @Nullable Tree ack(long root, long edges) {
+    int slot = find(root);
+    Tree tree = table[slot];
+    if (tree == null) {
+      return null;
+    }
+    tree.edges ^= edges;
+    return tree.edges == 0 ? remove(slot) : null;
+  }
+
+  /** Returns the tree if it was still pending. */
+  public @Nullable Tree fail(long root) {
+    int slot = find(root);
+    return table[slot] == null ? null : remove(slot);
+  }
+
+  public void resetTimeout(long root) {
+    Tree tree = table[find(root)];
+    if (tree != null) {
+      tree.period = period;
+    }
+  }
+
+  /**
+   * Ends a timeout period, and returns the trees that were pending all through it, oldest first.
+   */
+  public List<Tree> expire() {
+    List<Tree> expired = new ArrayList<>();
+    for (Tree tree : table) {
+      if (tree != null && tree.period != period) {
+        expired.add(tree);
+      }
+    }
+    period++;
+    expired.forEach(tree -> remove(find(tree.root())));
+    expired.sort(Comparator.comparingLong(Tree::root));
+    return expired;
+  }
+
+  /** Returns the slot that holds {@code root}, or the free one where it would go. */
+  private int find(long root) {
+    int slot = Ids.slot(root, bits);
+    for (Tree tree = table[slot]; tree != null && tree.root() != root; tree = table[slot]) {
+      slot = (slot + 1) & (table.length - 1);
+    }
+    return slot;
+  }
+
+  /** Frees a slot, and moves up each later entry that the gap would hide from {@link #find}. */
+  private @Nullable Tree remove(int slot) {
+    Tree removed = table[slot];
+    int mask = table.length - 1;
+    int gap = slot;
+    int next = (gap + 1) & mask;
+    for (Tree tree = table[next]; tree != null; tree = table[next]) {
+      if (((next - Ids.slot(tree.root(), bits)) & mask) >= ((next - gap) & mask)) {
+        table[gap] = tree;
+        gap = next;
+      }
+      next = (next + 1) & mask;
+    }
+    table[gap] = null;
+    size--;
+    return removed;
+  }
+
+  private void grow() {
+    @Nullable Tree[] old = table;
+    table = new Tree[1 << ++bits];
+    for (Tree tree : old) {
+      if (tree != null) {
+        table[find(tree.root())] = tree;
+      }
+    }
+  }
+}

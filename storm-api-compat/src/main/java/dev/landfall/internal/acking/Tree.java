@@ -1,0 +1,42 @@
+package dev.landfall.internal.acking;
+
+import dev.landfall.internal.stats.Counts;
+
+/** One tracked spout emit, from the emit until its ack or fail. */
+public final class Tree {
+  private final long root;
+  private final Object messageId;
+  private final Counts counts;
+  private final long sampledAtMillis;
+
+  /** The XOR of the edges that were created or acked so far; 0 when all are acked. */
+  long edges;
+
+  /** The ledger's period in which the tree was opened or its timeout was last reset. */
+  int period;
+
+  /** {@code sampledAtMillis} is 0 unless the tree's latency is being measured. */
+  public Tree(long root, Object messageId, Counts counts, long sampledAtMillis) {
+    this.root = root;
+    this.messageId = messageId;
+    this.counts = counts;
+    this.sampledAtMillis = sampledAtMillis;
+  }
+
+  public long root() {
+    return root;
+  }
+
+  public Object messageId() {
+    return messageId;
+  }
+
+  /** The counts of the stream that it was emitted on. */
+  public Counts counts() {
+    return counts;
+  }
+
+  public long sampledAtMillis() {
+    return sampledAtMillis;
+  }
+}

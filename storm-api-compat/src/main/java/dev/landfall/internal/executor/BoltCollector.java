@@ -1,0 +1,149 @@
+package dev.landfall.internal.executor;
+
+import dev.landfall.internal.stats.Counts;
+import dev.landfall.internal.transport.AckBatch;
+import dev.landfall.internal.transport.Outbox;
+import java.util.Collection;
+import java.util.List;
+import java.util.SplittableRandom;
+import org.apache.storm.hooks.info.BoltAckInfo;
+import org.apache.storm.hooks.info.BoltFailInfo;
+import org.apache.storm.task.IBolt;
+import org.apache.storm.task.IOutputCollector;
+import org.apache.storm.tuple.Tuple;
+import org.apache.storm.tuple.TupleImpl;
+import org.apache.storm.utils.Time;
+import org.jspecify.annotations.Nullable;
+
+/** One bolt task's emits, acks and fails. Any thread may call it. */
+final class BoltCollector implements IOutputCollector {
+  private final Task<IBolt> task;
+  private final Outbox outbox;
+  private final boolean hasAckers;
+  private final SplittableRandom random = new SplittableRandom();
+
+  /** For tuples that the bolt has made or copied itself, which no report shows. */
+  private final Counts unreported = new Counts();
+
+  BoltCollector(Task<IBolt> task, boolean hasAckers) {
+    this.task = task;
+    this.hasAckers = hasAckers;
+    outbox = task.outbox;
+  }
+
+  @Override
+  public List<Integer> emit(
+      String streamId, @Nullable Collection<Tuple> anchors, List<Object> values) {
+    return send(null, streamId, anchors, values);
+  }
+
+  @Override
+  public void emitDirect(
+      int taskId, String streamId, @Nullable Collection<Tuple> anchors, List<Object> values) {
+    send(taskId, streamId, anchors, values);
+  }
+
+  @Override
+  public void ack(Tuple input) {
+    if (hasAckers) {
+      long latency = report(AckBatch.Kind.ACK, input);
+      if (task.hasHooks()) {
+        new BoltAckInfo(input, task.id, latency).applyOn(task.context);
+      }
+    }
+  }
+
+  @Override
+  public void fail(Tuple input) {
+    if (hasAckers) {
+      new BoltFailInfo(input, task.id, report(AckBatch.Kind.FAIL, input)).applyOn(task.context);
+    }
+  }
+
+  @Override
+  public void resetTimeout(Tuple input) {
+    report(AckBatch.Kind.RESET_TIMEOUT, input);
+  }
+
+  @Override
+  public void flush() {
+    outbox.flush();
+  }
+
+  @Override
+  public void reportError(Throwable error) {
+    task.reportError(error);
+  }
+
+  private List<Integer> send(
+      @Nullable Integer directTask,
+      String streamId,
+      @Nullable Collection<Tuple> anchors,
+      List<Object> values) {
+    OutStream stream = task.stream(streamId, directTask);
+    outbox.lock();
+    try {
+      List<Integer> receivers = stream.route(values, directTask);
+      for (int i = 0; i < receivers.size(); i++) {
+        if (stream.add(receivers.get(i), values) && hasAckers && anchors != null) {
+          for (Tuple anchor : anchors) {
+            anchorTo(anchor);
+          }
+        }
+      }
+      return receivers;
+    } finally {
+      outbox.unlock();
+    }
+  }
+
+  /** The new edge reaches the ledger twice: with the parent's ack, and with the child's. */
+  private void anchorTo(Tuple parent) {
+    long edge = random.nextLong();
+    if (parent instanceof InputTuple own && own.isInOneTree()) {
+      outbox.anchor(own.root(), edge);
+    } else if (parent.getMessageId().getAnchors().isEmpty()) {
+      return;
+    } else {
+      parent.getMessageId().getAnchors().forEach(root -> outbox.anchor(root, edge));
+    }
+    ((TupleImpl) parent).updateAckVal(outbox.edgesOfCopies(edge));
+  }
+
+  /** Tells each of the tuple's trees. Returns the time since execute if sampled, else -1. */
+  private long report(AckBatch.Kind kind, Tuple input) {
+    if (task.isDebug) {
+      task.debug("says " + kind + " of", input);
+    }
+    TupleImpl tuple = (TupleImpl) input;
+    Long start = tuple.getProcessSampleStartTime();
+    long latency = start == null ? -1 : Time.deltaMs(start);
+    outbox.lock();
+    try {
+      long children = tuple.getAckVal();
+      if (tuple instanceof InputTuple own && own.isInOneTree()) {
+        outbox.report(kind, own.root(), own.edge() ^ children);
+      } else {
+        tuple
+            .getMessageId()
+            .getAnchorsToIds()
+            .forEach((root, edge) -> outbox.report(kind, root, edge ^ children));
+      }
+      count(kind, tuple instanceof InputTuple own ? own.counts() : unreported, latency);
+    } finally {
+      outbox.unlock();
+    }
+    return latency;
+  }
+
+  private static void count(AckBatch.Kind kind, Counts counts, long latency) {
+    if (kind == AckBatch.Kind.FAIL) {
+      counts.failed++;
+    } else if (kind == AckBatch.Kind.ACK) {
+      counts.acked++;
+      if (latency >= 0) {
+        counts.ackLatency().sample(latency);
+      }
+    }
+  }
+}

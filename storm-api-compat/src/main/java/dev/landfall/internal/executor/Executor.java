@@ -1,0 +1,206 @@
+package dev.landfall.internal.executor;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.landfall.internal.plan.ExecutorSpec;
+import dev.landfall.internal.transport.BackChannel;
+import dev.landfall.internal.transport.Inbox;
+import dev.landfall.internal.transport.Outbox;
+import dev.landfall.internal.transport.Parcel;
+import dev.landfall.internal.transport.Shipments;
+import dev.landfall.internal.worker.Worker;
+import java.util.Map;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+import org.apache.storm.shade.com.google.common.util.concurrent.Uninterruptibles;
+import org.apache.storm.utils.Utils;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * One executor as an engine sees it: parcels go in and come out. Its thread runs the component's
+ * {@link Loop}. All methods are for other threads.
+ */
+public final class Executor {
+  private static final Logger LOG = LoggerFactory.getLogger(Executor.class);
+  private static final long FLOOD_WAIT_NANOS = 500_000;
+
+  private final Host host;
+  private final ExecutorSpec spec;
+  private final BackChannel backChannel;
+  private final Inbox inbox;
+  private final Shipments shipments = new Shipments();
+  private volatile @Nullable Thread thread;
+  private volatile @Nullable Loop<?> loop;
+  private volatile boolean isStopping;
+
+  Executor(Host host, ExecutorSpec spec, BackChannel backChannel) {
+    this.host = host;
+    this.spec = spec;
+    this.backChannel = backChannel;
+    inbox = host.exchange().inboxOf(spec.firstTask());
+  }
+
+  public ExecutorSpec spec() {
+    return spec;
+  }
+
+  /** Sets what tells the engine, from any thread and without blocking, to call {@link #ship}. */
+  public void onReady(Runnable listener) {
+    shipments.onReady(listener);
+  }
+
+  /**
+   * Hands the engine the parcels that wait for forward edges, in order.
+   *
+   * @throws TopologyFailedException if a task in this JVM has failed
+   */
+  public void ship(Consumer<Parcel> engine) {
+    host.supervision().throwIfFailed();
+    // Bounded, or a fast executor would keep the engine from its checkpoints.
+    for (int left = shipments.size(); left > 0; left--) {
+      engine.accept(requireNonNull(shipments.poll()));
+    }
+  }
+
+  /**
+   * Queues a parcel for one of this executor's tasks. Senders in other JVMs cannot see a full
+   * inbox, so the call then holds up the engine until there is room. Meanwhile it runs {@code
+   * ship}, since the executor may be waiting for that.
+   */
+  public void receive(Parcel parcel, int task, Runnable ship) throws InterruptedException {
+    host.exchange().deliver(parcel, task);
+    while (!host.exchange().isEmbedded() && inbox.isFlooded() && !isStopping) {
+      ship.run();
+      TimeUnit.NANOSECONDS.sleep(FLOOD_WAIT_NANOS);
+    }
+  }
+
+  /** Whether the executor has worked off all input that has arrived, and sent the results. */
+  public boolean isIdle() {
+    Loop<?> running = loop;
+    return running != null && !inbox.hasArrivals() && !running.outbox.isDirty();
+  }
+
+  void start(Worker worker) {
+    Thread started =
+        Host.newThread(() -> run(worker), spec.component() + "-executor" + spec.tasks());
+    thread = started;
+    inbox.open(started);
+    started.start();
+  }
+
+  void wake() {
+    inbox.wake();
+  }
+
+  void flushIfStale() {
+    Loop<?> running = loop;
+    if (running != null) {
+      running.outbox.flushIfStale();
+    }
+  }
+
+  boolean isQuiet() {
+    Loop<?> running = loop;
+    return running == null || (!inbox.hasBacklog() && running.isQuiet());
+  }
+
+  boolean hasPendingTrees() {
+    return loop instanceof SpoutLoop spout && spout.pendingCount() > 0;
+  }
+
+  void requestStop() {
+    isStopping = true;
+    inbox.wake();
+  }
+
+  void interrupt() {
+    Thread running = thread;
+    if (running != null) {
+      running.interrupt();
+    }
+  }
+
+  void awaitStop(long deadlineNanos) {
+    Thread running = thread;
+    if (running != null) {
+      Uninterruptibles.joinUninterruptibly(
+          running, deadlineNanos - System.nanoTime(), TimeUnit.NANOSECONDS);
+    }
+  }
+
+  void closeTasks() {
+    Loop<?> stopped = loop;
+    if (stopped != null) {
+      stopped.close();
+    }
+  }
+
+  boolean isStopping() {
+    return isStopping;
+  }
+
+  Host host() {
+    return host;
+  }
+
+  Inbox inbox() {
+    return inbox;
+  }
+
+  Outbox newOutbox(Map<String, Object> conf) {
+    return new Outbox(host.exchange(), spec, conf, shipments, backChannel);
+  }
+
+  /** Reports that user code threw, and ends the run. */
+  void fail(int task, Throwable cause) {
+    host.supervision().stats().report(spec.component(), cause);
+    String kind = host.plan().component(spec.component()).isSpout() ? "Spout" : "Bolt";
+    host.supervision()
+        .fail("%s \"%s\", task %d, failed".formatted(kind, spec.component(), task), cause);
+    shipments.signal();
+  }
+
+  private void run(Worker worker) {
+    try {
+      if (!worker.start()) {
+        return;
+      }
+    } catch (Throwable e) {
+      host.supervision()
+          .fail("A hook or metrics reporter of worker " + spec.worker() + " failed to start", e);
+      shipments.signal();
+      return;
+    }
+    Loop<?> running = null;
+    try {
+      running =
+          host.plan().component(spec.component()).isSpout()
+              ? new SpoutLoop(this, worker)
+              : new BoltLoop(this, worker);
+      loop = running;
+      running.run();
+    } catch (Throwable e) {
+      if (isStopping) {
+        LOG.debug("Executor {} threw while it was being stopped", spec, e);
+      } else if (isInterruption(e)) {
+        host.supervision().stats().report(spec.component(), e);
+        LOG.warn(
+            "Tasks {} of \"{}\" were interrupted, and have stopped as they would on Storm",
+            spec.tasks(),
+            spec.component(),
+            e);
+      } else {
+        fail(running == null ? spec.firstTask() : running.currentTask, e);
+      }
+    }
+  }
+
+  private static boolean isInterruption(Throwable e) {
+    return Utils.exceptionCauseIsInstanceOf(InterruptedException.class, e)
+        || (Utils.exceptionCauseIsInstanceOf(java.io.InterruptedIOException.class, e)
+            && !Utils.exceptionCauseIsInstanceOf(java.net.SocketTimeoutException.class, e));
+  }
+}

@@ -1,0 +1,163 @@
+package dev.landfall.internal.executor;
+
+import dev.landfall.internal.plan.ExecutorSpec;
+import dev.landfall.internal.plan.Plan;
+import dev.landfall.internal.transport.BackChannel;
+import dev.landfall.internal.transport.Exchange;
+import dev.landfall.internal.worker.Worker;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.ScheduledThreadPoolExecutor;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
+
+/** The part of a run that lives in this JVM: executors, their workers and timers. Thread safe. */
+public final class Host {
+  /** The loader of Storm and the user's jar. An engine's own loader must not reach user code. */
+  static final ClassLoader TOPOLOGY_LOADER = Host.class.getClassLoader();
+
+  /** A busy or blocked component's emits leave after one to two of these periods. */
+  private static final long LINGER_MILLIS = 2;
+
+  private static final Duration GRACE = Duration.ofMillis(100);
+  private static final Duration GRACE_AFTER_INTERRUPT = Duration.ofSeconds(1);
+
+  private final Plan plan;
+  private final Supervision supervision;
+  private final Exchange exchange;
+  private final Map<Integer, Worker> workers = new TreeMap<>();
+  private final Map<Integer, Executor> executors = new ConcurrentHashMap<>();
+  private final ScheduledExecutorService timer;
+  private boolean isShutDown;
+
+  Host(Plan plan, Supervision supervision, boolean isEmbedded) {
+    this.plan = plan;
+    this.supervision = supervision;
+    exchange = new Exchange(plan, isEmbedded);
+    timer =
+        new ScheduledThreadPoolExecutor(
+            1, work -> newThread(work, "landfall-timer"), new ThreadPoolExecutor.DiscardPolicy());
+  }
+
+  public Plan plan() {
+    return plan;
+  }
+
+  public Exchange exchange() {
+    return exchange;
+  }
+
+  public Supervision supervision() {
+    return supervision;
+  }
+
+  /** Returns the one live instance of an executor, and starts it at the first call. */
+  public Executor executor(ExecutorSpec spec, BackChannel backChannel) {
+    Executor known = executors.get(spec.id());
+    return known != null ? known : start(spec, backChannel);
+  }
+
+  /** Whether the engine has started every executor of the topology in this JVM. */
+  public boolean isComplete() {
+    return executors.size()
+        == plan.components().stream().mapToInt(each -> each.executors().size()).sum();
+  }
+
+  public void wakeAll() {
+    executors.values().forEach(Executor::wake);
+  }
+
+  /** Whether no tuple is on its way and every spout has been deactivated. */
+  public boolean isQuiet() {
+    return executors.values().stream().allMatch(Executor::isQuiet);
+  }
+
+  public boolean hasPendingTrees() {
+    return executors.values().stream().anyMatch(Executor::hasPendingTrees);
+  }
+
+  /** Stops the executors, closes their tasks from the spouts down, and then the workers. */
+  public synchronized void shutDown() {
+    if (isShutDown) {
+      return;
+    }
+    isShutDown = true;
+    timer.shutdownNow();
+    List<Executor> upstreamFirst =
+        plan.components().stream()
+            .flatMap(component -> component.executors().stream())
+            .map(spec -> executors.get(spec.id()))
+            .filter(Objects::nonNull)
+            .toList();
+    upstreamFirst.forEach(Executor::requestStop);
+    awaitStop(upstreamFirst, GRACE);
+    upstreamFirst.forEach(Executor::interrupt);
+    awaitStop(upstreamFirst, GRACE_AFTER_INTERRUPT);
+
+    // Storm's local mode dies without cleanup. A cluster's JVM lives on, and must not leak.
+    boolean cleansUp = !exchange.isEmbedded() || !supervision.failure().isDone();
+    try (ContextLoader unused = new ContextLoader(TOPOLOGY_LOADER)) {
+      if (cleansUp) {
+        upstreamFirst.forEach(Executor::closeTasks);
+      }
+      workers.forEach((index, worker) -> shutDown(index, worker, cleansUp));
+    }
+  }
+
+  @SuppressWarnings("FutureReturnValueIgnored") // The work ends with the timer.
+  void every(Duration period, Runnable work) {
+    timer.scheduleWithFixedDelay(work, period.toMillis(), period.toMillis(), TimeUnit.MILLISECONDS);
+  }
+
+  static Thread newThread(Runnable work, String name) {
+    Thread thread = new Thread(work, name);
+    thread.setDaemon(true);
+    thread.setContextClassLoader(TOPOLOGY_LOADER);
+    return thread;
+  }
+
+  private synchronized Executor start(ExecutorSpec spec, BackChannel backChannel) {
+    return executors.computeIfAbsent(
+        spec.id(),
+        id -> {
+          boolean isTooLate = isShutDown || supervision.isEnded();
+          boolean isFirst = workers.isEmpty();
+
+          Executor executor = new Executor(this, spec, backChannel);
+          if (!isTooLate) {
+            executor.start(
+                workers.computeIfAbsent(spec.worker(), index -> new Worker(plan, index)));
+            if (isFirst) {
+              every(
+                  Duration.ofMillis(LINGER_MILLIS),
+                  () -> executors.values().forEach(Executor::flushIfStale));
+            }
+          }
+          return executor;
+        });
+  }
+
+  private void shutDown(int index, Worker worker, boolean runsHooks) {
+    try {
+      try {
+        if (runsHooks) {
+          worker.shutDownHooks();
+        }
+      } finally {
+        worker.release();
+      }
+    } catch (Throwable e) {
+      supervision.fail("Worker " + index + " failed while it shut down", e);
+    }
+  }
+
+  private static void awaitStop(List<Executor> stopping, Duration limit) {
+    long deadline = System.nanoTime() + limit.toNanos();
+    stopping.forEach(executor -> executor.awaitStop(deadline));
+  }
+}

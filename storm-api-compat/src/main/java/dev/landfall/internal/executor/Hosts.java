@@ -1,0 +1,75 @@
+package dev.landfall.internal.executor;
+
+import dev.landfall.internal.plan.PackedPlan;
+import dev.landfall.internal.plan.Plan;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+
+/** Finds the {@link Host} of a run for engine code, which reaches a JVM only in serialized form. */
+public final class Hosts {
+  private record Key(String runId, int attempt) {}
+
+  private static final class Lease {
+    final Host host;
+    int holders;
+
+    Lease(Host host) {
+      this.host = host;
+    }
+  }
+
+  private static final Map<Key, Lease> LEASES = new HashMap<>();
+  private static final Map<String, Supervision> LAUNCHED = new ConcurrentHashMap<>();
+
+  private Hosts() {}
+
+  /**
+   * Returns the host, which lives until each caller has called {@link #release}.
+   *
+   * @param attempt differs after the engine has restarted the job, so that no executor or batch of
+   *     the earlier attempt is used again
+   */
+  public static synchronized Host acquire(PackedPlan packed, int attempt) {
+    Lease lease =
+        LEASES.computeIfAbsent(
+            new Key(packed.runId(), attempt),
+            key -> {
+              Plan plan = packed.unpack();
+              // Tasks that find the launch in their own JVM run on an embedded engine.
+              Supervision launched = LAUNCHED.get(plan.runId());
+              return new Lease(
+                  new Host(
+                      plan, launched == null ? new Supervision(plan) : launched, launched != null));
+            });
+    lease.holders++;
+    return lease.host;
+  }
+
+  public static void release(Host host) {
+    boolean isLast;
+    synchronized (Hosts.class) {
+      isLast = LEASES.values().removeIf(lease -> lease.host == host && --lease.holders == 0);
+    }
+    if (isLast) {
+      host.shutDown();
+    }
+  }
+
+  /** Returns the hosts of a run that this JVM has now: at most one, but during a restart. */
+  public static synchronized List<Host> of(Plan plan) {
+    return LEASES.entrySet().stream()
+        .filter(each -> each.getKey().runId().equals(plan.runId()))
+        .map(each -> each.getValue().host)
+        .toList();
+  }
+
+  public static void launched(Plan plan, Supervision supervision) {
+    LAUNCHED.put(plan.runId(), supervision);
+  }
+
+  public static void forget(Plan plan) {
+    LAUNCHED.remove(plan.runId());
+  }
+}

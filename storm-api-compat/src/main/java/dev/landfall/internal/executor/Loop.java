@@ -1,0 +1,160 @@
+package dev.landfall.internal.executor;
+
+import dev.landfall.internal.plan.Confs;
+import dev.landfall.internal.transport.Inbox;
+import dev.landfall.internal.transport.Message;
+import dev.landfall.internal.transport.Outbox;
+import dev.landfall.internal.worker.ExecutorData;
+import dev.landfall.internal.worker.Worker;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.BooleanSupplier;
+import org.apache.storm.Config;
+import org.apache.storm.ICredentialsListener;
+import org.apache.storm.hooks.ITaskHook;
+import org.apache.storm.utils.ConfigUtils;
+import org.apache.storm.utils.ObjectReader;
+
+/**
+ * The life of an executor's tasks, in Storm's order. But for {@link #close} and {@link #isQuiet},
+ * it runs on the executor's thread.
+ *
+ * @param <T> the spout or bolt
+ */
+abstract class Loop<T> {
+  /** Only a backstop: whatever an executor waits for also wakes it. */
+  static final long LONG_WAIT_NANOS = Duration.ofSeconds(1).toNanos();
+
+  /** Nothing says when a full receiver has room again, so the sender looks this often. */
+  static final long CONGESTION_WAIT_NANOS = Duration.ofMillis(1).toNanos();
+
+  final Executor executor;
+  final Host host;
+  final Inbox inbox;
+  final Outbox outbox;
+  final Worker worker;
+  final Map<String, Object> conf;
+  final Routes routes;
+  final BooleanSupplier sampler;
+  final List<Task<T>> tasks = new ArrayList<>();
+
+  /** The task whose code runs now, and so is to blame for an exception. */
+  int currentTask;
+
+  private final Class<T> type;
+  private final ExecutorData data = new ExecutorData();
+
+  Loop(Executor executor, Worker worker, Class<T> type) {
+    this.executor = executor;
+    this.worker = worker;
+    this.type = type;
+    host = executor.host();
+    inbox = executor.inbox();
+    String component = executor.spec().component();
+    conf =
+        Confs.ofComponent(
+            worker.context().getConf(), worker.context().getComponentCommon(component));
+    outbox = executor.newOutbox(conf);
+    routes = new Routes(host.plan(), host.plan().component(component), worker.context());
+    sampler = ConfigUtils.mkStatsSampler(conf);
+    currentTask = executor.spec().firstTask();
+  }
+
+  /** Calls {@code open} or {@code prepare}. */
+  abstract void open(Task<T> task);
+
+  /** Takes a tick of Storm's timer: for a bolt its own, for a spout the message timeout. */
+  abstract void tick(int seconds);
+
+  abstract boolean wantsTicks();
+
+  /** Does a little work, or waits for some. */
+  abstract void step() throws InterruptedException;
+
+  abstract void close(T component);
+
+  final void run() throws InterruptedException {
+    for (int id : executor.spec().tasks()) {
+      currentTask = id;
+      tasks.add(new Task<>(this, type, worker.contextFor(id, data)));
+    }
+    while (!host.supervision().isActive() && !executor.isStopping()) {
+      inbox.await(LONG_WAIT_NANOS);
+    }
+    if (executor.isStopping()) {
+      return;
+    }
+    for (Task<T> task : tasks) {
+      currentTask = task.id;
+      if (task.component instanceof ICredentialsListener listener) {
+        listener.setCredentials(new HashMap<>(host.plan().submission().credentials()));
+      }
+      open(task);
+    }
+    data.isOpen().set(true);
+    startTimers();
+    while (!executor.isStopping()) {
+      step();
+    }
+  }
+
+  final Task<T> task(int id) {
+    currentTask = id;
+    return tasks.get(id - executor.spec().firstTask());
+  }
+
+  /** Sends what has been emitted, since no more is coming, and waits. */
+  final void pause(long nanos) throws InterruptedException {
+    outbox.flush();
+    inbox.await(nanos);
+    if (Thread.interrupted()) {
+      throw new InterruptedException();
+    }
+  }
+
+  boolean isQuiet() {
+    return !outbox.isDirty();
+  }
+
+  final void close() {
+    List<Task<T>> created = List.copyOf(tasks);
+    created.forEach(
+        task -> guarded(task.id, () -> task.context.getHooks().forEach(ITaskHook::cleanup)));
+    if (data.isOpen().get()) {
+      created.forEach(task -> guarded(task.id, () -> close(task.component)));
+    }
+  }
+
+  private void startTimers() {
+    int tickSeconds = ObjectReader.getInt(conf.get(Config.TOPOLOGY_TICK_TUPLE_FREQ_SECS), 0);
+    if (tickSeconds > 0 && wantsTicks()) {
+      queueEvery(tickSeconds, () -> tick(tickSeconds));
+    }
+    for (int seconds : data.metrics().keySet()) {
+      queueEvery(
+          seconds,
+          () -> executor.spec().tasks().forEach(id -> MetricsReport.send(task(id), data, seconds)));
+    }
+    if (routes.wantLoad()
+        && !ObjectReader.getBoolean(conf.get(Config.TOPOLOGY_DISABLE_LOADAWARE_MESSAGING), false)) {
+      host.every(
+          Duration.ofSeconds(1),
+          () -> guarded(executor.spec().firstTask(), () -> routes.refreshLoad(host.exchange())));
+    }
+  }
+
+  private void queueEvery(int seconds, Runnable work) {
+    host.every(Duration.ofSeconds(seconds), () -> inbox.add(new Message.Action(work)));
+  }
+
+  private void guarded(int task, Runnable userCode) {
+    try {
+      userCode.run();
+    } catch (Throwable e) {
+      executor.fail(task, e);
+    }
+  }
+}

@@ -1,0 +1,67 @@
+package dev.landfall.internal.executor;
+
+import dev.landfall.internal.plan.Component;
+import dev.landfall.internal.plan.Plan;
+import dev.landfall.internal.plan.StreamSpec;
+import dev.landfall.internal.routing.Binding;
+import dev.landfall.internal.routing.Grouping;
+import dev.landfall.internal.routing.Router;
+import dev.landfall.internal.transport.Exchange;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import org.apache.storm.grouping.LoadMapping;
+import org.apache.storm.task.WorkerTopologyContext;
+
+/** One executor's routers, by stream. Its tasks share them, as they share groupers in Storm. */
+final class Routes {
+  /** The routers of one stream, in the order of its subscriptions. */
+  record Route(StreamSpec stream, List<Router> routers) {}
+
+  private final Plan plan;
+  private final List<Route> routes = new ArrayList<>();
+
+  Routes(Plan plan, Component sender, WorkerTopologyContext context) {
+    this.plan = plan;
+    Random random = new Random();
+    for (StreamSpec stream : sender.streams()) {
+      List<Router> routers = new ArrayList<>();
+      for (StreamSpec.Subscription each : stream.subscriptions()) {
+        List<Integer> targets = plan.component(each.bolt()).tasks();
+        routers.add(
+            each.grouping()
+                .bind(
+                    new Binding(
+                        stream.globalId(),
+                        stream.fields(),
+                        each.bolt(),
+                        targets,
+                        context,
+                        random)));
+      }
+      routes.add(new Route(stream, routers));
+    }
+  }
+
+  List<Route> all() {
+    return routes;
+  }
+
+  boolean wantLoad() {
+    return routes.stream()
+        .flatMap(route -> route.stream().subscriptions().stream())
+        .anyMatch(each -> each.grouping() instanceof Grouping.Custom);
+  }
+
+  void refreshLoad(Exchange exchange) {
+    Map<Integer, Double> loads = new HashMap<>();
+    for (int task = 1; task <= plan.taskCount(); task++) {
+      loads.put(task, exchange.inboxOf(task).load());
+    }
+    LoadMapping mapping = new LoadMapping();
+    mapping.setLocal(loads);
+    routes.forEach(route -> route.routers().forEach(router -> router.refreshLoad(mapping)));
+  }
+}

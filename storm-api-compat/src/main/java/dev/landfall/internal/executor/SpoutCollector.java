@@ -1,0 +1,134 @@
+package dev.landfall.internal.executor;
+
+import dev.landfall.internal.acking.Ids;
+import dev.landfall.internal.acking.Tree;
+import dev.landfall.internal.stats.Counts;
+import dev.landfall.internal.transport.AckBatch;
+import java.util.List;
+import java.util.SplittableRandom;
+import org.apache.storm.hooks.info.SpoutAckInfo;
+import org.apache.storm.hooks.info.SpoutFailInfo;
+import org.apache.storm.spout.ISpout;
+import org.apache.storm.spout.ISpoutOutputCollector;
+import org.apache.storm.utils.Time;
+import org.jspecify.annotations.Nullable;
+
+/** One spout task's emits, and the news of how each tracked one ended. */
+final class SpoutCollector implements ISpoutOutputCollector {
+  private final SpoutLoop loop;
+  private final Task<ISpout> task;
+  private final boolean hasAckers;
+  private final SplittableRandom random = new SplittableRandom();
+
+  /** Starts at random, so that news for an earlier instance of the task meets no tree. */
+  private long sequence = random.nextLong();
+
+  SpoutCollector(SpoutLoop loop, Task<ISpout> task) {
+    this.loop = loop;
+    this.task = task;
+    hasAckers = loop.host.plan().hasAckers();
+  }
+
+  @Override
+  public List<Integer> emit(String streamId, List<Object> values, @Nullable Object messageId) {
+    return send(null, streamId, values, messageId);
+  }
+
+  @Override
+  public void emitDirect(
+      int taskId, String streamId, List<Object> values, @Nullable Object messageId) {
+    send(taskId, streamId, values, messageId);
+  }
+
+  @Override
+  public long getPendingCount() {
+    return loop.pendingCount();
+  }
+
+  @Override
+  public void flush() {
+    task.outbox.flush();
+  }
+
+  @Override
+  public void reportError(Throwable error) {
+    task.reportError(error);
+  }
+
+  void acked(Tree tree) {
+    Long latency = latency(tree);
+    if (latency != null) {
+      tree.counts().ackLatency().sample(latency);
+    }
+    acked(tree.messageId(), tree.counts(), latency);
+  }
+
+  void failed(Tree tree) {
+    if (task.isDebug) {
+      task.debug("is told that this failed:", tree.messageId());
+    }
+    tree.counts().failed++;
+    task.component.fail(tree.messageId());
+    new SpoutFailInfo(tree.messageId(), task.id, latency(tree)).applyOn(task.context);
+  }
+
+  private void acked(Object messageId, Counts counts, @Nullable Long latency) {
+    if (task.isDebug) {
+      task.debug("is told that this was acked:", messageId);
+    }
+    counts.acked++;
+    task.component.ack(messageId);
+    if (task.hasHooks()) {
+      new SpoutAckInfo(messageId, task.id, latency).applyOn(task.context);
+    }
+  }
+
+  private List<Integer> send(
+      @Nullable Integer directTask,
+      String streamId,
+      List<Object> values,
+      @Nullable Object messageId) {
+    OutStream stream = task.stream(streamId, directTask);
+    List<Integer> receivers;
+    task.outbox.lock();
+    try {
+      loop.emits++;
+      receivers = stream.route(values, directTask);
+      if (messageId != null && hasAckers) {
+        track(stream, receivers, values, messageId);
+      } else {
+        for (int i = 0; i < receivers.size(); i++) {
+          stream.add(receivers.get(i), values);
+        }
+      }
+    } finally {
+      task.outbox.unlock();
+    }
+    if (messageId != null && !hasAckers) {
+      acked(messageId, stream.counts, 0L);
+    }
+    return receivers;
+  }
+
+  private void track(
+      OutStream stream, List<Integer> receivers, List<Object> values, Object messageId) {
+    long root = Ids.root(task.id, sequence++);
+    long edges = 0;
+    for (int i = 0; i < receivers.size(); i++) {
+      if (stream.add(receivers.get(i), values)) {
+        long edge = random.nextLong();
+        task.outbox.anchor(root, edge);
+        edges ^= task.outbox.edgesOfCopies(edge);
+      }
+    }
+    long sampledAt = loop.sampler.getAsBoolean() ? Time.currentTimeMillis() : 0;
+    loop.ledger.open(new Tree(root, messageId, stream.counts, sampledAt), edges);
+    if (receivers.isEmpty()) {
+      task.outbox.report(AckBatch.Kind.ACK, root, 0); // Complete, but ack must not run inside emit.
+    }
+  }
+
+  private static @Nullable Long latency(Tree tree) {
+    return tree.sampledAtMillis() == 0 ? null : Time.deltaMs(tree.sampledAtMillis());
+  }
+}

@@ -1,0 +1,186 @@
+package dev.landfall.internal.executor;
+
+import dev.landfall.internal.acking.Ids;
+import dev.landfall.internal.acking.Ledger;
+import dev.landfall.internal.acking.Tree;
+import dev.landfall.internal.transport.AckBatch;
+import dev.landfall.internal.transport.Message;
+import dev.landfall.internal.worker.Worker;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+import org.apache.storm.Config;
+import org.apache.storm.policy.IWaitStrategy;
+import org.apache.storm.policy.WaitStrategyProgressive;
+import org.apache.storm.spout.ISpout;
+import org.apache.storm.spout.SpoutOutputCollector;
+import org.apache.storm.utils.ObjectReader;
+import org.apache.storm.utils.ReflectionUtils;
+import org.jspecify.annotations.Nullable;
+
+/** Calls {@code nextTuple}, {@code ack} and {@code fail}, and keeps the ledger. */
+final class SpoutLoop extends Loop<ISpout> {
+  /** Guarded by the outbox's lock. */
+  final Ledger ledger = new Ledger();
+
+  /** Emits so far. */
+  long emits;
+
+  private final int maxPending;
+  private final long idleNanos;
+  private final @Nullable IWaitStrategy ownWaitStrategy;
+  private final List<SpoutCollector> collectors = new ArrayList<>();
+  private int idleCount;
+  private volatile boolean isActive;
+
+  SpoutLoop(Executor executor, Worker worker) {
+    super(executor, worker, ISpout.class);
+    maxPending =
+        ObjectReader.getInt(conf.get(Config.TOPOLOGY_MAX_SPOUT_PENDING), 0)
+            * executor.spec().tasks().size();
+    idleNanos =
+        TimeUnit.MILLISECONDS.toNanos(
+            ObjectReader.getLong(
+                conf.get(Config.TOPOLOGY_SPOUT_WAIT_PROGRESSIVE_LEVEL3_SLEEP_MILLIS)));
+    // Storm's default strategy sleeps. Waiting on the inbox as long lets an ack cut that short.
+    String strategy = ObjectReader.getString(conf.get(Config.TOPOLOGY_SPOUT_WAIT_STRATEGY));
+    ownWaitStrategy =
+        strategy.equals(WaitStrategyProgressive.class.getName())
+            ? null
+            : ReflectionUtils.newInstance(strategy);
+    if (ownWaitStrategy != null) {
+      ownWaitStrategy.prepare(conf, IWaitStrategy.WaitSituation.SPOUT_WAIT);
+    }
+  }
+
+  int pendingCount() {
+    return ledger.size();
+  }
+
+  @Override
+  void open(Task<ISpout> task) {
+    SpoutCollector collector = new SpoutCollector(this, task);
+    collectors.add(collector);
+    task.component.open(conf, task.context, new SpoutOutputCollector(collector));
+  }
+
+  @Override
+  boolean wantsTicks() {
+    return ObjectReader.getBoolean(conf.get(Config.TOPOLOGY_ENABLE_MESSAGE_TIMEOUTS), true);
+  }
+
+  @Override
+  void tick(int seconds) {
+    List<Tree> expired;
+    outbox.lock();
+    try {
+      expired = ledger.expire();
+    } finally {
+      outbox.unlock();
+    }
+    expired.forEach(tree -> collectorOf(tree).failed(tree));
+  }
+
+  @Override
+  void step() throws InterruptedException {
+    takeMessages();
+    followActivation();
+    if (!isActive || (maxPending > 0 && ledger.size() >= maxPending)) {
+      pause(LONG_WAIT_NANOS);
+    } else if (outbox.isCongested()) {
+      pause(CONGESTION_WAIT_NANOS);
+    } else {
+      nextTuple();
+    }
+  }
+
+  @Override
+  boolean isQuiet() {
+    return !isActive && super.isQuiet();
+  }
+
+  @Override
+  void close(ISpout spout) {
+    spout.close();
+  }
+
+  /** Takes only what is there now: a spout that replays inside fail could go on for ever. */
+  private void takeMessages() {
+    for (int left = inbox.size(); left > 0 && !executor.isStopping(); left--) {
+      Message message = inbox.poll();
+      if (message instanceof AckBatch acks) {
+        settle(acks);
+      } else if (message instanceof Message.Action action) {
+        action.work().run();
+      }
+    }
+  }
+
+  private void settle(AckBatch acks) {
+    int next = 0;
+    while (next < acks.size()) {
+      Tree ended = null;
+      outbox.lock();
+      try {
+        while (ended == null && next < acks.size()) {
+          ended = apply(acks, next++);
+        }
+      } finally {
+        outbox.unlock();
+      }
+      if (ended != null && acks.kind(next - 1) == AckBatch.Kind.ACK) {
+        collectorOf(ended).acked(ended);
+      } else if (ended != null) {
+        collectorOf(ended).failed(ended);
+      }
+    }
+  }
+
+  private @Nullable Tree apply(AckBatch acks, int entry) {
+    long root = acks.root(entry);
+    return switch (acks.kind(entry)) {
+      case ACK -> ledger.ack(root, acks.edges(entry));
+      case FAIL -> ledger.fail(root);
+      case RESET_TIMEOUT -> {
+        ledger.resetTimeout(root);
+        yield null;
+      }
+    };
+  }
+
+  private void followActivation() {
+    boolean wanted = host.supervision().isActive();
+    if (wanted != isActive) {
+      for (int id : executor.spec().tasks()) {
+        if (wanted) {
+          task(id).component.activate();
+        } else {
+          task(id).component.deactivate();
+        }
+      }
+      isActive = wanted;
+    }
+  }
+
+  private void nextTuple() throws InterruptedException {
+    long before = emits;
+    for (int i = 0; i < tasks.size(); i++) {
+      Task<ISpout> task = tasks.get(i);
+      currentTask = task.id;
+      task.component.nextTuple();
+    }
+    if (emits != before) {
+      idleCount = 0;
+    } else if (ownWaitStrategy == null) {
+      pause(idleNanos);
+    } else {
+      outbox.flush();
+      idleCount = ownWaitStrategy.idle(idleCount);
+    }
+  }
+
+  private SpoutCollector collectorOf(Tree tree) {
+    currentTask = Ids.spoutTask(tree.root());
+    return collectors.get(currentTask - executor.spec().firstTask());
+  }
+}

@@ -1,0 +1,12 @@
+package dev.landfall.internal.launch;
+
+import dev.landfall.internal.plan.Plan;
+import java.util.ServiceLoader;
+
+/** Runs plans inside this JVM. The command line finds one through {@link ServiceLoader}. */
+public interface Engine {
+  /** The value of {@code --engine} that picks it. */
+  String name();
+
+  Job start(Plan plan) throws Exception;
+}

@@ -1,0 +1,43 @@
+package dev.landfall.internal.launch;
+
+import java.io.Closeable;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.concurrent.CompletableFuture;
+import org.apache.storm.utils.Utils;
+
+/**
+ * An engine's job that carries one topology.
+ *
+ * @param isEmbedded whether its tasks run in this JVM
+ * @param result completes when the job has ended, exceptionally if it failed
+ * @param stopper ends the job and frees what it holds, after the executors here have stopped
+ */
+public record Job(boolean isEmbedded, CompletableFuture<?> result, AutoCloseable stopper) {
+  /** Starts a job that keeps its files in the given folder. */
+  public interface Starter {
+    Job start(Path folder) throws Exception;
+  }
+
+  /**
+   * Starts a job with a folder that is removed when the job has stopped, or has failed to start.
+   */
+  public static Job withTemporaryFolder(Starter starter) throws Exception {
+    Path folder = Files.createTempDirectory("landfall-engine-");
+    Closeable removal = () -> Utils.forceDelete(folder.toString());
+    try {
+      Job job = starter.start(folder);
+      return new Job(
+          job.isEmbedded,
+          job.result,
+          () -> {
+            try (removal) {
+              job.stopper.close();
+            }
+          });
+    } catch (Exception e) {
+      removal.close();
+      throw e;
+    }
+  }
+}

@@ -1,0 +1,207 @@
+package dev.landfall.internal.launch;
+
+import dev.landfall.RunningTopology;
+import dev.landfall.TopologyFailedException;
+import dev.landfall.internal.executor.Host;
+import dev.landfall.internal.executor.Hosts;
+import dev.landfall.internal.executor.Supervision;
+import dev.landfall.internal.plan.Plan;
+import dev.landfall.internal.stats.RunStats;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import org.apache.storm.shade.com.google.common.util.concurrent.Uninterruptibles;
+
+/** One run of a topology, seen from the JVM that started it. */
+public final class Launch implements RunningTopology {
+  private static final Duration DRAIN_LIMIT = Duration.ofSeconds(5);
+  private static final Duration POLL = Duration.ofMillis(10);
+
+  /** Trees that a bolt holds on to, in a window say, would keep a drain waiting for nothing. */
+  private static final int QUIET_POLLS_WITH_PENDING = 50;
+
+  /** A tuple may pass between two looks at the executors, so one quiet poll proves nothing. */
+  private static final int QUIET_POLLS = 3;
+
+  private final Plan plan;
+  private final Supervision supervision;
+  private final Job job;
+  private final long startedAtNanos = System.nanoTime();
+
+  /** Completes when it is time to shut down, with whether to drain first. */
+  private final CompletableFuture<Boolean> ending = new CompletableFuture<>();
+
+  private final CompletableFuture<Void> termination = new CompletableFuture<>();
+  private volatile boolean isKilled;
+
+  private Launch(Plan plan, Supervision supervision, Job job) {
+    this.plan = plan;
+    this.supervision = supervision;
+    this.job = job;
+  }
+
+  /** Starts the job, and for an embedded one waits until its executors run or it has failed. */
+  public static Launch start(Plan plan, Callable<Job> engine) {
+    Supervision supervision = new Supervision(plan);
+    Hosts.launched(plan, supervision);
+    Launch launch;
+    try {
+      launch = new Launch(plan, supervision, engine.call());
+    } catch (Exception e) {
+      Hosts.forget(plan);
+      throw new TopologyFailedException(
+          "The engine could not start topology \"" + plan.submission().name() + "\"", e);
+    }
+    launch.supervise();
+    while (launch.job.isEmbedded()
+        && !launch.ending.isDone()
+        && Hosts.of(plan).stream().noneMatch(Host::isComplete)) {
+      Uninterruptibles.sleepUninterruptibly(POLL);
+    }
+    return launch;
+  }
+
+  public Plan plan() {
+    return plan;
+  }
+
+  public RunStats stats() {
+    return supervision.stats();
+  }
+
+  public boolean hasFailed() {
+    return supervision.failure().isDone();
+  }
+
+  public int uptimeSeconds() {
+    return (int) TimeUnit.NANOSECONDS.toSeconds(System.nanoTime() - startedAtNanos);
+  }
+
+  /** The status in Nimbus's words. */
+  public String status() {
+    if (isKilled) {
+      return "KILLED";
+    }
+    return supervision.isActive() ? "ACTIVE" : "INACTIVE";
+  }
+
+  @Override
+  public String id() {
+    return plan.submission().id();
+  }
+
+  @Override
+  public synchronized void activate() {
+    if (isKilled) {
+      throw new IllegalStateException(
+          "Topology \"" + plan.submission().name() + "\" has been killed. Submit it again.");
+    }
+    setActive(true);
+  }
+
+  @Override
+  public void deactivate() {
+    setActive(false);
+  }
+
+  @Override
+  public void kill(Duration wait) {
+    markKilled();
+    CompletableFuture.delayedExecutor(wait.toMillis(), TimeUnit.MILLISECONDS, Runnable::run)
+        .execute(() -> ending.complete(false));
+  }
+
+  @Override
+  public CompletableFuture<Void> termination() {
+    return termination.copy();
+  }
+
+  /** Begins what {@link #close} does, without waiting. */
+  public void drainAndShutDown() {
+    if (job.isEmbedded()) {
+      markKilled();
+    }
+    ending.complete(true);
+  }
+
+  @Override
+  public void close() {
+    drainAndShutDown();
+    termination.exceptionally(failure -> null).join();
+    supervision.throwIfFailed();
+  }
+
+  private synchronized void markKilled() {
+    setActive(false);
+    isKilled = true;
+  }
+
+  private void setActive(boolean isActive) {
+    if (!job.isEmbedded()) {
+      throw new UnsupportedOperationException(
+          "Topology \""
+              + plan.submission().name()
+              + "\" runs on a remote cluster, where it can only be closed.");
+    }
+    supervision.setActive(isActive);
+    Hosts.of(plan).forEach(Host::wakeAll);
+  }
+
+  @SuppressWarnings("FutureReturnValueIgnored") // The callbacks only complete other futures.
+  private void supervise() {
+    supervision.failure().thenRun(() -> ending.complete(false));
+    job.result()
+        .whenComplete(
+            (result, failure) -> {
+              if (!supervision.isEnded()) {
+                supervision.fail(
+                    "The engine's job for topology \"" + plan.submission().name() + "\" has ended",
+                    failure != null
+                        ? failure
+                        : new IllegalStateException("It was cancelled from outside"));
+              }
+            });
+    Thread thread = new Thread(this::shutDownWhenEnding, "landfall-" + id());
+    thread.setDaemon(true);
+    thread.start();
+  }
+
+  private void shutDownWhenEnding() {
+    try {
+      // Even a kill with no wait lets the spouts see their deactivation.
+      drain(ending.join() ? DRAIN_LIMIT : Duration.ofMillis(100));
+      supervision.end();
+      Hosts.of(plan).forEach(Host::shutDown);
+      job.stopper().close();
+    } catch (Throwable e) {
+      supervision.fail(
+          "The engine's job for topology \"" + plan.submission().name() + "\" did not end cleanly",
+          e);
+    }
+    Hosts.forget(plan);
+    TopologyFailedException failure = supervision.failure().getNow(null);
+    if (failure == null) {
+      termination.complete(null);
+    } else {
+      termination.completeExceptionally(failure);
+    }
+  }
+
+  private void drain(Duration limit) {
+    long deadline = System.nanoTime() + limit.toNanos();
+    int quietPolls = 0;
+    while (System.nanoTime() - deadline < 0 && !supervision.isEnded()) {
+      List<Host> hosts = Hosts.of(plan);
+      quietPolls = hosts.stream().allMatch(Host::isQuiet) ? quietPolls + 1 : 0;
+      if (quietPolls
+          >= (hosts.stream().anyMatch(Host::hasPendingTrees)
+              ? QUIET_POLLS_WITH_PENDING
+              : QUIET_POLLS)) {
+        return;
+      }
+      Uninterruptibles.sleepUninterruptibly(POLL);
+    }
+  }
+}

@@ -1,0 +1,13 @@
+package dev.landfall.internal.plan;
+
+import java.io.Serializable;
+import java.util.List;
+
+/** A spout or bolt that runs. The acker and the event logger only own task ids, and are not one. */
+public record Component(
+    String id,
+    boolean isSpout,
+    List<Integer> tasks,
+    List<ExecutorSpec> executors,
+    List<StreamSpec> streams)
+    implements Serializable {}

@@ -1,0 +1,28 @@
+package dev.landfall.internal.plan;
+
+import java.io.Serializable;
+import org.apache.storm.utils.Utils;
+
+/**
+ * A plan for engine code to hold. Engines copy their functions many times and look into their
+ * fields, which is cheap and safe with bytes; each JVM then unpacks the plan once.
+ */
+public final class PackedPlan implements Serializable {
+  private static final long serialVersionUID = 1L;
+
+  private final String runId;
+  private final byte[] bytes;
+
+  public PackedPlan(Plan plan) {
+    runId = plan.runId();
+    bytes = Utils.javaSerialize(plan);
+  }
+
+  public String runId() {
+    return runId;
+  }
+
+  public Plan unpack() {
+    return Utils.javaDeserialize(bytes, Plan.class);
+  }
+}

@@ -1,0 +1,23 @@
+package dev.landfall.internal.plan;
+
+import dev.landfall.internal.routing.Grouping;
+import java.io.Serializable;
+import java.util.List;
+import org.apache.storm.generated.GlobalStreamId;
+
+/**
+ * A declared stream.
+ *
+ * @param index the stream's number in the whole topology, which travels with each tuple
+ * @param subscriptions in the order in which Storm lists their tasks in the result of {@code emit}
+ */
+public record StreamSpec(
+    int index, String component, String id, List<String> fields, List<Subscription> subscriptions)
+    implements Serializable {
+  public GlobalStreamId globalId() {
+    return new GlobalStreamId(component, id);
+  }
+
+  /** One bolt's interest in a stream. */
+  public record Subscription(String bolt, Grouping grouping) implements Serializable {}
+}

@@ -1,0 +1,77 @@
+package dev.landfall.internal.plan;
+
+import java.io.Serializable;
+import java.util.Map;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.apache.storm.daemon.StormCommon;
+import org.apache.storm.generated.InvalidTopologyException;
+import org.apache.storm.generated.StormTopology;
+import org.apache.storm.generated.SubmitOptions;
+import org.apache.storm.generated.TopologyInitialStatus;
+import org.apache.storm.shade.net.minidev.json.JSONValue;
+import org.apache.storm.utils.Time;
+import org.apache.storm.utils.Utils;
+import org.apache.storm.utils.WrappedInvalidTopologyException;
+import org.apache.storm.validation.ConfigValidation;
+
+/**
+ * A topology as Nimbus stores it once accepted. Nothing may change the Thrift structs.
+ *
+ * @param confJson the merged conf
+ * @param userTopology with each component's task count settled
+ * @param systemTopology the same with Storm's own components and streams
+ * @param isActive whether the spouts start at once
+ */
+public record Submission(
+    String name,
+    String id,
+    String confJson,
+    StormTopology userTopology,
+    StormTopology systemTopology,
+    boolean isActive,
+    Map<String, String> credentials)
+    implements Serializable {
+  private static final AtomicInteger COUNT = new AtomicInteger();
+
+  /** Accepts a topology that comes straight from a program, with the checks of StormSubmitter. */
+  public static Submission of(String name, Map<String, Object> conf, StormTopology topology)
+      throws InvalidTopologyException {
+    Utils.validateTopologyName(name);
+    if (!Utils.isValidConf(conf)) {
+      throw new IllegalArgumentException(
+          "The conf is not valid. Use only values that JSON can hold: text, numbers, booleans, lists and maps.");
+    }
+    if (topology.get_spouts_size() == 0) {
+      throw new WrappedInvalidTopologyException(
+          "Topology " + name + " does not have any spout. Add one with setSpout.");
+    }
+    Map<String, Object> merged =
+        Utils.merge(Utils.merge(Utils.readStormConfig(), conf), Utils.readCommandLineOpts());
+    ConfigValidation.validateTopoConf(merged);
+    return accept(name, merged, topology, new SubmitOptions(TopologyInitialStatus.ACTIVE));
+  }
+
+  /** Accepts a topology whose {@code conf} already holds the cluster's settings under its own. */
+  public static Submission accept(
+      String name, Map<String, Object> conf, StormTopology topology, SubmitOptions options)
+      throws InvalidTopologyException {
+    String id = name + "-" + COUNT.incrementAndGet() + "-" + Time.currentTimeSecs();
+    String json = JSONValue.toJSONString(Confs.ofTopology(name, id, conf, topology));
+    Map<String, Object> settled = Utils.parseJson(json);
+    StormTopology user = Confs.withTaskCounts(settled, topology);
+    Subscriptions.check(user);
+    return new Submission(
+        name,
+        id,
+        json,
+        user,
+        StormCommon.systemTopology(settled, user),
+        options.get_initial_status() != TopologyInitialStatus.INACTIVE,
+        options.is_set_creds() ? Map.copyOf(options.get_creds().get_creds()) : Map.of());
+  }
+
+  /** Returns a fresh copy of the conf, with the Java types that a Storm worker would see. */
+  public Map<String, Object> conf() {
+    return Utils.parseJson(confJson);
+  }
+}

@@ -1,0 +1,189 @@
+package dev.landfall.internal.routing;
+
+import java.io.Serializable;
+import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.storm.Thrift;
+import org.apache.storm.generated.GlobalStreamId;
+import org.apache.storm.grouping.CustomStreamGrouping;
+import org.apache.storm.grouping.PartialKeyGrouping;
+import org.apache.storm.utils.Utils;
+
+/** How one subscription spreads a stream over the subscriber's tasks. */
+public sealed interface Grouping extends Serializable {
+  /** Storm's word for this grouping. */
+  String name();
+
+  Router bind(Binding binding);
+
+  static Grouping of(org.apache.storm.generated.Grouping thrift) {
+    return switch (thrift.getSetField()) {
+      case FIELDS ->
+          thrift.get_fields().isEmpty()
+              ? new Global()
+              : new ByFields(List.copyOf(thrift.get_fields()));
+      case SHUFFLE -> new Shuffle();
+      case ALL -> new All();
+      case NONE -> new None();
+      case DIRECT -> new Direct();
+      case LOCAL_OR_SHUFFLE -> new LocalOrShuffle();
+      case CUSTOM_OBJECT, CUSTOM_SERIALIZED -> new Custom(thrift);
+    };
+  }
+
+  /** An even rotation over all tasks. */
+  record Shuffle() implements Grouping {
+    @Override
+    public String name() {
+      return "shuffle";
+    }
+
+    @Override
+    public Router bind(Binding binding) {
+      return new Rotation(binding.targets(), binding.random());
+    }
+  }
+
+  /** A rotation over the tasks in the sender's worker, or over all if it has none. */
+  record LocalOrShuffle() implements Grouping {
+    @Override
+    public String name() {
+      return "localOrShuffle";
+    }
+
+    @Override
+    public Router bind(Binding binding) {
+      List<Integer> local = new ArrayList<>(binding.targets());
+      local.retainAll(binding.context().getThisWorkerTasks());
+      return new Rotation(local.isEmpty() ? binding.targets() : local, binding.random());
+    }
+  }
+
+  /** An independent draw for each tuple. */
+  record None() implements Grouping {
+    @Override
+    public String name() {
+      return "none";
+    }
+
+    @Override
+    public Router bind(Binding binding) {
+      List<Integer> targets = binding.targets();
+      return (sender, values, chosen) ->
+          chosen.add(targets.get(binding.random().nextInt(targets.size())));
+    }
+  }
+
+  /** Equal values in the named fields meet at one task. */
+  record ByFields(List<String> fields) implements Grouping {
+    @Override
+    public String name() {
+      return "fields";
+    }
+
+    @Override
+    public Router bind(Binding binding) {
+      for (String field : fields) {
+        if (!binding.fields().contains(field)) {
+          // Storm accepts a field of a sibling stream at submit, and throws only at emit.
+          String problem =
+              unknownField(binding.subscriber(), binding.stream(), field, binding.fields());
+          return (sender, values, chosen) -> {
+            throw new IllegalArgumentException(problem);
+          };
+        }
+      }
+      int[] positions = fields.stream().mapToInt(binding.fields()::indexOf).toArray();
+      List<Integer> targets = binding.targets();
+      return (sender, values, chosen) ->
+          chosen.add(targets.get(KeyHash.index(values, positions, targets.size())));
+    }
+
+    public static String unknownField(
+        String bolt, GlobalStreamId stream, String field, List<String> declared) {
+      return "%s by field \"%s\", but that stream declares %s. Group by a declared field, or declare \"%2$s\" in declareOutputFields."
+          .formatted(Binding.describe(bolt, stream), field, declared);
+    }
+  }
+
+  /** The lowest task id receives everything. */
+  record Global() implements Grouping {
+    @Override
+    public String name() {
+      return "global";
+    }
+
+    @Override
+    public Router bind(Binding binding) {
+      Integer lowest = binding.targets().get(0);
+      return (sender, values, chosen) -> chosen.add(lowest);
+    }
+  }
+
+  /** Each task receives every tuple. */
+  record All() implements Grouping {
+    @Override
+    public String name() {
+      return "all";
+    }
+
+    @Override
+    public Router bind(Binding binding) {
+      return (sender, values, chosen) -> chosen.addAll(binding.targets());
+    }
+  }
+
+  /** The sender names the task with {@code emitDirect}, so a plain emit is an error. */
+  record Direct() implements Grouping {
+    @Override
+    public String name() {
+      return "direct";
+    }
+
+    @Override
+    public Router bind(Binding binding) {
+      return (sender, values, chosen) -> {
+        throw new IllegalArgumentException(
+            "Cannot do regular emit to direct stream. "
+                + binding.describe()
+                + " directly: use emitDirect, or another grouping.");
+      };
+    }
+  }
+
+  /** A {@code CustomStreamGrouping}: the user's, Trident's, or Storm's partial key grouping. */
+  final class Custom implements Grouping {
+    private static final long serialVersionUID = 1L;
+
+    /** Where the class name stands in a Java-serialized object. */
+    private static final int CLASS_NAME_OFFSET = 8;
+
+    private final byte[] thrift;
+    private final boolean isPartialKey;
+
+    private Custom(org.apache.storm.generated.Grouping grouping) {
+      thrift = Utils.thriftSerialize(grouping);
+      // Only the executors may instantiate it, as that runs the user's code.
+      isPartialKey =
+          grouping.is_set_custom_serialized()
+              && new String(grouping.get_custom_serialized(), StandardCharsets.ISO_8859_1)
+                  .startsWith(PartialKeyGrouping.class.getName(), CLASS_NAME_OFFSET);
+    }
+
+    @Override
+    public String name() {
+      return isPartialKey ? "partialKey" : "custom";
+    }
+
+    @Override
+    public Router bind(Binding binding) {
+      var grouping = Utils.thriftDeserialize(org.apache.storm.generated.Grouping.class, thrift);
+      return new CustomRouter(
+          grouping.is_set_custom_object()
+              ? (CustomStreamGrouping) Thrift.instantiateJavaObject(grouping.get_custom_object())
+              : Utils.javaDeserialize(grouping.get_custom_serialized(), CustomStreamGrouping.class),
+          binding);
+    }
+  }
+}

@@ -1,0 +1,53 @@
+package dev.landfall.internal.transport;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.landfall.internal.plan.ExecutorSpec;
+import org.jspecify.annotations.Nullable;
+
+/** The open batch of acks from one executor to one spout task. */
+final class AckLane {
+  private static final int MAX_ACKS = 2048;
+
+  private final Exchange exchange;
+  private final ExecutorSpec sender;
+  private final int spoutTask;
+  private final boolean isShared;
+  private @Nullable AckBatch batch;
+  private int lastSize = 1;
+
+  AckLane(Exchange exchange, ExecutorSpec sender, int spoutTask) {
+    this.exchange = exchange;
+    this.sender = sender;
+    this.spoutTask = spoutTask;
+    isShared =
+        exchange.plan().executorOf(spoutTask).worker() == sender.worker()
+            && exchange.holds(spoutTask);
+  }
+
+  boolean isEmpty() {
+    return batch == null;
+  }
+
+  boolean isFull() {
+    return batch != null && batch.size() >= MAX_ACKS;
+  }
+
+  void add(AckBatch.Kind kind, long root, long edges) {
+    if (batch == null) {
+      batch = new AckBatch(lastSize);
+    }
+    batch.add(kind, root, edges);
+  }
+
+  void send(BackChannel backChannel) {
+    AckBatch sealed = requireNonNull(batch);
+    batch = null;
+    lastSize = sealed.size();
+    if (isShared) {
+      exchange.inboxOf(spoutTask).add(sealed);
+    } else {
+      backChannel.send(new Parcel(Parcel.ACKS, sender.id(), spoutTask, 0, sealed.encode()));
+    }
+  }
+}

@@ -1,0 +1,10 @@
+package dev.landfall.internal.transport;
+
+/**
+ * Carries what a dataflow graph cannot: acks, and the tuples of edges that close a cycle. Each
+ * engine has one, which hands the parcel to {@link Exchange#deliver} in the receiver's JVM.
+ */
+public interface BackChannel {
+  /** Must not block, or a cycle could deadlock, and must keep one sender's parcels in order. */
+  void send(Parcel parcel);
+}

@@ -1,0 +1,120 @@
+package dev.landfall.internal.transport;
+
+import java.util.Map;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One executor's queue. Adding never blocks: senders hold themselves back when they see it {@link
+ * #isFull}. Any thread may add; only the executor's thread takes.
+ */
+public final class Inbox {
+  private record Ticket(long handle, int task) {}
+
+  private final int capacity;
+  private final Queue<Message> messages = new ConcurrentLinkedQueue<>();
+  private final Map<Ticket, TupleBatch> parked = new ConcurrentHashMap<>();
+
+  /** Tuples that are queued or being executed, and those that this JVM has sent on their way. */
+  private final AtomicLong backlog = new AtomicLong();
+
+  /** The part of the backlog that has arrived. */
+  private final AtomicLong arrived = new AtomicLong();
+
+  private final AtomicBoolean isWoken = new AtomicBoolean();
+  private volatile @Nullable Thread reader;
+
+  Inbox(int capacity) {
+    this.capacity = capacity;
+  }
+
+  /** Says that the executor lives in this JVM, and on which thread. */
+  public void open(Thread executor) {
+    reader = executor;
+  }
+
+  public void add(Message message) {
+    if (message instanceof Message.Tuples tuples) {
+      arrived.addAndGet(tuples.batch().size());
+    }
+    messages.add(message);
+    wake();
+  }
+
+  public @Nullable Message poll() {
+    return messages.poll();
+  }
+
+  public int size() {
+    return messages.size();
+  }
+
+  /** Gives back the room of a batch that has been executed. */
+  public void done(TupleBatch batch) {
+    arrived.addAndGet(-batch.size());
+    backlog.addAndGet(-batch.size());
+  }
+
+  /** Waits at most {@code nanos} for a message or a {@link #wake} since the last wait. */
+  public void await(long nanos) {
+    if (!isWoken.getAndSet(false)) {
+      LockSupport.parkNanos(this, nanos);
+      isWoken.set(false);
+    }
+  }
+
+  public void wake() {
+    if (!isWoken.getAndSet(true)) {
+      LockSupport.unpark(reader);
+    }
+  }
+
+  void wakeFromOtherThread() {
+    if (Thread.currentThread() != reader) {
+      wake();
+    }
+  }
+
+  public boolean hasArrivals() {
+    return arrived.get() > 0;
+  }
+
+  public boolean hasBacklog() {
+    return backlog.get() > 0;
+  }
+
+  /** From 0 for empty to 1 for full. */
+  public double load() {
+    return Math.min(1, (double) backlog.get() / capacity);
+  }
+
+  /** Whether an engine should stop taking parcels from other JVMs. */
+  public boolean isFlooded() {
+    return arrived.get() >= capacity;
+  }
+
+  boolean isFull() {
+    return backlog.get() >= capacity;
+  }
+
+  boolean isOpen() {
+    return reader != null;
+  }
+
+  void expect(TupleBatch batch) {
+    backlog.addAndGet(batch.size());
+  }
+
+  void park(long handle, int task, TupleBatch batch) {
+    parked.put(new Ticket(handle, task), batch);
+  }
+
+  @Nullable TupleBatch unpark(long handle, int task) {
+    return parked.remove(new Ticket(handle, task));
+  }
+}

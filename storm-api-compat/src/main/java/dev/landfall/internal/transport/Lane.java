@@ -1,0 +1,139 @@
+package dev.landfall.internal.transport;
+
+import static java.util.Objects.requireNonNull;
+
+import com.esotericsoftware.kryo.io.Output;
+import dev.landfall.internal.acking.Ids;
+import dev.landfall.internal.plan.Edge;
+import dev.landfall.internal.plan.ExecutorSpec;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The open batch from one executor to one task, or to all the tasks behind a broadcast edge. */
+final class Lane {
+  private static final int MAX_TUPLES = 1024;
+  private static final int MAX_BYTES = 256 * 1024;
+
+  private final Exchange exchange;
+  private final ExecutorSpec sender;
+  private final Edge edge;
+  private final List<Integer> receivers;
+  private final ValuesCodec codec;
+  private final boolean isBroadcast;
+  private final boolean crossesWorkers;
+  private final Output bytes = new Output(0, -1);
+
+  /** The receivers that take the values by reference: those in the sender's worker and JVM. */
+  private List<Integer> sharers;
+
+  private @Nullable TupleBatch batch;
+  private int lastSize = 1;
+
+  Lane(
+      Exchange exchange,
+      ExecutorSpec sender,
+      Edge edge,
+      List<Integer> receivers,
+      ValuesCodec codec) {
+    this.exchange = exchange;
+    this.sender = sender;
+    this.edge = edge;
+    this.receivers = receivers;
+    this.codec = codec;
+    isBroadcast = edge.isBroadcast();
+    crossesWorkers = !receivers.stream().allMatch(this::isInWorker);
+    sharers = findSharers();
+  }
+
+  Edge edge() {
+    return edge;
+  }
+
+  /** Whether the copy for {@code task} comes with that of a lower task. */
+  boolean repeatsFor(int task) {
+    return isBroadcast && task != receivers.get(0);
+  }
+
+  int size() {
+    return batch == null ? 0 : batch.size();
+  }
+
+  boolean isFull() {
+    return size() >= MAX_TUPLES || bytes.position() >= MAX_BYTES;
+  }
+
+  /** Adds a tuple, encoding it now if need be, so that the emit throws what Kryo throws. */
+  void add(int source, int stream, List<Object> values) {
+    if (sharers.size() < receivers.size()) {
+      codec.write(values, bytes, !crossesWorkers);
+    }
+    if (batch == null) {
+      batch = new TupleBatch(isBroadcast, lastSize);
+    }
+    batch.add(source, stream, sharers.isEmpty() ? null : values);
+  }
+
+  /** Anchors the tuple that was added last. */
+  void anchor(long root, long edgeId) {
+    requireNonNull(batch).anchor(root, edgeId);
+  }
+
+  /** Returns the XOR of the edge ids that the receivers will ack for {@code edgeId}. */
+  long edgesOfCopies(long edgeId) {
+    if (!isBroadcast) {
+      return edgeId;
+    }
+    long all = 0;
+    for (int task : receivers) {
+      all ^= Ids.edgeOfCopy(edgeId, task);
+    }
+    return all;
+  }
+
+  /** Closes the open batch, and counts it against each receiver's inbox in this JVM. */
+  Parcel seal() {
+    TupleBatch sealed = requireNonNull(batch);
+    long handle = exchange.nextHandle();
+    for (int task : exchange.isEmbedded() ? receivers : sharers) {
+      exchange.inboxOf(task).expect(sealed);
+    }
+    for (int task : sharers) {
+      exchange.inboxOf(task).park(handle, task, sealed);
+    }
+    boolean isEncoded = sharers.size() < receivers.size();
+    byte[] payload = isEncoded ? sealed.encode(bytes.getBuffer(), bytes.position()) : new byte[0];
+    bytes.reset();
+    if (bytes.getBuffer().length > 2 * MAX_BYTES) {
+      bytes.setBuffer(new byte[0], -1); // One huge tuple must not pin its buffer for good.
+    }
+    lastSize = sealed.size();
+    batch = null;
+    // A receiver may have started since. A back edge keeps its way, or batches could overtake.
+    if (isEncoded && !edge.isBack() && !exchange.isEmbedded()) {
+      sharers = findSharers();
+    }
+    return new Parcel(
+        edge.index(),
+        sender.id(),
+        isBroadcast ? Parcel.EVERY_TASK : receivers.get(0),
+        handle,
+        payload);
+  }
+
+  boolean leadsToFullInbox() {
+    for (int task : receivers) {
+      if (exchange.inboxOf(task).isFull()) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  private List<Integer> findSharers() {
+    return receivers.stream().filter(task -> isInWorker(task) && exchange.holds(task)).toList();
+  }
+
+  private boolean isInWorker(int task) {
+    return exchange.plan().executorOf(task).worker() == sender.worker();
+  }
+}

@@ -1,0 +1,140 @@
+package dev.landfall.internal.worker;
+
+import dev.landfall.internal.plan.Plan;
+import dev.landfall.internal.plan.Submission;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.ByteBuffer;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.atomic.AtomicReference;
+import org.apache.storm.Config;
+import org.apache.storm.hooks.IWorkerHook;
+import org.apache.storm.metrics2.StormMetricRegistry;
+import org.apache.storm.task.TopologyContext;
+import org.apache.storm.task.WorkerTopologyContext;
+import org.apache.storm.task.WorkerUserContext;
+import org.apache.storm.utils.ConfigUtils;
+import org.apache.storm.utils.ObjectReader;
+import org.apache.storm.utils.Utils;
+
+/** One Storm worker's share of this JVM. Its executors {@link #start} it, whichever comes first. */
+public final class Worker {
+  private final Submission submission;
+  private final Map<String, Object> conf;
+  private final Layout layout;
+  private final WorkerFiles files;
+  private final ExecutorService sharedExecutor;
+  private final Map<String, Object> defaultResources;
+  private final Map<String, Object> userResources = new HashMap<>();
+  private final Map<String, Long> blobVersions = new ConcurrentHashMap<>();
+  private final StormMetricRegistry metrics = new StormMetricRegistry();
+  private final WorkerUserContext context;
+  private final List<IWorkerHook> startedHooks = new CopyOnWriteArrayList<>();
+  private volatile boolean hasBegun;
+  private boolean isStarted;
+
+  public Worker(Plan plan, int index) {
+    submission = plan.submission();
+    conf = submission.conf();
+    layout = new Layout(plan, index, firstPort(conf));
+    try {
+      files = new WorkerFiles();
+    } catch (IOException e) {
+      throw new UncheckedIOException(
+          "Cannot make a worker's folder. Point java.io.tmpdir at a writable one.", e);
+    }
+    sharedExecutor =
+        Executors.newFixedThreadPool(
+            ObjectReader.getInt(conf.get(Config.TOPOLOGY_WORKER_SHARED_THREAD_POOL_SIZE)));
+    defaultResources = Map.of(WorkerTopologyContext.SHARED_EXECUTOR, sharedExecutor);
+    context =
+        new WorkerUserContext(
+            submission.systemTopology(),
+            conf,
+            layout.taskToComponent,
+            layout.componentToTasks,
+            layout.componentToFields,
+            submission.id(),
+            files.codeDir(),
+            files.pidDir(),
+            layout.port,
+            layout.workerTasks,
+            defaultResources,
+            userResources,
+            new AtomicReference<>(layout.taskToNodePort),
+            Layout.NODE,
+            new AtomicReference<>(Map.of(Layout.NODE, "localhost")));
+  }
+
+  /** The port that names worker 0, as on Storm. Nothing listens on it. */
+  public static int firstPort(Map<String, Object> conf) {
+    return ConfigUtils.isLocalMode(conf) ? 1024 : 6700;
+  }
+
+  /** The context over the system topology, which hooks, groupers and tuples get. */
+  public WorkerTopologyContext context() {
+    return context;
+  }
+
+  /** Returns a task's context, over the user's topology. */
+  public TopologyContext contextFor(int task, ExecutorData executor) {
+    return new TopologyContext(
+        submission.userTopology(),
+        conf,
+        layout.taskToComponent,
+        layout.componentToTasks,
+        layout.componentToFields,
+        blobVersions,
+        submission.id(),
+        files.codeDir(),
+        files.pidDir(),
+        task,
+        layout.port,
+        layout.workerTasks,
+        defaultResources,
+        userResources,
+        executor.shared(),
+        executor.metrics(),
+        executor.isOpen(),
+        metrics);
+  }
+
+  /**
+   * Starts the metrics reporters and hooks, once. Returns false if that failed for another caller.
+   */
+  public synchronized boolean start() {
+    if (!hasBegun) {
+      hasBegun = true;
+      metrics.start(conf, layout.port);
+      if (submission.userTopology().is_set_worker_hooks()) {
+        for (ByteBuffer bytes : submission.userTopology().get_worker_hooks()) {
+          IWorkerHook hook =
+              Utils.javaDeserialize(Utils.toByteArray(bytes.duplicate()), IWorkerHook.class);
+          hook.start(conf, context);
+          startedHooks.add(hook);
+        }
+      }
+      isStarted = true;
+    }
+    return isStarted;
+  }
+
+  public void shutDownHooks() {
+    startedHooks.forEach(IWorkerHook::shutdown);
+  }
+
+  /** Frees threads and files. */
+  public void release() throws IOException {
+    sharedExecutor.shutdownNow();
+    files.delete();
+    if (hasBegun) {
+      metrics.stop();
+    }
+  }
+}
