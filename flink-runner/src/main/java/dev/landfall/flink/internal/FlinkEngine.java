@@ -1,0 +1,68 @@
+package dev.landfall.flink.internal;
+
+import dev.landfall.internal.launch.Engine;
+import dev.landfall.internal.launch.Job;
+import dev.landfall.internal.plan.Component;
+import dev.landfall.internal.plan.Plan;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.flink.configuration.Configuration;
+import org.apache.flink.configuration.CoreOptions;
+import org.apache.flink.configuration.JobManagerOptions;
+import org.apache.flink.configuration.MemorySize;
+import org.apache.flink.configuration.RestOptions;
+import org.apache.flink.configuration.RestartStrategyOptions;
+import org.apache.flink.configuration.TaskManagerOptions;
+import org.apache.flink.configuration.WebOptions;
+import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
+
+/** Runs each topology on a MiniCluster of its own, sized for its plan and bound to loopback. */
+public final class FlinkEngine implements Engine {
+  private static final String LOOPBACK = "127.0.0.1";
+
+  @Override
+  public String name() {
+    return "flink";
+  }
+
+  @Override
+  public Job start(Plan plan) throws Exception {
+    Configuration conf = configure(plan);
+    StreamExecutionEnvironment env = new StreamExecutionEnvironment(conf);
+    Translator.translate(plan, env);
+    return Job.withTemporaryFolder(
+        folder -> {
+          conf.set(CoreOptions.TMP_DIRS, folder.toString());
+          conf.set(WebOptions.TMP_DIR, folder.toString());
+          return FlinkInternals.runOnMiniCluster(env, conf, plan.submission().name(), plan.width());
+        });
+  }
+
+  private static Configuration configure(Plan plan) {
+    Configuration conf = new Configuration();
+    conf.set(JobManagerOptions.BIND_HOST, LOOPBACK);
+    conf.set(TaskManagerOptions.BIND_HOST, LOOPBACK);
+    conf.set(TaskManagerOptions.HOST, LOOPBACK);
+    conf.set(RestOptions.BIND_ADDRESS, LOOPBACK);
+    conf.set(RestOptions.ADDRESS, LOOPBACK);
+    conf.set(RestOptions.BIND_PORT, "0");
+    conf.set(CoreOptions.CLASSLOADER_RESOLVE_ORDER, "parent-first");
+    conf.set(RestartStrategyOptions.RESTART_STRATEGY, "none");
+
+    long channels = 0;
+    for (Component sender : plan.components()) {
+      List<Component> receivers = new ArrayList<>(plan.backReceivers(sender));
+      plan.forwardEdgesFrom(sender).forEach(edge -> receivers.add(plan.component(edge.to())));
+      for (Component receiver : receivers) {
+        channels += (sender.executors().size() + 1L) * (receiver.executors().size() + 1L);
+      }
+    }
+    // A channel needs up to three buffers, and each of its ends a few to share.
+    long buffers = 128 + 4 * channels;
+    MemorySize segment = new MemorySize(buffers > 4096 ? 4096 : 32768);
+    conf.set(TaskManagerOptions.MEMORY_SEGMENT_SIZE, segment);
+    conf.set(TaskManagerOptions.NETWORK_MEMORY_MIN, segment.multiply((double) buffers));
+    conf.set(TaskManagerOptions.NETWORK_MEMORY_MAX, segment.multiply((double) buffers));
+    return conf;
+  }
+}

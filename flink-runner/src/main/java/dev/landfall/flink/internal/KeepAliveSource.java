@@ -1,0 +1,123 @@
+package dev.landfall.flink.internal;
+
+import dev.landfall.internal.transport.Parcel;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import org.apache.flink.api.connector.source.Boundedness;
+import org.apache.flink.api.connector.source.ReaderOutput;
+import org.apache.flink.api.connector.source.Source;
+import org.apache.flink.api.connector.source.SourceReader;
+import org.apache.flink.api.connector.source.SourceReaderContext;
+import org.apache.flink.api.connector.source.SourceSplit;
+import org.apache.flink.api.connector.source.SplitEnumerator;
+import org.apache.flink.api.connector.source.SplitEnumeratorContext;
+import org.apache.flink.core.io.InputStatus;
+import org.apache.flink.core.io.SimpleVersionedSerializer;
+import org.jspecify.annotations.Nullable;
+
+/** The input of a component that has none. It has no splits, emits nothing and never ends. */
+final class KeepAliveSource implements Source<Parcel, SourceSplit, Boolean> {
+  private static final long serialVersionUID = 1L;
+
+  @Override
+  public Boundedness getBoundedness() {
+    return Boundedness.CONTINUOUS_UNBOUNDED;
+  }
+
+  @Override
+  public SourceReader<Parcel, SourceSplit> createReader(SourceReaderContext context) {
+    return new Reader();
+  }
+
+  @Override
+  public SplitEnumerator<SourceSplit, Boolean> createEnumerator(
+      SplitEnumeratorContext<SourceSplit> context) {
+    return new Enumerator();
+  }
+
+  @Override
+  public SplitEnumerator<SourceSplit, Boolean> restoreEnumerator(
+      SplitEnumeratorContext<SourceSplit> context, Boolean state) {
+    return new Enumerator();
+  }
+
+  @Override
+  public SimpleVersionedSerializer<SourceSplit> getSplitSerializer() {
+    return new Constant<>(() -> "none");
+  }
+
+  @Override
+  public SimpleVersionedSerializer<Boolean> getEnumeratorCheckpointSerializer() {
+    return new Constant<>(true);
+  }
+
+  private record Constant<T>(T value) implements SimpleVersionedSerializer<T> {
+    @Override
+    public int getVersion() {
+      return 1;
+    }
+
+    @Override
+    public byte[] serialize(T ignored) {
+      return new byte[0];
+    }
+
+    @Override
+    public T deserialize(int version, byte[] bytes) {
+      return value;
+    }
+  }
+
+  private static final class Reader implements SourceReader<Parcel, SourceSplit> {
+    private final CompletableFuture<Void> never = new CompletableFuture<>();
+
+    @Override
+    public InputStatus pollNext(ReaderOutput<Parcel> output) {
+      return InputStatus.NOTHING_AVAILABLE;
+    }
+
+    @Override
+    public CompletableFuture<Void> isAvailable() {
+      return never;
+    }
+
+    @Override
+    public List<SourceSplit> snapshotState(long checkpoint) {
+      return List.of();
+    }
+
+    @Override
+    public void start() {}
+
+    @Override
+    public void addSplits(List<SourceSplit> splits) {}
+
+    @Override
+    public void notifyNoMoreSplits() {}
+
+    @Override
+    public void close() {}
+  }
+
+  private static final class Enumerator implements SplitEnumerator<SourceSplit, Boolean> {
+    @Override
+    public Boolean snapshotState(long checkpoint) {
+      return true;
+    }
+
+    @Override
+    public void start() {}
+
+    @Override
+    public void handleSplitRequest(int subtask, @Nullable String host) {}
+
+    @Override
+    public void addSplitsBack(List<SourceSplit> splits, int subtask) {}
+
+    @Override
+    public void addReader(int subtask) {}
+
+    @Override
+    public void close() {}
+  }
+}

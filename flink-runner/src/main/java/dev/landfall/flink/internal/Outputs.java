@@ -1,0 +1,18 @@
+package dev.landfall.flink.internal;
+
+import dev.landfall.internal.plan.Edge;
+import dev.landfall.internal.transport.Parcel;
+import org.apache.flink.util.OutputTag;
+
+/** The side outputs of a component's operator. */
+final class Outputs {
+  private Outputs() {}
+
+  static OutputTag<Parcel> forward(Edge edge) {
+    return new OutputTag<>("to " + edge.to(), ParcelType.INSTANCE);
+  }
+
+  static OutputTag<Parcel> back(String receiver) {
+    return new OutputTag<>("back to " + receiver, ParcelType.INSTANCE);
+  }
+}

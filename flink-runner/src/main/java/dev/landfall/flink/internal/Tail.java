@@ -1,0 +1,41 @@
+package dev.landfall.flink.internal;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.landfall.internal.executor.Host;
+import dev.landfall.internal.executor.Hosts;
+import dev.landfall.internal.plan.PackedPlan;
+import dev.landfall.internal.transport.Parcel;
+import org.apache.flink.api.common.functions.OpenContext;
+import org.apache.flink.streaming.api.functions.ProcessFunction;
+import org.apache.flink.util.Collector;
+import org.jspecify.annotations.Nullable;
+
+/** The end of the back channel. It shares a slot with the receiver, and so finds its inbox. */
+final class Tail extends ProcessFunction<Parcel, Parcel> {
+  private static final long serialVersionUID = 1L;
+
+  private final PackedPlan plan;
+  private transient @Nullable Host host;
+
+  Tail(PackedPlan plan) {
+    this.plan = plan;
+  }
+
+  @Override
+  public void open(OpenContext context) {
+    host = Hosts.acquire(plan, getRuntimeContext().getTaskInfo().getAttemptNumber());
+  }
+
+  @Override
+  public void processElement(Parcel parcel, Context context, Collector<Parcel> nothing) {
+    requireNonNull(host).exchange().deliver(parcel, parcel.task());
+  }
+
+  @Override
+  public void close() {
+    if (host != null) {
+      Hosts.release(host);
+    }
+  }
+}

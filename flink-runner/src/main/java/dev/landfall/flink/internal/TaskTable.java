@@ -1,0 +1,34 @@
+package dev.landfall.flink.internal;
+
+import dev.landfall.internal.plan.Component;
+import dev.landfall.internal.plan.ExecutorSpec;
+import dev.landfall.internal.transport.Parcel;
+import java.util.function.ToIntFunction;
+import org.apache.flink.api.java.functions.KeySelector;
+
+/** Looks up a number for a parcel's receiving task: its subtask, or a key that leads there. */
+final class TaskTable implements KeySelector<Parcel, Integer> {
+  private static final long serialVersionUID = 1L;
+
+  private final int firstTask;
+  private final int[] numbers;
+
+  private TaskTable(int firstTask, int[] numbers) {
+    this.firstTask = firstTask;
+    this.numbers = numbers;
+  }
+
+  static TaskTable of(Component receiver, ToIntFunction<ExecutorSpec> number) {
+    return new TaskTable(
+        receiver.tasks().get(0),
+        receiver.executors().stream()
+            .flatMapToInt(
+                executor -> executor.tasks().stream().mapToInt(task -> number.applyAsInt(executor)))
+            .toArray());
+  }
+
+  @Override
+  public Integer getKey(Parcel parcel) {
+    return numbers[parcel.task() - firstTask];
+  }
+}
