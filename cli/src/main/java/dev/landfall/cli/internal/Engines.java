@@ -1,0 +1,51 @@
+package dev.landfall.cli.internal;
+
+import dev.landfall.cli.internal.boot.LibraryLoader;
+import dev.landfall.internal.executor.ContextLoader;
+import dev.landfall.internal.launch.Engine;
+import dev.landfall.internal.launch.Job;
+import dev.landfall.internal.plan.Plan;
+import java.io.IOException;
+import java.util.Map;
+import java.util.ServiceLoader;
+import java.util.TreeMap;
+
+/** Finds an engine in the library folder that has it. */
+final class Engines {
+  static final String SETTING = "landfall.engine";
+
+  private static final Map<String, String> FOLDERS = new TreeMap<>(Map.of("flink", "flink"));
+
+  private Engines() {}
+
+  /**
+   * Returns the engine of that name, which starts each job with its own loader as the context's.
+   */
+  static Engine load(String name) throws IOException {
+    String folder = FOLDERS.get(name);
+    if (folder == null) {
+      throw Refusal.usage(
+          "There is no engine \"" + name + "\". Choose among " + FOLDERS.keySet() + ".");
+    }
+    ClassLoader loader = LibraryLoader.of(folder);
+    Engine engine =
+        ServiceLoader.load(Engine.class, loader).stream()
+            .map(ServiceLoader.Provider::get)
+            .filter(each -> each.name().equals(name))
+            .findFirst()
+            .orElseThrow();
+    return new Engine() {
+      @Override
+      public String name() {
+        return name;
+      }
+
+      @Override
+      public Job start(Plan plan) throws Exception {
+        try (ContextLoader unused = new ContextLoader(loader)) {
+          return engine.start(plan);
+        }
+      }
+    };
+  }
+}

@@ -1,0 +1,76 @@
+package dev.landfall.cli.internal;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.landfall.TopologyFailedException;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Set;
+import org.apache.storm.StormSubmitter;
+import org.apache.storm.generated.InvalidTopologyException;
+
+/**
+ * Prints why a run failed: the user's stack trace for their code, and one message for bad input.
+ */
+final class Failures {
+  private static final List<String> OUR_FRAMES =
+      List.of(
+          "dev.landfall.internal.",
+          "dev.landfall.cli.",
+          "jdk.internal.reflect.",
+          "java.lang.reflect.",
+          "java.lang.Thread");
+
+  private Failures() {}
+
+  static void print(TopologyFailedException failure) {
+    print(String.valueOf(failure.getMessage()), requireNonNull(failure.getCause()));
+  }
+
+  static void printForMain(String mainClass, Throwable thrown) {
+    for (Throwable cause = thrown; cause != null; cause = cause.getCause()) {
+      if (cause instanceof InvalidTopologyException invalid) {
+        Refusal.failure("The topology is invalid. " + invalid.get_msg()).print();
+        return;
+      }
+      if (cause instanceof TopologyFailedException failure) {
+        print(failure);
+        return;
+      }
+    }
+    if (isRefusedBySubmitter(thrown)) {
+      Refusal.failure(
+              "Storm refuses this submission: "
+                  + thrown.getMessage()
+                  + ". Correct it in "
+                  + mainClass
+                  + ".")
+          .print();
+    } else {
+      print(mainClass + ".main failed", thrown);
+    }
+  }
+
+  /** Whether the name or the conf did not pass the checks in Storm's own classes. */
+  private static boolean isRefusedBySubmitter(Throwable thrown) {
+    return thrown.getCause() == null
+        && Arrays.stream(thrown.getStackTrace())
+            .map(StackTraceElement::getClassName)
+            .takeWhile(name -> name.startsWith("org.apache.storm."))
+            .anyMatch(StormSubmitter.class.getName()::equals);
+  }
+
+  private static void print(String where, Throwable thrown) {
+    System.err.println("landfall: " + where + ":");
+    Set<Throwable> seen = Collections.newSetFromMap(new IdentityHashMap<>());
+    for (Throwable cause = thrown; cause != null && seen.add(cause); cause = cause.getCause()) {
+      cause.setStackTrace(
+          Arrays.stream(cause.getStackTrace())
+              .filter(frame -> OUR_FRAMES.stream().noneMatch(frame.getClassName()::startsWith))
+              .toArray(StackTraceElement[]::new));
+    }
+    thrown.printStackTrace(System.err);
+  }
+}

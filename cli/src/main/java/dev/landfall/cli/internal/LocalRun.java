@@ -1,0 +1,103 @@
+package dev.landfall.cli.internal;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.landfall.TopologyFailedException;
+import dev.landfall.internal.launch.Engine;
+import dev.landfall.internal.launch.Launch;
+import dev.landfall.internal.nimbus.LocalMode;
+import dev.landfall.internal.plan.Plan;
+import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/** The course of {@code landfall local}: main, the time to live, the shutdown and the tables. */
+final class LocalRun {
+  private final String engine;
+  private final LocalMode mode;
+  private final List<Launch> launches = new CopyOnWriteArrayList<>();
+  private final CompletableFuture<Boolean> firstFailure = new CompletableFuture<>();
+  private @Nullable Boolean hasSucceeded;
+
+  LocalRun(Engine engine, @Nullable InetSocketAddress zooKeeper)
+      throws IOException, InterruptedException {
+    this.engine = engine.name();
+    mode = new LocalMode(engine, zooKeeper, this::started);
+  }
+
+  /** Returns the exit status. */
+  int run(UserProgram program, Duration ttl) throws InterruptedException {
+    // For Ctrl-C, and for a program that calls System.exit.
+    Runtime.getRuntime().addShutdownHook(new Thread(this::finishOnExit, "landfall-shutdown"));
+    try {
+      CompletableFuture.anyOf(program.start(), firstFailure).get();
+    } catch (ExecutionException e) {
+      finish();
+      Failures.printForMain(program.name(), requireNonNull(e.getCause()));
+      return Refusal.FAILED;
+    }
+    if (launches.isEmpty()) {
+      throw Refusal.failure(
+          program.name()
+              + " returned without submitting a topology. Check its arguments: it must call StormSubmitter.submitTopology.");
+    }
+    firstFailure.completeOnTimeout(false, ttl.toSeconds(), TimeUnit.SECONDS).join();
+    return finish() ? 0 : Refusal.FAILED;
+  }
+
+  @SuppressWarnings("FutureReturnValueIgnored") // The callback only completes another future.
+  private void started(Launch launch) {
+    launches.add(launch);
+    launch
+        .termination()
+        .exceptionally(
+            failure -> {
+              firstFailure.complete(true);
+              return null;
+            });
+    if (launch.hasFailed()) {
+      return;
+    }
+    Plan plan = launch.plan();
+    int tasks = plan.components().stream().mapToInt(component -> component.tasks().size()).sum();
+    System.err.printf(
+        "landfall: \"%s\" runs on %s with %d tasks; Ctrl-C stops it%n",
+        plan.submission().name(), engine, tasks);
+  }
+
+  private synchronized void finishOnExit() {
+    if (hasSucceeded == null && !finish()) {
+      Runtime.getRuntime().halt(Refusal.FAILED); // The status that exit was given would hide it.
+    }
+  }
+
+  /** Shuts down and reports, once. Returns whether all went well. */
+  private synchronized boolean finish() {
+    if (hasSucceeded == null) {
+      hasSucceeded = true;
+      try {
+        mode.close();
+      } catch (IOException e) {
+        System.err.println(
+            "landfall: ZooKeeper's temporary files could not be removed: " + e.getMessage());
+      }
+      launches.forEach(launch -> System.out.print(TaskTable.of(launch.plan(), launch.stats())));
+      System.out.flush();
+      for (Launch launch : launches) {
+        try {
+          launch.close();
+        } catch (TopologyFailedException e) {
+          Failures.print(e);
+          hasSucceeded = false;
+        }
+      }
+    }
+    return hasSucceeded;
+  }
+}

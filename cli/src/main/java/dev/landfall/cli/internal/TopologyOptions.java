@@ -1,0 +1,70 @@
+package dev.landfall.cli.internal;
+
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** The user's program and its conf, given as for {@code storm}. */
+final class TopologyOptions {
+  @Parameters(index = "0", paramLabel = "JAR", description = "The topology's jar.")
+  String jar = "";
+
+  @Parameters(index = "1", paramLabel = "MAIN", description = "The class whose main submits it.")
+  String mainClass = "";
+
+  @Parameters(
+      index = "2..*",
+      paramLabel = "ARGS",
+      description = "For main. Put -- before any that is also an option here.")
+  List<String> args = new ArrayList<>();
+
+  @Option(
+      names = "-c",
+      paramLabel = "KEY=VALUE",
+      description = "Overrides a Storm setting; the value is JSON or plain text.")
+  List<String> overrides = new ArrayList<>();
+
+  @Option(
+      names = "--config",
+      paramLabel = "FILE",
+      description = "Is read in place of ~/.storm/storm.yaml.")
+  @Nullable String configFile;
+
+  @Option(
+      names = "--jars",
+      split = ",",
+      paramLabel = "JAR",
+      description = "More jars for the topology's class path.")
+  List<String> extraJars = new ArrayList<>();
+
+  @Option(
+      names = {
+        "--artifacts",
+        "--artifactRepositories",
+        "--mavenLocalRepositoryDirectory",
+        "--proxyUrl",
+        "--proxyUsername",
+        "--proxyPassword"
+      },
+      hidden = true)
+  List<String> artifactOptions = new ArrayList<>();
+
+  /** Puts the program on the class path, and its options where Storm's classes look for them. */
+  UserProgram install() {
+    if (artifactOptions.stream().anyMatch(value -> !value.isEmpty())) {
+      throw Refusal.usage(
+          "Landfall does not download --artifacts. Fetch them with 'mvn dependency:copy-dependencies' and name them in --jars.");
+    }
+    if (jar.startsWith("-") || mainClass.startsWith("-")) {
+      throw Refusal.usage(
+          "Unknown option "
+              + (jar.startsWith("-") ? jar : mainClass)
+              + ". Options for main go after its class name.");
+    }
+    UserProgram program = UserProgram.load(jar, extraJars, mainClass, args);
+    StormConf.install(configFile, overrides);
+    return program;
+  }
+}

@@ -1,0 +1,48 @@
+package dev.landfall.cli.internal.boot;
+
+import static java.util.Objects.requireNonNull;
+
+import java.io.File;
+import java.io.IOException;
+import java.lang.instrument.Instrumentation;
+import java.lang.reflect.InvocationTargetException;
+import java.nio.file.Path;
+import java.util.jar.JarFile;
+import org.jspecify.annotations.Nullable;
+
+/** The entry point. It is also a Java agent, as only an agent may add to the system class path. */
+public final class Boot {
+  private static @Nullable Instrumentation instrumentation;
+
+  private Boot() {}
+
+  public static void premain(String options, Instrumentation given) {
+    instrumentation = given;
+  }
+
+  public static void main(String[] args) throws Throwable {
+    try {
+      LibraryLoader.of("cli")
+          .loadClass("dev.landfall.cli.internal.Landfall")
+          .getMethod("main", String[].class)
+          .invoke(null, (Object) args);
+    } catch (InvocationTargetException e) {
+      throw e.getCause();
+    }
+  }
+
+  /** The installation's folder, which the launcher names. */
+  public static Path home() {
+    return Path.of(System.getProperty("landfall.home"));
+  }
+
+  /** Adds a jar after Storm's own, where {@code storm} puts it. */
+  public static void addToClassPath(Path jar) throws IOException {
+    try (JarFile file = new JarFile(jar.toFile())) {
+      requireNonNull(instrumentation, "Start Landfall with bin/landfall")
+          .appendToSystemClassLoaderSearch(file);
+    }
+    System.setProperty(
+        "java.class.path", System.getProperty("java.class.path") + File.pathSeparator + jar);
+  }
+}
