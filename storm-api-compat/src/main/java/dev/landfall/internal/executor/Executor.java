@@ -11,6 +11,7 @@ import dev.landfall.internal.transport.Shipments;
 import dev.landfall.internal.worker.Worker;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
 import org.apache.storm.shade.com.google.common.util.concurrent.Uninterruptibles;
 import org.apache.storm.utils.Utils;
@@ -33,6 +34,7 @@ public final class Executor {
   private final Shipments shipments = new Shipments();
   private volatile @Nullable Thread thread;
   private volatile @Nullable Loop<?> loop;
+  private volatile @Nullable Thread idleWaiter;
   private volatile boolean isStopping;
 
   Executor(Host host, ExecutorSpec spec, BackChannel backChannel) {
@@ -80,7 +82,26 @@ public final class Executor {
   /** Whether the executor has worked off all input that has arrived, and sent the results. */
   public boolean isIdle() {
     Loop<?> running = loop;
-    return running != null && !inbox.hasArrivals() && !running.outbox.isDirty();
+    return running != null && !inbox.hasArrivals() && running.outbox.isEmpty();
+  }
+
+  /** Waits up to {@code nanos} for the executor to work off its input and to flush. */
+  public void awaitIdle(long nanos) {
+    idleWaiter = Thread.currentThread();
+    long deadline = System.nanoTime() + nanos;
+    for (long left = nanos; left > 0 && isWorking(); left = deadline - System.nanoTime()) {
+      LockSupport.parkNanos(this, left);
+    }
+    idleWaiter = null;
+  }
+
+  private boolean isWorking() {
+    Loop<?> running = loop;
+    return running == null || inbox.hasArrivals() || running.outbox.isDirty();
+  }
+
+  void signalIdle() {
+    LockSupport.unpark(idleWaiter);
   }
 
   void start(Worker worker) {

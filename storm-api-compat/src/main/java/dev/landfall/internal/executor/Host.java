@@ -5,16 +5,21 @@ import dev.landfall.internal.plan.Plan;
 import dev.landfall.internal.transport.BackChannel;
 import dev.landfall.internal.transport.Exchange;
 import dev.landfall.internal.worker.Worker;
+import java.io.Closeable;
+import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** The part of a run that lives in this JVM: executors, their workers and timers. Thread safe. */
 public final class Host {
@@ -33,7 +38,9 @@ public final class Host {
   private final Map<Integer, Worker> workers = new TreeMap<>();
   private final Map<Integer, Executor> executors = new ConcurrentHashMap<>();
   private final ScheduledExecutorService timer;
-  private boolean isShutDown;
+  private final List<Closeable> resources = new CopyOnWriteArrayList<>();
+  private @Nullable Object engineState;
+  private volatile boolean isShutDown;
 
   Host(Plan plan, Supervision supervision, boolean isEmbedded) {
     this.plan = plan;
@@ -60,6 +67,22 @@ public final class Host {
   public Executor executor(ExecutorSpec spec, BackChannel backChannel) {
     Executor known = executors.get(spec.id());
     return known != null ? known : start(spec, backChannel);
+  }
+
+  /** Returns what the engine keeps beside this host, which the first call makes. */
+  public synchronized <T> T engineState(Class<T> type, Supplier<T> factory) {
+    if (engineState == null) {
+      engineState = factory.get();
+    }
+    return type.cast(engineState);
+  }
+
+  public void afterShutDown(Closeable resource) {
+    resources.add(resource);
+  }
+
+  public boolean isShutDown() {
+    return isShutDown;
   }
 
   /** Whether the engine has started every executor of the topology in this JVM. */
@@ -106,6 +129,13 @@ public final class Host {
         upstreamFirst.forEach(Executor::closeTasks);
       }
       workers.forEach((index, worker) -> shutDown(index, worker, cleansUp));
+    }
+    for (Closeable resource : resources) {
+      try {
+        resource.close();
+      } catch (IOException e) {
+        supervision.fail("The engine could not free a resource", e);
+      }
     }
   }
 

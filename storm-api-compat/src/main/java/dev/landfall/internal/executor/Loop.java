@@ -109,6 +109,7 @@ abstract class Loop<T> {
   /** Sends what has been emitted, since no more is coming, and waits. */
   final void pause(long nanos) throws InterruptedException {
     outbox.flush();
+    executor.signalIdle();
     inbox.await(nanos);
     if (Thread.interrupted()) {
       throw new InterruptedException();
@@ -116,7 +117,7 @@ abstract class Loop<T> {
   }
 
   boolean isQuiet() {
-    return !outbox.isDirty();
+    return outbox.isEmpty();
   }
 
   final void close() {

@@ -48,7 +48,8 @@ public final class Exchange {
       inbox.add(AckBatch.decode(parcel.payload()));
       return;
     }
-    TupleBatch batch = inbox.unpark(parcel.handle(), task);
+    Transit transit = inbox.redeem(parcel.handle(), task);
+    TupleBatch batch = transit == null ? null : transit.arrive();
     if (batch == null) {
       if (parcel.payload().length == 0) {
         throw new IllegalStateException(
@@ -56,8 +57,8 @@ public final class Exchange {
                 .formatted(task));
       }
       batch = TupleBatch.decode(parcel.payload(), parcel.task() == Parcel.EVERY_TASK);
-      if (!isEmbedded) {
-        inbox.expect(batch); // In an embedded run the sender has done so.
+      if (transit == null) {
+        inbox.count(batch);
       }
     }
     inbox.add(new Message.Tuples(task, batch));

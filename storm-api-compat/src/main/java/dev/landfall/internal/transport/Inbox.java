@@ -18,7 +18,7 @@ public final class Inbox {
 
   private final int capacity;
   private final Queue<Message> messages = new ConcurrentLinkedQueue<>();
-  private final Map<Ticket, TupleBatch> parked = new ConcurrentHashMap<>();
+  private final Map<Ticket, Transit> expected = new ConcurrentHashMap<>();
 
   /** Tuples that are queued or being executed, and those that this JVM has sent on their way. */
   private final AtomicLong backlog = new AtomicLong();
@@ -106,15 +106,18 @@ public final class Inbox {
     return reader != null;
   }
 
-  void expect(TupleBatch batch) {
+  /** Counts a batch from another JVM. */
+  void count(TupleBatch batch) {
     backlog.addAndGet(batch.size());
   }
 
-  void park(long handle, int task, TupleBatch batch) {
-    parked.put(new Ticket(handle, task), batch);
+  /** Counts a batch from this JVM, from the moment that it is sent. */
+  void expect(long handle, int task, Transit transit, int tuples) {
+    backlog.addAndGet(tuples);
+    expected.put(new Ticket(handle, task), transit);
   }
 
-  @Nullable TupleBatch unpark(long handle, int task) {
-    return parked.remove(new Ticket(handle, task));
+  @Nullable Transit redeem(long handle, int task) {
+    return expected.remove(new Ticket(handle, task));
   }
 }

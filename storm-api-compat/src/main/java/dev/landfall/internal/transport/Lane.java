@@ -27,6 +27,7 @@ final class Lane {
   private List<Integer> sharers;
 
   private @Nullable TupleBatch batch;
+  private @Nullable Transit previous;
   private int lastSize = 1;
 
   Lane(
@@ -62,6 +63,17 @@ final class Lane {
     return size() >= MAX_TUPLES || bytes.position() >= MAX_BYTES;
   }
 
+  /**
+   * Whether to send the open batch now. While the engine still carries the one before, it would
+   * only queue behind that, so it grows instead: the slower the engine, the fewer and larger the
+   * batches.
+   */
+  boolean isDue() {
+    return isFull()
+        || previous == null
+        || previous.hasArrivedElseWake(exchange.inboxOf(sender.firstTask()));
+  }
+
   /** Adds a tuple, encoding it now if need be, so that the emit throws what Kryo throws. */
   void add(int source, int stream, List<Object> values) {
     if (sharers.size() < receivers.size()) {
@@ -94,11 +106,11 @@ final class Lane {
   Parcel seal() {
     TupleBatch sealed = requireNonNull(batch);
     long handle = exchange.nextHandle();
-    for (int task : exchange.isEmbedded() ? receivers : sharers) {
-      exchange.inboxOf(task).expect(sealed);
-    }
-    for (int task : sharers) {
-      exchange.inboxOf(task).park(handle, task, sealed);
+    for (int task : receivers) {
+      if (exchange.holds(task)) {
+        previous = new Transit(sharers.contains(task) ? sealed : null);
+        exchange.inboxOf(task).expect(handle, task, previous, sealed.size());
+      }
     }
     boolean isEncoded = sharers.size() < receivers.size();
     byte[] payload = isEncoded ? sealed.encode(bytes.getBuffer(), bytes.position()) : new byte[0];

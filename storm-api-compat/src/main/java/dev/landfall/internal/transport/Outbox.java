@@ -43,6 +43,7 @@ public final class Outbox {
 
   private @Nullable Lane last;
   private volatile boolean isDirty;
+  private volatile boolean isHolding;
   private volatile boolean isStale;
   private volatile boolean mayBeCongested;
 
@@ -126,9 +127,9 @@ public final class Outbox {
     lane.add(kind, root, edges);
   }
 
-  /** Sends all open batches. */
+  /** Sends the open batches, but for those that may as well grow; see {@link Lane#isDue}. */
   public void flush() {
-    if (!isDirty) {
+    if (isEmpty()) {
       return;
     }
     lock.lock();
@@ -136,6 +137,7 @@ public final class Outbox {
       // Acks go first: a tree must end before news of a child that was anchored after its ack.
       sendAcks();
       sendTuples();
+      isHolding = !open.isEmpty();
       isDirty = false;
       isStale = false;
     } finally {
@@ -148,8 +150,8 @@ public final class Outbox {
    * component has emitted leaves even while the component blocks.
    */
   public void flushIfStale() {
-    if (!isDirty || !isStale) {
-      isStale = isDirty;
+    if (isEmpty() || !isStale) {
+      isStale = !isEmpty();
     } else if (lock.tryLock()) {
       try {
         flush();
@@ -159,8 +161,13 @@ public final class Outbox {
     }
   }
 
+  /** Whether something was added since the last flush. */
   public boolean isDirty() {
     return isDirty;
+  }
+
+  public boolean isEmpty() {
+    return !isDirty && !isHolding;
   }
 
   /** Whether a receiver or the engine is behind. Back edges never count, so no cycle deadlocks. */
@@ -193,7 +200,13 @@ public final class Outbox {
 
   private void sendTuples() {
     boolean hasShipped = false;
-    for (Lane lane : open) {
+    int held = 0;
+    for (int i = 0; i < open.size(); i++) {
+      Lane lane = open.get(i);
+      if (!lane.isDue()) {
+        open.set(held++, lane);
+        continue;
+      }
       int size = lane.size();
       Parcel parcel = lane.seal();
       if (!lane.edge().isBack()) {
@@ -208,7 +221,7 @@ public final class Outbox {
         backChannel.send(parcel);
       }
     }
-    open.clear();
+    open.subList(held, open.size()).clear();
     if (hasShipped) {
       mayBeCongested = !congested.isEmpty() || shipments.tuples() >= exchange.capacity();
       shipments.signal();

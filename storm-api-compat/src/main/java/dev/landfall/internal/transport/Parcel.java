@@ -28,9 +28,21 @@ public record Parcel(int edge, int sender, int task, long handle, byte[] payload
   }
 
   public static Parcel readFrom(DataInput in) throws IOException {
-    Parcel parcel =
-        new Parcel(in.readInt(), in.readInt(), in.readInt(), in.readLong(), new byte[in.readInt()]);
-    in.readFully(parcel.payload);
-    return parcel;
+    return readFrom(in, Integer.MAX_VALUE);
+  }
+
+  /** Refuses a payload of more than {@code maxBytes} before it reads or allocates any of it. */
+  public static Parcel readFrom(DataInput in, int maxBytes) throws IOException {
+    int edge = in.readInt();
+    int sender = in.readInt();
+    int task = in.readInt();
+    long handle = in.readLong();
+    int length = in.readInt();
+    if (length < 0 || length > maxBytes) {
+      throw new IOException("A parcel claims " + length + " bytes, but the limit is " + maxBytes);
+    }
+    byte[] payload = new byte[length];
+    in.readFully(payload);
+    return new Parcel(edge, sender, task, handle, payload);
   }
 }
