@@ -13,6 +13,7 @@
     <module>storm-api-compat</module>
     <module>examples</module>
     <module>flink-runner</module>
+    <module>beam-runner</module>
     <module>cli</module>
     <module>dist</module>
   </modules>
@@ -22,6 +23,7 @@
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <storm.version>2.8.3</storm.version>
     <flink.version>2.2.1</flink.version>
+    <beam.version>2.77.0</beam.version>
     <!-- What the topology's class path has, and the other class paths take from there. -->
     <core.groups>dev.landfall,org.apache.storm,org.slf4j,org.apache.logging.log4j,org.bouncycastle,io.dropwizard.metrics,com.rabbitmq</core.groups>
     <!-- Short-lived test JVMs spend more time compiling than they gain from it. -->

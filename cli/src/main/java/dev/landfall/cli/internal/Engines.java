@@ -14,7 +14,8 @@ import java.util.TreeMap;
 final class Engines {
   static final String SETTING = "landfall.engine";
 
-  private static final Map<String, String> FOLDERS = new TreeMap<>(Map.of("flink", "flink"));
+  private static final Map<String, String> FOLDERS =
+      new TreeMap<>(Map.of("flink", "flink", "beam", "beam", "beam-direct", "beam"));
 
   private Engines() {}
 

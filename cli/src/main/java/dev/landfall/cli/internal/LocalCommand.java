@@ -24,7 +24,8 @@ final class LocalCommand implements Callable<Integer> {
   @Option(
       names = "--engine",
       paramLabel = "ENGINE",
-      description = "flink (the default). Also landfall.engine in storm.yaml.")
+      description =
+          "flink (the default), beam (on its Flink runner) or beam-direct. Also landfall.engine in storm.yaml.")
   @Nullable String engine;
 
   @Option(

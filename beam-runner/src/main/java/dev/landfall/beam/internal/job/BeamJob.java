@@ -1,0 +1,108 @@
+package dev.landfall.beam.internal.job;
+
+import dev.landfall.beam.internal.pipeline.Placement;
+import dev.landfall.beam.internal.pipeline.TaskKey;
+import dev.landfall.beam.internal.pipeline.Translator;
+import dev.landfall.beam.internal.socket.SocketSettings;
+import dev.landfall.beam.internal.station.Deployment;
+import dev.landfall.beam.internal.station.Envelope;
+import dev.landfall.beam.internal.station.Station;
+import dev.landfall.internal.launch.Job;
+import dev.landfall.internal.plan.Component;
+import dev.landfall.internal.plan.Edge;
+import dev.landfall.internal.plan.PackedPlan;
+import dev.landfall.internal.plan.Plan;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+import org.apache.beam.sdk.Pipeline;
+import org.apache.beam.sdk.PipelineResult;
+import org.apache.beam.sdk.options.PipelineOptions;
+import org.apache.beam.sdk.options.StreamingOptions;
+import org.apache.beam.sdk.values.KV;
+import org.apache.beam.sdk.values.PCollection;
+
+/** Runs a plan's pipeline. */
+public final class BeamJob {
+  private static final long STOP_SECONDS = 60;
+
+  private BeamJob() {}
+
+  /**
+   * {@code observer} may add to the pipeline before it runs, given each forward edge's elements.
+   */
+  public static Job start(
+      Plan plan,
+      PipelineOptions options,
+      Consumer<Map<Edge, PCollection<KV<TaskKey, Envelope>>>> observer)
+      throws Exception {
+    return Job.withTemporaryFolder(
+        folder -> {
+          options.as(StreamingOptions.class).setStreaming(true);
+          options.setJobName(plan.submission().name());
+          // By name, since a program needs only the runner that it uses on its class path.
+          Placement placement =
+              switch (options.getRunner().getSimpleName()) {
+                case "FlinkRunner" -> FlinkSetup.apply(plan, options, folder);
+                case "DirectRunner" ->
+                    new Placement(true, false, (executor, task) -> new TaskKey(task, 0));
+                default -> onUnknownRunner(plan);
+              };
+          Deployment deployment =
+              new Deployment(new PackedPlan(plan), SocketSettings.of(plan, placement.isEmbedded()));
+          Pipeline pipeline = Pipeline.create(options);
+          observer.accept(Translator.translate(plan, deployment, placement, pipeline));
+          return placement.isEmbedded() ? runEmbedded(pipeline, deployment) : runRemote(pipeline);
+        });
+  }
+
+  private static Placement onUnknownRunner(Plan plan) {
+    for (Component component : plan.components()) {
+      if (!component.isSpout() && component.tasks().size() > component.executors().size()) {
+        throw new IllegalArgumentException(
+            "Bolt \"%s\" has several tasks in one executor, which this runner may place in different JVMs. Give it one task per executor, or use the Flink runner."
+                .formatted(component.id()));
+      }
+    }
+    return new Placement(false, true, (executor, task) -> new TaskKey(task, 0));
+  }
+
+  /** The executors outlive the runner's retries, and the pipeline ends by itself once they stop. */
+  private static Job runEmbedded(Pipeline pipeline, Deployment deployment) {
+    Station station = deployment.acquire();
+    CompletableFuture<?> result = inBackground(() -> pipeline.run().waitUntilFinish());
+    return new Job(
+        true,
+        result,
+        () -> {
+          try (station) {
+            result.get(STOP_SECONDS, TimeUnit.SECONDS);
+            station.checkNothingIsHeldBack();
+          }
+        });
+  }
+
+  private static Job runRemote(Pipeline pipeline) {
+    PipelineResult running = pipeline.run();
+    CompletableFuture<?> result = inBackground(running::waitUntilFinish);
+    return new Job(
+        false,
+        result,
+        () -> {
+          if (!result.isDone()) {
+            running.cancel();
+          }
+        });
+  }
+
+  private static CompletableFuture<?> inBackground(Runnable work) {
+    return CompletableFuture.runAsync(
+        work,
+        task -> {
+          Thread thread = new Thread(task, "landfall-pipeline");
+          thread.setDaemon(true);
+          thread.start();
+        });
+  }
+}

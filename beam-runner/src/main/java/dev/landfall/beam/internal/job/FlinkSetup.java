@@ -1,0 +1,98 @@
+package dev.landfall.beam.internal.job;
+
+import dev.landfall.beam.internal.pipeline.Placement;
+import dev.landfall.beam.internal.pipeline.TaskKey;
+import dev.landfall.internal.plan.Plan;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+import org.apache.beam.runners.flink.FlinkPipelineOptions;
+import org.apache.beam.runners.flink.adapter.FlinkKey;
+import org.apache.beam.sdk.options.PipelineOptions;
+import org.apache.flink.runtime.state.KeyGroupRangeAssignment;
+import org.apache.flink.streaming.api.environment.LocalStreamEnvironment;
+import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
+import org.apache.storm.shade.net.minidev.json.JSONValue;
+
+/** All that is particular to Beam's Flink runner, its internals included. */
+final class FlinkSetup {
+  /** Subtasks only carry batches, while executors have threads of their own, so few are needed. */
+  private static final int MAX_EMBEDDED_PARALLELISM = 2;
+
+  private static final int MAX_PARALLELISM = 128;
+  private static final String LOOPBACK = "127.0.0.1";
+
+  private FlinkSetup() {}
+
+  static Placement apply(Plan plan, PipelineOptions given, Path folder) throws IOException {
+    FlinkPipelineOptions options = given.as(FlinkPipelineOptions.class);
+    boolean isEmbedded =
+        options.getFlinkMaster().equals("[local]")
+            || (options.getFlinkMaster().equals(FlinkPipelineOptions.AUTO)
+                && StreamExecutionEnvironment.getExecutionEnvironment()
+                    instanceof LocalStreamEnvironment);
+    options.setAttachedMode(isEmbedded);
+    options.setFasterCopy(true);
+    if (options.getParallelism() <= 0) {
+      options.setParallelism(
+          isEmbedded ? Math.min(plan.width(), MAX_EMBEDDED_PARALLELISM) : plan.width());
+    }
+    if (options.getMaxParallelism() <= 0) {
+      options.setMaxParallelism(Math.max(MAX_PARALLELISM, options.getParallelism()));
+    }
+    if (options.getFlinkConfDir() == null && System.getenv("FLINK_CONF_DIR") == null) {
+      Map<String, Object> conf = new TreeMap<>(Map.of("execution.buffer-timeout.interval", "0 ms"));
+      if (isEmbedded) {
+        conf.putAll(embeddedConf(plan, options.getParallelism(), folder));
+      }
+      Files.writeString(
+          folder.resolve("config.yaml"),
+          JSONValue.toJSONString(
+              conf, org.apache.storm.shade.net.minidev.json.JSONStyle.LT_COMPRESS));
+      options.setFlinkConfDir(folder.toString());
+    }
+    int parallelism = options.getParallelism();
+    int maxParallelism = options.getMaxParallelism();
+    return new Placement(
+        isEmbedded,
+        true,
+        (executor, task) ->
+            keyOnSubtask(task, executor.index() % parallelism, parallelism, maxParallelism));
+  }
+
+  /** Searches a salt, so that an executor's tasks share a subtask and executors spread evenly. */
+  static TaskKey keyOnSubtask(int task, int subtask, int parallelism, int maxParallelism) {
+    for (int salt = 0; ; salt++) {
+      TaskKey key = new TaskKey(task, salt);
+      if (KeyGroupRangeAssignment.assignKeyToParallelOperator(
+              FlinkKey.of(key, TaskKey.CODER), maxParallelism, parallelism)
+          == subtask) {
+        return key;
+      }
+    }
+  }
+
+  private static Map<String, Object> embeddedConf(Plan plan, int parallelism, Path folder) {
+    Map<String, Object> conf = new TreeMap<>();
+    Stream.of(
+            "jobmanager.bind-host",
+            "taskmanager.bind-host",
+            "taskmanager.host",
+            "rest.bind-address",
+            "rest.address")
+        .forEach(key -> conf.put(key, LOOPBACK));
+    conf.put("io.tmp.dirs", folder.toString());
+    conf.put("web.tmpdir", folder.toString());
+    // With an empty class path Flink would use the system loader, which may be the topology's.
+    conf.put("pipeline.classpaths", List.of(folder.toUri().toString()));
+    long connections = (long) plan.edges().size() + plan.components().size();
+    String network = 4096 + 128 * connections * (parallelism + 1) * (parallelism + 1) + "kb";
+    conf.put("taskmanager.memory.network.min", network);
+    conf.put("taskmanager.memory.network.max", network);
+    return conf;
+  }
+}

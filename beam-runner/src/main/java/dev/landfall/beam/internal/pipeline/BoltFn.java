@@ -1,0 +1,118 @@
+package dev.landfall.beam.internal.pipeline;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.landfall.beam.internal.station.Deployment;
+import dev.landfall.beam.internal.station.Envelope;
+import dev.landfall.beam.internal.station.Port;
+import dev.landfall.beam.internal.station.Station;
+import java.util.HashSet;
+import java.util.Objects;
+import java.util.Set;
+import org.apache.beam.sdk.coders.VarLongCoder;
+import org.apache.beam.sdk.state.StateSpec;
+import org.apache.beam.sdk.state.StateSpecs;
+import org.apache.beam.sdk.state.TimeDomain;
+import org.apache.beam.sdk.state.TimerSpec;
+import org.apache.beam.sdk.state.TimerSpecs;
+import org.apache.beam.sdk.state.ValueState;
+import org.apache.beam.sdk.transforms.DoFn;
+import org.apache.beam.sdk.values.KV;
+import org.apache.flink.types.Key;
+import org.joda.time.Duration;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Feeds a bolt's executors and outputs what they emit. Beam allows output only inside a call, so a
+ * timer also calls while no input comes: for ticks, cycles and the bolt's own threads.
+ *
+ * <p>The tasks live in the {@link Station}, not in this object or in Beam's state. The state only
+ * counts calls, which shows when the runner has dropped a bundle's output.
+ */
+final class BoltFn extends DoFn<KV<TaskKey, Envelope>, Envelope> {
+  private static final long serialVersionUID = 1L;
+
+  /** A quick bolt's output leaves in the call that brought its input. */
+  private static final long PROMPT_NANOS = 1_000_000;
+
+  @StateId("calls")
+  @SuppressWarnings("unused") // Beam finds it by reflection.
+  private final StateSpec<ValueState<Long>> callsSpec = StateSpecs.value(VarLongCoder.of());
+
+  @TimerId("pump")
+  @SuppressWarnings("unused")
+  private final TimerSpec pumpSpec = TimerSpecs.timer(TimeDomain.PROCESSING_TIME);
+
+  private final Deployment deployment;
+  private transient @Nullable Station station;
+
+  /** A new instance may be the retry of one whose output was lost on another of the keys. */
+  private transient @Nullable Set<Port> visited;
+
+  BoltFn(Deployment deployment) {
+    this.deployment = deployment;
+  }
+
+  @Setup
+  public void setUp() {
+    station = deployment.acquire();
+    visited = new HashSet<>();
+  }
+
+  @Teardown
+  public void tearDown() {
+    if (station != null) {
+      station.close();
+      station = null;
+    }
+  }
+
+  @ProcessElement
+  public void receive(
+      @Element KV<TaskKey, Envelope> element,
+      @StateId("calls") ValueState<Long> calls,
+      @TimerId("pump") org.apache.beam.sdk.state.Timer pump,
+      OutputReceiver<Envelope> out)
+      throws InterruptedException {
+    int task = element.getKey().task();
+    Port port = enter(task, calls);
+    boolean isStart = element.getValue().isSignal();
+    if (!isStart) {
+      port.receive(element.getValue(), task, () -> port.ship(out::output));
+      port.awaitIdle(PROMPT_NANOS);
+    }
+    leave(port, isStart && port.isPumpedBy(task), pump, out);
+  }
+
+  @OnTimer("pump")
+  public void pump(
+      @Key TaskKey key,
+      @StateId("calls") ValueState<Long> calls,
+      @TimerId("pump") org.apache.beam.sdk.state.Timer pump,
+      OutputReceiver<Envelope> out) {
+    Port port = enter(key.task(), calls);
+    leave(port, port.isPumpedBy(key.task()), pump, out);
+  }
+
+  private Port enter(int task, ValueState<Long> calls) {
+    Port port = requireNonNull(station).portOf(task);
+    if (requireNonNull(visited).add(port)) {
+      port.shipAgain();
+    }
+    calls.write(port.countCall(task, Objects.requireNonNullElse(calls.read(), 0L)));
+    return port;
+  }
+
+  private void leave(
+      Port port,
+      boolean keepsPumping,
+      org.apache.beam.sdk.state.Timer pump,
+      OutputReceiver<Envelope> out) {
+    boolean isBusy = port.isBusy();
+    port.ship(out::output);
+    // The pipeline can end only when no timer is left.
+    if ((keepsPumping || isBusy) && !requireNonNull(station).isShutDown()) {
+      pump.offset(Duration.millis(port.pumpMillis())).setRelative();
+    }
+  }
+}

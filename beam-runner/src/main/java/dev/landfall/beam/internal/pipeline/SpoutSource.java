@@ -1,0 +1,56 @@
+package dev.landfall.beam.internal.pipeline;
+
+import dev.landfall.beam.internal.station.Deployment;
+import dev.landfall.beam.internal.station.Envelope;
+import dev.landfall.beam.internal.station.Port;
+import java.util.List;
+import org.apache.beam.sdk.options.PipelineOptions;
+import org.apache.flink.runtime.io.network.api.reader.Reader;
+import org.jspecify.annotations.Nullable;
+
+/** Outputs the batches of a spout's executors. It splits into one source for each. */
+final class SpoutSource extends StationSource {
+  private static final long serialVersionUID = 1L;
+
+  /** Short, because readers may share a thread. */
+  private static final long WAIT_NANOS = 2_000_000;
+
+  private final List<Integer> executors;
+  private final boolean sendsHeartbeats;
+
+  /** Heartbeats, which no edge takes, keep a runner from sleeping between two batches. */
+  SpoutSource(Deployment deployment, List<Integer> executors, boolean sendsHeartbeats) {
+    super(deployment);
+    this.executors = executors;
+    this.sendsHeartbeats = sendsHeartbeats;
+  }
+
+  @Override
+  public List<SpoutSource> split(int wanted, PipelineOptions options) {
+    return executors.stream()
+        .map(id -> new SpoutSource(deployment, List.of(id), sendsHeartbeats))
+        .toList();
+  }
+
+  @Override
+  public UnboundedReader<Envelope> createReader(PipelineOptions options, @Nullable Mark mark) {
+    if (executors.size() != 1) {
+      throw new IllegalStateException(
+          "The runner has not split a spout's source. Give the spout one executor.");
+    }
+    return new Reader(mark) {
+      private final Port port = station.port(executors.get(0));
+      private boolean hadBatch;
+
+      @Override
+      @Nullable Envelope next() throws InterruptedException {
+        calls = port.countCall(port.firstTask(), calls);
+        // The DirectRunner passes a bundle on only when the source has run dry, so say that at
+        // once.
+        Envelope next = port.poll(hadBatch && !sendsHeartbeats ? 0 : WAIT_NANOS);
+        hadBatch = next != null;
+        return next == null && sendsHeartbeats ? Envelope.SIGNAL : next;
+      }
+    };
+  }
+}

@@ -1,0 +1,36 @@
+package dev.landfall.beam.internal.pipeline;
+
+import dev.landfall.beam.internal.station.Deployment;
+import dev.landfall.beam.internal.station.Envelope;
+import java.util.List;
+import org.apache.beam.sdk.options.PipelineOptions;
+import org.apache.flink.runtime.io.network.api.reader.Reader;
+import org.jspecify.annotations.Nullable;
+
+/** Sends one signal, which starts every bolt task with or without input. */
+final class StartSource extends StationSource {
+  private static final long serialVersionUID = 1L;
+
+  StartSource(Deployment deployment) {
+    super(deployment);
+  }
+
+  @Override
+  public List<StartSource> split(int wanted, PipelineOptions options) {
+    return List.of(this);
+  }
+
+  @Override
+  public UnboundedReader<Envelope> createReader(PipelineOptions options, @Nullable Mark mark) {
+    return new Reader(mark) {
+      @Override
+      @Nullable Envelope next() throws InterruptedException {
+        if (calls++ == 0) {
+          return Envelope.SIGNAL;
+        }
+        Thread.sleep(1); // The DirectRunner asks again at once.
+        return null;
+      }
+    };
+  }
+}

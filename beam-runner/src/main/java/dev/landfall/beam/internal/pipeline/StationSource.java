@@ -1,0 +1,114 @@
+package dev.landfall.beam.internal.pipeline;
+
+import dev.landfall.beam.internal.station.Deployment;
+import dev.landfall.beam.internal.station.Envelope;
+import dev.landfall.beam.internal.station.Station;
+import java.io.IOException;
+import java.io.Serializable;
+import java.util.NoSuchElementException;
+import org.apache.beam.sdk.coders.Coder;
+import org.apache.beam.sdk.coders.DelegateCoder;
+import org.apache.beam.sdk.coders.VarLongCoder;
+import org.apache.beam.sdk.io.UnboundedSource;
+import org.apache.beam.sdk.transforms.windowing.BoundedWindow;
+import org.joda.time.Instant;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A source that reads from this JVM's {@link Station}. Storm has no event time, so the watermark
+ * stands still, which also keeps the bolts' timers alive, until the executors have shut down.
+ */
+abstract class StationSource extends UnboundedSource<Envelope, StationSource.Mark> {
+  private static final long serialVersionUID = 1L;
+
+  /** How many calls the reader has counted. It holds no data: a spout replays by Storm's acks. */
+  record Mark(long calls) implements UnboundedSource.CheckpointMark, Serializable {
+    @Override
+    public void finalizeCheckpoint() {}
+  }
+
+  final Deployment deployment;
+
+  StationSource(Deployment deployment) {
+    this.deployment = deployment;
+  }
+
+  @Override
+  public Coder<Envelope> getOutputCoder() {
+    return Envelope.CODER;
+  }
+
+  @Override
+  public Coder<Mark> getCheckpointMarkCoder() {
+    return DelegateCoder.of(VarLongCoder.of(), Mark::calls, Mark::new);
+  }
+
+  /** Runners close and recreate readers at will, so a reader keeps nothing that matters. */
+  abstract class Reader extends UnboundedReader<Envelope> {
+    final Station station = deployment.acquire();
+    long calls;
+
+    private @Nullable Envelope current;
+    private boolean isEnded;
+    private boolean isClosed;
+
+    Reader(@Nullable Mark mark) {
+      calls = mark == null ? 0 : mark.calls();
+    }
+
+    abstract @Nullable Envelope next() throws InterruptedException;
+
+    @Override
+    public boolean start() throws IOException {
+      return advance();
+    }
+
+    @Override
+    public boolean advance() throws IOException {
+      isEnded = station.isShutDown();
+      try {
+        current = isEnded ? null : next();
+      } catch (InterruptedException e) {
+        Thread.currentThread().interrupt();
+        current = null;
+      }
+      return current != null;
+    }
+
+    @Override
+    public Envelope getCurrent() {
+      if (current == null) {
+        throw new NoSuchElementException();
+      }
+      return current;
+    }
+
+    @Override
+    public Instant getCurrentTimestamp() {
+      return Instant.EPOCH;
+    }
+
+    @Override
+    public Instant getWatermark() {
+      return isEnded ? BoundedWindow.TIMESTAMP_MAX_VALUE : Instant.EPOCH;
+    }
+
+    @Override
+    public Mark getCheckpointMark() {
+      return new Mark(calls);
+    }
+
+    @Override
+    public StationSource getCurrentSource() {
+      return StationSource.this;
+    }
+
+    @Override
+    public void close() {
+      if (!isClosed) {
+        isClosed = true;
+        station.close();
+      }
+    }
+  }
+}

@@ -1,0 +1,17 @@
+package dev.landfall.beam.internal.station;
+
+import dev.landfall.beam.internal.socket.SocketSettings;
+import dev.landfall.internal.executor.Host;
+import dev.landfall.internal.executor.Hosts;
+import dev.landfall.internal.plan.PackedPlan;
+import java.io.Serializable;
+
+/** What each transform holds, to find its run in whichever JVM it lands. */
+public record Deployment(PackedPlan plan, SocketSettings sockets) implements Serializable {
+  /** Returns this JVM's station, which the caller must close once. */
+  public Station acquire() {
+    // Beam does not number attempts. A restart tears all transforms down, and so ends the host.
+    Host host = Hosts.acquire(plan, 0);
+    return host.engineState(Station.class, () -> new Station(host, sockets));
+  }
+}
