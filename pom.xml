@@ -15,6 +15,7 @@
     <module>flink-runner</module>
     <module>beam-runner</module>
     <module>cli</module>
+    <module>conformance-tests</module>
     <module>dist</module>
   </modules>
 

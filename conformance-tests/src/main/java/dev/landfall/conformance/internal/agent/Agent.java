@@ -1,0 +1,70 @@
+package dev.landfall.conformance.internal.agent;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.landfall.conformance.internal.trace.Text;
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.io.InputStreamReader;
+import java.io.ObjectInputStream;
+import java.io.ObjectOutputStream;
+import java.io.Serializable;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.StringJoiner;
+
+/**
+ * An ordinary Storm {@code main} that does what the driver asks. Each line of standard input names
+ * a file that holds a {@link Request}; the {@link Reply} appears beside it. At the end of its input
+ * {@code main} returns, so an engine does not outlive the driver.
+ */
+public final class Agent {
+  private Agent() {}
+
+  /** Answers requests, one at a time, until standard input closes. */
+  public static void main(String[] args) throws IOException, ClassNotFoundException {
+    var input = new BufferedReader(new InputStreamReader(System.in, UTF_8));
+    for (String line = input.readLine(); line != null; line = input.readLine()) {
+      Path request = Path.of(line);
+      write(replyTo(request), answer((Request) read(request)));
+    }
+  }
+
+  /** Returns where the reply to a request appears. */
+  public static Path replyTo(Path request) {
+    return request.resolveSibling(request.getFileName() + ".reply");
+  }
+
+  /** Writes a message so that a reader sees all of it or no file. */
+  public static void write(Path file, Serializable message) throws IOException {
+    Path partial = file.resolveSibling(file.getFileName() + ".partial");
+    try (var out = new ObjectOutputStream(Files.newOutputStream(partial))) {
+      out.writeObject(message);
+    }
+    Files.move(partial, file, StandardCopyOption.ATOMIC_MOVE);
+  }
+
+  /** Reads a message from the suite's own private directory. */
+  public static Object read(Path file) throws IOException, ClassNotFoundException {
+    try (var in = new ObjectInputStream(Files.newInputStream(file))) {
+      return in.readObject();
+    }
+  }
+
+  private static Reply answer(Request request) {
+    try {
+      return new Reply(Text.of(request.call()), List.of());
+    } catch (Exception e) {
+      List<String> types = new ArrayList<>();
+      var messages = new StringJoiner("; caused by ");
+      for (Throwable cause = e; cause != null; cause = cause.getCause()) {
+        types.add(Text.typeOf(cause));
+        messages.add(cause.toString());
+      }
+      return new Reply(messages.toString(), types);
+    }
+  }
+}

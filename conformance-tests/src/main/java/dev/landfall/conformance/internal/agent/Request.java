@@ -1,0 +1,71 @@
+package dev.landfall.conformance.internal.agent;
+
+import java.io.Serializable;
+import java.util.Map;
+import org.apache.storm.StormSubmitter;
+import org.apache.storm.generated.KillOptions;
+import org.apache.storm.generated.Nimbus;
+import org.apache.storm.generated.StormTopology;
+import org.apache.storm.generated.SubmitOptions;
+import org.apache.storm.thrift.TException;
+import org.apache.storm.utils.NimbusClient;
+import org.apache.storm.utils.Utils;
+import org.jspecify.annotations.Nullable;
+
+/** Code that the driver sends to run on the thread of the agent's {@code main}. */
+@FunctionalInterface
+public interface Request extends Serializable {
+  /** Returns a result, which the driver receives as text. */
+  @Nullable Object call() throws Exception;
+
+  /** Submits through {@link StormSubmitter}. */
+  static Request submit(
+      String name,
+      Map<String, Object> conf,
+      StormTopology topology,
+      @Nullable SubmitOptions options) {
+    return () -> {
+      StormSubmitter.submitTopology(name, conf, topology, options);
+      return null;
+    };
+  }
+
+  /** Gives a command to Nimbus through {@link NimbusClient}. */
+  static Request toNimbus(Command command) {
+    return () -> {
+      NimbusClient.withConfiguredClient(command::run);
+      return null;
+    };
+  }
+
+  /** Kills a topology after the given wait. */
+  static Request kill(String name, int waitSecs) {
+    var options = new KillOptions();
+    options.set_wait_secs(waitSecs);
+    return toNimbus(nimbus -> nimbus.killTopologyWithOpts(name, options));
+  }
+
+  /** Asks for the status and id that Nimbus lists under a name; the list is empty if none. */
+  static Request listed(String name) {
+    return () -> {
+      try (var client = NimbusClient.Builder.withConf(Utils.readStormConfig()).build()) {
+        return client.getClient().getClusterInfo().get_topologies().stream()
+            .filter(topology -> topology.get_name().equals(name))
+            .map(topology -> topology.get_status() + " " + topology.get_id())
+            .toList();
+      }
+    };
+  }
+
+  /** Asks which jar a class is loaded from. */
+  static Request sourceOf(String className) {
+    return () -> Class.forName(className).getProtectionDomain().getCodeSource().getLocation();
+  }
+
+  /** A call on Nimbus that returns nothing. */
+  @FunctionalInterface
+  interface Command extends Serializable {
+    /** Makes the call. */
+    void run(Nimbus.Iface nimbus) throws TException;
+  }
+}

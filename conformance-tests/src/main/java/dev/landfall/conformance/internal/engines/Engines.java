@@ -1,0 +1,63 @@
+package dev.landfall.conformance.internal.engines;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.landfall.conformance.Engine;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.ServiceLoader;
+import java.util.stream.Stream;
+
+/** Finds engines by name: the built-in ones, then those that {@link ServiceLoader} finds. */
+public final class Engines {
+  /** The name of real Storm, which the others are compared with. */
+  public static final String ORACLE = "storm";
+
+  /** The engines' processes are many and short-lived, so they skip the optimizing compiler. */
+  static final List<String> JVM_OPTIONS = List.of("-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC");
+
+  private Engines() {}
+
+  /** Returns the named engines, each once, or all of them if no name is given. */
+  public static List<Engine> select(List<String> names) {
+    return names.isEmpty() ? all() : names.stream().distinct().map(Engines::named).toList();
+  }
+
+  /** Returns the engine of that name, or throws an IllegalArgumentException that lists them. */
+  public static Engine named(String name) {
+    List<Engine> all = all();
+    return all.stream()
+        .filter(engine -> engine.name().equals(name))
+        .findFirst()
+        .orElseThrow(
+            () ->
+                new IllegalArgumentException(
+                    "There is no engine \"%s\". Choose from %s, or add the jar that provides it with --jars."
+                        .formatted(name, all.stream().map(Engine::name).collect(joining(", ")))));
+  }
+
+  /** Returns a file or folder of the distribution. */
+  static Path inHome(String relative) {
+    String home = System.getProperty("landfall.home");
+    if (home == null) {
+      throw new IllegalStateException(
+          "Set the system property landfall.home to the Landfall distribution.");
+    }
+    Path path = Path.of(home, relative).toAbsolutePath();
+    if (!Files.exists(path)) {
+      throw new IllegalStateException(
+          path + " is missing. Check the system property landfall.home.");
+    }
+    return path;
+  }
+
+  private static List<Engine> all() {
+    List<Engine> all = new ArrayList<>();
+    all.add(new StormEngine());
+    Stream.of("flink", "beam", "beam-direct").map(LandfallEngine::new).forEach(all::add);
+    ServiceLoader.load(Engine.class).forEach(all::add);
+    return all;
+  }
+}

@@ -1,0 +1,43 @@
+package dev.landfall.conformance.internal.engines;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
+
+import dev.landfall.conformance.Engine;
+import dev.landfall.conformance.Launch;
+import java.io.File;
+import java.net.URLEncoder;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Real Storm, with nothing on its class path but storm-server and the application. */
+final class StormEngine implements Engine {
+  @Override
+  public String name() {
+    return Engines.ORACLE;
+  }
+
+  @Override
+  public ProcessBuilder local(Launch launch) {
+    List<String> command = new ArrayList<>();
+    command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
+    command.addAll(Engines.JVM_OPTIONS);
+    command.addAll(
+        List.of(
+            "-Djava.io.tmpdir=" + launch.directory(),
+            "-Dstorm.jar=" + launch.jar(),
+            "-Dstorm.conf.file=" + launch.stormYaml(),
+            "-Dstorm.options="
+                + launch.options().stream()
+                    .map(option -> URLEncoder.encode(option, UTF_8))
+                    .collect(joining(",")),
+            "-cp",
+            Engines.inHome("lib/oracle") + File.separator + "*" + File.pathSeparator + launch.jar(),
+            // By name, because the driver has no storm-server to link that class against.
+            "dev.landfall.conformance.internal.oracle.OracleMain",
+            Integer.toString(launch.ttlSecs()),
+            launch.mainClass()));
+    return new ProcessBuilder(command);
+  }
+}

@@ -1,0 +1,155 @@
+package dev.landfall.conformance.internal.harness;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.landfall.conformance.Engine;
+import dev.landfall.conformance.Launch;
+import dev.landfall.conformance.internal.agent.Agent;
+import dev.landfall.conformance.internal.agent.Reply;
+import dev.landfall.conformance.internal.agent.Request;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+
+/** The driver's end of one engine process that runs the {@link Agent}. Any thread may use it. */
+public final class AgentProcess implements AutoCloseable {
+  /** With {@link #OPTIONS}, what the rules about conf expect to find. */
+  private static final String STORM_YAML =
+      """
+      topology.message.timeout.secs: 45
+      from.yaml: yaml
+      from.submit: yaml
+      from.option: yaml
+      nested:
+        count: 3
+        big: 5000000000
+        ratio: 0.5
+        names: [a, b]
+        inner: {flag: true}
+      """;
+
+  private static final List<String> OPTIONS = List.of("from.option=option", "option.number=7");
+  private static final int LOG_LINES_SHOWN = 25;
+
+  private final Process process;
+  private final Path directory;
+  private final Path log;
+  private int requests;
+
+  private AgentProcess(Process process, Path directory, Path log) {
+    this.process = process;
+    this.directory = directory;
+    this.log = log;
+  }
+
+  static AgentProcess start(Engine engine, Path jar, int ttlSecs, Path directory) {
+    try {
+      Path yaml = Files.writeString(directory.resolve("conformance.yaml"), STORM_YAML);
+      Path log = directory.resolve("output.log");
+      Process process =
+          engine
+              .local(new Launch(jar, Agent.class.getName(), yaml, OPTIONS, ttlSecs, directory))
+              .directory(directory.toFile())
+              .redirectErrorStream(true)
+              .redirectOutput(log.toFile())
+              .start();
+      return new AgentProcess(process, directory, log);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  /** Runs a request in the agent, and returns its result or what it threw. */
+  public Reply attempt(Request request) {
+    Path reply = post(request);
+    try {
+      Waiting.until(
+          () -> !isAlive() || Files.exists(reply), () -> "the engine to answer; see " + log);
+      if (!Files.exists(reply)) {
+        throw exited();
+      }
+      return (Reply) Agent.read(reply);
+    } catch (IOException | ClassNotFoundException e) {
+      throw new AssertionError(e);
+    }
+  }
+
+  /** Runs a request that must succeed, and returns its result. */
+  public String call(Request request) {
+    Reply reply = attempt(request);
+    if (!reply.thrown().isEmpty()) {
+      throw new AssertionError("The engine threw " + reply.text());
+    }
+    return reply.text();
+  }
+
+  /** Makes the agent's {@code main} return. */
+  public synchronized void endMain() {
+    try {
+      process.getOutputStream().close();
+    } catch (IOException e) {
+      // The pipe breaks when the process has gone, and then main has ended too.
+      if (isAlive()) {
+        throw new UncheckedIOException(e);
+      }
+    }
+  }
+
+  /** Waits for the process to end, and returns its exit status. */
+  public int awaitExit() {
+    Waiting.until(() -> !isAlive(), () -> "the engine's process to exit; see " + log);
+    return process.exitValue();
+  }
+
+  /** Returns what the process has printed, on both its streams. */
+  public String output() {
+    try {
+      return new String(Files.readAllBytes(log), UTF_8);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  boolean isAlive() {
+    return process.isAlive();
+  }
+
+  /** Returns the failure to throw when the process has ended too early. */
+  AssertionError exited() {
+    List<String> lines = output().lines().filter(line -> !line.startsWith("\tat ")).toList();
+    return new AssertionError(
+        "The engine's process exited with status %d. The end of %s, without stack frames:%n%s"
+            .formatted(
+                process.exitValue(),
+                log,
+                String.join(
+                    "\n",
+                    lines.subList(Math.max(0, lines.size() - LOG_LINES_SHOWN), lines.size()))));
+  }
+
+  /** Sends a request, and returns where its reply will appear. */
+  synchronized Path post(Request request) {
+    Path file = directory.resolve("request" + ++requests);
+    try {
+      Agent.write(file, request);
+      process.getOutputStream().write((file + "\n").getBytes(UTF_8));
+      process.getOutputStream().flush();
+    } catch (IOException e) {
+      throw isAlive() ? new AssertionError(e) : exited();
+    }
+    return Agent.replyTo(file);
+  }
+
+  @Override
+  public void close() {
+    try {
+      endMain();
+      awaitExit();
+    } finally {
+      process.descendants().forEach(ProcessHandle::destroyForcibly);
+      process.destroyForcibly();
+    }
+  }
+}

@@ -1,0 +1,56 @@
+package dev.landfall.conformance.internal.harness;
+
+import dev.landfall.conformance.internal.agent.Agent;
+import java.io.BufferedOutputStream;
+import java.io.File;
+import java.io.IOException;
+import java.net.URISyntaxException;
+import java.nio.file.FileSystem;
+import java.nio.file.FileSystems;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.jar.JarEntry;
+import java.util.jar.JarOutputStream;
+import java.util.stream.Stream;
+import org.assertj.core.api.Assertions;
+
+/**
+ * Packs the jar that engines run. It holds the suite, and AssertJ as well: nothing asserts inside
+ * an engine, but a probe's script is a lambda, which loads only with the class that it is written
+ * in.
+ */
+final class ApplicationJar {
+  private ApplicationJar() {}
+
+  static void write(Path jar) throws IOException {
+    try (var out = new JarOutputStream(new BufferedOutputStream(Files.newOutputStream(jar)))) {
+      copy(Agent.class, List.of("dev", "META-INF/services"), out);
+      copy(Assertions.class, List.of("org"), out);
+    }
+  }
+
+  /** Copies folders from where a class was loaded, be that a jar or a directory. */
+  private static void copy(Class<?> member, List<String> folders, JarOutputStream out)
+      throws IOException {
+    Path source;
+    try {
+      source = Path.of(member.getProtectionDomain().getCodeSource().getLocation().toURI());
+    } catch (URISyntaxException e) {
+      throw new IOException(e);
+    }
+    try (FileSystem archive =
+        Files.isDirectory(source) ? null : FileSystems.newFileSystem(source)) {
+      Path root = archive == null ? source : archive.getPath("/");
+      for (String folder : folders) {
+        try (Stream<Path> files = Files.walk(root.resolve(folder))) {
+          for (Path file : files.filter(Files::isRegularFile).toList()) {
+            out.putNextEntry(
+                new JarEntry(root.relativize(file).toString().replace(File.separatorChar, '/')));
+            Files.copy(file, out);
+          }
+        }
+      }
+    }
+  }
+}

@@ -1,0 +1,112 @@
+package dev.landfall.conformance.internal.harness;
+
+import dev.landfall.conformance.Difference;
+import dev.landfall.conformance.Engine;
+import dev.landfall.conformance.internal.engines.Engines;
+import dev.landfall.conformance.internal.trace.Trace;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.FutureTask;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** One engine as the rules see it: a place to run experiments, shared by all of them. */
+public final class Cluster {
+  private final Engine engine;
+  private final Clusters clusters;
+  private final Semaphore running;
+  private final AtomicInteger names = new AtomicInteger();
+  private final Map<Experiment, FutureTask<Trace>> observed = new ConcurrentHashMap<>();
+  private @Nullable AgentProcess shared;
+
+  Cluster(Engine engine, Clusters clusters) {
+    this.engine = engine;
+    this.clusters = clusters;
+    // Storm's daemons spend most of a short run waiting for their one-second timers.
+    running = new Semaphore(engine.name().equals(Engines.ORACLE) ? 6 : 2, true);
+  }
+
+  /** Returns real Storm, to compare with. */
+  public Cluster oracle() {
+    return clusters.get(Engines.ORACLE);
+  }
+
+  /** Returns the settings of this run of the suite. */
+  public Settings settings() {
+    return clusters.settings();
+  }
+
+  /** Returns whether the engine claims to depart from Storm in this way. */
+  public boolean claims(Difference difference) {
+    return engine.differences().contains(difference);
+  }
+
+  /** Runs an experiment only the first time that it is asked for, so that rules can share it. */
+  public Trace observe(Experiment experiment) {
+    FutureTask<Trace> result =
+        observed.computeIfAbsent(experiment, key -> new FutureTask<>(() -> run(key)));
+    result.run();
+    return Waiting.result(result);
+  }
+
+  /**
+   * Runs an experiment in the shared process, and returns its trace up to the end of the script.
+   */
+  public Trace run(Experiment experiment) {
+    return whenThereIsRoom(() -> conduct(experiment, sharedProcess()));
+  }
+
+  /** Runs an experiment that ends the process, in a process of its own. */
+  public Trace runAlone(int ttlSecs, Experiment experiment) {
+    return whenThereIsRoom(
+        () -> {
+          try (AgentProcess process = start(ttlSecs)) {
+            return conduct(experiment, process);
+          }
+        });
+  }
+
+  synchronized void stop() {
+    if (shared != null) {
+      shared.close();
+    }
+  }
+
+  private Trace whenThereIsRoom(Supplier<Trace> work) {
+    running.acquireUninterruptibly();
+    try {
+      return work.get();
+    } finally {
+      running.release();
+    }
+  }
+
+  private Trace conduct(Experiment experiment, AgentProcess process) {
+    String name = "topology" + names.incrementAndGet();
+    try (var run =
+        new Run(
+            name,
+            clusters.newDirectory(engine.name() + "-" + name),
+            process,
+            settings().patience())) {
+      experiment.conduct(run);
+      return run.trace();
+    }
+  }
+
+  /** A process that died fails the rules that were using it, but not the ones after them. */
+  private synchronized AgentProcess sharedProcess() {
+    if (shared == null || !shared.isAlive()) {
+      shared = start(0);
+    }
+    return shared;
+  }
+
+  private AgentProcess start(int ttlSecs) {
+    Path directory = clusters.newDirectory(engine.name() + "-process" + names.incrementAndGet());
+    return AgentProcess.start(engine, clusters.jar(), ttlSecs, directory);
+  }
+}

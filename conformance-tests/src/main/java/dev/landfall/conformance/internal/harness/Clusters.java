@@ -1,0 +1,73 @@
+package dev.landfall.conformance.internal.harness;
+
+import dev.landfall.conformance.internal.engines.Engines;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Comparator;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Stream;
+
+/** The engines of one run of the suite, and the private directory that holds their files. */
+public final class Clusters implements AutoCloseable {
+  private final Settings settings;
+  private final Path directory;
+  private final Path jar;
+  private final Map<String, Cluster> byEngine = new ConcurrentHashMap<>();
+  private volatile boolean keepFiles;
+
+  /** Makes the directory and the application's jar. No engine starts until a rule needs it. */
+  public Clusters(Settings settings) {
+    this.settings = settings;
+    try {
+      directory =
+          Files.createTempDirectory(settings.directory(), "landfall-conformance-").toAbsolutePath();
+      jar = directory.resolve("application.jar");
+      ApplicationJar.write(jar);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  /** Returns the cluster of the engine with this name. */
+  public Cluster get(String engine) {
+    return byEngine.computeIfAbsent(engine, name -> new Cluster(Engines.named(name), this));
+  }
+
+  Settings settings() {
+    return settings;
+  }
+
+  Path jar() {
+    return jar;
+  }
+
+  Path newDirectory(String name) {
+    try {
+      return Files.createDirectory(directory.resolve(name));
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  /** Leaves the logs and traces in place, for whoever looks into a failure. */
+  void keepFiles() {
+    keepFiles = true;
+  }
+
+  @Override
+  public void close() throws IOException {
+    byEngine.values().parallelStream().forEach(Cluster::stop);
+    if (keepFiles) {
+      System.err.println("The engines' logs and traces are in " + directory);
+      return;
+    }
+    try (Stream<Path> files = Files.walk(directory)) {
+      for (Path file : files.sorted(Comparator.reverseOrder()).toList()) {
+        Files.delete(file);
+      }
+    }
+  }
+}

@@ -1,0 +1,165 @@
+package dev.landfall.conformance.internal.harness;
+
+import static java.util.stream.Collectors.counting;
+import static java.util.stream.Collectors.groupingBy;
+
+import dev.landfall.conformance.internal.agent.Request;
+import dev.landfall.conformance.internal.probe.Journal;
+import dev.landfall.conformance.internal.trace.Event;
+import dev.landfall.conformance.internal.trace.Trace;
+import dev.landfall.conformance.internal.trace.TraceReader;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.Predicate;
+import org.apache.storm.generated.StormTopology;
+import org.apache.storm.generated.SubmitOptions;
+import org.apache.storm.topology.TopologyBuilder;
+import org.jspecify.annotations.Nullable;
+
+/** One topology on one engine, from the side of the {@link Experiment} that steers it. */
+public final class Run implements AutoCloseable {
+  private static final int EVENTS_SHOWN = 20;
+
+  private final String name;
+  private final AgentProcess process;
+  private final Duration patience;
+  private final Journal journal;
+  private final TraceReader reader;
+  private boolean submitted;
+  private int eventsSeen;
+  private long lastEventNanos;
+
+  Run(String name, Path directory, AgentProcess process, Duration patience) {
+    this.name = name;
+    this.process = process;
+    this.patience = patience;
+    journal = new Journal(directory, "driver", 0);
+    reader = new TraceReader(directory);
+  }
+
+  /** Returns the topology's name, which no other topology on this engine has. */
+  public String name() {
+    return name;
+  }
+
+  /** Returns the process that the topology runs in. */
+  public AgentProcess process() {
+    return process;
+  }
+
+  /** Returns the driver's own journal, for signals and for notes to the rules. */
+  public Journal journal() {
+    return journal;
+  }
+
+  /** Submits with no conf of its own. */
+  public void submit(TopologyBuilder builder) {
+    submit(builder, Map.of());
+  }
+
+  /** Submits with this conf. */
+  public void submit(TopologyBuilder builder, Map<String, ?> conf) {
+    submit(builder.createTopology(), conf, null);
+  }
+
+  /** Submits with this conf and these options. */
+  public void submit(StormTopology topology, Map<String, ?> conf, @Nullable SubmitOptions options) {
+    process.call(submission(topology, conf, options));
+    submitted = true;
+  }
+
+  /** Submits a topology that may end the process before the agent can answer. */
+  public void submitWithoutWaiting(TopologyBuilder builder, Map<String, ?> conf) {
+    process.post(submission(builder.createTopology(), conf, null));
+  }
+
+  private Request submission(
+      StormTopology topology, Map<String, ?> conf, @Nullable SubmitOptions options) {
+    Map<String, Object> all = new HashMap<>(conf);
+    all.put(Journal.DIRECTORY, journal.directory().toString());
+    return Request.submit(name, all, topology, options);
+  }
+
+  /** Gives Nimbus a command that must succeed. */
+  public void command(Request.Command command) {
+    process.call(Request.toNimbus(command));
+  }
+
+  /** Waits until Nimbus no longer lists the topology. */
+  public void awaitRemoval() {
+    Waiting.until(
+        () -> process.call(Request.listed(name)).equals("[]"), () -> "Nimbus to forget " + name);
+  }
+
+  /** Returns what the tasks have recorded so far. */
+  public Trace trace() {
+    return reader.read();
+  }
+
+  /** Waits until spouts have been told the outcome of this many tuples. */
+  public void awaitOutcomes(int count) {
+    await(count + " calls of ack or fail", trace -> trace.kind("ack", "fail").size() >= count);
+  }
+
+  /** Waits until there are this many events of a kind. */
+  public void await(int count, String kind) {
+    await("%d \"%s\" events".formatted(count, kind), trace -> trace.kind(kind).size() >= count);
+  }
+
+  /**
+   * Waits until the trace meets a condition. Fails if the process dies or the tasks fall silent.
+   */
+  public void await(String description, Predicate<Trace> condition) {
+    lastEventNanos = System.nanoTime();
+    Waiting.until(
+        () -> {
+          boolean alive = process.isAlive();
+          Trace trace = trace();
+          if (condition.test(trace)) {
+            return true;
+          }
+          if (!alive) {
+            throw process.exited();
+          }
+          if (hasFallenSilent(trace)) {
+            throw new AssertionError(
+                "Nothing happened for %d s while waiting for %s"
+                    .formatted(patience.toSeconds(), withProgress(description)));
+          }
+          return false;
+        },
+        () -> withProgress(description));
+  }
+
+  private boolean hasFallenSilent(Trace trace) {
+    // Ticks go on in a topology that is stuck. One that has recorded nothing may yet be starting.
+    int events = trace.size() - trace.kind("tick").size();
+    if (events == 0 || events > eventsSeen) {
+      eventsSeen = events;
+      lastEventNanos = System.nanoTime();
+    }
+    return System.nanoTime() - lastEventNanos > patience.toNanos();
+  }
+
+  private String withProgress(String description) {
+    List<Event> events = trace().events();
+    return "%s.%nEvents by kind: %s%nThe last ones: %s%nAll are in %s"
+        .formatted(
+            description,
+            events.stream().collect(groupingBy(Event::kind, TreeMap::new, counting())),
+            events.subList(Math.max(0, events.size() - EVENTS_SHOWN), events.size()),
+            journal.directory());
+  }
+
+  @Override
+  public void close() {
+    if (submitted && process.isAlive()) {
+      // The script may have killed it already, so a refusal is no failure.
+      var unused = process.attempt(Request.kill(name, 0));
+    }
+  }
+}

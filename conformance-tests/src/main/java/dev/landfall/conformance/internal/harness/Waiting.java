@@ -1,0 +1,43 @@
+package dev.landfall.conformance.internal.harness;
+
+import java.time.Duration;
+import java.util.Objects;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Future;
+import java.util.function.BooleanSupplier;
+import java.util.function.Supplier;
+import org.apache.storm.utils.Utils;
+
+/** Waits for conditions. The limits only end a run that hangs; no rule depends on them. */
+public final class Waiting {
+  private static final Duration LIMIT = Duration.ofMinutes(3);
+  private static final Duration POLL = Duration.ofMillis(25);
+
+  private Waiting() {}
+
+  /** Returns when the condition holds, or fails with the description of what never happened. */
+  static void until(BooleanSupplier condition, Supplier<String> description) {
+    long start = System.nanoTime();
+    while (!condition.getAsBoolean()) {
+      if (System.nanoTime() - start > LIMIT.toNanos()) {
+        throw new AssertionError(
+            "Gave up after %d s of waiting for %s".formatted(LIMIT.toSeconds(), description.get()));
+      }
+      Utils.sleep(POLL.toMillis());
+    }
+  }
+
+  /** Returns the result of another thread's work, or fails with its failure. */
+  public static <T> T result(Future<T> future) {
+    try {
+      return future.get();
+    } catch (ExecutionException e) {
+      Throwable cause = Objects.requireNonNullElse(e.getCause(), e);
+      throw new AssertionError(
+          cause instanceof AssertionError ? cause.getMessage() : cause.toString(), e);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw new IllegalStateException(e);
+    }
+  }
+}

@@ -1,0 +1,92 @@
+package dev.landfall.conformance.internal.oracle;
+
+import java.io.File;
+import java.io.IOException;
+import java.lang.reflect.Proxy;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.nio.file.Files;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+import org.apache.storm.Config;
+import org.apache.storm.DaemonConfig;
+import org.apache.storm.LocalCluster;
+import org.apache.storm.generated.Nimbus;
+import org.apache.storm.shade.org.apache.zookeeper.server.NIOServerCnxnFactory;
+import org.apache.storm.shade.org.apache.zookeeper.server.ZooKeeperServer;
+import org.apache.storm.thrift.TException;
+import org.apache.storm.utils.NimbusClient;
+
+/**
+ * Does what {@code storm local} does, on loopback only and with more slots. Its arguments are the
+ * time to live and the main class.
+ */
+public final class OracleMain {
+  private static final int SLOTS = 32;
+
+  private OracleMain() {}
+
+  /** Runs the main class against a local cluster, then ends the process. */
+  public static void main(String[] args) {
+    int status = 1;
+    try {
+      requireRealStorm();
+      startCluster(startZooKeeper());
+      Class.forName(args[1]).getMethod("main", String[].class).invoke(null, (Object) new String[0]);
+      TimeUnit.SECONDS.sleep(Long.parseLong(args[0]));
+      status = 0;
+    } catch (Exception e) {
+      e.printStackTrace(System.err);
+    } finally {
+      // Closing the cluster would remove its override while the supervisor can still dial Nimbus.
+      Runtime.getRuntime().halt(status);
+    }
+  }
+
+  private static void requireRealStorm() {
+    String source =
+        LocalCluster.class.getProtectionDomain().getCodeSource().getLocation().getPath();
+    if (!source.matches(".*/storm-server-[^/]*\\.jar")) {
+      throw new IllegalStateException(
+          "The oracle's LocalCluster is not storm-server's: it came from " + source);
+    }
+  }
+
+  /** Returns the port. Storm's own in-process ZooKeeper would listen on every interface. */
+  private static long startZooKeeper() throws IOException, InterruptedException {
+    System.setProperty("zookeeper.forceSync", "no");
+    File data = Files.createTempDirectory("zookeeper").toFile();
+    var connections = new NIOServerCnxnFactory();
+    connections.configure(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
+    connections.startup(new ZooKeeperServer(data, data, 2000));
+    return connections.getLocalPort();
+  }
+
+  private static void startCluster(long zooKeeperPort) throws Exception {
+    // The cluster installs its override only after its supervisor has started. Until then, this one
+    // keeps the supervisor from dialling the default Nimbus address.
+    var unused =
+        new NimbusClient.LocalOverride(
+            (Nimbus.Iface)
+                Proxy.newProxyInstance(
+                    Nimbus.class.getClassLoader(),
+                    new Class<?>[] {Nimbus.Iface.class},
+                    (proxy, method, arguments) -> {
+                      throw new TException("The local cluster is still starting");
+                    }));
+    String loopback = InetAddress.getLoopbackAddress().getHostAddress();
+    new LocalCluster.Builder()
+        .withSupervisors(1)
+        .withPortsPerSupervisor(SLOTS)
+        .withDaemonConf(Config.STORM_ZOOKEEPER_SERVERS, List.of(loopback))
+        .withDaemonConf(Config.STORM_ZOOKEEPER_PORT, zooKeeperPort)
+        .withDaemonConf(
+            DaemonConfig.STORM_METRIC_STORE_CLASS, "org.apache.storm.metricstore.NoOpMetricStore")
+        .withDaemonConf(Config.SUPERVISOR_WORKER_SHUTDOWN_SLEEP_SECS, 1)
+        .withDaemonConf(Config.TASK_REFRESH_POLL_SECS, 1)
+        // Idle bolts poll, and dozens of them at Storm's default rate would fill a core.
+        .withDaemonConf(Config.TOPOLOGY_BOLT_WAIT_PROGRESSIVE_LEVEL2_COUNT, 0)
+        .withDaemonConf(Config.TOPOLOGY_BOLT_WAIT_PROGRESSIVE_LEVEL3_SLEEP_MILLIS, 10)
+        .build();
+  }
+}

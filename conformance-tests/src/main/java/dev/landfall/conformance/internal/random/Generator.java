@@ -1,0 +1,82 @@
+package dev.landfall.conformance.internal.random;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.SplittableRandom;
+import java.util.stream.Stream;
+
+/** Makes the topology that belongs to a seed. */
+public final class Generator {
+  static final int MAX_SIZE = 600;
+
+  /** They sort on both sides of {@code __acker}, and not as numbers would. */
+  private static final List<String> IDS =
+      List.of("1st", "Upper", "Z", "a", "b10", "b9", "lower", "z");
+
+  private static final List<String> STREAMS = List.of("default", "side");
+
+  private final SplittableRandom random;
+
+  private Generator(long seed) {
+    random = new SplittableRandom(seed);
+  }
+
+  /** Returns the same blueprint for the same seed. */
+  public static Blueprint generate(long seed) {
+    return Stream.generate(new Generator(seed)::blueprint)
+        .filter(blueprint -> blueprint.size() <= MAX_SIZE)
+        .findFirst()
+        .orElseThrow();
+  }
+
+  private Blueprint blueprint() {
+    List<String> ids = new ArrayList<>(IDS);
+    int spouts = random.nextInt(1, 3);
+    int count = spouts + random.nextInt(2, 5);
+    List<Blueprint.Component> components = new ArrayList<>();
+    for (int i = 0; i < count; i++) {
+      int executors = random.nextInt(1, 4);
+      int failEvery = i >= spouts && random.nextInt(3) == 0 ? random.nextInt(3, 12) : 0;
+      components.add(
+          new Blueprint.Component(
+              ids.remove(random.nextInt(ids.size())),
+              i < spouts,
+              executors,
+              executors + random.nextInt(3),
+              failEvery));
+    }
+    List<Blueprint.Edge> edges = new ArrayList<>();
+    // Each bolt hears from something before it; the further edges may point backwards.
+    for (int i = spouts; i < count; i++) {
+      connect(components.get(random.nextInt(i)), components.get(i), edges);
+    }
+    for (int extra = random.nextInt(5); extra > 0; extra--) {
+      connect(pick(components), pick(components.subList(spouts, count)), edges);
+    }
+    int workers = random.nextInt(1, 4);
+    return new Blueprint(
+        workers,
+        random.nextInt(4),
+        random.nextInt(4, 13),
+        random.nextInt(2, 5),
+        List.copyOf(components),
+        List.copyOf(edges));
+  }
+
+  private void connect(
+      Blueprint.Component source, Blueprint.Component target, List<Blueprint.Edge> edges) {
+    Blueprint.Routing routing = pick(List.of(Blueprint.Routing.values()));
+    String stream = routing == Blueprint.Routing.DIRECT ? "direct" : pick(STREAMS);
+    if (edges.stream()
+        .noneMatch(
+            edge ->
+                edge.equals(
+                    new Blueprint.Edge(source.id(), stream, target.id(), edge.routing())))) {
+      edges.add(new Blueprint.Edge(source.id(), stream, target.id(), routing));
+    }
+  }
+
+  private <T> T pick(List<T> choices) {
+    return choices.get(random.nextInt(choices.size()));
+  }
+}

@@ -1,0 +1,244 @@
+package dev.landfall.conformance.internal.random;
+
+import dev.landfall.conformance.internal.harness.Experiment;
+import dev.landfall.conformance.internal.harness.Run;
+import dev.landfall.conformance.internal.probe.Journal;
+import dev.landfall.conformance.internal.probe.ProbeBolt;
+import dev.landfall.conformance.internal.probe.ProbeGrouping;
+import dev.landfall.conformance.internal.probe.ProbeSpout;
+import dev.landfall.conformance.internal.trace.Text;
+import java.math.BigInteger;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.SplittableRandom;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.Stream;
+import org.apache.storm.Config;
+import org.apache.storm.task.TopologyContext;
+import org.apache.storm.topology.BoltDeclarer;
+import org.apache.storm.topology.TopologyBuilder;
+import org.apache.storm.tuple.Fields;
+import org.apache.storm.tuple.Values;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Runs a blueprint.
+ *
+ * <p>A tuple carries its route: the root, then each stream and receiver so far. A receiver is named
+ * with its task only where Storm's choice is deterministic. Keys, direct targets and failures are
+ * functions of the route, so every correct run makes the same set of routes, however threads
+ * interleave and wherever shuffles fall. A tuple also carries its sender's count of emits.
+ */
+public record RandomTopology(Blueprint blueprint) implements Experiment {
+  /** An emit. Its details are the sender's count, the stream, and the tasks that were chosen. */
+  static final String SENT = "sent";
+
+  /** A tuple that was executed. Its details are the sending task, its count, and the route. */
+  static final String GOT = "got";
+
+  /** A task's start. Its details are the tasks of its worker. */
+  static final String WORKER = "worker";
+
+  private static final String[] FIELDS = {"route", "key", "hops", "count"};
+
+  @Override
+  public void conduct(Run run) {
+    var builder = new TopologyBuilder();
+    for (Blueprint.Component component : blueprint.components()) {
+      if (component.spout()) {
+        builder
+            .setSpout(component.id(), spout(blueprint, component), component.executors())
+            .setNumTasks(component.tasks());
+      } else {
+        BoltDeclarer bolt =
+            builder
+                .setBolt(component.id(), bolt(blueprint, component), component.executors())
+                .setNumTasks(component.tasks());
+        blueprint.edges().stream()
+            .filter(edge -> edge.target().equals(component.id()))
+            .forEach(edge -> subscribe(bolt, edge));
+      }
+    }
+    run.submit(
+        builder,
+        Map.of(
+            Config.TOPOLOGY_WORKERS,
+            blueprint.workers(),
+            Config.TOPOLOGY_ACKER_EXECUTORS,
+            blueprint.ackers(),
+            Config.TOPOLOGY_DISABLE_LOADAWARE_MESSAGING,
+            true));
+    run.await(blueprint.components().stream().mapToInt(Blueprint.Component::tasks).sum(), WORKER);
+    run.await(
+        blueprint.components().stream()
+            .filter(Blueprint.Component::spout)
+            .mapToInt(Blueprint.Component::tasks)
+            .sum(),
+        "done");
+    run.awaitOutcomes(blueprint.trees());
+    // A bolt records a tuple after the emits that it causes, so nothing is left once these match.
+    run.await(
+        "every emitted tuple to arrive",
+        trace -> new HashSet<>(Judge.arrivals(trace)).containsAll(Judge.departures(trace)));
+  }
+
+  private static void subscribe(BoltDeclarer bolt, Blueprint.Edge edge) {
+    String source = edge.source();
+    String stream = edge.stream();
+    switch (edge.routing()) {
+      case SHUFFLE -> bolt.shuffleGrouping(source, stream);
+      case NONE -> bolt.noneGrouping(source, stream);
+      case LOCAL_OR_SHUFFLE -> bolt.localOrShuffleGrouping(source, stream);
+      case FIELDS -> bolt.fieldsGrouping(source, stream, new Fields("key"));
+      case TWO_FIELDS -> bolt.fieldsGrouping(source, stream, new Fields("key", "route"));
+      case ALL -> bolt.allGrouping(source, stream);
+      case GLOBAL -> bolt.globalGrouping(source, stream);
+      case DIRECT -> bolt.directGrouping(source, stream);
+      case PARTIAL_KEY -> bolt.partialKeyGrouping(source, stream, new Fields("key"));
+      case CUSTOM ->
+          bolt.customGrouping(source, stream, new ProbeGrouping(RandomTopology::noneOneOrTwo));
+    }
+  }
+
+  private static List<Integer> noneOneOrTwo(List<Integer> targets, List<Object> values) {
+    SplittableRandom random = randomFor(values.get(0) + " custom");
+    return random.ints(random.nextInt(3), 0, targets.size()).mapToObj(targets::get).toList();
+  }
+
+  private static ProbeSpout spout(Blueprint blueprint, Blueprint.Component component) {
+    var count = new AtomicInteger();
+    ProbeSpout spout =
+        new ProbeSpout()
+            .onOpen(task -> noteWorker(task.journal(), task.context()))
+            .times(
+                blueprint.roots(),
+                (task, n) -> {
+                  for (String stream : blueprint.streamsOf(component.id())) {
+                    String route =
+                        "%s#%d.%d/%s"
+                            .formatted(component.id(), task.context().getThisTaskId(), n, stream);
+                    Values values = values(route, blueprint.hops(), count);
+                    if (stream.equals("direct")) {
+                      // One emit is one tree, so a spout picks just one of its direct subscribers.
+                      int target = pick(directTargets(blueprint, task.context(), route), route);
+                      task.out().emitDirect(target, stream, values, route);
+                      noteSent(task.journal(), count, stream, List.of(target));
+                    } else {
+                      noteSent(
+                          task.journal(), count, stream, task.out().emit(stream, values, route));
+                    }
+                  }
+                  if (n == blueprint.roots() - 1) {
+                    task.journal().note("done");
+                  }
+                });
+    blueprint.streamsOf(component.id()).forEach(stream -> spout.stream(stream, FIELDS));
+    return spout;
+  }
+
+  private static ProbeBolt bolt(Blueprint blueprint, Blueprint.Component component) {
+    var count = new AtomicInteger();
+    ProbeBolt bolt =
+        new ProbeBolt()
+            .quiet()
+            .onPrepare(task -> noteWorker(task.journal(), task.context()))
+            .onTuple(
+                (task, tuple) -> {
+                  Blueprint.Edge edge =
+                      blueprint.edge(
+                          tuple.getSourceComponent(), tuple.getSourceStreamId(), component.id());
+                  String route =
+                      "%s(%s) > %s#%s"
+                          .formatted(
+                              tuple.getStringByField("route"),
+                              Text.typed(tuple.getValueByField("key")),
+                              component.id(),
+                              blueprint.isDeterministic(edge)
+                                  ? task.context().getThisTaskId()
+                                  : "?");
+                  int hops = tuple.getIntegerByField("hops");
+                  for (String stream :
+                      hops == 0 ? List.<String>of() : blueprint.streamsOf(component.id())) {
+                    if (stream.equals("direct")) {
+                      for (int target : directTargets(blueprint, task.context(), route)) {
+                        task.out()
+                            .emitDirect(
+                                target,
+                                stream,
+                                tuple,
+                                values(route + "/" + stream, hops - 1, count));
+                        noteSent(task.journal(), count, stream, List.of(target));
+                      }
+                    } else {
+                      noteSent(
+                          task.journal(),
+                          count,
+                          stream,
+                          task.out()
+                              .emit(stream, tuple, values(route + "/" + stream, hops - 1, count)));
+                    }
+                  }
+                  task.journal()
+                      .record(
+                          GOT,
+                          List.of(tuple.getSourceTask(), tuple.getValueByField("count"), route));
+                  if (component.failEvery() > 0
+                      && randomFor(route).nextInt(component.failEvery()) == 0) {
+                    task.out().fail(tuple);
+                  } else {
+                    task.out().ack(tuple);
+                  }
+                });
+    blueprint.streamsOf(component.id()).forEach(stream -> bolt.stream(stream, FIELDS));
+    return bolt;
+  }
+
+  /** Returns one task of each direct subscriber. */
+  private static List<Integer> directTargets(
+      Blueprint blueprint, TopologyContext context, String route) {
+    return blueprint.edgesFrom(context.getThisComponentId()).stream()
+        .filter(edge -> edge.routing() == Blueprint.Routing.DIRECT)
+        .map(edge -> pick(context.getComponentTasks(edge.target()), route + edge.target()))
+        .toList();
+  }
+
+  private static Values values(String route, int hops, AtomicInteger count) {
+    return new Values(route, key(randomFor(route + " key")), hops, count.incrementAndGet());
+  }
+
+  /** Returns a key of a type that Kryo carries unregistered and that hashes alike in every JVM. */
+  private static @Nullable Object key(SplittableRandom random) {
+    int small = random.nextInt(-50, 50);
+    return switch (random.nextInt(10)) {
+      case 0 -> null;
+      case 1 -> small;
+      case 2 -> random.nextLong();
+      case 3 -> (short) small;
+      case 4 -> small / 4.0;
+      case 5 -> small > 0;
+      case 6 -> new byte[] {(byte) small, 1};
+      case 7 -> new ArrayList<>(List.of(small, "x"));
+      case 8 -> BigInteger.valueOf(small).pow(15);
+      default -> "a longer key " + small;
+    };
+  }
+
+  private static <T> T pick(List<T> choices, String route) {
+    return choices.get(randomFor(route).nextInt(choices.size()));
+  }
+
+  private static SplittableRandom randomFor(String text) {
+    return new SplittableRandom(text.hashCode());
+  }
+
+  private static void noteWorker(Journal journal, TopologyContext context) {
+    journal.record(WORKER, context.getThisWorkerTasks().stream().sorted().toList());
+  }
+
+  private static void noteSent(
+      Journal journal, AtomicInteger count, String stream, List<Integer> tasks) {
+    journal.record(SENT, Stream.concat(Stream.of(count.get(), stream), tasks.stream()).toList());
+  }
+}

@@ -1,0 +1,33 @@
+package dev.landfall.conformance.internal.report;
+
+import dev.landfall.conformance.internal.harness.Rule;
+import java.lang.reflect.Method;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.platform.commons.support.ReflectionSupport;
+
+/** The rules that have a test. */
+public final class Catalog {
+  private static final String PACKAGE = "dev.landfall.conformance.internal.rules";
+
+  private Catalog() {}
+
+  /** Returns the test of each rule, in the order of their numbers. */
+  public static List<Method> tests() {
+    return ReflectionSupport.findAllClassesInPackage(
+            PACKAGE, type -> true, name -> name.endsWith("Rules"))
+        .stream()
+        .flatMap(type -> Stream.of(type.getDeclaredMethods()))
+        .filter(method -> method.isAnnotationPresent(Rule.class))
+        .sorted(Comparator.comparing(Catalog::position, Arrays::compare))
+        .toList();
+  }
+
+  private static int[] position(Method test) {
+    return Stream.of(test.getAnnotation(Rule.class).number().split("\\."))
+        .mapToInt(Integer::parseInt)
+        .toArray();
+  }
+}

@@ -1,0 +1,116 @@
+package dev.landfall.conformance.internal.rules;
+
+import static dev.landfall.conformance.internal.rules.Fixtures.awaitMoreTicks;
+import static dev.landfall.conformance.internal.rules.Fixtures.numbers;
+import static dev.landfall.conformance.internal.rules.Fixtures.pair;
+import static dev.landfall.conformance.internal.rules.Fixtures.spoutOnly;
+import static dev.landfall.conformance.internal.rules.Fixtures.ticking;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.landfall.conformance.internal.harness.Cluster;
+import dev.landfall.conformance.internal.harness.Experiment;
+import dev.landfall.conformance.internal.harness.Rule;
+import dev.landfall.conformance.internal.probe.ProbeBolt;
+import dev.landfall.conformance.internal.probe.ProbeSpout;
+import dev.landfall.conformance.internal.trace.Delivery;
+import dev.landfall.conformance.internal.trace.Trace;
+import java.util.Map;
+import org.apache.storm.topology.FailedException;
+import org.apache.storm.topology.TopologyBuilder;
+import org.apache.storm.tuple.Values;
+import org.junit.jupiter.api.parallel.Execution;
+import org.junit.jupiter.api.parallel.ExecutionMode;
+
+/** Section 7: exceptions from user code. */
+@Execution(ExecutionMode.CONCURRENT)
+class CrashRules {
+  private static final String MESSAGE = "Thrown on purpose";
+
+  /**
+   * Returns an experiment that notes how the process ends, as {@code status} and {@code output}.
+   */
+  static Experiment crashing(TopologyBuilder builder, Map<String, Object> conf) {
+    return run -> {
+      run.submitWithoutWaiting(builder, conf);
+      run.journal().note("status", run.process().awaitExit());
+      run.journal().note("output", run.process().output());
+    };
+  }
+
+  private static void assertEndsTheProcess(Cluster cluster, ProbeSpout spout, ProbeBolt bolt) {
+    Trace trace = cluster.runAlone(0, crashing(pair(spout, bolt), Map.of()));
+    assertThat(trace.fact("status")).isEqualTo("1");
+    assertThat(trace.fact("output")).contains(MESSAGE);
+    assertThat(trace.of("bolt").kind("prepare").size()).as("starts of the bolt").isLessThan(2);
+    assertThat(trace.kind("cleanup", "close", "fail").events()).isEmpty();
+  }
+
+  @Rule(number = "7.12", title = "An exception from prepare ends the process")
+  void inPrepare(Cluster cluster) {
+    assertEndsTheProcess(
+        cluster,
+        new ProbeSpout("n"),
+        new ProbeBolt()
+            .onPrepare(
+                task -> {
+                  throw new IllegalStateException(MESSAGE);
+                }));
+  }
+
+  @Rule(number = "7.13", title = "An exception from nextTuple ends the process")
+  void inNextTuple(Cluster cluster) {
+    assertEndsTheProcess(
+        cluster,
+        new ProbeSpout("n")
+            .once(
+                task -> {
+                  throw new IllegalStateException(MESSAGE);
+                }),
+        new ProbeBolt());
+  }
+
+  @Rule(number = "7.14", title = "An exception from execute ends the process")
+  void inExecute(Cluster cluster) {
+    assertEndsTheProcess(
+        cluster,
+        ProbeSpout.counting(1),
+        new ProbeBolt()
+            .onTuple(
+                (task, tuple) -> {
+                  throw new FailedException(MESSAGE);
+                }));
+  }
+
+  @Rule(number = "7.15", title = "An interruption or a reported error does not")
+  void survivable(Cluster cluster) {
+    Trace trace =
+        cluster.run(
+            run -> {
+              TopologyBuilder builder =
+                  spoutOnly(
+                      new ProbeSpout("n").times(3, (task, n) -> task.out().emit(new Values(n))));
+              builder
+                  .setBolt(
+                      "interrupted",
+                      new ProbeBolt()
+                          .onTuple(
+                              (task, tuple) -> {
+                                throw new IllegalStateException(new InterruptedException(MESSAGE));
+                              }))
+                  .shuffleGrouping("spout");
+              ticking(
+                      builder.setBolt(
+                          "reporting",
+                          new ProbeBolt()
+                              .acking(
+                                  (task, tuple) ->
+                                      task.out().reportError(new IllegalStateException(MESSAGE)))))
+                  .shuffleGrouping("spout");
+              run.submit(builder);
+              run.await(4, Delivery.KIND);
+              awaitMoreTicks(run, 2);
+            });
+    assertThat(trace.of("interrupted").received()).containsExactly("0");
+    assertThat(trace.of("reporting").received()).isEqualTo(numbers(3));
+  }
+}

@@ -1,0 +1,82 @@
+package dev.landfall.conformance.internal.rules;
+
+import com.esotericsoftware.kryo.Kryo;
+import com.esotericsoftware.kryo.Serializer;
+import com.esotericsoftware.kryo.io.Input;
+import com.esotericsoftware.kryo.io.Output;
+import com.esotericsoftware.kryo.serializers.FieldSerializer;
+import java.io.Serializable;
+import org.apache.storm.serialization.IKryoDecorator;
+import org.apache.storm.serialization.SerializationRegister;
+
+/**
+ * Value classes that reach Kryo in different ways. They are public, because Kryo constructs them.
+ */
+public final class Parcels {
+  private Parcels() {}
+
+  /** A value that shows its class and its content, and is not {@link Serializable}. */
+  public abstract static class Parcel {
+    String content = "";
+
+    Parcel holding(String content) {
+      this.content = content;
+      return this;
+    }
+
+    @Override
+    public String toString() {
+      return getClass().getSimpleName() + "(" + content + ")";
+    }
+  }
+
+  /** Registered in the topology's conf. */
+  public static final class Plain extends Parcel {}
+
+  /** Registered in one component's conf. */
+  public static final class OfComponent extends Parcel {}
+
+  /** Registered with {@link Stamping}. */
+  public static final class Stamped extends Parcel {}
+
+  /** Registered by {@link Decorator}. */
+  public static final class Decorated extends Parcel {}
+
+  /** Registered by {@link Register}. */
+  public static final class OfService extends Parcel {}
+
+  /** Not registered, but {@link Serializable}. */
+  public record Unregistered(String content) implements Serializable {}
+
+  /** Leaves a mark on what it carries. */
+  public static final class Stamping extends Serializer<Stamped> {
+    @Override
+    public void write(Kryo kryo, Output output, Stamped value) {
+      output.writeString(value.content + " stamped");
+    }
+
+    @Override
+    public Stamped read(Kryo kryo, Input input, Class<? extends Stamped> type) {
+      var value = new Stamped();
+      value.content = input.readString();
+      return value;
+    }
+  }
+
+  /** Named in the conf. */
+  public static final class Decorator implements IKryoDecorator {
+    @Override
+    public void decorate(Kryo kryo) {
+      // By now Storm has made Java serialization the default, so the serializer must be named.
+      kryo.register(Decorated.class, new FieldSerializer<Decorated>(kryo, Decorated.class));
+    }
+  }
+
+  /** Named in the jar's {@code META-INF/services}. */
+  public static final class Register implements SerializationRegister {
+    @Override
+    public void register(Kryo kryo) {
+      kryo.register(OfService.class);
+    }
+  }
+}

@@ -1,0 +1,73 @@
+package dev.landfall.conformance.internal.rules;
+
+import dev.landfall.conformance.internal.harness.Cluster;
+import dev.landfall.conformance.internal.harness.Rule;
+import dev.landfall.conformance.internal.harness.Waiting;
+import dev.landfall.conformance.internal.random.Blueprint;
+import dev.landfall.conformance.internal.random.Generator;
+import dev.landfall.conformance.internal.random.Judge;
+import dev.landfall.conformance.internal.random.RandomTopology;
+import dev.landfall.conformance.internal.random.Shrinker;
+import dev.landfall.conformance.internal.trace.Trace;
+import java.time.Duration;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import org.junit.jupiter.api.parallel.Execution;
+import org.junit.jupiter.api.parallel.ExecutionMode;
+
+/** Section 11: random topologies. */
+@Execution(ExecutionMode.CONCURRENT)
+class RandomRules {
+  private static final Duration SHRINKING_TIME = Duration.ofMinutes(3);
+
+  @Rule(number = "11.1", title = "Random topologies run as on Storm")
+  void agree(Cluster cluster) {
+    // Enough threads to keep both the engine and the oracle at their limits.
+    ExecutorService threads = Executors.newFixedThreadPool(8);
+    SortedMap<Long, String> mismatches = new TreeMap<>();
+    try {
+      Map<Long, Future<Optional<String>>> runs = new LinkedHashMap<>();
+      cluster
+          .settings()
+          .seeds()
+          .forEach(
+              seed ->
+                  runs.put(
+                      seed, threads.submit(() -> mismatch(cluster, Generator.generate(seed)))));
+      runs.forEach(
+          (seed, run) -> Waiting.result(run).ifPresent(reason -> mismatches.put(seed, reason)));
+    } finally {
+      threads.shutdownNow();
+    }
+    if (!mismatches.isEmpty()) {
+      long seed = mismatches.firstKey();
+      long start = System.nanoTime();
+      Blueprint shrunk =
+          Shrinker.shrink(
+              Generator.generate(seed),
+              candidate -> mismatch(cluster, candidate).isPresent(),
+              () -> System.nanoTime() - start < SHRINKING_TIME.toNanos());
+      throw new AssertionError(
+          "Seeds %s do not run as on Storm.%nSeed %d: %s%nShrunk, it is:%n%s"
+              .formatted(mismatches.keySet(), seed, mismatches.get(seed), shrunk));
+    }
+  }
+
+  /** On Storm itself this compares two runs, which shows that the judge demands nothing random. */
+  private static Optional<String> mismatch(Cluster cluster, Blueprint blueprint) {
+    var topology = new RandomTopology(blueprint);
+    try {
+      Trace storm = cluster.oracle().observe(topology);
+      Judge.check(blueprint, cluster.run(topology), storm);
+      return Optional.empty();
+    } catch (AssertionError e) {
+      return Optional.of(String.valueOf(e.getMessage()));
+    }
+  }
+}

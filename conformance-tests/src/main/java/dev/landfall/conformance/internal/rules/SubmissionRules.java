@@ -1,0 +1,307 @@
+package dev.landfall.conformance.internal.rules;
+
+import static dev.landfall.conformance.internal.rules.Fixtures.IAE;
+import static dev.landfall.conformance.internal.rules.Fixtures.awaitMoreTicks;
+import static dev.landfall.conformance.internal.rules.Fixtures.pair;
+import static dev.landfall.conformance.internal.rules.Fixtures.spoutOnly;
+import static dev.landfall.conformance.internal.rules.Fixtures.ticking;
+import static java.util.Objects.requireNonNull;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.landfall.conformance.internal.agent.Request;
+import dev.landfall.conformance.internal.harness.Cluster;
+import dev.landfall.conformance.internal.harness.Experiment;
+import dev.landfall.conformance.internal.harness.Rule;
+import dev.landfall.conformance.internal.harness.Run;
+import dev.landfall.conformance.internal.probe.Journal;
+import dev.landfall.conformance.internal.probe.ProbeBolt;
+import dev.landfall.conformance.internal.probe.ProbeSpout;
+import dev.landfall.conformance.internal.trace.Text;
+import dev.landfall.conformance.internal.trace.Trace;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import org.apache.storm.Config;
+import org.apache.storm.Thrift;
+import org.apache.storm.generated.GlobalStreamId;
+import org.apache.storm.generated.StormTopology;
+import org.apache.storm.task.TopologyContext;
+import org.apache.storm.topology.TopologyBuilder;
+import org.apache.storm.tuple.Fields;
+import org.junit.jupiter.api.parallel.Execution;
+import org.junit.jupiter.api.parallel.ExecutionMode;
+
+/** Section 1: submitting, and the conf that results. */
+@Execution(ExecutionMode.CONCURRENT)
+class SubmissionRules {
+  private static final int TTL_SECS = 2;
+
+  private static final Experiment CONF =
+      run -> {
+        var builder = new TopologyBuilder();
+        builder.setSpout(
+            "spout",
+            new ProbeSpout("n")
+                .onOpen(task -> noteConf(task.journal(), task.conf(), task.context())));
+        ProbeBolt reader =
+            new ProbeBolt()
+                .onPrepare(task -> noteConf(task.journal(), task.conf(), task.context()));
+        ticking(builder.setBolt("a", reader))
+            .addConfiguration("key", 2)
+            .addConfiguration(Config.TOPOLOGY_MAX_SPOUT_PENDING, 11)
+            .addConfiguration(Config.TOPOLOGY_MESSAGE_TIMEOUT_SECS, 12)
+            .addConfiguration(Config.TOPOLOGY_BOLTS_WINDOW_LENGTH_COUNT, 13)
+            .addConfiguration(Config.TOPOLOGY_EXECUTOR_RECEIVE_BUFFER_SIZE, 1024);
+        builder.setBolt("b", reader);
+        run.submit(
+            builder,
+            Map.of(
+                "key",
+                1,
+                "from.submit",
+                "submit",
+                "from.option",
+                "submit",
+                "a.long",
+                5L,
+                "a.float",
+                0.5f,
+                "a.list",
+                List.of(1, "x")));
+        run.journal().note("name", run.name());
+        run.journal().note("listed", run.process().call(Request.listed(run.name())));
+        run.await(3, "conf read");
+        awaitMoreTicks(run, 2);
+      };
+
+  private static void noteConf(Journal journal, Map<String, Object> conf, TopologyContext context) {
+    conf.forEach((key, value) -> journal.note(key, Text.typed(value)));
+    journal.note("context key", context.getConf().get("key"));
+    journal.note("context id", context.getStormId());
+    journal.note("conf read");
+  }
+
+  @Rule(number = "1.1", title = "The time to live starts when main returns")
+  void timeToLive(Cluster cluster) {
+    Trace trace =
+        cluster.runAlone(
+            TTL_SECS,
+            run -> {
+              TopologyBuilder builder = spoutOnly(ProbeSpout.counting(1));
+              ticking(builder.setBolt("bolt", new ProbeBolt())).shuffleGrouping("spout");
+              run.submit(builder);
+              run.awaitOutcomes(1);
+              awaitMoreTicks(run, TTL_SECS + 1);
+              run.journal().note("main returns");
+              run.process().endMain();
+              run.journal().note("status", run.process().awaitExit());
+            });
+    assertThat(trace.fact("status")).isEqualTo("0");
+    assertThat(trace.only("status").millis() - trace.only("main returns").millis())
+        .isGreaterThanOrEqualTo(TTL_SECS * 1000L);
+  }
+
+  @Rule(number = "1.2", title = "Local mode has its own defaults")
+  void localDefaults(Cluster cluster) {
+    Trace conf = cluster.observe(CONF).of("spout");
+    assertThat(conf.fact(Config.STORM_CLUSTER_MODE)).isEqualTo("String local");
+    assertThat(conf.fact(Config.TOPOLOGY_ENABLE_MESSAGE_TIMEOUTS)).isEqualTo("Boolean false");
+    assertThat(conf.fact(Config.TOPOLOGY_SKIP_MISSING_KRYO_REGISTRATIONS))
+        .isEqualTo("Boolean true");
+    assertThat(conf.fact(Config.TOPOLOGY_TRIDENT_BATCH_EMIT_INTERVAL_MILLIS))
+        .isEqualTo("Integer 50");
+  }
+
+  @Rule(number = "1.3", title = "Conf comes from four layers")
+  void precedence(Cluster cluster) {
+    Trace conf = cluster.observe(CONF).of("spout");
+    assertThat(conf.fact(Config.TOPOLOGY_WORKERS)).isEqualTo("Integer 1");
+    assertThat(conf.fact("from.yaml")).isEqualTo("String yaml");
+    assertThat(conf.fact("from.submit")).isEqualTo("String submit");
+    assertThat(conf.fact("from.option")).isEqualTo("String option");
+  }
+
+  @Rule(number = "1.4", title = "Submitted conf passes through JSON")
+  void json(Cluster cluster) {
+    Trace conf = cluster.observe(CONF).of("spout");
+    assertThat(Stream.of("key", "a.long", "a.float", "a.list", "option.number").map(conf::fact))
+        .containsExactly("Integer 1", "Integer 5", "Double 0.5", "JSONArray [1, x]", "Integer 7");
+  }
+
+  @Rule(number = "1.5", title = "A topology has an id")
+  void id(Cluster cluster) {
+    Trace trace = cluster.observe(CONF);
+    String id = trace.of("spout").fact("context id");
+    assertThat(id).matches(trace.fact("name") + "-\\d+-\\d{10}");
+    assertThat(trace.of("spout").fact(Config.STORM_ID)).isEqualTo("String " + id);
+    assertThat(trace.of("spout").fact(Config.TOPOLOGY_NAME))
+        .isEqualTo("String " + trace.fact("name"));
+    assertThat(trace.fact("listed")).isEqualTo("[ACTIVE " + id + "]");
+  }
+
+  @Rule(number = "1.6", title = "A component's conf overlays the topology's")
+  void overlay(Cluster cluster) {
+    Trace trace = cluster.observe(CONF);
+    assertThat(trace.of("a").fact("key")).isEqualTo("Integer 2");
+    assertThat(trace.of("a").fact("context key")).isEqualTo("1");
+    assertThat(trace.of("b").fact("key")).isEqualTo("Integer 1");
+    assertThat(trace.kind("tick").tasks()).as("tasks with ticks").isEqualTo(trace.of("a").tasks());
+  }
+
+  @Rule(number = "1.7", title = "A component may set only some of Storm's keys")
+  void componentKeys(Cluster cluster) {
+    Trace conf = cluster.observe(CONF).of("a");
+    assertThat(conf.fact(Config.TOPOLOGY_MAX_SPOUT_PENDING)).isEqualTo("Integer 11");
+    assertThat(conf.fact(Config.TOPOLOGY_BOLTS_WINDOW_LENGTH_COUNT)).isEqualTo("Integer 13");
+    assertThat(conf.fact(Config.TOPOLOGY_MESSAGE_TIMEOUT_SECS)).isEqualTo("Integer 45");
+    assertThat(conf.fact(Config.TOPOLOGY_EXECUTOR_RECEIVE_BUFFER_SIZE)).isEqualTo("Integer 32768");
+  }
+
+  @Rule(number = "1.8", title = "Values from storm.yaml keep their types")
+  void yamlTypes(Cluster cluster) {
+    Trace conf = cluster.observe(CONF).of("spout");
+    Trace storm = cluster.oracle().observe(CONF).of("spout");
+    assertThat(conf.fact(Config.TOPOLOGY_MESSAGE_TIMEOUT_SECS)).isEqualTo("Integer 45");
+    assertThat(conf.fact("nested"))
+        .contains("big=Long 5000000000", "count=Integer 3", "ratio=Double 0.5")
+        .isEqualTo(storm.fact("nested"));
+    String portType = storm.fact(Config.STORM_ZOOKEEPER_PORT).replaceAll(" .*", "");
+    assertThat(conf.fact(Config.STORM_ZOOKEEPER_PORT)).matches(portType + " [1-9]\\d*");
+  }
+
+  @Rule(number = "1.9", title = "A bad name, conf or empty topology is refused")
+  void refusedByTheSubmitter(Cluster cluster) {
+    TopologyBuilder valid = spoutOnly(new ProbeSpout("n"));
+    Trace trace =
+        cluster.run(
+            run -> {
+              for (String name : List.of("a.b", "a/b", "a:b", "a\\b")) {
+                noteRefusal(run, "bad name", name, Map.of(), valid.createTopology());
+              }
+              noteRefusal(
+                  run,
+                  "not JSON",
+                  run.name(),
+                  Map.of("when", Instant.EPOCH),
+                  valid.createTopology());
+              noteRefusal(
+                  run,
+                  "wrong type",
+                  run.name(),
+                  Map.of(Config.TOPOLOGY_WORKERS, "two"),
+                  valid.createTopology());
+              noteRefusal(
+                  run, "no spout", run.name(), Map.of(), new TopologyBuilder().createTopology());
+            });
+    assertThat(trace.facts("bad name")).hasSize(4).containsOnly(IAE);
+    assertThat(trace.fact("not JSON")).isEqualTo(IAE);
+    assertThat(trace.fact("wrong type")).isEqualTo(IAE);
+    assertThat(trace.fact("no spout")).isEqualTo("InvalidTopologyException");
+  }
+
+  @Rule(number = "1.10", title = "Invalid wiring is refused")
+  void refusedByNimbus(Cluster cluster) {
+    Map<String, Consumer<TopologyBuilder>> faults =
+        Map.of(
+            "unknown component",
+                builder -> builder.setBolt("bolt", new ProbeBolt()).shuffleGrouping("nobody"),
+            "unknown stream",
+                builder ->
+                    builder.setBolt("bolt", new ProbeBolt()).shuffleGrouping("spout", "nothing"),
+            "unknown field",
+                builder ->
+                    builder
+                        .setBolt("bolt", new ProbeBolt())
+                        .fieldsGrouping("spout", new Fields("m")),
+            "system component id", builder -> builder.setBolt("__bolt", new ProbeBolt()),
+            "system stream id",
+                builder -> builder.setBolt("bolt", new ProbeBolt().stream("__stream", "n")));
+    Trace trace =
+        cluster.run(
+            run -> {
+              faults.forEach(
+                  (fault, add) -> {
+                    TopologyBuilder builder = spoutOnly(new ProbeSpout("n"));
+                    add.accept(builder);
+                    noteRefusal(run, fault, run.name(), Map.of(), builder.createTopology());
+                  });
+              StormTopology fed = pair(new ProbeSpout("n"), new ProbeBolt("n")).createTopology();
+              requireNonNull(fed.get_spouts().get("spout"))
+                  .get_common()
+                  .put_to_inputs(
+                      new GlobalStreamId("bolt", "default"), Thrift.prepareShuffleGrouping());
+              noteRefusal(run, "spout with input", run.name(), Map.of(), fed);
+            });
+    assertThat(trace.events())
+        .hasSize(faults.size() + 1)
+        .allSatisfy(
+            refusal ->
+                assertThat(refusal.details())
+                    .as(refusal.kind())
+                    .containsExactly("RuntimeException", "InvalidTopologyException"));
+  }
+
+  @Rule(number = "1.11", title = "The builder refuses its own mistakes")
+  void refusedByTheBuilder(Cluster cluster) {
+    Trace trace =
+        cluster.run(
+            run -> {
+              noteThrown(
+                  run,
+                  "duplicate id",
+                  () -> spoutOnly(new ProbeSpout("n")).setBolt("spout", new ProbeBolt()));
+              noteThrown(
+                  run,
+                  "no parallelism",
+                  () -> new TopologyBuilder().setBolt("bolt", new ProbeBolt(), 0));
+              noteThrown(
+                  run,
+                  "stream twice",
+                  () -> spoutOnly(new ProbeSpout("n").stream("default", "m")).createTopology());
+              noteThrown(
+                  run,
+                  "not serializable",
+                  () ->
+                      spoutOnly(ProbeSpout.emitting("n", List.of(new Object()))).createTopology());
+            });
+    assertThat(
+            Stream.of("duplicate id", "no parallelism", "stream twice", "not serializable")
+                .map(trace::fact))
+        .containsExactly(IAE, IAE, IAE, "IllegalStateException");
+  }
+
+  @Rule(number = "1.12", title = "A name is taken until its topology is gone")
+  void names(Cluster cluster) {
+    TopologyBuilder builder =
+        spoutOnly(
+            new ProbeSpout("n")
+                .onOpen(task -> task.journal().note("id", task.context().getStormId())));
+    Trace trace =
+        cluster.run(
+            run -> {
+              run.submit(builder);
+              run.await(1, "id");
+              noteRefusal(run, "in use", run.name(), Map.of(), builder.createTopology());
+              run.process().call(Request.kill(run.name(), 0));
+              run.awaitRemoval();
+              noteThrown(run, "killed again", Request.kill(run.name(), 0));
+              run.submit(builder);
+              run.await(2, "id");
+            });
+    assertThat(trace.only("in use").details()).containsExactly("RuntimeException");
+    assertThat(trace.fact("killed again")).isEqualTo("NotAliveException");
+    assertThat(trace.facts("id")).hasSize(2).doesNotHaveDuplicates();
+  }
+
+  private static void noteRefusal(
+      Run run, String kind, String name, Map<String, Object> conf, StormTopology topology) {
+    noteThrown(run, kind, Request.submit(name, conf, topology, null));
+  }
+
+  private static void noteThrown(Run run, String kind, Request request) {
+    List<String> thrown = run.process().attempt(request).thrown();
+    run.journal().record(kind, thrown.isEmpty() ? List.of("nothing was thrown") : thrown);
+  }
+}

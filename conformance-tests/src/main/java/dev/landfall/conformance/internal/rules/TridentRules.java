@@ -1,0 +1,153 @@
+package dev.landfall.conformance.internal.rules;
+
+import static dev.landfall.conformance.internal.rules.Fixtures.EVEN;
+import static dev.landfall.conformance.internal.rules.Fixtures.with;
+import static java.util.Objects.requireNonNull;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.landfall.conformance.internal.harness.Cluster;
+import dev.landfall.conformance.internal.harness.Experiment;
+import dev.landfall.conformance.internal.harness.Rule;
+import dev.landfall.conformance.internal.probe.Journal;
+import dev.landfall.conformance.internal.probe.ProbeGrouping;
+import dev.landfall.conformance.internal.trace.Event;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import org.apache.storm.Config;
+import org.apache.storm.trident.TridentTopology;
+import org.apache.storm.trident.operation.BaseFilter;
+import org.apache.storm.trident.operation.TridentOperationContext;
+import org.apache.storm.trident.testing.FixedBatchSpout;
+import org.apache.storm.trident.topology.TransactionAttempt;
+import org.apache.storm.trident.tuple.TridentTuple;
+import org.apache.storm.tuple.Fields;
+import org.apache.storm.tuple.Values;
+import org.jspecify.annotations.Nullable;
+import org.junit.jupiter.api.parallel.Execution;
+import org.junit.jupiter.api.parallel.ExecutionMode;
+
+/** Section 9: Trident's repartitionings, as branches of one stream. */
+@Execution(ExecutionMode.CONCURRENT)
+class TridentRules {
+  private static final int PARTITIONS = 5;
+  private static final List<String> DAVES_ROWS = List.of("one", "two", "three", "four");
+  private static final List<String> BRANCHES =
+      List.of("partitionBy", "identity", "shuffle", "broadcast", "global", "batchGlobal", "custom");
+
+  private static final Experiment ROWS =
+      run -> {
+        @SuppressWarnings("unchecked") // Its constructor takes generic varargs.
+        var spout =
+            new FixedBatchSpout(
+                new Fields("actor", "text"),
+                2,
+                new Values("dave", "one"),
+                new Values("dave", "two"),
+                new Values("dave", "three"),
+                new Values("dave", "four"),
+                new Values("nathan", "last"));
+        var trident = new TridentTopology();
+        // ZooKeeper keeps transaction ids under the stream's name, so a new name starts at 1.
+        var rows = trident.newStream(run.name(), spout);
+        watch(
+            watch(rows.partitionBy(new Fields("actor")), "partitionBy").identityPartition(),
+            "identity");
+        watch(rows.shuffle(), "shuffle");
+        watch(rows.broadcast(), "broadcast");
+        watch(rows.global(), "global");
+        watch(rows.batchGlobal(), "batchGlobal");
+        watch(
+            rows.partition(
+                new ProbeGrouping(
+                    (targets, values) ->
+                        List.of(
+                            targets.get(
+                                (int)
+                                        (((TransactionAttempt) values.get(0)).getTransactionId()
+                                            + values.get(2).toString().length())
+                                    % targets.size())))),
+            "custom");
+        run.submit(
+            trident.build(),
+            with(with(EVEN, Config.TOPOLOGY_WORKERS, 2), Config.TOPOLOGY_ACKER_EXECUTORS, 1),
+            null);
+        // One batch is in flight at a time, so the last row comes after all of Dave's.
+        run.await(
+            "the last row in every branch",
+            trace -> BRANCHES.stream().allMatch(branch -> trace.facts(branch).contains("last")));
+      };
+
+  private static org.apache.storm.trident.Stream watch(
+      org.apache.storm.trident.Stream rows, String branch) {
+    return rows.each(new Fields("text"), new Watcher(branch)).parallelismHint(PARTITIONS);
+  }
+
+  /** Records each row under the name of its branch, with the partition in place of a task id. */
+  private static final class Watcher extends BaseFilter {
+    private final String branch;
+    private transient @Nullable Journal journal;
+
+    Watcher(String branch) {
+      this.branch = branch;
+    }
+
+    @Override
+    public void prepare(Map<String, Object> conf, TridentOperationContext context) {
+      journal = Journal.of(conf, "filter", context.getPartitionIndex());
+    }
+
+    @Override
+    public boolean isKeep(TridentTuple row) {
+      requireNonNull(journal).note(branch, row.getString(0));
+      return true;
+    }
+  }
+
+  /** Returns, for each of Dave's rows in turn, the partitions that saw it. */
+  private static List<Integer> partitions(Cluster cluster, String branch) {
+    List<Event> seen = cluster.observe(ROWS).kind(branch).events();
+    return DAVES_ROWS.stream()
+        .flatMap(
+            row ->
+                seen.stream()
+                    .filter(event -> event.detail(0).equals(row))
+                    .map(Event::task)
+                    .sorted())
+        .toList();
+  }
+
+  @Rule(number = "9.8", title = "Trident's partitionBy and identity")
+  void partitionBy(Cluster cluster) {
+    assertThat(partitions(cluster, "partitionBy")).containsExactly(2, 2, 2, 2);
+    assertThat(partitions(cluster, "identity")).containsExactly(2, 2, 2, 2);
+  }
+
+  @Rule(number = "9.9", title = "Trident's shuffle")
+  void shuffle(Cluster cluster) {
+    assertThat(partitions(cluster, "shuffle")).hasSize(DAVES_ROWS.size()).doesNotHaveDuplicates();
+  }
+
+  @Rule(number = "9.10", title = "Trident's broadcast")
+  void broadcast(Cluster cluster) {
+    assertThat(partitions(cluster, "broadcast"))
+        .isEqualTo(
+            DAVES_ROWS.stream().flatMap(row -> IntStream.range(0, PARTITIONS).boxed()).toList());
+  }
+
+  @Rule(number = "9.11", title = "Trident's global")
+  void global(Cluster cluster) {
+    assertThat(partitions(cluster, "global")).containsExactly(0, 0, 0, 0);
+  }
+
+  @Rule(number = "9.12", title = "Trident's batchGlobal")
+  void batchGlobal(Cluster cluster) {
+    assertThat(partitions(cluster, "batchGlobal")).containsExactly(1, 1, 2, 2);
+  }
+
+  @Rule(number = "9.13", title = "Trident's partition by a custom grouping")
+  void custom(Cluster cluster) {
+    // The grouping picks the transaction id plus the length of the text, modulo 5.
+    assertThat(partitions(cluster, "custom")).containsExactly(4, 4, 2, 1);
+  }
+}

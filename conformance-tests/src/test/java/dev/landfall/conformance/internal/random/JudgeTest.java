@@ -1,0 +1,82 @@
+package dev.landfall.conformance.internal.random;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.landfall.conformance.internal.trace.Event;
+import dev.landfall.conformance.internal.trace.Trace;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/**
+ * Spout task 1 shuffles four tuples over tasks 2 and 3. Each line is a task, a kind and details.
+ */
+class JudgeTest {
+  private static final Blueprint BLUEPRINT =
+      new Blueprint(
+          1,
+          0,
+          4,
+          0,
+          List.of(
+              new Blueprint.Component("A", true, 1, 1, 0),
+              new Blueprint.Component("B", false, 2, 2, 0)),
+          List.of(new Blueprint.Edge("A", "default", "B", Blueprint.Routing.SHUFFLE)));
+
+  private static final String STORM =
+      "1 worker 1 2 3;2 worker 1 2 3;3 worker 1 2 3;1 ack a;"
+          + "1 sent 1 default 2;1 sent 2 default 3;1 sent 3 default 2;2 got 1 1 a;2 got 1 3 c;3 got 1 2 b;1 sent 4 default 3;3 got 1 4 d";
+
+  @Test
+  void anotherEvenShuffleAgrees() {
+    Trace swapped =
+        trace(
+            STORM
+                .replace(
+                    "1 sent 1 default 2;1 sent 2 default 3",
+                    "1 sent 1 default 3;1 sent 2 default 2")
+                .replace("2 got 1 1 a", "3 got 1 1 a")
+                .replace("2 got 1 3 c;3 got 1 2 b", "2 got 1 2 b;2 got 1 3 c"));
+    assertThat(Judge.arrivals(swapped)).isNotEqualTo(Judge.arrivals(trace(STORM)));
+    Judge.check(BLUEPRINT, swapped, trace(STORM));
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "3 worker 1 2 3, 3 worker 3, tasks and their workers differ",
+    "3 got 1 4 d, 3 got 1 4 d;3 got 1 4 d, against what emit returned",
+    "3 got 1 4 d, 2 got 1 4 d, against what emit returned",
+    "2 got 1 1 a;2 got 1 3 c, 2 got 1 3 c;2 got 1 1 a, order of arrival from task 1 to task 2",
+    "1 sent 4 default 3;3 got 1 4 d, 1 sent 4 default 2;2 got 1 4 d, share of task 3",
+    "3 got 1 4 d, 3 got 1 4 x, routes differ",
+    "1 ack a, 1 fail a, outcomes differ"
+  })
+  void eachKindOfMismatchIsNamed(String right, String wrong, String message) {
+    assertThatThrownBy(
+            () -> Judge.check(BLUEPRINT, trace(STORM.replace(right, wrong)), trace(STORM)))
+        .isInstanceOf(AssertionError.class)
+        .hasMessageContaining(message);
+  }
+
+  private static Trace trace(String lines) {
+    return new Trace(
+        Stream.of(lines.split(";", -1))
+            .map(line -> List.of(line.split(" ", -1)))
+            .map(
+                words -> {
+                  int task = Integer.parseInt(words.get(0));
+                  return new Event(
+                      0,
+                      task,
+                      0,
+                      task == 1 ? "A" : "B",
+                      task,
+                      words.get(1),
+                      words.subList(2, words.size()));
+                })
+            .toList());
+  }
+}

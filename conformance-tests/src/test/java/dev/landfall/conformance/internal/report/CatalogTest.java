@@ -1,0 +1,41 @@
+package dev.landfall.conformance.internal.report;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.landfall.conformance.Difference;
+import dev.landfall.conformance.internal.harness.Rule;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+
+class CatalogTest {
+  private static final Pattern HEADING = Pattern.compile("(?m)^\\*\\*(\\d+\\.\\d+ .+?)\\.\\*\\*");
+
+  private final List<Rule> rules =
+      Catalog.tests().stream().map(test -> test.getAnnotation(Rule.class)).toList();
+
+  @Test
+  void theDocumentedRulesAreExactlyTheTestedOnes() throws IOException {
+    List<String> documented =
+        HEADING
+            .matcher(Files.readString(Path.of("../docs/semantics.md")))
+            .results()
+            .map(heading -> heading.group(1))
+            .toList();
+    assertThat(documented)
+        .isNotEmpty()
+        .containsExactlyElementsOf(
+            rules.stream().map(rule -> rule.number() + " " + rule.title()).toList());
+    assertThat(rules).extracting(Rule::number).doesNotHaveDuplicates();
+  }
+
+  @Test
+  void eachAllowedDifferenceHasOneRule() {
+    assertThat(rules.stream().flatMap(rule -> Stream.of(rule.unless())))
+        .containsExactlyInAnyOrder(Difference.values());
+  }
+}
