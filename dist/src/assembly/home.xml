@@ -30,6 +30,18 @@
       <directory>../flink-runner/target/lib</directory>
       <outputDirectory>lib/flink</outputDirectory>
     </fileSet>
+    <fileSet>
+      <directory>../beam-runner/target/lib</directory>
+      <outputDirectory>lib/beam</outputDirectory>
+    </fileSet>
+    <fileSet>
+      <directory>../conformance-tests/target/lib</directory>
+      <outputDirectory>lib/conformance</outputDirectory>
+    </fileSet>
+    <fileSet>
+      <directory>../conformance-tests/target/oracle</directory>
+      <outputDirectory>lib/oracle</outputDirectory>
+    </fileSet>
   </fileSets>
   <files>
     <file>
@@ -43,6 +55,14 @@
     <file>
       <source>../flink-runner/target/landfall-flink-runner.jar</source>
       <outputDirectory>lib/flink</outputDirectory>
+    </file>
+    <file>
+      <source>../beam-runner/target/landfall-beam-runner.jar</source>
+      <outputDirectory>lib/beam</outputDirectory>
+    </file>
+    <file>
+      <source>../conformance-tests/target/landfall-conformance-tests.jar</source>
+      <outputDirectory>lib/conformance</outputDirectory>
     </file>
   </files>
 </assembly>

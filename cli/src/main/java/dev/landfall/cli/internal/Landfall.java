@@ -13,7 +13,7 @@ import picocli.CommandLine.ScopeType;
 @Command(
     name = "landfall",
     description = "Runs an unchanged Apache Storm topology on Apache Flink or Apache Beam.",
-    subcommands = {LocalCommand.class})
+    subcommands = {LocalCommand.class, ConformanceCommand.class})
 public final class Landfall {
   @Option(
       names = {"-h", "--help"},

@@ -1,0 +1,80 @@
+package dev.landfall.cli.internal;
+
+import dev.landfall.cli.internal.boot.Boot;
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.StringJoiner;
+import java.util.concurrent.Callable;
+import java.util.stream.Stream;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+/** {@code landfall conformance}. The suite has its own class path, and so its own process. */
+@Command(
+    name = "conformance",
+    sortOptions = false,
+    description =
+        "Runs Storm's rules on real Storm and on each engine, and prints a table of rules by engines.")
+final class ConformanceCommand implements Callable<Integer> {
+  private static final String MAIN = "dev.landfall.conformance.internal.Main";
+  private static final String SETTINGS = "landfall.conformance.";
+
+  enum Format {
+    TEXT,
+    JSON
+  }
+
+  @Option(
+      names = "--engine",
+      split = ",",
+      paramLabel = "ENGINE",
+      description = "storm, flink, beam, beam-direct or one from --jars (default: all).")
+  List<String> engines = new ArrayList<>();
+
+  @Option(names = "--format", paramLabel = "FORMAT", description = "text (the default) or json.")
+  Format format = Format.TEXT;
+
+  @Option(
+      names = "--jars",
+      split = ",",
+      paramLabel = "JAR",
+      description = "Jars that provide more engines.")
+  List<Path> jars = new ArrayList<>();
+
+  @Override
+  public Integer call() throws IOException, InterruptedException {
+    List<String> command = new ArrayList<>();
+    command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
+    command.addAll(
+        List.of("-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-Dlandfall.home=" + Boot.home()));
+    System.getProperties().stringPropertyNames().stream()
+        .filter(key -> key.startsWith(SETTINGS))
+        .forEach(key -> command.add("-D" + key + "=" + System.getProperty(key)));
+    command.addAll(List.of("-cp", classPath(), MAIN, format.name().toLowerCase(Locale.ROOT)));
+    command.addAll(engines);
+    Process suite = new ProcessBuilder(command).inheritIO().start();
+    // The engines end with the suite, as their standard input closes.
+    Runtime.getRuntime().addShutdownHook(new Thread(suite::destroy));
+    return suite.waitFor();
+  }
+
+  private String classPath() {
+    StringJoiner path = new StringJoiner(File.pathSeparator);
+    Stream.of("core", "conformance")
+        .forEach(
+            folder -> path.add(Boot.home().resolve("lib").resolve(folder) + File.separator + "*"));
+    for (Path jar : jars) {
+      if (!Files.isRegularFile(jar)) {
+        throw Refusal.usage(
+            "There is no jar at " + jar.toAbsolutePath() + ". Check the path in --jars.");
+      }
+      path.add(jar.toString());
+    }
+    return path.toString();
+  }
+}
