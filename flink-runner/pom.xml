@@ -57,6 +57,13 @@
       </exclusions>
     </dependency>
     <dependency>
+      <!-- The MiniCluster extension is built on a JUnit 4 rule. -->
+      <groupId>junit</groupId>
+      <artifactId>junit</artifactId>
+      <version>4.13.2</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
       <groupId>dev.landfall</groupId>
       <artifactId>examples</artifactId>
       <version>${project.version}</version>

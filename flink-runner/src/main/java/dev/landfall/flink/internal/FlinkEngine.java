@@ -51,6 +51,7 @@ public final class FlinkEngine implements Engine {
 
     long channels = 0;
     for (Component sender : plan.components()) {
+      channels += 2L * sender.executors().size(); // The tie to its tail.
       List<Component> receivers = new ArrayList<>(plan.backReceivers(sender));
       plan.forwardEdgesFrom(sender).forEach(edge -> receivers.add(plan.component(edge.to())));
       for (Component receiver : receivers) {

@@ -12,6 +12,10 @@ final class Outputs {
     return new OutputTag<>("to " + edge.to(), ParcelType.INSTANCE);
   }
 
+  static OutputTag<Parcel> tie() {
+    return new OutputTag<>("tie", ParcelType.INSTANCE);
+  }
+
   static OutputTag<Parcel> back(String receiver) {
     return new OutputTag<>("back to " + receiver, ParcelType.INSTANCE);
   }

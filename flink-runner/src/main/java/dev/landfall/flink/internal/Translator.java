@@ -68,12 +68,18 @@ public final class Translator {
         .map(
             sender -> toChosenSubtask(outputOf(sender.id(), Outputs.back(receiver.id())), receiver))
         .reduce(Translator::union)
+        .map(input -> union(input, tieTo(receiver)))
         .ifPresent(
             input ->
                 place(
                     input.process(new Tail(packed), ParcelType.INSTANCE).name(name),
                     receiver,
                     name));
+  }
+
+  /** An edge that carries nothing. Flink co-locates only subtasks that edges connect. */
+  private DataStream<Parcel> tieTo(Component receiver) {
+    return outputOf(receiver.id(), Outputs.tie()).forward();
   }
 
   private DataStream<Parcel> partition(Edge edge, DataStream<Parcel> parcels) {
