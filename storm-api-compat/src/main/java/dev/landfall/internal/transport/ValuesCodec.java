@@ -2,10 +2,10 @@ package dev.landfall.internal.transport;
 
 import com.esotericsoftware.kryo.io.Input;
 import com.esotericsoftware.kryo.io.Output;
-import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import org.apache.storm.Config;
 import org.apache.storm.serialization.KryoValuesDeserializer;
 import org.apache.storm.serialization.KryoValuesSerializer;
@@ -67,8 +67,9 @@ public final class ValuesCodec {
     // Storm's checkpoint spout sends this enum, but Storm does not register it.
     setup.put(
         Config.TOPOLOGY_KRYO_REGISTER,
-        Arrays.asList(
-            CheckPointState.Action.class.getName(), conf.get(Config.TOPOLOGY_KRYO_REGISTER)));
+        List.of(
+            CheckPointState.Action.class.getName(),
+            Objects.requireNonNullElse(conf.get(Config.TOPOLOGY_KRYO_REGISTER), Map.of())));
     if (isLenient) {
       setup.put(Config.TOPOLOGY_FALL_BACK_ON_JAVA_SERIALIZATION, true);
     }
