@@ -32,8 +32,32 @@
     </dependency>
     <dependency>
       <groupId>dev.landfall</groupId>
+      <artifactId>beam-runner</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.landfall</groupId>
       <artifactId>examples</artifactId>
       <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.landfall</groupId>
+      <artifactId>conformance-tests</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.flink</groupId>
+      <artifactId>flink-streaming-java</artifactId>
+      <version>${flink.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.beam</groupId>
+      <artifactId>beam-sdks-java-core</artifactId>
+      <version>${beam.version}</version>
       <scope>test</scope>
     </dependency>
     <dependency>
@@ -122,6 +146,14 @@
       <plugin>
         <artifactId>maven-failsafe-plugin</artifactId>
         <configuration>
+          <!-- The rules need the installation, so they run here and not in their own module. -->
+          <dependenciesToScan>
+            <dependency>dev.landfall:conformance-tests</dependency>
+          </dependenciesToScan>
+          <includes>
+            <include>**/*IT.java</include>
+            <include>**/*Rules.java</include>
+          </includes>
           <systemPropertyVariables>
             <landfall.home>${project.build.directory}/landfall</landfall.home>
           </systemPropertyVariables>

@@ -1,0 +1,57 @@
+package dev.landfall.dist;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.landfall.dist.programs.Program;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class BadInputIT {
+  @TempDir static Path folder;
+
+  @BeforeAll
+  static void writeFiles() throws IOException {
+    Home.packPrograms(folder.resolve("app.jar"));
+    Files.writeString(folder.resolve("text.jar"), "Not a jar");
+    Files.writeString(folder.resolve("broken.yaml"), "a: 1\nb: [2\n");
+    Files.writeString(folder.resolve("typed.yaml"), "topology.workers: many\n");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '`',
+      textBlock =
+          """
+      local gone.jar MAIN                         | 2 | There is no jar at
+      local text.jar MAIN                         | 2 | is not a readable jar
+      local app.jar com.example.Gone              | 2 | There is no class com.example.Gone
+      local app.jar MAIN$Probe                    | 2 | has no 'public static void main
+      local app.jar                               | 2 | Missing required parameter
+      local --engine spark app.jar MAIN           | 2 | Choose among [beam, beam-direct, flink]
+      local --config broken.yaml app.jar MAIN run | 2 | broken.yaml, line 3, is not valid YAML
+      local --config typed.yaml app.jar MAIN run  | 2 | TOPOLOGY_WORKERS
+      local -c novalue app.jar MAIN run           | 2 | Write it as -c key=value
+      local app.jar MAIN nothing                  | 1 | returned without submitting a topology
+      local app.jar MAIN name                     | 1 | Storm refuses this submission
+      local app.jar MAIN component                | 1 | non-existent component "wrods"
+      local app.jar MAIN field                    | 1 | by field "wrod", but that stream declares [word]
+      conformance --engine spark                  | 2 | There is no engine "spark"
+      """)
+  void getsOneMessageAndNoStackTrace(String arguments, int status, String message)
+      throws Exception {
+    try (Child child =
+        Child.landfall(
+            folder, (Object[]) arguments.replace("MAIN", Program.class.getName()).split(" ", -1))) {
+      child.assertExits(status);
+
+      assertThat(child.err()).contains(message).hasLineCount(1);
+      assertThat(child.out()).doesNotContain("\tat ");
+    }
+  }
+}

@@ -1,0 +1,62 @@
+package dev.landfall.dist;
+
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.importer.ClassFileImporter;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.jar.JarFile;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class BordersIT {
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+      core/landfall-storm-api-compat              | org.apache.flink org.apache.beam dev.landfall.flink dev.landfall.beam dev.landfall.cli
+      flink/landfall-flink-runner                 | org.apache.beam dev.landfall.beam dev.landfall.cli
+      beam/landfall-beam-runner                   | dev.landfall.flink dev.landfall.cli
+      cli/landfall-cli                            | org.apache.flink org.apache.beam dev.landfall.flink dev.landfall.beam
+      conformance/landfall-conformance-tests      | dev.landfall.internal dev.landfall.cli dev.landfall.flink dev.landfall.beam
+      """)
+  void aModuleKeepsAwayFrom(String jar, String packages) throws IOException {
+    noClasses()
+        .should()
+        .dependOnClassesThat()
+        .resideInAnyPackage(
+            Stream.of(packages.split(" ", -1)).map(name -> name + "..").toArray(String[]::new))
+        .check(classesOf(Home.PATH.resolve("lib/" + jar + ".jar")));
+  }
+
+  @Test
+  void theExamplesArePlainStorm() throws IOException {
+    classes()
+        .should()
+        .onlyDependOnClassesThat()
+        .resideInAnyPackage(
+            "java..", "org.apache.storm..", "org.jspecify..", "dev.landfall.examples")
+        .check(classesOf(Home.EXAMPLES));
+  }
+
+  @Test
+  void usersGetNoStormServerAndTheOracleNoLandfall() throws IOException {
+    assertThat(Home.lib("core"))
+        .noneMatch(jar -> jar.getFileName().toString().startsWith("storm-server"));
+    assertThat(Home.lib("oracle"))
+        .isNotEmpty()
+        .noneMatch(jar -> jar.getFileName().toString().startsWith("landfall"));
+  }
+
+  private static JavaClasses classesOf(Path path) throws IOException {
+    try (var jar = new JarFile(path.toFile())) {
+      return new ClassFileImporter().importJar(jar);
+    }
+  }
+}

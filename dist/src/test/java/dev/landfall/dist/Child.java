@@ -1,0 +1,96 @@
+package dev.landfall.dist;
+
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
+
+/** A process of a test, with its output in files and a temporary folder of its own. */
+final class Child implements AutoCloseable {
+  private static final Duration LIMIT = Duration.ofMinutes(3);
+
+  private final Process process;
+  private final Path folder;
+
+  /** Starts {@code command} in {@code directory}, which is also its user's home. */
+  Child(Path directory, List<?> command) throws IOException {
+    folder = Files.createTempDirectory(directory, "child");
+    Files.createDirectory(folder.resolve("tmp"));
+    var builder =
+        new ProcessBuilder(command.stream().map(String::valueOf).toList())
+            .directory(directory.toFile())
+            .redirectOutput(folder.resolve("out").toFile())
+            .redirectError(folder.resolve("err").toFile());
+    builder.environment().put("HOME", directory.toString());
+    builder
+        .environment()
+        .put(
+            "STORM_JAR_JVM_OPTS",
+            String.join(" ", Home.QUICK_JVM) + " '-Djava.io.tmpdir=" + folder.resolve("tmp") + "'");
+    process = builder.start();
+  }
+
+  static Child landfall(Path directory, Object... arguments) throws IOException {
+    return new Child(
+        directory, Stream.concat(Stream.of(Home.LAUNCHER), Stream.of(arguments)).toList());
+  }
+
+  static Child java(Path directory, List<Path> classPath, Object... arguments) throws IOException {
+    List<Object> command =
+        new ArrayList<>(List.of(Path.of(System.getProperty("java.home"), "bin", "java")));
+    command.addAll(Home.QUICK_JVM);
+    command.addAll(
+        List.of(
+            "-Djava.io.tmpdir=" + directory,
+            "-cp",
+            classPath.stream().map(Path::toString).collect(joining(File.pathSeparator))));
+    command.addAll(List.of(arguments));
+    return new Child(directory, command);
+  }
+
+  long pid() {
+    return process.pid();
+  }
+
+  String out() throws IOException {
+    return Files.readString(folder.resolve("out"));
+  }
+
+  String err() throws IOException {
+    return Files.readString(folder.resolve("err"));
+  }
+
+  Path temporaryFolder() {
+    return folder.resolve("tmp");
+  }
+
+  void awaitOut(String text) throws IOException {
+    await().atMost(LIMIT).until(() -> out().contains(text) || !process.isAlive());
+    assertThat(out()).as(err()).contains(text);
+  }
+
+  /** Asks it to end, which the JVM takes as it takes Ctrl-C. */
+  void terminate() {
+    process.destroy();
+  }
+
+  void assertExits(int status) throws IOException, InterruptedException {
+    assertThat(process.waitFor(LIMIT.toSeconds(), TimeUnit.SECONDS)).as("has ended").isTrue();
+    assertThat(process.exitValue()).as("status, after%n%s%s", out(), err()).isEqualTo(status);
+  }
+
+  @Override
+  public void close() {
+    process.descendants().forEach(ProcessHandle::destroyForcibly);
+    process.destroyForcibly().onExit().join();
+  }
+}

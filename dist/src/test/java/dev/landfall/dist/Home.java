@@ -1,0 +1,61 @@
+package dev.landfall.dist;
+
+import java.io.IOException;
+import java.nio.file.FileSystem;
+import java.nio.file.FileSystems;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.jar.JarEntry;
+import java.util.jar.JarOutputStream;
+import java.util.stream.Stream;
+
+/** The assembled installation, and jars to run with it. */
+final class Home {
+  static final Path PATH = Path.of(System.getProperty("landfall.home"));
+  static final Path LAUNCHER = PATH.resolve("bin/landfall");
+  static final Path EXAMPLES =
+      PATH.resolve("../../../examples/target/landfall-examples.jar").normalize();
+  static final List<String> QUICK_JVM = List.of("-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC");
+
+  private Home() {}
+
+  /** Returns a jar that nobody here wrote. */
+  static Path outsideJar(String name) {
+    return PATH.resolveSibling("outside-jars").resolve(name + ".jar");
+  }
+
+  static List<Path> lib(String folder) throws IOException {
+    try (Stream<Path> jars = Files.list(PATH.resolve("lib").resolve(folder))) {
+      return jars.sorted().toList();
+    }
+  }
+
+  /**
+   * Packs the package {@code programs} as a user's fat jar, with the classes of {@code bundled}.
+   */
+  static Path packPrograms(Path jar, Path... bundled) throws IOException {
+    try (var out = new JarOutputStream(Files.newOutputStream(jar))) {
+      copyClasses(PATH.resolveSibling("test-classes"), "dev/landfall/dist/programs/", out);
+      for (Path library : bundled) {
+        try (FileSystem zip = FileSystems.newFileSystem(library)) {
+          copyClasses(zip.getPath("/"), "", out);
+        }
+      }
+    }
+    return jar;
+  }
+
+  private static void copyClasses(Path root, String prefix, JarOutputStream out)
+      throws IOException {
+    try (Stream<Path> files = Files.walk(root)) {
+      for (Path file : files.toList()) {
+        String name = root.relativize(file).toString();
+        if (name.startsWith(prefix) && name.endsWith(".class") && !name.startsWith("META-INF")) {
+          out.putNextEntry(new JarEntry(name));
+          Files.copy(file, out);
+        }
+      }
+    }
+  }
+}

@@ -1,0 +1,86 @@
+package dev.landfall.dist.programs;
+
+import java.util.List;
+import java.util.Map;
+import org.apache.storm.Config;
+import org.apache.storm.StormSubmitter;
+import org.apache.storm.task.TopologyContext;
+import org.apache.storm.testing.TestWordSpout;
+import org.apache.storm.topology.BasicOutputCollector;
+import org.apache.storm.topology.BoltDeclarer;
+import org.apache.storm.topology.OutputFieldsDeclarer;
+import org.apache.storm.topology.TopologyBuilder;
+import org.apache.storm.topology.base.BaseBasicBolt;
+import org.apache.storm.tuple.Fields;
+import org.apache.storm.tuple.Tuple;
+
+/** A user's main, whose first argument picks what it does. */
+public final class Program {
+  private static String setByMain = "unset";
+
+  private Program() {}
+
+  public static void main(String[] args) throws Exception {
+    setByMain = List.of(args).toString();
+    var builder = new TopologyBuilder();
+    builder.setSpout("words", new TestWordSpout());
+    BoltDeclarer bolt = builder.setBolt("probe", new Probe(args[0].equals("throw")));
+    switch (args[0]) {
+      case "nothing" -> {
+        return;
+      }
+      case "field" -> bolt.fieldsGrouping("words", new Fields("wrod"));
+      case "component" -> bolt.shuffleGrouping("wrods");
+      default -> bolt.shuffleGrouping("words");
+    }
+    StormSubmitter.submitTopology(
+        args[0].equals("name") ? "a.b" : "program", new Config(), builder.createTopology());
+  }
+
+  private static final class Probe extends BaseBasicBolt {
+    private final boolean isBroken;
+
+    Probe(boolean isBroken) {
+      this.isBroken = isBroken;
+    }
+
+    @Override
+    public void prepare(Map<String, Object> conf, TopologyContext context) {
+      System.out.println("static " + setByMain + ", greeting " + conf.get("greeting"));
+      for (String name :
+          List.of(
+              "picocli.CommandLine",
+              "com.fasterxml.jackson.core.JsonFactory",
+              "org.apache.flink.util.Collector")) {
+        String source;
+        try {
+          source =
+              Class.forName(name, false, Thread.currentThread().getContextClassLoader())
+                  .getProtectionDomain()
+                  .getCodeSource()
+                  .getLocation()
+                  .getPath();
+        } catch (ClassNotFoundException e) {
+          source = "nowhere";
+        }
+        System.out.println(name + " from " + source.substring(source.lastIndexOf('/') + 1));
+      }
+    }
+
+    @Override
+    public void execute(Tuple input, BasicOutputCollector collector) {
+      if (isBroken) {
+        throw new IllegalStateException("The user's own fault");
+      }
+      System.out.println("executed");
+    }
+
+    @Override
+    public void cleanup() {
+      System.out.println("cleaned up");
+    }
+
+    @Override
+    public void declareOutputFields(OutputFieldsDeclarer declarer) {}
+  }
+}
