@@ -43,7 +43,7 @@ public final class WordCount {
     return builder;
   }
 
-  private static final class Split extends BaseBasicBolt {
+  static final class Split extends BaseBasicBolt {
     private static final long serialVersionUID = 1L;
 
     @Override
