@@ -12,10 +12,13 @@
   <modules>
     <module>storm-api-compat</module>
     <module>examples</module>
+    <module>test-fixtures</module>
     <module>flink-runner</module>
     <module>beam-runner</module>
     <module>cli</module>
     <module>conformance-tests</module>
+    <module>conformance-adapters</module>
+    <module>migration</module>
     <module>dist</module>
   </modules>
 

@@ -38,6 +38,18 @@
     </dependency>
     <dependency>
       <groupId>dev.landfall</groupId>
+      <artifactId>conformance-adapters</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.landfall</groupId>
+      <artifactId>test-fixtures</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.landfall</groupId>
       <artifactId>examples</artifactId>
       <version>${project.version}</version>
       <scope>test</scope>
@@ -146,24 +158,42 @@
       <plugin>
         <artifactId>maven-failsafe-plugin</artifactId>
         <configuration>
-          <!-- The rules need the installation, so they run here and not in their own module. -->
-          <dependenciesToScan>
-            <dependency>dev.landfall:conformance-tests</dependency>
-          </dependenciesToScan>
-          <includes>
-            <include>**/*IT.java</include>
-            <include>**/*Rules.java</include>
-          </includes>
           <systemPropertyVariables>
             <landfall.home>${project.build.directory}/landfall</landfall.home>
           </systemPropertyVariables>
         </configuration>
         <executions>
           <execution>
+            <id>installation</id>
             <goals>
               <goal>integration-test</goal>
               <goal>verify</goal>
             </goals>
+            <configuration>
+              <properties>
+                <configurationParameters>
+                  junit.jupiter.execution.parallel.config.fixed.parallelism = 3
+                  junit.jupiter.execution.parallel.config.fixed.max-pool-size = 3
+                </configurationParameters>
+              </properties>
+            </configuration>
+          </execution>
+          <!-- The rules need the installation, so they run here and not in their own module. -->
+          <execution>
+            <id>conformance</id>
+            <goals>
+              <goal>integration-test</goal>
+              <goal>verify</goal>
+            </goals>
+            <configuration>
+              <dependenciesToScan>
+                <dependency>dev.landfall:conformance-tests</dependency>
+              </dependenciesToScan>
+              <includes>
+                <include>**/*Rules.java</include>
+              </includes>
+              <summaryFile>${project.build.directory}/failsafe-reports/conformance-summary.xml</summaryFile>
+            </configuration>
           </execution>
         </executions>
       </plugin>

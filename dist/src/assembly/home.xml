@@ -64,5 +64,9 @@
       <source>../conformance-tests/target/landfall-conformance-tests.jar</source>
       <outputDirectory>lib/conformance</outputDirectory>
     </file>
+    <file>
+      <source>../conformance-adapters/target/landfall-conformance-adapters.jar</source>
+      <outputDirectory>lib/conformance</outputDirectory>
+    </file>
   </files>
 </assembly>

@@ -8,9 +8,12 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.parallel.Execution;
+import org.junit.jupiter.api.parallel.ExecutionMode;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
+@Execution(ExecutionMode.CONCURRENT)
 class BadInputIT {
   @TempDir static Path folder;
 
@@ -41,6 +44,8 @@ class BadInputIT {
       local app.jar MAIN name                     | 1 | Storm refuses this submission
       local app.jar MAIN component                | 1 | non-existent component "wrods"
       local app.jar MAIN field                    | 1 | by field "wrod", but that stream declares [word]
+      local app.jar MAIN wide                     | 1 | MB of direct memory to connect its executors
+      local app.jar MAIN -count 5                 | 2 | Put -- before the arguments for main
       conformance --engine spark                  | 2 | There is no engine "spark"
       """)
   void getsOneMessageAndNoStackTrace(String arguments, int status, String message)

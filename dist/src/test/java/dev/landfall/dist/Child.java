@@ -84,7 +84,8 @@ final class Child implements AutoCloseable {
   }
 
   void assertExits(int status) throws IOException, InterruptedException {
-    assertThat(process.waitFor(LIMIT.toSeconds(), TimeUnit.SECONDS)).as("has ended").isTrue();
+    boolean hasEnded = process.waitFor(LIMIT.toSeconds(), TimeUnit.SECONDS);
+    assertThat(hasEnded).as("has ended, after%n%s%s", out(), err()).isTrue();
     assertThat(process.exitValue()).as("status, after%n%s%s", out(), err()).isEqualTo(status);
   }
 

@@ -14,9 +14,12 @@ import java.util.List;
 import java.util.Set;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.parallel.Execution;
+import org.junit.jupiter.api.parallel.ExecutionMode;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
+@Execution(ExecutionMode.CONCURRENT)
 class LocalCommandIT {
   private static final String MAIN = Program.class.getName();
 
@@ -101,6 +104,24 @@ class LocalCommandIT {
           .contains(
               "Bolt \"probe\", task 2, failed", "The user's own fault", "Program$Probe.execute")
           .doesNotContain("dev.landfall.internal", "org.apache.flink");
+    }
+  }
+
+  @Test
+  void aCleanupThatExitsDoesNotHangTheProcess() throws Exception {
+    try (Child child =
+        Child.landfall(
+            folder,
+            "local",
+            Home.packPrograms(folder.resolve("app.jar")),
+            MAIN,
+            "exit",
+            "--local-ttl",
+            1)) {
+      child.assertExits(7);
+
+      assertThat(child.err()).contains("The shutdown was cut off");
+      assertThat(child.out()).contains("Topology \"program\"");
     }
   }
 

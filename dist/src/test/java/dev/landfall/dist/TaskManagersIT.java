@@ -3,8 +3,10 @@ package dev.landfall.dist;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.landfall.dist.programs.Laps;
 import dev.landfall.dist.programs.LapsOnBeam;
 import dev.landfall.dist.programs.LapsOnFlink;
+import dev.landfall.fixtures.LogSpout;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
@@ -35,7 +37,10 @@ class TaskManagersIT {
   private void assertThatAllCrosses(String engine, Class<?> main) throws Exception {
     List<Path> all = new ArrayList<>(Home.lib("core"));
     all.addAll(Home.lib(engine));
-    all.add(Home.packPrograms(folder.resolve("user.jar")));
+    all.add(
+        Home.packPrograms(
+            folder.resolve("user.jar"),
+            Path.of(LogSpout.class.getProtectionDomain().getCodeSource().getLocation().toURI())));
     List<Path> shipped =
         all.stream()
             .filter(jar -> jar.getFileName().toString().matches("(landfall|storm|beam|user).*"))
@@ -65,7 +70,9 @@ class TaskManagersIT {
             "crossed from spout to there",
             "crossed from there to back",
             "crossed from back to there",
-            "crossed by an ack");
+            "crossed by an ack")
+        .filteredOn(fact -> fact.startsWith("number "))
+        .hasSize(Laps.EMBEDDED_NUMBERS);
   }
 
   private Child daemon(List<Path> classPath, String name) throws IOException {

@@ -12,6 +12,7 @@ import dev.landfall.internal.plan.Submission;
 import java.time.Duration;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.Stream;
 import org.apache.flink.api.common.JobID;
 import org.apache.flink.runtime.checkpoint.CheckpointStatsSnapshot;
 import org.apache.flink.runtime.minicluster.MiniCluster;
@@ -145,6 +146,16 @@ class FlinkTopologiesTest {
         .hasMessage("Bolt \"lap\", task 2, failed")
         .hasCauseInstanceOf(ClassCastException.class);
     assertThatThrownBy(topology::close).isInstanceOf(TopologyFailedException.class);
+  }
+
+  @Test
+  void idsThatStormAllowsDoNotClashWithTheJobsOwn() throws Exception {
+    builder.setSpout("s", new TestWordSpout());
+    Stream.of("", "start of s", "back to s").forEach(id -> bolt(id).shuffleGrouping("s"));
+
+    Translator.translate(Plan.of(Submission.of("names", Map.of(), builder.createTopology())), env);
+
+    assertThat(env.getStreamGraph().getJobGraph().getNumberOfVertices()).isEqualTo(5);
   }
 
   private BoltDeclarer bolt(String id) {

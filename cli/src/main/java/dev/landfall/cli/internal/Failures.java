@@ -3,6 +3,7 @@ package dev.landfall.cli.internal;
 import static java.util.Objects.requireNonNull;
 
 import dev.landfall.TopologyFailedException;
+import dev.landfall.internal.launch.Engine;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.IdentityHashMap;
@@ -26,7 +27,11 @@ final class Failures {
   private Failures() {}
 
   static void print(TopologyFailedException failure) {
-    print(String.valueOf(failure.getMessage()), requireNonNull(failure.getCause()));
+    if (failure.getCause() instanceof Engine.Refusal refusal) {
+      Refusal.failure(String.valueOf(refusal.getMessage())).print();
+    } else {
+      print(String.valueOf(failure.getMessage()), requireNonNull(failure.getCause()));
+    }
   }
 
   static void printForMain(String mainClass, Throwable thrown) {

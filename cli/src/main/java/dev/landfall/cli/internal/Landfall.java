@@ -8,6 +8,7 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.ScopeType;
+import picocli.CommandLine.UnmatchedArgumentException;
 
 /** Parses the command line, and turns a problem into one message and an exit status. */
 @Command(
@@ -57,7 +58,14 @@ public final class Landfall {
 
   private static int wrongUsage(ParameterException problem, String[] args) {
     String command = problem.getCommandLine().getCommandSpec().qualifiedName();
-    Refusal refusal = Refusal.usage(problem.getMessage() + ". See '" + command + " --help'.");
+    Refusal refusal =
+        Refusal.usage(
+            problem.getMessage()
+                + (problem instanceof UnmatchedArgumentException && command.endsWith("local")
+                    ? ". Put -- before the arguments for main, or see '"
+                    : ". See '")
+                + command
+                + " --help'.");
     refusal.print();
     return refusal.status();
   }

@@ -11,6 +11,7 @@ import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ExecutionException;
@@ -19,6 +20,8 @@ import org.jspecify.annotations.Nullable;
 
 /** The course of {@code landfall local}: main, the time to live, the shutdown and the tables. */
 final class LocalRun {
+  private static final int EXIT_SECONDS = 20;
+
   private final String engine;
   private final LocalMode mode;
   private final List<Launch> launches = new CopyOnWriteArrayList<>();
@@ -71,10 +74,30 @@ final class LocalRun {
         plan.submission().name(), engine, tasks);
   }
 
-  private synchronized void finishOnExit() {
-    if (hasSucceeded == null && !finish()) {
+  /**
+   * A cleanup that blocks, or that calls System.exit and so waits for this hook, must not keep the
+   * JVM alive.
+   */
+  private void finishOnExit() {
+
+    Optional<Boolean> succeeded =
+        CompletableFuture.supplyAsync(() -> Optional.of(finish()), work -> new Thread(work).start())
+            .completeOnTimeout(Optional.empty(), EXIT_SECONDS, TimeUnit.SECONDS)
+            .join();
+    if (succeeded.isEmpty()) {
+      printTables();
+      System.err.println(
+          "landfall: The shutdown was cut off after "
+              + EXIT_SECONDS
+              + " s. Look for a close or cleanup that blocks, or that calls System.exit.");
+    } else if (!succeeded.get()) {
       Runtime.getRuntime().halt(Refusal.FAILED); // The status that exit was given would hide it.
     }
+  }
+
+  private void printTables() {
+    launches.forEach(launch -> System.out.print(TaskTable.of(launch.plan(), launch.stats())));
+    System.out.flush();
   }
 
   /** Shuts down and reports, once. Returns whether all went well. */
@@ -87,9 +110,13 @@ final class LocalRun {
         System.err.println(
             "landfall: ZooKeeper's temporary files could not be removed: " + e.getMessage());
       }
-      launches.forEach(launch -> System.out.print(TaskTable.of(launch.plan(), launch.stats())));
-      System.out.flush();
+      printTables();
       for (Launch launch : launches) {
+        if (launch.wasCutShort()) {
+          System.err.printf(
+              "landfall: \"%s\" still had tuples on their way when it was shut down. To let them finish, raise --local-ttl or set topology.max.spout.pending.%n",
+              launch.plan().submission().name());
+        }
         try {
           launch.close();
         } catch (TopologyFailedException e) {

@@ -21,7 +21,7 @@ final class TopologyOptions {
   List<String> args = new ArrayList<>();
 
   @Option(
-      names = "-c",
+      names = {"-c", "-storm_config_opts"},
       paramLabel = "KEY=VALUE",
       description = "Overrides a Storm setting; the value is JSON or plain text.")
   List<String> overrides = new ArrayList<>();

@@ -1,6 +1,7 @@
 package dev.landfall.dist.programs;
 
 import dev.landfall.RunningTopology;
+import dev.landfall.fixtures.LogSpout;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -23,7 +24,10 @@ import org.apache.storm.tuple.Values;
 
 /** A cycle whose tasks note in a folder which process each tuple and each ack came from. */
 public final class Laps {
-  public static final int ROOTS = 500;
+  /** What comes out of the embedded topology that runs next: two tasks hold 25 numbers each. */
+  public static final int EMBEDDED_NUMBERS = LogSpout.COUNT - 50;
+
+  private static final int ROOTS = 500;
   private static final int WIDTH = 2;
   private static final long PID = ProcessHandle.current().pid();
 
@@ -57,7 +61,7 @@ public final class Laps {
     }
   }
 
-  private static void note(Object folder, String fact) {
+  static void note(Object folder, String fact) {
     try {
       Files.write(Path.of(folder.toString(), fact), new byte[0]);
     } catch (IOException e) {

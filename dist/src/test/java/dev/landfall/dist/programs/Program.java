@@ -5,6 +5,7 @@ import java.util.Map;
 import org.apache.storm.Config;
 import org.apache.storm.StormSubmitter;
 import org.apache.storm.task.TopologyContext;
+import org.apache.storm.testing.TestWordCounter;
 import org.apache.storm.testing.TestWordSpout;
 import org.apache.storm.topology.BasicOutputCollector;
 import org.apache.storm.topology.BoltDeclarer;
@@ -31,6 +32,7 @@ public final class Program {
       }
       case "field" -> bolt.fieldsGrouping("words", new Fields("wrod"));
       case "component" -> bolt.shuffleGrouping("wrods");
+      case "wide" -> builder.setBolt("wide", new TestWordCounter(), 5000).shuffleGrouping("wide");
       default -> bolt.shuffleGrouping("words");
     }
     StormSubmitter.submitTopology(
@@ -78,6 +80,9 @@ public final class Program {
     @Override
     public void cleanup() {
       System.out.println("cleaned up");
+      if (setByMain.equals("[exit]")) {
+        System.exit(7);
+      }
     }
 
     @Override

@@ -1,31 +1,86 @@
 package dev.landfall.flink.internal;
 
+import dev.landfall.flink.internal.keys.Placement;
 import dev.landfall.internal.launch.Job;
+import java.lang.reflect.Constructor;
 import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import org.apache.flink.api.common.JobID;
+import org.apache.flink.api.common.typeinfo.TypeInformation;
+import org.apache.flink.api.java.functions.KeySelector;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.runtime.minicluster.MiniCluster;
 import org.apache.flink.runtime.minicluster.MiniClusterConfiguration;
 import org.apache.flink.runtime.state.KeyGroupRangeAssignment;
 import org.apache.flink.streaming.api.datastream.DataStream;
+import org.apache.flink.streaming.api.datastream.KeyedStream;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 import org.apache.flink.streaming.api.graph.StreamGraph;
 import org.apache.flink.streaming.api.operators.AbstractStreamOperator;
 import org.apache.flink.streaming.api.operators.OneInputStreamOperator;
 import org.apache.flink.streaming.api.operators.StreamOperatorParameters;
+import org.apache.flink.streaming.api.transformations.PartitionTransformation;
+import org.apache.flink.streaming.runtime.partitioner.ForwardPartitioner;
+import org.apache.flink.streaming.runtime.partitioner.KeyGroupStreamPartitioner;
 import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
 import org.apache.flink.util.OutputTag;
+import org.jspecify.annotations.Nullable;
 
 /** Every use of a Flink API that is not public, so that a new Flink breaks one file at most. */
-final class FlinkInternals {
+public final class FlinkInternals {
   private FlinkInternals() {}
 
   /** Puts equal subtasks of all operators with this key into one slot. */
   static void coLocate(DataStream<?> operator, String key) {
     operator.getTransformation().setCoLocationGroupKey(key);
+  }
+
+  static boolean isForward(DataStream<?> stream) {
+    return stream.getTransformation() instanceof PartitionTransformation<?> partition
+        && partition.getPartitioner() instanceof ForwardPartitioner;
+  }
+
+  public static int defaultMaxParallelism(int parallelism) {
+    return KeyGroupRangeAssignment.computeDefaultMaxParallelism(parallelism);
+  }
+
+  public static int subtaskOfHash(int hash, int parallelism, int maxParallelism) {
+    return KeyGroupRangeAssignment.computeOperatorIndexForKeyGroup(
+        maxParallelism,
+        parallelism,
+        KeyGroupRangeAssignment.computeKeyGroupForKeyHash(hash, maxParallelism));
+  }
+
+  /**
+   * Is {@code keyBy}, but fails a job whose receiver does not fit {@code placement}. Only the
+   * partitioner learns what the receiver really has, and only a constructor that is not public
+   * takes one.
+   */
+  @SuppressWarnings("unchecked") // The constructor is generic in the same types.
+  public static <T, K> KeyedStream<T, K> checkedKeyBy(
+      DataStream<T> records, KeySelector<T, K> key, TypeInformation<K> type, Placement placement) {
+    try {
+      Constructor<?> constructor =
+          KeyedStream.class.getDeclaredConstructor(
+              DataStream.class,
+              PartitionTransformation.class,
+              KeySelector.class,
+              TypeInformation.class);
+      constructor.setAccessible(true);
+      return (KeyedStream<T, K>)
+          constructor.newInstance(
+              records,
+              new PartitionTransformation<>(
+                  records.getTransformation(), new CheckedHash<>(key, placement)),
+              key,
+              type);
+    } catch (ReflectiveOperationException e) {
+      throw new LinkageError(
+          "This version of Flink builds a KeyedStream in another way. Use one that Landfall was tested with.",
+          e);
+    }
   }
 
   /** Returns for each subtask the smallest int key that {@code keyBy} sends there. */
@@ -78,6 +133,24 @@ final class FlinkInternals {
     }
   }
 
+  private static final class CheckedHash<T, K> extends KeyGroupStreamPartitioner<T, K> {
+    private static final long serialVersionUID = 1L;
+
+    private final Placement placement;
+
+    CheckedHash(KeySelector<T, K> key, Placement placement) {
+      super(key, placement.maxParallelism());
+      this.placement = placement;
+    }
+
+    @Override
+    public void setup(int channels) {
+      placement.checkParallelism(channels);
+      placement.checkMaxParallelism(getMaxParallelism());
+      super.setup(channels);
+    }
+  }
+
   /** An operator that does not see the records in which Flink wraps its values. */
   abstract static class Operator<I, O> extends AbstractStreamOperator<O>
       implements OneInputStreamOperator<I, O> {
@@ -94,8 +167,14 @@ final class FlinkInternals {
       process(record.getValue());
     }
 
-    final <T> void emit(OutputTag<T> tag, T value) {
-      output.collect(tag, new StreamRecord<>(value));
+    /** Without a tag the value goes to the main output, and must be of its type. */
+    @SuppressWarnings("unchecked")
+    final <T> void emit(@Nullable OutputTag<T> tag, T value) {
+      if (tag == null) {
+        output.collect(new StreamRecord<>((O) value));
+      } else {
+        output.collect(tag, new StreamRecord<>(value));
+      }
     }
   }
 }

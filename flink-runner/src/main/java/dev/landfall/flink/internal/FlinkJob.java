@@ -2,6 +2,7 @@ package dev.landfall.flink.internal;
 
 import dev.landfall.internal.launch.Job;
 import dev.landfall.internal.plan.Plan;
+import dev.landfall.internal.seam.Embedding;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
@@ -16,13 +17,24 @@ public final class FlinkJob {
 
   private FlinkJob() {}
 
+  static boolean isEmbedded(StreamExecutionEnvironment env) {
+    return EMBEDDED_TARGETS.contains(
+        env.getConfiguration().getOptional(DeploymentOptions.TARGET).orElse(""));
+  }
+
+  public static void requireCheckpoints(Embedding embedding, StreamExecutionEnvironment env) {
+    embedding.requireCheckpoints(
+        env.getCheckpointConfig().isCheckpointingEnabled(),
+        "Call enableCheckpointing on the environment first");
+  }
+
   public static Job execute(Plan plan, StreamExecutionEnvironment env) throws Exception {
     Translator.translate(plan, env);
-    String target = env.getConfiguration().getOptional(DeploymentOptions.TARGET).orElse("");
+
     JobClient client = env.executeAsync(plan.submission().name());
     CompletableFuture<?> result = client.getJobExecutionResult();
     return new Job(
-        EMBEDDED_TARGETS.contains(target),
+        isEmbedded(env),
         result,
         () -> {
           if (!result.isDone()) {

@@ -1,8 +1,9 @@
 package dev.landfall.flink.internal;
 
-import dev.landfall.internal.transport.Parcel;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import org.apache.flink.api.common.eventtime.WatermarkStrategy;
+import org.apache.flink.api.common.typeinfo.TypeInformation;
 import org.apache.flink.api.connector.source.Boundedness;
 import org.apache.flink.api.connector.source.ReaderOutput;
 import org.apache.flink.api.connector.source.Source;
@@ -13,11 +14,18 @@ import org.apache.flink.api.connector.source.SplitEnumerator;
 import org.apache.flink.api.connector.source.SplitEnumeratorContext;
 import org.apache.flink.core.io.InputStatus;
 import org.apache.flink.core.io.SimpleVersionedSerializer;
+import org.apache.flink.streaming.api.datastream.SingleOutputStreamOperator;
+import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 import org.jspecify.annotations.Nullable;
 
 /** The input of a component that has none. It has no splits, emits nothing and never ends. */
-final class KeepAliveSource implements Source<Parcel, SourceSplit, Boolean> {
+final class KeepAliveSource<T> implements Source<T, SourceSplit, Boolean> {
   private static final long serialVersionUID = 1L;
+
+  static <T> SingleOutputStreamOperator<T> addTo(
+      StreamExecutionEnvironment env, TypeInformation<T> type, String name) {
+    return env.fromSource(new KeepAliveSource<>(), WatermarkStrategy.noWatermarks(), name, type);
+  }
 
   @Override
   public Boundedness getBoundedness() {
@@ -25,8 +33,8 @@ final class KeepAliveSource implements Source<Parcel, SourceSplit, Boolean> {
   }
 
   @Override
-  public SourceReader<Parcel, SourceSplit> createReader(SourceReaderContext context) {
-    return new Reader();
+  public SourceReader<T, SourceSplit> createReader(SourceReaderContext context) {
+    return new Reader<>();
   }
 
   @Override
@@ -68,11 +76,11 @@ final class KeepAliveSource implements Source<Parcel, SourceSplit, Boolean> {
     }
   }
 
-  private static final class Reader implements SourceReader<Parcel, SourceSplit> {
+  private static final class Reader<T> implements SourceReader<T, SourceSplit> {
     private final CompletableFuture<Void> never = new CompletableFuture<>();
 
     @Override
-    public InputStatus pollNext(ReaderOutput<Parcel> output) {
+    public InputStatus pollNext(ReaderOutput<T> output) {
       return InputStatus.NOTHING_AVAILABLE;
     }
 

@@ -12,6 +12,7 @@ final class Outputs {
     return new OutputTag<>("to " + edge.to(), ParcelType.INSTANCE);
   }
 
+  /** For an edge that carries nothing but barriers and the end of the input. */
   static OutputTag<Parcel> tie() {
     return new OutputTag<>("tie", ParcelType.INSTANCE);
   }

@@ -2,6 +2,8 @@ package dev.landfall.flink.internal;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.landfall.flink.internal.seam.Intake;
+import dev.landfall.flink.internal.seam.Outflow;
 import dev.landfall.internal.plan.Component;
 import dev.landfall.internal.plan.Edge;
 import dev.landfall.internal.plan.ExecutorSpec;
@@ -9,55 +11,117 @@ import dev.landfall.internal.plan.PackedPlan;
 import dev.landfall.internal.plan.Plan;
 import dev.landfall.internal.routing.Grouping;
 import dev.landfall.internal.transport.Parcel;
+import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
-import org.apache.flink.api.common.eventtime.WatermarkStrategy;
+import org.apache.flink.api.common.typeinfo.TypeInformation;
 import org.apache.flink.api.common.typeinfo.Types;
 import org.apache.flink.streaming.api.datastream.DataStream;
 import org.apache.flink.streaming.api.datastream.SingleOutputStreamOperator;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 import org.apache.flink.util.OutputTag;
+import org.jspecify.annotations.Nullable;
 
 /** Builds a plan's job: an operator per component, a subtask per executor, an edge per pair. */
 public final class Translator {
+  /** The native records that stand in for a spout. */
+  public record Input<T>(DataStream<T> records, Intake<T> intake) {}
+
   private final Plan plan;
   private final PackedPlan packed;
   private final StreamExecutionEnvironment env;
+  private final Map<String, Input<?>> inputs;
+  private final Map<String, Outflow> outflows;
+  private final boolean endsWithItsInputs;
   private final Map<String, SingleOutputStreamOperator<Parcel>> operators = new HashMap<>();
 
-  private Translator(Plan plan, StreamExecutionEnvironment env) {
+  private Translator(
+      Plan plan,
+      StreamExecutionEnvironment env,
+      Map<String, Input<?>> inputs,
+      Map<String, Outflow> outflows) {
     this.plan = plan;
     this.env = env;
-    packed = new PackedPlan(plan);
+    this.inputs = inputs;
+    this.outflows = outflows;
+    packed = new PackedPlan(plan, FlinkJob.isEmbedded(env));
+    endsWithItsInputs =
+        plan.components().stream()
+            .filter(Component::isSpout)
+            .allMatch(spout -> inputs.containsKey(spout.id()));
   }
 
   public static void translate(Plan plan, StreamExecutionEnvironment env) {
-    Translator translator = new Translator(plan, env);
-    plan.components().forEach(translator::addComponent);
+    translate(plan, env, Map.of(), Map.of());
+  }
+
+  /** Takes inputs by inlet and outflows by outlet, and returns the operators by component. */
+  public static Map<String, SingleOutputStreamOperator<Parcel>> translate(
+      Plan plan,
+      StreamExecutionEnvironment env,
+      Map<String, Input<?>> inputs,
+      Map<String, Outflow> outflows) {
+    Translator translator = new Translator(plan, env, inputs, outflows);
+    inputs.forEach((id, input) -> translator.addInlet(plan.component(id), input));
+    plan.components().stream()
+        .filter(each -> !inputs.containsKey(each.id()))
+        .forEach(translator::addComponent);
     plan.components().forEach(translator::addTail);
+    return translator.operators;
+  }
+
+  private <T> void addInlet(Component inlet, Input<T> input) {
+    DataStream<T> records = input.records();
+    if (!endsWithItsInputs) {
+      records = union(records, keepAlive(inlet, records.getType()));
+    }
+    // Apart from the user's operators, so that it can share a slot with its tail.
+    addOperator(inlet, records, input.intake()).startNewChain().slotSharingGroup("default");
   }
 
   private void addComponent(Component component) {
-    DataStream<Parcel> input =
-        plan.forwardEdgesInto(component).stream()
-            .map(edge -> partition(edge, outputOf(edge.from(), Outputs.forward(edge))))
+    List<DataStream<Parcel>> parcels = new ArrayList<>();
+    plan.forwardEdgesInto(component)
+        .forEach(
+            edge -> parcels.add(partition(edge, outputOf(edge.from(), Outputs.forward(edge)))));
+    boolean hasBackEdge =
+        plan.edges().stream().anyMatch(edge -> edge.isBack() && edge.to().equals(component.id()));
+    if (endsWithItsInputs && (parcels.isEmpty() || hasBackEdge)) {
+      // Its own edges do not say how long it is needed.
+      inputs.keySet().forEach(inlet -> parcels.add(outputOf(inlet, Outputs.tie()).global()));
+    }
+    addOperator(
+        component,
+        parcels.stream()
             .reduce(Translator::union)
-            .orElseGet(() -> keepAlive(component));
-    SingleOutputStreamOperator<Parcel> operator =
-        input.transform(
-            component.id(),
-            ParcelType.INSTANCE,
-            new ExecutorOperator.Factory(packed, component.id()));
-    // Executors batch already, and a second wait would only add latency.
-    operators.put(component.id(), place(operator, component, component.id()).setBufferTimeout(0));
+            .orElseGet(() -> keepAlive(component, ParcelType.INSTANCE)),
+        null);
   }
 
-  private DataStream<Parcel> keepAlive(Component component) {
+  private <T> SingleOutputStreamOperator<Parcel> addOperator(
+      Component component, DataStream<T> input, @Nullable Intake<T> intake) {
+    PackedPlan run = packed;
+    String id = component.id();
+    Outflow outflow = outflows.get(id);
+    SingleOutputStreamOperator<Parcel> operator =
+        input.transform(
+            id.isEmpty() ? "(no name)" : id,
+            ParcelType.INSTANCE,
+            new OperatorFactory<T, Parcel>(
+                ExecutorOperator.class,
+                parameters -> new ExecutorOperator<>(parameters, run, id, intake, outflow)));
+    if (outflow == null) {
+      operator.setBufferTimeout(
+          0); // Executors batch already, and a second wait would only add latency.
+    }
+    operators.put(id, place(operator, component, id));
+    return operator;
+  }
+
+  private <T> DataStream<T> keepAlive(Component component, TypeInformation<T> type) {
     return place(
-        env.fromSource(
-            new KeepAliveSource(), WatermarkStrategy.noWatermarks(), "start", ParcelType.INSTANCE),
-        component,
-        "start of " + component.id());
+        KeepAliveSource.addTo(env, type, "start"), component, "__start of " + component.id());
   }
 
   /** A Flink job has no cycles, so what flows backwards goes on to a tail beside its receiver. */
@@ -68,18 +132,14 @@ public final class Translator {
         .map(
             sender -> toChosenSubtask(outputOf(sender.id(), Outputs.back(receiver.id())), receiver))
         .reduce(Translator::union)
-        .map(input -> union(input, tieTo(receiver)))
+        // Flink co-locates only subtasks that edges connect.
+        .map(input -> union(input, outputOf(receiver.id(), Outputs.tie()).forward()))
         .ifPresent(
             input ->
                 place(
                     input.process(new Tail(packed), ParcelType.INSTANCE).name(name),
                     receiver,
-                    name));
-  }
-
-  /** An edge that carries nothing. Flink co-locates only subtasks that edges connect. */
-  private DataStream<Parcel> tieTo(Component receiver) {
-    return outputOf(receiver.id(), Outputs.tie()).forward();
+                    "__" + name));
   }
 
   private DataStream<Parcel> partition(Edge edge, DataStream<Parcel> parcels) {
@@ -112,9 +172,10 @@ public final class Translator {
 
   /**
    * Gives an operator one subtask per executor of {@code component}, each in that executor's slot.
+   * The role of a helper starts with "__", as no id of the user's can.
    */
-  private SingleOutputStreamOperator<Parcel> place(
-      SingleOutputStreamOperator<Parcel> operator, Component component, String role) {
+  private <T> SingleOutputStreamOperator<T> place(
+      SingleOutputStreamOperator<T> operator, Component component, String role) {
     String topology = plan.submission().name();
     FlinkInternals.coLocate(operator, topology + "/" + component.id());
     int executors = component.executors().size();
@@ -125,7 +186,7 @@ public final class Translator {
   }
 
   @SuppressWarnings("unchecked") // Flink's varargs are generic.
-  private static DataStream<Parcel> union(DataStream<Parcel> a, DataStream<Parcel> b) {
+  private static <T> DataStream<T> union(DataStream<T> a, DataStream<T> b) {
     return a.union(b);
   }
 

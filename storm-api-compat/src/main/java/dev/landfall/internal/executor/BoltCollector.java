@@ -1,5 +1,6 @@
 package dev.landfall.internal.executor;
 
+import dev.landfall.internal.plan.Confs;
 import dev.landfall.internal.stats.Counts;
 import dev.landfall.internal.transport.AckBatch;
 import dev.landfall.internal.transport.Outbox;
@@ -13,6 +14,7 @@ import org.apache.storm.task.IOutputCollector;
 import org.apache.storm.tuple.Tuple;
 import org.apache.storm.tuple.TupleImpl;
 import org.apache.storm.utils.Time;
+import org.apache.storm.utils.TupleUtils;
 import org.jspecify.annotations.Nullable;
 
 /** One bolt task's emits, acks and fails. Any thread may call it. */
@@ -25,7 +27,11 @@ final class BoltCollector implements IOutputCollector {
   /** For tuples that the bolt has made or copied itself, which no report shows. */
   private final Counts unreported = new Counts();
 
+  /** Storm ignores such a fail, but the owner of a native program would not expect that. */
+  private volatile boolean warnsOfLostFail;
+
   BoltCollector(Task<IBolt> task, boolean hasAckers) {
+    warnsOfLostFail = task.context.getConf().containsKey(Confs.EMBEDDED);
     this.task = task;
     this.hasAckers = hasAckers;
     outbox = task.outbox;
@@ -55,6 +61,14 @@ final class BoltCollector implements IOutputCollector {
 
   @Override
   public void fail(Tuple input) {
+    if (warnsOfLostFail
+        && input.getMessageId().getAnchors().isEmpty()
+        && !TupleUtils.isTick(input)) {
+      warnsOfLostFail = false;
+      task.reportError(
+          new IllegalStateException(
+              "The bolt failed a tuple that nothing tracks, so it is not replayed. Turn acks on, and anchor it. Only the first such tuple is reported."));
+    }
     if (hasAckers) {
       new BoltFailInfo(input, task.id, report(AckBatch.Kind.FAIL, input)).applyOn(task.context);
     }

@@ -2,6 +2,7 @@ package dev.landfall.internal.executor;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.landfall.TopologyFailedException;
 import dev.landfall.internal.plan.ExecutorSpec;
 import dev.landfall.internal.transport.BackChannel;
 import dev.landfall.internal.transport.Inbox;
@@ -30,6 +31,7 @@ public final class Executor {
   private final Host host;
   private final ExecutorSpec spec;
   private final BackChannel backChannel;
+  private final Map<String, Object> data;
   private final Inbox inbox;
   private final Shipments shipments = new Shipments();
   private volatile @Nullable Thread thread;
@@ -37,7 +39,8 @@ public final class Executor {
   private volatile @Nullable Thread idleWaiter;
   private volatile boolean isStopping;
 
-  Executor(Host host, ExecutorSpec spec, BackChannel backChannel) {
+  Executor(Host host, ExecutorSpec spec, BackChannel backChannel, Map<String, Object> data) {
+    this.data = data;
     this.host = host;
     this.spec = spec;
     this.backChannel = backChannel;
@@ -51,6 +54,20 @@ public final class Executor {
   /** Sets what tells the engine, from any thread and without blocking, to call {@link #ship}. */
   public void onReady(Runnable listener) {
     shipments.onReady(listener);
+  }
+
+  /** Puts each parcel straight into its receivers' inboxes, which must all be in this host. */
+  public void bypassEngine() {
+    shipments.onReady(
+        () -> {
+          synchronized (shipments) {
+            for (Parcel parcel = shipments.poll(); parcel != null; parcel = shipments.poll()) {
+              for (int task : parcel.receivers(host.plan())) {
+                host.exchange().deliver(parcel, task);
+              }
+            }
+          }
+        });
   }
 
   /**
@@ -165,6 +182,10 @@ public final class Executor {
 
   Host host() {
     return host;
+  }
+
+  Map<String, Object> data() {
+    return data;
   }
 
   Inbox inbox() {

@@ -51,6 +51,11 @@ public final class Host {
             1, work -> newThread(work, "landfall-timer"), new ThreadPoolExecutor.DiscardPolicy());
   }
 
+  /** Returns a host that no other engine instance shares, and that the caller shuts down. */
+  public static Host standalone(Plan plan) {
+    return new Host(plan, new Supervision(plan, false), true);
+  }
+
   public Plan plan() {
     return plan;
   }
@@ -63,10 +68,13 @@ public final class Host {
     return supervision;
   }
 
-  /** Returns the one live instance of an executor, and starts it at the first call. */
-  public Executor executor(ExecutorSpec spec, BackChannel backChannel) {
+  /**
+   * Returns the one live instance of an executor, and starts it at the first call. Its tasks find
+   * {@code data} among their executor data.
+   */
+  public Executor executor(ExecutorSpec spec, BackChannel backChannel, Map<String, Object> data) {
     Executor known = executors.get(spec.id());
-    return known != null ? known : start(spec, backChannel);
+    return known != null ? known : start(spec, backChannel, data);
   }
 
   /** Returns what the engine keeps beside this host, which the first call makes. */
@@ -123,7 +131,7 @@ public final class Host {
     awaitStop(upstreamFirst, GRACE_AFTER_INTERRUPT);
 
     // Storm's local mode dies without cleanup. A cluster's JVM lives on, and must not leak.
-    boolean cleansUp = !exchange.isEmbedded() || !supervision.failure().isDone();
+    boolean cleansUp = !supervision.isLaunchedHere() || !supervision.failure().isDone();
     try (ContextLoader unused = new ContextLoader(TOPOLOGY_LOADER)) {
       if (cleansUp) {
         upstreamFirst.forEach(Executor::closeTasks);
@@ -151,14 +159,15 @@ public final class Host {
     return thread;
   }
 
-  private synchronized Executor start(ExecutorSpec spec, BackChannel backChannel) {
+  private synchronized Executor start(
+      ExecutorSpec spec, BackChannel backChannel, Map<String, Object> data) {
     return executors.computeIfAbsent(
         spec.id(),
         id -> {
           boolean isTooLate = isShutDown || supervision.isEnded();
           boolean isFirst = workers.isEmpty();
 
-          Executor executor = new Executor(this, spec, backChannel);
+          Executor executor = new Executor(this, spec, backChannel, data);
           if (!isTooLate) {
             executor.start(
                 workers.computeIfAbsent(spec.worker(), index -> new Worker(plan, index)));

@@ -1,5 +1,7 @@
 package dev.landfall.internal.executor;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.landfall.internal.plan.PackedPlan;
 import dev.landfall.internal.plan.Plan;
 import java.util.HashMap;
@@ -41,10 +43,19 @@ public final class Hosts {
               Supervision launched = LAUNCHED.get(plan.runId());
               return new Lease(
                   new Host(
-                      plan, launched == null ? new Supervision(plan) : launched, launched != null));
+                      plan,
+                      launched == null ? new Supervision(plan, false) : launched,
+                      launched != null || packed.isInOneJvm()));
             });
     lease.holders++;
     return lease.host;
+  }
+
+  /** Returns the host without holding it, for code that an engine may drop without a word. */
+  public static synchronized Host borrow(PackedPlan packed, int attempt) {
+    Host host = acquire(packed, attempt);
+    requireNonNull(LEASES.get(new Key(packed.runId(), attempt))).holders--;
+    return host;
   }
 
   public static void release(Host host) {

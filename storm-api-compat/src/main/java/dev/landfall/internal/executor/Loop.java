@@ -53,6 +53,7 @@ abstract class Loop<T> {
     this.type = type;
     host = executor.host();
     inbox = executor.inbox();
+    data.shared().putAll(executor.data());
     String component = executor.spec().component();
     conf =
         Confs.ofComponent(
@@ -134,10 +135,14 @@ abstract class Loop<T> {
     if (tickSeconds > 0 && wantsTicks()) {
       queueEvery(tickSeconds, () -> tick(tickSeconds));
     }
-    for (int seconds : data.metrics().keySet()) {
+    for (int seconds : MetricsReport.periods(data, conf)) {
       queueEvery(
           seconds,
-          () -> executor.spec().tasks().forEach(id -> MetricsReport.send(task(id), data, seconds)));
+          () ->
+              executor
+                  .spec()
+                  .tasks()
+                  .forEach(id -> MetricsReport.send(task(id), data, seconds, worker)));
     }
     if (routes.wantLoad()
         && !ObjectReader.getBoolean(conf.get(Config.TOPOLOGY_DISABLE_LOADAWARE_MESSAGING), false)) {

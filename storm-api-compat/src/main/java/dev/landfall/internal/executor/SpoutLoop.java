@@ -4,6 +4,7 @@ import dev.landfall.internal.acking.Ids;
 import dev.landfall.internal.acking.Ledger;
 import dev.landfall.internal.acking.Tree;
 import dev.landfall.internal.transport.AckBatch;
+import dev.landfall.internal.transport.Inbox;
 import dev.landfall.internal.transport.Message;
 import dev.landfall.internal.worker.Worker;
 import java.util.ArrayList;
@@ -30,11 +31,22 @@ final class SpoutLoop extends Loop<ISpout> {
   private final long idleNanos;
   private final @Nullable IWaitStrategy ownWaitStrategy;
   private final List<SpoutCollector> collectors = new ArrayList<>();
+
+  /**
+   * A sender on a back edge never waits, lest a cycle deadlock, so its spouts wait in its place.
+   */
+  private final List<Inbox> behindBackEdges;
+
   private int idleCount;
   private volatile boolean isActive;
 
   SpoutLoop(Executor executor, Worker worker) {
     super(executor, worker, ISpout.class);
+    behindBackEdges =
+        host.plan().behindBackEdges(host.plan().component(executor.spec().component())).stream()
+            .flatMap(bolt -> bolt.executors().stream())
+            .map(spec -> host.exchange().inboxOf(spec.firstTask()))
+            .toList();
     maxPending =
         ObjectReader.getInt(conf.get(Config.TOPOLOGY_MAX_SPOUT_PENDING), 0)
             * executor.spec().tasks().size();
@@ -87,7 +99,7 @@ final class SpoutLoop extends Loop<ISpout> {
     followActivation();
     if (!isActive || (maxPending > 0 && ledger.size() >= maxPending)) {
       pause(LONG_WAIT_NANOS);
-    } else if (outbox.isCongested()) {
+    } else if (outbox.isCongested() || isCycleFull()) {
       pause(CONGESTION_WAIT_NANOS);
     } else {
       nextTuple();
@@ -102,6 +114,15 @@ final class SpoutLoop extends Loop<ISpout> {
   @Override
   void close(ISpout spout) {
     spout.close();
+  }
+
+  private boolean isCycleFull() {
+    for (int i = 0; i < behindBackEdges.size(); i++) {
+      if (behindBackEdges.get(i).isFull()) {
+        return true;
+      }
+    }
+    return false;
   }
 
   /** Takes only what is there now: a spout that replays inside fail could go on for ever. */

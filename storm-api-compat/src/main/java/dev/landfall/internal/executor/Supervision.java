@@ -9,12 +9,19 @@ import java.util.concurrent.CompletableFuture;
 public final class Supervision {
   private final RunStats stats;
   private final CompletableFuture<TopologyFailedException> failure = new CompletableFuture<>();
+  private final boolean isLaunchedHere;
   private volatile boolean isActive;
   private volatile boolean isEnded;
 
-  public Supervision(Plan plan) {
+  public Supervision(Plan plan, boolean isLaunchedHere) {
+    this.isLaunchedHere = isLaunchedHere;
     stats = new RunStats(plan);
     isActive = plan.submission().isActive();
+  }
+
+  /** Whether a launch in this JVM ends the run and reports its failure, and not the engine. */
+  public boolean isLaunchedHere() {
+    return isLaunchedHere;
   }
 
   public RunStats stats() {

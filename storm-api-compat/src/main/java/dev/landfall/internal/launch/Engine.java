@@ -9,4 +9,13 @@ public interface Engine {
   String name();
 
   Job start(Plan plan) throws Exception;
+
+  /** A plan is past an engine's limit. The message names the cause and the remedy. */
+  final class Refusal extends Exception {
+    private static final long serialVersionUID = 1L;
+
+    public Refusal(String message) {
+      super(message);
+    }
+  }
 }

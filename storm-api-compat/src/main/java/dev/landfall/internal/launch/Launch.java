@@ -35,6 +35,7 @@ public final class Launch implements RunningTopology {
 
   private final CompletableFuture<Void> termination = new CompletableFuture<>();
   private volatile boolean isKilled;
+  private volatile boolean wasCutShort;
 
   private Launch(Plan plan, Supervision supervision, Job job) {
     this.plan = plan;
@@ -44,7 +45,7 @@ public final class Launch implements RunningTopology {
 
   /** Starts the job, and for an embedded one waits until its executors run or it has failed. */
   public static Launch start(Plan plan, Callable<Job> engine) {
-    Supervision supervision = new Supervision(plan);
+    Supervision supervision = new Supervision(plan, true);
     Hosts.launched(plan, supervision);
     Launch launch;
     try {
@@ -73,6 +74,11 @@ public final class Launch implements RunningTopology {
 
   public boolean hasFailed() {
     return supervision.failure().isDone();
+  }
+
+  /** Whether tuples were still on their way when the time to drain was over. */
+  public boolean wasCutShort() {
+    return wasCutShort;
   }
 
   public int uptimeSeconds() {
@@ -171,7 +177,11 @@ public final class Launch implements RunningTopology {
   private void shutDownWhenEnding() {
     try {
       // Even a kill with no wait lets the spouts see their deactivation.
-      drain(ending.join() ? DRAIN_LIMIT : Duration.ofMillis(100));
+      if (ending.join()) {
+        wasCutShort = !drain(DRAIN_LIMIT) && !hasFailed();
+      } else {
+        var unused = drain(Duration.ofMillis(100));
+      }
       supervision.end();
       Hosts.of(plan).forEach(Host::shutDown);
       job.stopper().close();
@@ -189,7 +199,8 @@ public final class Launch implements RunningTopology {
     }
   }
 
-  private void drain(Duration limit) {
+  /** Returns whether all came to rest. */
+  private boolean drain(Duration limit) {
     long deadline = System.nanoTime() + limit.toNanos();
     int quietPolls = 0;
     while (System.nanoTime() - deadline < 0 && !supervision.isEnded()) {
@@ -199,9 +210,10 @@ public final class Launch implements RunningTopology {
           >= (hosts.stream().anyMatch(Host::hasPendingTrees)
               ? QUIET_POLLS_WITH_PENDING
               : QUIET_POLLS)) {
-        return;
+        return true;
       }
       Uninterruptibles.sleepUninterruptibly(POLL);
     }
+    return false;
   }
 }

@@ -19,6 +19,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Storm's rules for merging the conf of a topology and of its components. */
 public final class Confs {
+  /** Is set for a topology that is part of a native program. */
+  public static final String EMBEDDED = "landfall.embedded";
+
   /** Of Storm's own keys, the only ones that a component may set for itself. */
   private static final Set<String> PER_COMPONENT =
       Set.of(

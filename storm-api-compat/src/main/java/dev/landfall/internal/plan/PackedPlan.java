@@ -13,13 +13,25 @@ public final class PackedPlan implements Serializable {
   private final String runId;
   private final byte[] bytes;
 
+  private final boolean isInOneJvm;
+
   public PackedPlan(Plan plan) {
+    this(plan, false);
+  }
+
+  /** {@code isInOneJvm} is for a run with no launch to say so: one inside a native program. */
+  public PackedPlan(Plan plan, boolean isInOneJvm) {
+    this.isInOneJvm = isInOneJvm;
     runId = plan.runId();
     bytes = Utils.javaSerialize(plan);
   }
 
   public String runId() {
     return runId;
+  }
+
+  public boolean isInOneJvm() {
+    return isInOneJvm;
   }
 
   public Plan unpack() {

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import java.io.Serializable;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -109,6 +110,21 @@ public final class Plan implements Serializable {
   public List<Edge> forwardEdgesInto(Component receiver) {
     return edges.stream()
         .filter(edge -> !edge.isBack() && edge.to().equals(receiver.id()))
+        .toList();
+  }
+
+  /** Returns the receivers of the back edges that tuples from {@code source} can reach. */
+  public List<Component> behindBackEdges(Component source) {
+    Set<String> reached = new HashSet<>(Set.of(source.id()));
+    for (int size = 0; size < reached.size(); ) {
+      size = reached.size();
+      reached.addAll(
+          edges.stream().filter(edge -> reached.contains(edge.from())).map(Edge::to).toList());
+    }
+    return edges.stream()
+        .filter(edge -> edge.isBack() && reached.contains(edge.from()))
+        .map(edge -> component(edge.to()))
+        .distinct()
         .toList();
   }
 

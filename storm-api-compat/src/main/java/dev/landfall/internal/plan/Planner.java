@@ -72,9 +72,14 @@ final class Planner {
     int hint = Thrift.getParallelismHint(context.getComponentCommon(id));
     List<ExecutorSpec> dealt = new ArrayList<>();
     for (List<Integer> run : Utils.partitionFixed(hint, own)) {
+      // An outlet stays with its source, whose values may never have needed Kryo.
+      int worker =
+          Component.drainedBy(id)
+              .map(components::get)
+              .map(source -> source.executors().get(dealt.size()).worker())
+              .orElse(executors.size() % workers);
       ExecutorSpec executor =
-          new ExecutorSpec(
-              executors.size(), id, dealt.size(), List.copyOf(run), executors.size() % workers);
+          new ExecutorSpec(executors.size(), id, dealt.size(), List.copyOf(run), worker);
       executors.add(executor);
       dealt.add(executor);
     }

@@ -3,7 +3,9 @@ package dev.landfall.internal.plan;
 import java.io.Serializable;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
+import org.apache.storm.Config;
 import org.apache.storm.daemon.StormCommon;
+import org.apache.storm.generated.ComponentCommon;
 import org.apache.storm.generated.InvalidTopologyException;
 import org.apache.storm.generated.StormTopology;
 import org.apache.storm.generated.SubmitOptions;
@@ -68,6 +70,21 @@ public record Submission(
         StormCommon.systemTopology(settled, user),
         options.get_initial_status() != TopologyInitialStatus.INACTIVE,
         options.is_set_creds() ? Map.copyOf(options.get_creds().get_creds()) : Map.of());
+  }
+
+  /** Returns the same topology, under the same id, with that many tasks in each component. */
+  public Submission resized(int tasks) throws InvalidTopologyException {
+    StormTopology user = userTopology.deepCopy();
+    for (Object component : StormCommon.allComponents(user).values()) {
+      ComponentCommon common = StormCommon.getComponentCommon(component);
+      common.set_parallelism_hint(tasks);
+      common.set_json_conf(
+          JSONValue.toJSONString(
+              Utils.merge(
+                  StormCommon.componentConf(component), Map.of(Config.TOPOLOGY_TASKS, tasks))));
+    }
+    return new Submission(
+        name, id, confJson, user, StormCommon.systemTopology(conf(), user), isActive, credentials);
   }
 
   /** Returns a fresh copy of the conf, with the Java types that a Storm worker would see. */

@@ -19,6 +19,15 @@ public final class KeyHash {
     return Math.floorMod(hash, tasks);
   }
 
+  /** Returns the index for a key of all these values. */
+  public static int index(List<Object> key, int tasks) {
+    int hash = 1;
+    for (Object value : key) {
+      hash = 31 * hash + hash(value);
+    }
+    return Math.floorMod(hash, tasks);
+  }
+
   private static int hash(@Nullable Object key) {
     if (key == null) {
       return 0;

@@ -98,7 +98,7 @@ public final class Inbox {
     return arrived.get() >= capacity;
   }
 
-  boolean isFull() {
+  public boolean isFull() {
     return backlog.get() >= capacity;
   }
 

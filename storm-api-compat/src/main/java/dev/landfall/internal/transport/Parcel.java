@@ -1,8 +1,10 @@
 package dev.landfall.internal.transport;
 
+import dev.landfall.internal.plan.Plan;
 import java.io.DataInput;
 import java.io.DataOutput;
 import java.io.IOException;
+import java.util.List;
 
 /**
  * A batch as an engine sees it: an address and opaque content. Immutable.
@@ -17,6 +19,10 @@ import java.io.IOException;
 public record Parcel(int edge, int sender, int task, long handle, byte[] payload) {
   public static final int ACKS = -1;
   public static final int EVERY_TASK = 0;
+
+  public List<Integer> receivers(Plan plan) {
+    return task == EVERY_TASK ? plan.component(plan.edges().get(edge).to()).tasks() : List.of(task);
+  }
 
   public void writeTo(DataOutput out) throws IOException {
     out.writeInt(edge);

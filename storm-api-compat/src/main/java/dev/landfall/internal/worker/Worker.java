@@ -15,6 +15,7 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.atomic.AtomicReference;
 import org.apache.storm.Config;
 import org.apache.storm.hooks.IWorkerHook;
+import org.apache.storm.metric.api.IMetricsConsumer;
 import org.apache.storm.metrics2.StormMetricRegistry;
 import org.apache.storm.task.TopologyContext;
 import org.apache.storm.task.WorkerTopologyContext;
@@ -123,6 +124,11 @@ public final class Worker {
       isStarted = true;
     }
     return isStarted;
+  }
+
+  /** Returns a task's v2 metrics as v1 data points. */
+  public List<IMetricsConsumer.DataPoint> v2Points(int task, Object reader) {
+    return V2Points.of(metrics, task, reader);
   }
 
   public void shutDownHooks() {

@@ -8,7 +8,6 @@ import dev.landfall.beam.internal.station.Deployment;
 import dev.landfall.beam.internal.station.Envelope;
 import dev.landfall.beam.internal.station.Station;
 import dev.landfall.internal.launch.Job;
-import dev.landfall.internal.plan.Component;
 import dev.landfall.internal.plan.Edge;
 import dev.landfall.internal.plan.PackedPlan;
 import dev.landfall.internal.plan.Plan;
@@ -41,31 +40,17 @@ public final class BeamJob {
         folder -> {
           options.as(StreamingOptions.class).setStreaming(true);
           options.setJobName(plan.submission().name());
-          // By name, since a program needs only the runner that it uses on its class path.
           Placement placement =
-              switch (options.getRunner().getSimpleName()) {
-                case "FlinkRunner" -> FlinkSetup.apply(plan, options, folder);
-                case "DirectRunner" ->
-                    new Placement(true, false, (executor, task) -> new TaskKey(task, 0));
-                default -> onUnknownRunner(plan);
-              };
+              Runners.isFlink(options)
+                  ? FlinkSetup.apply(plan, options, folder)
+                  : Runners.anywhere(plan, options);
           Deployment deployment =
-              new Deployment(new PackedPlan(plan), SocketSettings.of(plan, placement.isEmbedded()));
+              new Deployment(
+                  new PackedPlan(plan), SocketSettings.of(plan, placement.isEmbedded()), false);
           Pipeline pipeline = Pipeline.create(options);
-          observer.accept(Translator.translate(plan, deployment, placement, pipeline));
+          observer.accept(Translator.translate(plan, deployment, placement, pipeline, null));
           return placement.isEmbedded() ? runEmbedded(pipeline, deployment) : runRemote(pipeline);
         });
-  }
-
-  private static Placement onUnknownRunner(Plan plan) {
-    for (Component component : plan.components()) {
-      if (!component.isSpout() && component.tasks().size() > component.executors().size()) {
-        throw new IllegalArgumentException(
-            "Bolt \"%s\" has several tasks in one executor, which this runner may place in different JVMs. Give it one task per executor, or use the Flink runner."
-                .formatted(component.id()));
-      }
-    }
-    return new Placement(false, true, (executor, task) -> new TaskKey(task, 0));
   }
 
   /** The executors outlive the runner's retries, and the pipeline ends by itself once they stop. */

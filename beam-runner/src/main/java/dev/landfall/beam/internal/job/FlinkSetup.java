@@ -30,11 +30,7 @@ final class FlinkSetup {
 
   static Placement apply(Plan plan, PipelineOptions given, Path folder) throws IOException {
     FlinkPipelineOptions options = given.as(FlinkPipelineOptions.class);
-    boolean isEmbedded =
-        options.getFlinkMaster().equals("[local]")
-            || (options.getFlinkMaster().equals(FlinkPipelineOptions.AUTO)
-                && StreamExecutionEnvironment.getExecutionEnvironment()
-                    instanceof LocalStreamEnvironment);
+    boolean isEmbedded = isEmbedded(given);
     options.setAttachedMode(isEmbedded);
     options.setFasterCopy(true);
     if (options.getParallelism() <= 0) {
@@ -59,9 +55,21 @@ final class FlinkSetup {
     int maxParallelism = options.getMaxParallelism();
     return new Placement(
         isEmbedded,
-        true,
+        false,
         (executor, task) ->
             keyOnSubtask(task, executor.index() % parallelism, parallelism, maxParallelism));
+  }
+
+  static boolean isEmbedded(PipelineOptions options) {
+    String master = options.as(FlinkPipelineOptions.class).getFlinkMaster();
+    return master.equals("[local]")
+        || (master.equals(FlinkPipelineOptions.AUTO)
+            && StreamExecutionEnvironment.getExecutionEnvironment()
+                instanceof LocalStreamEnvironment);
+  }
+
+  static boolean hasCheckpoints(PipelineOptions options) {
+    return options.as(FlinkPipelineOptions.class).getCheckpointingInterval() > 0;
   }
 
   /** Searches a salt, so that an executor's tasks share a subtask and executors spread evenly. */

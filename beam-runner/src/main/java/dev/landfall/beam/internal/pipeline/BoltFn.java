@@ -5,21 +5,24 @@ import static java.util.Objects.requireNonNull;
 import dev.landfall.beam.internal.station.Deployment;
 import dev.landfall.beam.internal.station.Envelope;
 import dev.landfall.beam.internal.station.Port;
+import dev.landfall.beam.internal.station.Pumps;
 import dev.landfall.beam.internal.station.Station;
 import java.util.HashSet;
 import java.util.Objects;
 import java.util.Set;
 import org.apache.beam.sdk.coders.VarLongCoder;
+import org.apache.beam.sdk.schemas.logicaltypes.Timestamp;
 import org.apache.beam.sdk.state.StateSpec;
 import org.apache.beam.sdk.state.StateSpecs;
 import org.apache.beam.sdk.state.TimeDomain;
+import org.apache.beam.sdk.state.Timer;
 import org.apache.beam.sdk.state.TimerSpec;
 import org.apache.beam.sdk.state.TimerSpecs;
 import org.apache.beam.sdk.state.ValueState;
 import org.apache.beam.sdk.transforms.DoFn;
 import org.apache.beam.sdk.values.KV;
 import org.apache.flink.types.Key;
-import org.joda.time.Duration;
+import org.joda.time.Instant;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -70,8 +73,9 @@ final class BoltFn extends DoFn<KV<TaskKey, Envelope>, Envelope> {
   @ProcessElement
   public void receive(
       @Element KV<TaskKey, Envelope> element,
+      @Timestamp Instant time,
       @StateId("calls") ValueState<Long> calls,
-      @TimerId("pump") org.apache.beam.sdk.state.Timer pump,
+      @TimerId("pump") Timer pump,
       OutputReceiver<Envelope> out)
       throws InterruptedException {
     int task = element.getKey().task();
@@ -81,17 +85,18 @@ final class BoltFn extends DoFn<KV<TaskKey, Envelope>, Envelope> {
       port.receive(element.getValue(), task, () -> port.ship(out::output));
       port.awaitIdle(PROMPT_NANOS);
     }
-    leave(port, isStart && port.isPumpedBy(task), pump, out);
+    leave(port, isStart && port.isPumpedBy(task), time, pump, out);
   }
 
   @OnTimer("pump")
   public void pump(
       @Key TaskKey key,
+      @Timestamp Instant time,
       @StateId("calls") ValueState<Long> calls,
-      @TimerId("pump") org.apache.beam.sdk.state.Timer pump,
+      @TimerId("pump") Timer pump,
       OutputReceiver<Envelope> out) {
     Port port = enter(key.task(), calls);
-    leave(port, port.isPumpedBy(key.task()), pump, out);
+    leave(port, port.isPumpedBy(key.task()), time, pump, out);
   }
 
   private Port enter(int task, ValueState<Long> calls) {
@@ -104,15 +109,12 @@ final class BoltFn extends DoFn<KV<TaskKey, Envelope>, Envelope> {
   }
 
   private void leave(
-      Port port,
-      boolean keepsPumping,
-      org.apache.beam.sdk.state.Timer pump,
-      OutputReceiver<Envelope> out) {
+      Port port, boolean keepsPumping, Instant time, Timer pump, OutputReceiver<Envelope> out) {
     boolean isBusy = port.isBusy();
     port.ship(out::output);
     // The pipeline can end only when no timer is left.
     if ((keepsPumping || isBusy) && !requireNonNull(station).isShutDown()) {
-      pump.offset(Duration.millis(port.pumpMillis())).setRelative();
+      Pumps.set(pump, time, port.pumpMillis());
     }
   }
 }

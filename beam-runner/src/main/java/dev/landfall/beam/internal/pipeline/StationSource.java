@@ -2,6 +2,7 @@ package dev.landfall.beam.internal.pipeline;
 
 import dev.landfall.beam.internal.station.Deployment;
 import dev.landfall.beam.internal.station.Envelope;
+import dev.landfall.beam.internal.station.Pumps;
 import dev.landfall.beam.internal.station.Station;
 import java.io.IOException;
 import java.io.Serializable;
@@ -16,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A source that reads from this JVM's {@link Station}. Storm has no event time, so the watermark
- * stands still, which also keeps the bolts' timers alive, until the executors have shut down.
+ * follows the clock, which also keeps the bolts' timers alive, until the executors have shut down.
  */
 abstract class StationSource extends UnboundedSource<Envelope, StationSource.Mark> {
   private static final long serialVersionUID = 1L;
@@ -45,10 +46,11 @@ abstract class StationSource extends UnboundedSource<Envelope, StationSource.Mar
 
   /** Runners close and recreate readers at will, so a reader keeps nothing that matters. */
   abstract class Reader extends UnboundedReader<Envelope> {
-    final Station station = deployment.acquire();
+    final Station station = deployment.readersBorrow() ? deployment.borrow() : deployment.acquire();
     long calls;
 
     private @Nullable Envelope current;
+    private Instant time = Instant.now();
     private boolean isEnded;
     private boolean isClosed;
 
@@ -65,6 +67,7 @@ abstract class StationSource extends UnboundedSource<Envelope, StationSource.Mar
 
     @Override
     public boolean advance() throws IOException {
+      time = Pumps.notBefore(time);
       isEnded = station.isShutDown();
       try {
         current = isEnded ? null : next();
@@ -85,12 +88,12 @@ abstract class StationSource extends UnboundedSource<Envelope, StationSource.Mar
 
     @Override
     public Instant getCurrentTimestamp() {
-      return Instant.EPOCH;
+      return time;
     }
 
     @Override
     public Instant getWatermark() {
-      return isEnded ? BoundedWindow.TIMESTAMP_MAX_VALUE : Instant.EPOCH;
+      return isEnded ? BoundedWindow.TIMESTAMP_MAX_VALUE : time;
     }
 
     @Override
@@ -105,7 +108,7 @@ abstract class StationSource extends UnboundedSource<Envelope, StationSource.Mar
 
     @Override
     public void close() {
-      if (!isClosed) {
+      if (!isClosed && !deployment.readersBorrow()) {
         isClosed = true;
         station.close();
       }

@@ -2,12 +2,14 @@ package dev.landfall.beam.internal.pipeline;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.landfall.beam.internal.seam.Seams;
 import dev.landfall.beam.internal.station.Deployment;
 import dev.landfall.beam.internal.station.Envelope;
 import dev.landfall.internal.plan.Component;
 import dev.landfall.internal.plan.Edge;
 import dev.landfall.internal.plan.ExecutorSpec;
 import dev.landfall.internal.plan.Plan;
+import dev.landfall.internal.seam.Inlets;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -19,6 +21,7 @@ import org.apache.beam.sdk.transforms.ParDo;
 import org.apache.beam.sdk.values.KV;
 import org.apache.beam.sdk.values.PCollection;
 import org.apache.beam.sdk.values.PCollectionList;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Builds a plan's pipeline: a source per spout, a stateful transform per bolt, keyed by task, and
@@ -29,57 +32,81 @@ public final class Translator {
   private final Deployment deployment;
   private final Placement placement;
   private final Pipeline pipeline;
+  private final @Nullable Seams seams;
   private final PCollection<Envelope> start;
   private final Map<Edge, PCollection<KV<TaskKey, Envelope>>> edges = new LinkedHashMap<>();
 
-  private Translator(Plan plan, Deployment deployment, Placement placement, Pipeline pipeline) {
+  private Translator(
+      Plan plan,
+      Deployment deployment,
+      Placement placement,
+      Pipeline pipeline,
+      @Nullable Seams seams) {
     this.plan = plan;
     this.deployment = deployment;
     this.placement = placement;
     this.pipeline = pipeline;
+    this.seams = seams;
     start = pipeline.apply("(start)", Read.from(new StartSource(deployment)));
   }
 
-  /** Returns the keyed elements of each forward edge. */
+  /**
+   * Returns the keyed elements of each forward edge. {@code seams} is null if the plan has no inlet
+   * or outlet.
+   */
   public static Map<Edge, PCollection<KV<TaskKey, Envelope>>> translate(
-      Plan plan, Deployment deployment, Placement placement, Pipeline pipeline) {
-    Translator translator = new Translator(plan, deployment, placement, pipeline);
+      Plan plan,
+      Deployment deployment,
+      Placement placement,
+      Pipeline pipeline,
+      @Nullable Seams seams) {
+    Translator translator = new Translator(plan, deployment, placement, pipeline, seams);
     plan.components().forEach(translator::add);
     return translator.edges;
   }
 
   private void add(Component component) {
-    PCollection<Envelope> output = component.isSpout() ? spout(component) : bolt(component);
+    PCollection<Envelope> output = transform(component);
     for (Edge edge : plan.forwardEdgesFrom(component)) {
       String name = "%s (%s to %s)".formatted(edge.groupingName(), edge.from(), edge.to());
-      edges.put(edge, keyed(name, output, edge.index(), plan.component(edge.to())));
+      edges.put(edge, keyed(name, output, edge.index(), keysOf(plan.component(edge.to()).tasks())));
     }
   }
 
-  private PCollection<Envelope> spout(Component spout) {
-    List<Integer> executors = spout.executors().stream().map(ExecutorSpec::id).toList();
-    return pipeline.apply(
-        spout.id(), Read.from(new SpoutSource(deployment, executors, placement.sleepsWhenIdle())));
-  }
-
-  private PCollection<Envelope> bolt(Component bolt) {
+  private PCollection<Envelope> transform(Component component) {
+    String id = component.id();
+    boolean isInlet = Inlets.isInlet(plan, component);
+    if (component.isSpout() && !isInlet) {
+      List<Integer> executors = component.executors().stream().map(ExecutorSpec::id).toList();
+      return pipeline.apply(
+          id, Read.from(new SpoutSource(deployment, executors, !placement.isInLockstep())));
+    }
+    // The tasks of an inlet's executor share their input.
+    List<TaskKey> keys =
+        keysOf(
+            isInlet
+                ? component.executors().stream().map(ExecutorSpec::firstTask).toList()
+                : component.tasks());
     PCollectionList<KV<TaskKey, Envelope>> inputs =
-        PCollectionList.of(keyed("(start " + bolt.id() + ")", start, Envelope.NO_EDGE, bolt));
-    for (Edge edge : plan.forwardEdgesInto(bolt)) {
+        PCollectionList.of(keyed("(start " + id + ")", start, Envelope.NO_EDGE, keys));
+    for (Edge edge : plan.forwardEdgesInto(component)) {
       inputs = inputs.and(requireNonNull(edges.get(edge)));
     }
-    return inputs
-        .apply("(input of " + bolt.id() + ")", Flatten.pCollections())
-        .apply(bolt.id(), ParDo.of(new BoltFn(deployment)))
-        .setCoder(Envelope.CODER);
+    PCollection<KV<TaskKey, Envelope>> input =
+        inputs.apply("(input of " + id + ")", Flatten.pCollections());
+    if (seams != null && (isInlet || Component.drainedBy(id).isPresent())) {
+      return seams.addComponent(
+          id, new StationSite(deployment, placement.isInLockstep()), input, keys);
+    }
+    return input.apply(id, ParDo.of(new BoltFn(deployment))).setCoder(Envelope.CODER);
   }
 
-  private PCollection<KV<TaskKey, Envelope>> keyed(
-      String name, PCollection<Envelope> input, int edge, Component receiver) {
-    List<TaskKey> keys =
-        receiver.tasks().stream()
-            .map(task -> placement.keys().apply(plan.executorOf(task), task))
-            .toList();
+  private List<TaskKey> keysOf(List<Integer> tasks) {
+    return tasks.stream().map(task -> placement.keys().apply(plan.executorOf(task), task)).toList();
+  }
+
+  private static PCollection<KV<TaskKey, Envelope>> keyed(
+      String name, PCollection<Envelope> input, int edge, List<TaskKey> keys) {
     return input
         .apply(name, ParDo.of(new KeyByTask(edge, keys)))
         .setCoder(KvCoder.of(TaskKey.CODER, Envelope.CODER));

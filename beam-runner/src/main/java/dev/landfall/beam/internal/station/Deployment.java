@@ -6,12 +6,26 @@ import dev.landfall.internal.executor.Hosts;
 import dev.landfall.internal.plan.PackedPlan;
 import java.io.Serializable;
 
-/** What each transform holds, to find its run in whichever JVM it lands. */
-public record Deployment(PackedPlan plan, SocketSettings sockets) implements Serializable {
+/**
+ * What each transform holds, to find its run in whichever JVM it lands.
+ *
+ * @param readersBorrow whether only functions keep the run alive, as the runner closes readers
+ *     early or never
+ */
+public record Deployment(PackedPlan plan, SocketSettings sockets, boolean readersBorrow)
+    implements Serializable {
   /** Returns this JVM's station, which the caller must close once. */
   public Station acquire() {
     // Beam does not number attempts. A restart tears all transforms down, and so ends the host.
-    Host host = Hosts.acquire(plan, 0);
+    return stationOf(Hosts.acquire(plan, 0));
+  }
+
+  /** Returns this JVM's station, which the caller must not close. */
+  public Station borrow() {
+    return stationOf(Hosts.borrow(plan, 0));
+  }
+
+  private Station stationOf(Host host) {
     return host.engineState(Station.class, () -> new Station(host, sockets));
   }
 }

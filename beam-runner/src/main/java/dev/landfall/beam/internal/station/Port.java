@@ -2,6 +2,7 @@ package dev.landfall.beam.internal.station;
 
 import dev.landfall.internal.executor.Executor;
 import dev.landfall.internal.plan.Plan;
+import dev.landfall.internal.seam.Seam;
 import dev.landfall.internal.transport.Parcel;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -16,13 +17,12 @@ import org.jspecify.annotations.Nullable;
  * One executor's connection to the pipeline. Thread safe, but one task's calls must not overlap,
  * which Beam ensures for a key.
  *
- * <p>In an embedded run each batch is executed exactly once, whatever the runner retries: the
- * sender keeps an envelope until it has arrived and sends it again after a rollback, and the
- * receiver drops repeats. So a handle is redeemed once. Across JVMs a rollback restarts all tasks
- * instead.
+ * <p>In a run that was launched in this JVM each batch is executed exactly once, whatever the
+ * runner retries: the sender keeps an envelope until it has arrived and sends it again after a
+ * rollback, and the receiver drops repeats. So a handle is redeemed once. Otherwise a rollback
+ * restarts all tasks instead.
  */
 public final class Port {
-  private static final long MAX_PUMP_MILLIS = 25;
 
   /** For a bolt that has nothing to output, the pump only notices failures. */
   private static final long SINK_PUMP_MILLIS = 250;
@@ -31,7 +31,8 @@ public final class Port {
 
   private final Station station;
   private final Executor executor;
-  private final boolean isEmbedded;
+  private final Seam seam;
+  private final boolean isLaunchedHere;
   private final boolean isSink;
   private final Semaphore ready = new Semaphore(0);
   private final Map<Address, Long> sent = new HashMap<>();
@@ -40,13 +41,18 @@ public final class Port {
   private final Deque<Envelope> inFlight = new ArrayDeque<>();
   private volatile long lastWorkNanos = System.nanoTime();
 
-  Port(Station station, Executor executor) {
+  Port(Station station, Executor executor, Seam seam) {
+    this.seam = seam;
     this.station = station;
     this.executor = executor;
     Plan plan = station.host().plan();
-    isEmbedded = station.host().exchange().isEmbedded();
+    isLaunchedHere = station.host().supervision().isLaunchedHere();
     isSink = plan.forwardEdgesFrom(plan.component(executor.spec().component())).isEmpty();
     executor.onReady(ready::release);
+  }
+
+  public Seam seam() {
+    return seam;
   }
 
   public int firstTask() {
@@ -65,7 +71,7 @@ public final class Port {
   public synchronized long countCall(int task, long stored) {
     Long live = calls.get(task);
     if (live != null && live != stored) {
-      if (!isEmbedded) {
+      if (!isLaunchedHere) {
         station
             .host()
             .supervision()
@@ -123,10 +129,9 @@ public final class Port {
     return !isSink && !executor.isIdle();
   }
 
-  /** When to look for output again: soon after work, and less often the longer there is none. */
+  /** When to look for output again. */
   public long pumpMillis() {
-    long quietMillis = TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - lastWorkNanos);
-    return isSink ? SINK_PUMP_MILLIS : Math.min(MAX_PUMP_MILLIS, 1 + quietMillis / 4);
+    return isSink ? SINK_PUMP_MILLIS : Pumps.millisAfter(lastWorkNanos);
   }
 
   private synchronized void collect() {
@@ -134,7 +139,7 @@ public final class Port {
     while (!inFlight.isEmpty() && station.hasArrived(inFlight.getFirst())) {
       inFlight.removeFirst();
     }
-    if (isEmbedded && station.host().supervision().isEnded()) {
+    if (isLaunchedHere && station.host().supervision().isEnded()) {
       return; // The launch reports a failure, and the pipeline ends in order.
     }
     executor.ship(
@@ -149,7 +154,7 @@ public final class Port {
 
   private synchronized @Nullable Envelope take() {
     Envelope next = unsent.poll();
-    if (next != null && isEmbedded) {
+    if (next != null && isLaunchedHere) {
       inFlight.add(next);
     }
     return next;

@@ -4,9 +4,9 @@ import dev.landfall.beam.internal.socket.SocketChannel;
 import dev.landfall.beam.internal.socket.SocketSettings;
 import dev.landfall.internal.executor.Host;
 import dev.landfall.internal.executor.Hosts;
+import dev.landfall.internal.seam.Seam;
 import dev.landfall.internal.transport.BackChannel;
 import dev.landfall.internal.transport.Parcel;
-import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
@@ -57,7 +57,11 @@ public final class Station implements AutoCloseable {
           if (sockets != null) {
             sockets.announce(id);
           }
-          return new Port(this, host.executor(host.plan().executors().get(id), backChannel));
+          Seam seam = new Seam(host.plan());
+          return new Port(
+              this,
+              host.executor(host.plan().executors().get(id), backChannel, seam.asExecutorData()),
+              seam);
         });
   }
 
@@ -102,11 +106,7 @@ public final class Station implements AutoCloseable {
   /** Whether all its receivers have got the envelope. Known only in an embedded run. */
   boolean hasArrived(Envelope envelope) {
     Parcel parcel = envelope.parcel();
-    List<Integer> receivers =
-        parcel.task() == Parcel.EVERY_TASK
-            ? host.plan().component(host.plan().edges().get(parcel.edge()).to()).tasks()
-            : List.of(parcel.task());
-    return receivers.stream()
+    return parcel.receivers(host.plan()).stream()
         .allMatch(task -> sequencer(parcel.sender(), task).has(envelope.number()));
   }
 }

@@ -3,6 +3,7 @@ package dev.landfall.conformance.internal.engines;
 import static java.util.stream.Collectors.joining;
 
 import dev.landfall.conformance.Engine;
+import java.io.File;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -36,6 +37,39 @@ public final class Engines {
                 new IllegalArgumentException(
                     "There is no engine \"%s\". Choose from %s, or add the jar that provides it with --jars."
                         .formatted(name, all.stream().map(Engine::name).collect(joining(", ")))));
+  }
+
+  /** Returns whether the engine offers groupings to native programs, as Landfall's own do. */
+  public static boolean hasAdapter(Engine engine) {
+    return engine instanceof LandfallEngine;
+  }
+
+  /** Returns the command of such an engine's native program, which records in {@code directory}. */
+  public static List<String> adapter(Engine engine, Path directory) {
+    boolean isFlink = engine.name().equals("flink");
+    List<String> command = java(directory);
+    command.addAll(
+        List.of(
+            "-cp",
+            Stream.of("core", isFlink ? "flink" : "beam", "conformance")
+                .map(folder -> inHome("lib/" + folder) + File.separator + "*")
+                .collect(joining(File.pathSeparator)),
+            "dev.landfall.conformance.adapters.internal."
+                + (isFlink ? "FlinkRoutes" : "BeamRoutes"),
+            engine.name(),
+            directory.toString()));
+    return command;
+  }
+
+  /**
+   * Returns the start of a command for a JVM that keeps its temporary files in {@code directory}.
+   */
+  static List<String> java(Path directory) {
+    List<String> command = new ArrayList<>();
+    command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
+    command.addAll(JVM_OPTIONS);
+    command.add("-Djava.io.tmpdir=" + directory);
+    return command;
   }
 
   /** Returns a file or folder of the distribution. */

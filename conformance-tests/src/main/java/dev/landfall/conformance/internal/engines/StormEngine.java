@@ -7,8 +7,6 @@ import dev.landfall.conformance.Engine;
 import dev.landfall.conformance.Launch;
 import java.io.File;
 import java.net.URLEncoder;
-import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 
 /** Real Storm, with nothing on its class path but storm-server and the application. */
@@ -20,12 +18,9 @@ final class StormEngine implements Engine {
 
   @Override
   public ProcessBuilder local(Launch launch) {
-    List<String> command = new ArrayList<>();
-    command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
-    command.addAll(Engines.JVM_OPTIONS);
+    List<String> command = Engines.java(launch.directory());
     command.addAll(
         List.of(
-            "-Djava.io.tmpdir=" + launch.directory(),
             "-Dstorm.jar=" + launch.jar(),
             "-Dstorm.conf.file=" + launch.stormYaml(),
             "-Dstorm.options="

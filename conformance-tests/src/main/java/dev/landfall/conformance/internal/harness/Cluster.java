@@ -4,8 +4,10 @@ import dev.landfall.conformance.Difference;
 import dev.landfall.conformance.Engine;
 import dev.landfall.conformance.internal.engines.Engines;
 import dev.landfall.conformance.internal.trace.Trace;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Map;
+import java.util.concurrent.Callable;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.Semaphore;
@@ -46,10 +48,15 @@ public final class Cluster {
 
   /** Runs an experiment only the first time that it is asked for, so that rules can share it. */
   public Trace observe(Experiment experiment) {
-    FutureTask<Trace> result =
-        observed.computeIfAbsent(experiment, key -> new FutureTask<>(() -> run(key)));
-    result.run();
-    return Waiting.result(result);
+    return once(experiment, () -> run(experiment));
+  }
+
+  /**
+   * Like {@link #observe}, but an engine with a native API runs its program for the same routes
+   * instead.
+   */
+  public Trace observeAdapter(Experiment asTopology) {
+    return Engines.hasAdapter(engine) ? once(asTopology, this::runAdapter) : observe(asTopology);
   }
 
   /**
@@ -73,6 +80,17 @@ public final class Cluster {
     if (shared != null) {
       shared.close();
     }
+  }
+
+  private Trace once(Experiment key, Callable<Trace> work) {
+    FutureTask<Trace> result = observed.computeIfAbsent(key, unused -> new FutureTask<>(work));
+    result.run();
+    return Waiting.result(result);
+  }
+
+  private Trace runAdapter() throws IOException {
+    Path directory = clusters.newDirectory(engine.name() + "-adapter");
+    return AdapterProcess.run(Engines.adapter(engine, directory), directory);
   }
 
   private Trace whenThereIsRoom(Supplier<Trace> work) {

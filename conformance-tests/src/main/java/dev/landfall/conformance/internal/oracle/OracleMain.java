@@ -31,6 +31,7 @@ public final class OracleMain {
     int status = 1;
     try {
       requireRealStorm();
+      TimerGuard.install();
       startCluster(startZooKeeper());
       Class.forName(args[1]).getMethod("main", String[].class).invoke(null, (Object) new String[0]);
       TimeUnit.SECONDS.sleep(Long.parseLong(args[0]));

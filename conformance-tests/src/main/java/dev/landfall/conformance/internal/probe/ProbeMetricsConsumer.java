@@ -2,6 +2,7 @@ package dev.landfall.conformance.internal.probe;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.landfall.conformance.internal.trace.Text;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
@@ -10,7 +11,7 @@ import org.apache.storm.task.IErrorReporter;
 import org.apache.storm.task.TopologyContext;
 import org.jspecify.annotations.Nullable;
 
-/** Records the rules' own metric, and the name of any metric about an acker's stream. */
+/** Records the rules' own metrics, and the name of any metric about an acker's stream. */
 public final class ProbeMetricsConsumer implements IMetricsConsumer {
   /** The name of the metric to record. */
   public static final String METRIC = "seen";
@@ -29,6 +30,9 @@ public final class ProbeMetricsConsumer implements IMetricsConsumer {
     points.stream()
         .filter(point -> point.name.contains("__ack_"))
         .forEach(point -> out.note("acker metric", point.name));
+    points.stream()
+        .filter(point -> point.name.matches("(counter|gauge|meter|histogram|timer)\\b.*"))
+        .forEach(point -> out.record("v2 point", List.of(point.name, Text.typed(point.value))));
     points.stream()
         .filter(point -> point.name.equals(METRIC))
         .forEach(

@@ -18,6 +18,7 @@ import dev.landfall.conformance.internal.trace.Trace;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.Collections;
+import java.util.HashSet;
 import java.util.List;
 import java.util.TreeSet;
 import java.util.concurrent.Callable;
@@ -96,7 +97,13 @@ class ContextRules {
         run.awaitOutcomes(3);
         run.await("the metric to be reported", trace -> reported(trace) >= 9);
         run.await(run.trace().kind("metric").size() + 3, "metric");
+        run.await(
+            "every v2 metric to be reported",
+            trace -> new HashSet<>(trace.facts("v2 point")).size() >= ContextRules.V2_POINTS);
       };
+
+  /** A counter, a gauge, and the 5, 11 and 15 values of a meter, a histogram and a timer. */
+  private static final int V2_POINTS = 33;
 
   private static long reported(Trace trace) {
     return trace.facts("metric").stream().mapToLong(Long::parseLong).sum();
@@ -238,5 +245,13 @@ class ContextRules {
     Trace trace = cluster.observe(CONTEXT);
     assertThat(trace.facts("v2")).hasSize(3).containsOnly("[2, 3, 4, 1, 5]");
     assertThat(trace.facts("v2 repeated")).containsOnly(IAE);
+    assertThat(trace.kind("v2 point").texts())
+        .contains(
+            "v2 point counter Long 2",
+            "v2 point gauge Integer 5",
+            "v2 point meter.count Long 3",
+            "v2 point timer.p99 Double 1000.0");
+    assertThat(trace.facts("v2 point"))
+        .hasSameElementsAs(cluster.oracle().observe(CONTEXT).facts("v2 point"));
   }
 }

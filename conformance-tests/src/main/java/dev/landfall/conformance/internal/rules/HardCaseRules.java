@@ -351,6 +351,42 @@ class HardCaseRules {
     assertThat(trace.of("blocked").kind("unblocked", "tick").threads()).hasSize(1);
   }
 
+  @Rule(number = "10.8", title = "A full queue in a cycle holds back the spout")
+  void fullQueueInACycle(Cluster cluster) {
+    Trace trace =
+        cluster.run(
+            run -> {
+              var sent = new AtomicInteger();
+              TopologyBuilder builder =
+                  spoutOnly(new ProbeSpout("n").always(task -> flood(task, sent)));
+              // Seen from this spout, it is the flooded edge that closes the cycle.
+              builder.setSpout("control", new ProbeSpout("n"));
+              builder
+                  .setBolt("relay", new ProbeBolt("n").quiet().forwarding())
+                  .shuffleGrouping("spout")
+                  .shuffleGrouping("blocked");
+              builder
+                  .setBolt(
+                      "blocked",
+                      new ProbeBolt("n")
+                          .quiet()
+                          .acking(
+                              (task, tuple) -> {
+                                if (tuple.getInteger(0) == 0) {
+                                  Thread.sleep(5000);
+                                  task.journal().signal("unblocked");
+                                }
+                              }))
+                  .shuffleGrouping("relay")
+                  .shuffleGrouping("control");
+              run.submit(builder);
+              run.await(1, "flood ended");
+            });
+    assertThat(Integer.parseInt(trace.fact("flood ended")))
+        .as("tuples emitted at a blocked bolt")
+        .isLessThan(FLOOD_LIMIT);
+  }
+
   /** Emits until the bolt is unblocked or the limit is reached; {@code sent} is then negative. */
   private static void flood(SpoutTask task, AtomicInteger sent) {
     int count = sent.get();

@@ -62,8 +62,9 @@ class RandomRules {
   /** On Storm itself this compares two runs, which shows that the judge demands nothing random. */
   private static Optional<String> mismatch(Cluster cluster, Blueprint blueprint) {
     var topology = new RandomTopology(blueprint);
+    // If the oracle fails, that is no mismatch to shrink.
+    Trace storm = cluster.oracle().observe(topology);
     try {
-      Trace storm = cluster.oracle().observe(topology);
       Judge.check(blueprint, cluster.run(topology), storm);
       return Optional.empty();
     } catch (AssertionError e) {

@@ -34,6 +34,15 @@ class CatalogTest {
   }
 
   @Test
+  void theManualsTableHasARowForEachRule() throws IOException {
+    assertThat(Files.readString(Path.of("../docs/conformance.md")))
+        .containsSubsequence(
+            rules.stream()
+                .map(rule -> "\n| " + rule.number() + " " + rule.title() + " | pass |")
+                .toList());
+  }
+
+  @Test
   void eachAllowedDifferenceHasOneRule() {
     assertThat(rules.stream().flatMap(rule -> Stream.of(rule.unless())))
         .containsExactlyInAnyOrder(Difference.values());

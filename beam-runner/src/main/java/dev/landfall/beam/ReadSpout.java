@@ -1,0 +1,74 @@
+package dev.landfall.beam;
+
+import dev.landfall.beam.internal.seam.Loner;
+import dev.landfall.beam.internal.seam.Seams;
+import dev.landfall.internal.seam.Embedding;
+import dev.landfall.internal.seam.Loners;
+import java.util.Map;
+import org.apache.beam.sdk.schemas.Schema;
+import org.apache.beam.sdk.transforms.PTransform;
+import org.apache.beam.sdk.transforms.display.DisplayData;
+import org.apache.beam.sdk.values.PBegin;
+import org.apache.beam.sdk.values.PCollectionRowTuple;
+import org.apache.storm.topology.IRichSpout;
+import org.apache.storm.utils.Utils;
+
+/**
+ * Reads from a Storm spout, without end. The result has the Rows of each chosen stream under the
+ * stream's id, stamped with the processing time.
+ *
+ * <p>A tuple with a message id is acked when the bundle that holds it is durable, which on the
+ * Flink runner takes a checkpoint. After a failure the spout is opened afresh, so one that resumes
+ * at its last ack delivers at least once. Wrong use throws {@link IllegalArgumentException}.
+ */
+public final class ReadSpout extends PTransform<PBegin, PCollectionRowTuple> {
+  private static final long serialVersionUID = 1L;
+
+  private final transient IRichSpout spout;
+  private final transient Loner loner;
+
+  private ReadSpout(IRichSpout spout, Loner loner) {
+    super(loner.id());
+    this.spout = spout;
+    this.loner = loner;
+  }
+
+  /** Takes what {@code TopologyBuilder.setSpout} would. */
+  public static ReadSpout of(String id, IRichSpout spout, int tasks) {
+    return new ReadSpout(spout, Loner.of(id, tasks));
+  }
+
+  /** Outputs the default stream. The schema picks its fields by name. */
+  public ReadSpout withOutput(Schema schema) {
+    return withOutput(Utils.DEFAULT_STREAM_ID, schema);
+  }
+
+  /** Outputs a named stream. Streams that are no output are dropped. */
+  public ReadSpout withOutput(String stream, Schema schema) {
+    return new ReadSpout(spout, loner.withOutput(stream, schema));
+  }
+
+  /** Adds to the topology conf, which lies over storm.yaml and Storm's defaults. */
+  public ReadSpout withConf(Map<String, Object> conf) {
+    return new ReadSpout(spout, loner.withConf(conf));
+  }
+
+  /**
+   * Acks each tuple as soon as Beam has it, so no checkpoints are needed and a failure loses
+   * tuples.
+   */
+  public ReadSpout atMostOnce() {
+    return new ReadSpout(spout, loner.atMostOnce());
+  }
+
+  @Override
+  public PCollectionRowTuple expand(PBegin input) {
+    Embedding embedding = Loners.spout(loner.id(), spout, loner.conf(), loner.isAtMostOnce());
+    return loner.expand(input.getPipeline(), embedding, new Seams(embedding));
+  }
+
+  @Override
+  public void populateDisplayData(DisplayData.Builder display) {
+    loner.describe(display, spout);
+  }
+}

@@ -1,0 +1,67 @@
+package dev.landfall.beam.internal.job;
+
+import dev.landfall.beam.internal.pipeline.Placement;
+import dev.landfall.beam.internal.pipeline.TaskKey;
+import dev.landfall.beam.internal.pipeline.Translator;
+import dev.landfall.beam.internal.seam.Seams;
+import dev.landfall.beam.internal.socket.SocketSettings;
+import dev.landfall.beam.internal.station.Deployment;
+import dev.landfall.internal.plan.Component;
+import dev.landfall.internal.plan.PackedPlan;
+import dev.landfall.internal.plan.Plan;
+import dev.landfall.internal.seam.Embedding;
+import org.apache.beam.sdk.Pipeline;
+import org.apache.beam.sdk.options.PipelineOptions;
+
+/**
+ * Tells runners apart by name, since a program needs only the one that it uses on its class path.
+ */
+public final class Runners {
+  private Runners() {}
+
+  static boolean isFlink(PipelineOptions options) {
+    return options.getRunner().getSimpleName().endsWith("FlinkRunner");
+  }
+
+  static boolean isDirect(PipelineOptions options) {
+    return options.getRunner().getSimpleName().equals("DirectRunner");
+  }
+
+  /** The Flink runner makes a bundle durable only by a checkpoint. */
+  public static void requireCheckpoints(Embedding embedding, PipelineOptions options) {
+    embedding.requireCheckpoints(
+        !isFlink(options) || FlinkSetup.hasCheckpoints(options), "Set --checkpointingInterval");
+  }
+
+  /** Adds a topology to a pipeline whose options are the user's, and stay as they are. */
+  public static void addTopology(Plan plan, Pipeline pipeline, Seams seams) {
+    PipelineOptions options = pipeline.getOptions();
+    if (!isFlink(options) && !isDirect(options)) {
+      throw new IllegalArgumentException(
+          "A streaming topology needs the Flink runner or the DirectRunner, whose checkpoints span all transforms. On %s, embed its spouts and bolts one by one."
+              .formatted(options.getRunner().getSimpleName()));
+    }
+    Placement placement = anywhere(plan, options);
+    Deployment deployment =
+        new Deployment(
+            new PackedPlan(plan, placement.isEmbedded()),
+            SocketSettings.of(plan, placement.isEmbedded()),
+            isDirect(options));
+    Translator.translate(plan, deployment, placement, pipeline, seams);
+  }
+
+  /** Leaves it to the runner where each task's key goes. */
+  static Placement anywhere(Plan plan, PipelineOptions options) {
+    boolean isEmbedded = isDirect(options) || (isFlink(options) && FlinkSetup.isEmbedded(options));
+    for (Component component : plan.components()) {
+      if (!isEmbedded
+          && !component.isSpout()
+          && component.tasks().size() > component.executors().size()) {
+        throw new IllegalArgumentException(
+            "\"%s\" has several tasks in one executor, which the runner may place in different JVMs. Give it one task per executor."
+                .formatted(Component.drainedBy(component.id()).orElse(component.id())));
+      }
+    }
+    return new Placement(isEmbedded, isDirect(options), (executor, task) -> new TaskKey(task, 0));
+  }
+}

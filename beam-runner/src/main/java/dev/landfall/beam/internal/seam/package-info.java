@@ -1,0 +1,5 @@
+/** Feeds Rows to Storm code, and takes its tuples as Rows. Start at {@link Seams}. */
+@NullMarked
+package dev.landfall.beam.internal.seam;
+
+import org.jspecify.annotations.NullMarked;

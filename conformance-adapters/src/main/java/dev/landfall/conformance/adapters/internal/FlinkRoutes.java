@@ -1,0 +1,87 @@
+package dev.landfall.conformance.adapters.internal;
+
+import dev.landfall.conformance.internal.adapters.Route;
+import dev.landfall.conformance.internal.adapters.Samples;
+import dev.landfall.flink.StormGroupings;
+import org.apache.flink.api.common.functions.RichMapFunction;
+import org.apache.flink.api.common.typeinfo.Types;
+import org.apache.flink.configuration.Configuration;
+import org.apache.flink.streaming.api.datastream.DataStream;
+import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
+import org.apache.flink.types.Row;
+
+/** The routes on a {@code DataStream}. */
+public final class FlinkRoutes {
+  private static final int TASKS = Route.TASKS;
+
+  private FlinkRoutes() {}
+
+  public static void main(String[] args) throws Exception {
+    var env =
+        StreamExecutionEnvironment.createLocalEnvironment(1, Configuration.fromMap(Loopback.FLINK));
+    DataStream<Row> rows =
+        env.fromSequence(0, Samples.COUNT - 1)
+            .map(n -> Row.of(Samples.values(n.intValue()).toArray()))
+            .returns(
+                Types.ROW_NAMED(
+                    Samples.FIELDS.toArray(String[]::new),
+                    Types.INT,
+                    Types.STRING,
+                    Types.LONG,
+                    Types.PRIMITIVE_ARRAY(Types.BYTE),
+                    Types.DOUBLE));
+    for (Route route : Route.values()) {
+      group(route, rows).map(new Arrive(route, args[1])).setParallelism(TASKS);
+    }
+    env.execute();
+  }
+
+  private static DataStream<Row> group(Route route, DataStream<Row> rows) {
+    return switch (route) {
+      case SHUFFLE -> StormGroupings.shuffle(rows);
+      case NONE -> StormGroupings.none(rows);
+      case LOCAL_OR_SHUFFLE -> StormGroupings.localOrShuffle(rows);
+      case BY_WORD -> StormGroupings.fields(rows, TASKS, "word");
+      case BY_NUMBER_AND_WORD -> StormGroupings.fields(rows, TASKS, "number", "word");
+      case BY_BYTES_AND_RATIO -> StormGroupings.fields(rows, TASKS, "bytes", "ratio");
+      case BY_ANY_KEY ->
+          StormGroupings.fields(
+              rows, TASKS, row -> Samples.anyKey(numberOf(row)), Types.GENERIC(Object.class));
+      case ALL -> StormGroupings.all(rows);
+      case GLOBAL -> StormGroupings.global(rows);
+      case DIRECT -> StormGroupings.direct(rows, row -> Samples.target(numberOf(row)));
+      case PARTIAL_KEY -> StormGroupings.partialKey(rows, TASKS, "word");
+      case CUSTOM -> StormGroupings.custom(rows, TASKS, new Samples.Scatter());
+      case PARTITION_BY -> StormGroupings.partitionBy(rows, TASKS, "word");
+      case BROADCAST -> StormGroupings.broadcast(rows);
+      case BATCH_GLOBAL ->
+          StormGroupings.batchGlobal(rows, TASKS, row -> Samples.batch(numberOf(row)));
+      case PARTITION ->
+          StormGroupings.partition(
+              rows, TASKS, row -> Samples.batch(numberOf(row)), new Samples.Scatter());
+    };
+  }
+
+  private static int numberOf(Row row) {
+    return row.<Integer>getFieldAs(0);
+  }
+
+  private static final class Arrive extends RichMapFunction<Row, Row> {
+    private static final long serialVersionUID = 1L;
+
+    private final Route route;
+    private final String directory;
+
+    Arrive(Route route, String directory) {
+      this.route = route;
+      this.directory = directory;
+    }
+
+    @Override
+    public Row map(Row row) {
+      route.arrive(
+          directory, getRuntimeContext().getTaskInfo().getIndexOfThisSubtask(), numberOf(row));
+      return row;
+    }
+  }
+}

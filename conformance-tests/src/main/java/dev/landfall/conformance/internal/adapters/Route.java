@@ -1,0 +1,53 @@
+package dev.landfall.conformance.internal.adapters;
+
+import dev.landfall.conformance.internal.probe.Journal;
+import dev.landfall.conformance.internal.trace.Trace;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.IntStream;
+
+/** A grouping and its arguments, which each adapter states in its own API. */
+public enum Route {
+  SHUFFLE,
+  NONE,
+  LOCAL_OR_SHUFFLE,
+  BY_WORD,
+  BY_NUMBER_AND_WORD,
+  BY_BYTES_AND_RATIO,
+  BY_ANY_KEY,
+  ALL,
+  GLOBAL,
+  DIRECT,
+  PARTIAL_KEY,
+  CUSTOM,
+  PARTITION_BY,
+  BROADCAST,
+  BATCH_GLOBAL,
+  PARTITION;
+
+  public static final int TASKS = 5;
+
+  /**
+   * The kind of event that {@link #arrive} records. Its details are the task's index and the
+   * record's number.
+   */
+  public static final String ARRIVAL = "arrival";
+
+  /** Records that the task with that index got record {@code n}. */
+  public void arrive(String directory, int index, int n) {
+    new Journal(Path.of(directory), name(), index).record(ARRIVAL, List.of(index, n));
+  }
+
+  /** Returns the numbers that each task got, ascending, since Beam has no order. */
+  public List<List<Integer>> received(Trace trace) {
+    return IntStream.range(0, TASKS)
+        .mapToObj(
+            index ->
+                trace.of(name()).kind(ARRIVAL).events().stream()
+                    .filter(event -> event.task() == index)
+                    .map(event -> Integer.valueOf(event.detail(1)))
+                    .sorted()
+                    .toList())
+        .toList();
+  }
+}

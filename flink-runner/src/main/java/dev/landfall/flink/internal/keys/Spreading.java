@@ -1,0 +1,71 @@
+package dev.landfall.flink.internal.keys;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.landfall.internal.seam.Spread;
+import java.util.List;
+import java.util.function.Function;
+import org.apache.flink.api.common.TaskInfo;
+import org.apache.flink.api.common.functions.OpenContext;
+import org.apache.flink.api.common.functions.RichFlatMapFunction;
+import org.apache.flink.api.common.typeinfo.Types;
+import org.apache.flink.api.java.functions.KeySelector;
+import org.apache.flink.api.java.tuple.Tuple2;
+import org.apache.flink.streaming.api.datastream.DataStream;
+import org.apache.flink.streaming.api.datastream.SingleOutputStreamOperator;
+import org.apache.flink.util.Collector;
+import org.jspecify.annotations.Nullable;
+
+/** Gives each record one copy for each subtask that a grouping of Storm's chooses. */
+public final class Spreading<T> extends RichFlatMapFunction<T, Tuple2<Integer, T>> {
+  private static final long serialVersionUID = 1L;
+
+  private final Spread spread;
+  private final KeySelector<T, List<Object>> values;
+  private transient @Nullable Function<List<Object>, List<Integer>> router;
+
+  private Spreading(Spread spread, KeySelector<T, List<Object>> values) {
+    this.spread = spread;
+    this.values = values;
+  }
+
+  /** Flink refuses to build a job in which the result's consumer has another parallelism. */
+  public static <T> DataStream<T> apply(
+      DataStream<T> records, String name, Spread spread, KeySelector<T, List<Object>> values) {
+    int tasks = spread.tasks();
+    SingleOutputStreamOperator<Tuple2<Integer, T>> copies =
+        records
+            .flatMap(
+                new Spreading<>(spread, values),
+                Types.<Tuple2<Integer, T>>TUPLE(Types.INT, records.getType()))
+            .name(name);
+    if (records.getParallelism() > 0) {
+      copies.setParallelism(
+          records.getParallelism()); // A subtask is a sender, and must see its own records.
+    }
+    return copies
+        .partitionCustom(
+            (Integer index, int subtasks) -> {
+              new Placement(tasks, tasks).checkParallelism(subtasks);
+              return index;
+            },
+            (Tuple2<Integer, T> copy) -> copy.f0)
+        .map(copy -> copy.f1, records.getType())
+        .name(name + " arrival")
+        .setParallelism(tasks)
+        .forward();
+  }
+
+  @Override
+  public void open(OpenContext context) {
+    TaskInfo subtask = getRuntimeContext().getTaskInfo();
+    router = spread.bind(subtask.getIndexOfThisSubtask(), subtask.getNumberOfParallelSubtasks());
+  }
+
+  @Override
+  public void flatMap(T record, Collector<Tuple2<Integer, T>> out) throws Exception {
+    for (Integer index : requireNonNull(router).apply(values.getKey(record))) {
+      out.collect(Tuple2.of(index, record));
+    }
+  }
+}

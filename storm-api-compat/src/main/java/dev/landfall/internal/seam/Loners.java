@@ -1,0 +1,129 @@
+package dev.landfall.internal.seam;
+
+import dev.landfall.internal.plan.Confs;
+import dev.landfall.internal.plan.Submission;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.apache.storm.Config;
+import org.apache.storm.generated.GlobalStreamId;
+import org.apache.storm.generated.StormTopology;
+import org.apache.storm.topology.BasicBoltExecutor;
+import org.apache.storm.topology.IBasicBolt;
+import org.apache.storm.topology.IComponent;
+import org.apache.storm.topology.IRichBolt;
+import org.apache.storm.topology.IRichSpout;
+import org.apache.storm.topology.IStatefulComponent;
+import org.apache.storm.topology.IWindowedBolt;
+import org.apache.storm.topology.TopologyBuilder;
+import org.apache.storm.topology.WindowedBoltExecutor;
+import org.apache.storm.trident.partition.IdentityGrouping;
+import org.apache.storm.utils.ObjectReader;
+import org.apache.storm.utils.Utils;
+
+/**
+ * Makes the small topology in which one spout or bolt runs alone. Its tasks are {@link Island}s.
+ */
+public final class Loners {
+  /** The source of a bolt's tuples, unless the user names another. */
+  public static final String DEFAULT_SOURCE = "input";
+
+  /** Whatever waits in a queue is also in the checkpoint, so queues are short. */
+  private static final int QUEUE_SIZE = 1024;
+
+  private Loners() {}
+
+  public static Embedding spout(
+      String id, IRichSpout spout, Map<String, Object> conf, boolean isAtMostOnce) {
+    TopologyBuilder builder = new TopologyBuilder();
+    builder.setSpout(id, spout);
+    return embed(id, builder, conf, 1, isAtMostOnce);
+  }
+
+  /** {@code source} and {@code fields} describe the tuples that the bolt gets. */
+  public static Embedding bolt(
+      String id,
+      IComponent bolt,
+      Map<String, Object> conf,
+      boolean hasAcks,
+      GlobalStreamId source,
+      List<String> fields) {
+    TopologyBuilder builder = new TopologyBuilder();
+    builder
+        .setBolt(id, new SeamBolt(asRich(id, bolt)))
+        .customGrouping(source.get_componentId(), source.get_streamId(), new IdentityGrouping());
+    Map<String, Object> all = new HashMap<>(conf);
+    // No ack can get lost here, so a timeout would only repeat what the bolt still holds.
+    all.putIfAbsent(Config.TOPOLOGY_ENABLE_MESSAGE_TIMEOUTS, false);
+    if (bolt instanceof IWindowedBolt windowed && firesOnlyOnInput(windowed)) {
+      all.putIfAbsent(Inlets.END_WAIT, 0);
+    }
+    Embedding embedding = embed(id, builder, all, hasAcks ? 1 : 0, !hasAcks);
+    embedding.addInput(source.get_componentId(), fields);
+    embedding.addOutput(id, SeamBolt.VERDICTS);
+    return embedding;
+  }
+
+  /** Returns how many tasks the component allows. */
+  public static int maxTasks(Submission submission, String id) {
+    Map<String, Object> conf =
+        Confs.ofComponent(
+            submission.conf(), Utils.getComponentCommon(submission.userTopology(), id));
+    return ObjectReader.getInt(conf.get(Config.TOPOLOGY_MAX_TASK_PARALLELISM), Integer.MAX_VALUE);
+  }
+
+  public static void checkTasks(Submission submission, String id, int tasks) {
+    int max = maxTasks(submission, id);
+    if (tasks > max) {
+      throw new IllegalArgumentException(
+          "\"%s\" would have %d tasks, but its %s is %d. Give it no more than that."
+              .formatted(id, tasks, Config.TOPOLOGY_MAX_TASK_PARALLELISM, max));
+    }
+  }
+
+  private static Embedding embed(
+      String id,
+      TopologyBuilder builder,
+      Map<String, Object> conf,
+      int ackers,
+      boolean isAtMostOnce) {
+    Map<String, Object> all = new HashMap<>(conf);
+    all.put(Config.TOPOLOGY_WORKERS, 1);
+    all.put(Config.TOPOLOGY_ACKER_EXECUTORS, ackers);
+    all.putIfAbsent(Config.TOPOLOGY_EXECUTOR_RECEIVE_BUFFER_SIZE, QUEUE_SIZE);
+    // A component's id may hold what a topology's name may not.
+    return new Embedding(id.replaceAll("[./:\\\\]", "-"), all, create(builder), isAtMostOnce);
+  }
+
+  private static StormTopology create(TopologyBuilder builder) {
+    try {
+      return builder.createTopology();
+    } catch (IllegalStateException notSerializable) {
+      throw new IllegalArgumentException(notSerializable.getMessage(), notSerializable);
+    }
+  }
+
+  private static IRichBolt asRich(String id, IComponent bolt) {
+    if (bolt instanceof IStatefulComponent) {
+      throw new IllegalArgumentException(
+          "Bolt \"%s\" is stateful, and so needs Storm's checkpoint spout. Put it in a topology, and embed that."
+              .formatted(id));
+    } else if (bolt instanceof IRichBolt rich) {
+      return rich;
+    } else if (bolt instanceof IBasicBolt basic) {
+      return new BasicBoltExecutor(basic);
+    } else if (bolt instanceof IWindowedBolt windowed) {
+      return new WindowedBoltExecutor(windowed);
+    }
+    throw new IllegalArgumentException(
+        "\"%s\" is a %s. Give an IRichBolt, an IBasicBolt or an IWindowedBolt."
+            .formatted(id, bolt.getClass().getName()));
+  }
+
+  private static boolean firesOnlyOnInput(IWindowedBolt bolt) {
+    Map<String, Object> own = bolt.getComponentConfiguration();
+    return bolt.getTimestampExtractor() == null
+        && own != null
+        && own.containsKey(Config.TOPOLOGY_BOLTS_SLIDING_INTERVAL_COUNT);
+  }
+}
