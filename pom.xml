@@ -31,7 +31,7 @@
     <!-- What the topology's class path has, and the other class paths take from there. -->
     <core.groups>dev.landfall,org.apache.storm,org.slf4j,org.apache.logging.log4j,org.bouncycastle,io.dropwizard.metrics,com.rabbitmq</core.groups>
     <!-- Short-lived test JVMs spend more time compiling than they gain from it. -->
-    <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
+    <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Dawaitility.defaultTimeout=PT60S</argLine>
   </properties>
 
   <dependencyManagement>

@@ -2,7 +2,10 @@ package dev.landfall.beam;
 
 import dev.landfall.beam.internal.keys.KeyByIndex;
 import dev.landfall.internal.seam.Spread;
+import java.util.Collections;
 import java.util.List;
+import java.util.Map;
+import java.util.WeakHashMap;
 import java.util.function.Function;
 import org.apache.beam.sdk.coders.KvCoder;
 import org.apache.beam.sdk.coders.VarIntCoder;
@@ -21,6 +24,10 @@ import org.apache.beam.sdk.values.PCollection;
  */
 public final class GroupToTasks<T> extends PTransform<PCollection<T>, PCollection<KV<Integer, T>>> {
   private static final long serialVersionUID = 1L;
+
+  /** By output, for as long as its pipeline lives. A PCollection itself has no place for it. */
+  private static final Map<PCollection<?>, Integer> TASKS =
+      Collections.synchronizedMap(new WeakHashMap<>());
 
   private final String grouping;
   private final int tasks;
@@ -41,9 +48,24 @@ public final class GroupToTasks<T> extends PTransform<PCollection<T>, PCollectio
 
   @Override
   public PCollection<KV<Integer, T>> expand(PCollection<T> input) {
-    return input
-        .apply("Key by task", ParDo.of(router.apply(input)))
-        .setCoder(KvCoder.of(VarIntCoder.of(), input.getCoder()));
+    PCollection<KV<Integer, T>> output =
+        input
+            .apply("Key by task", ParDo.of(router.apply(input)))
+            .setCoder(KvCoder.of(VarIntCoder.of(), input.getCoder()));
+    if (!grouping.equals("global")) {
+      TASKS.put(output, tasks);
+    }
+    return output;
+  }
+
+  /** Throws if {@code input} comes straight from a grouping over another number of tasks. */
+  static void checkTasks(PCollection<?> input, String bolt, int tasks) {
+    int grouped = TASKS.getOrDefault(input, tasks);
+    if (grouped != tasks) {
+      throw new IllegalArgumentException(
+          "Bolt \"%s\" has %d tasks, but its input is grouped over %d. Give both the same number."
+              .formatted(bolt, tasks, grouped));
+    }
   }
 
   @Override

@@ -70,5 +70,6 @@ public final class ReadSpout extends PTransform<PBegin, PCollectionRowTuple> {
   @Override
   public void populateDisplayData(DisplayData.Builder display) {
     loner.describe(display, spout);
+    display.add(DisplayData.item("atMostOnce", loner.isAtMostOnce()));
   }
 }

@@ -78,6 +78,7 @@ public final class RunBolt extends PTransform<PCollection<KV<Integer, Row>>, PCo
 
   @Override
   public PCollectionRowTuple expand(PCollection<KV<Integer, Row>> input) {
+    GroupToTasks.checkTasks(input, loner.id(), loner.tasks());
     Embedding embedding =
         Loners.bolt(
             loner.id(),
@@ -94,5 +95,6 @@ public final class RunBolt extends PTransform<PCollection<KV<Integer, Row>>, PCo
   @Override
   public void populateDisplayData(DisplayData.Builder display) {
     loner.describe(display, bolt);
+    display.add(DisplayData.item("withoutAcks", loner.isAtMostOnce()));
   }
 }

@@ -27,7 +27,9 @@ import org.apache.beam.sdk.testing.PAssert;
 import org.apache.beam.sdk.transforms.Count;
 import org.apache.beam.sdk.transforms.DoFn;
 import org.apache.beam.sdk.transforms.GroupByKey;
+import org.apache.beam.sdk.transforms.MapElements;
 import org.apache.beam.sdk.transforms.ParDo;
+import org.apache.beam.sdk.transforms.Reify;
 import org.apache.beam.sdk.transforms.WithKeys;
 import org.apache.beam.sdk.transforms.windowing.FixedWindows;
 import org.apache.beam.sdk.transforms.windowing.Window;
@@ -35,6 +37,7 @@ import org.apache.beam.sdk.values.KV;
 import org.apache.beam.sdk.values.PCollection;
 import org.apache.beam.sdk.values.PCollectionRowTuple;
 import org.apache.beam.sdk.values.Row;
+import org.apache.beam.sdk.values.TypeDescriptors;
 import org.apache.storm.testing.TestWordCounter;
 import org.apache.storm.testing.TestWordSpout;
 import org.junit.jupiter.api.BeforeEach;
@@ -103,8 +106,23 @@ class EmbeddingTest {
                 .getSinglePCollection()
                 .apply(Count.globally()))
         .isEqualTo(2L);
+    PAssert.that(late.get("odd").apply(Reify.timestamps()))
+        .satisfies(
+            rows -> {
+              assertThat(rows).isNotEmpty().allMatch(row -> !row.getTimestamp().isAfterNow());
+              return null;
+            });
+    // This input comes at the very end of the global window.
+    PAssert.that(
+            numbers
+                .apply(Count.globally())
+                .apply(MapElements.into(TypeDescriptors.rows()).via(Pipelines::number))
+                .setRowSchema(NUMBER)
+                .apply(StormGroupings.global())
+                .apply(RunBolt.of("total", new RelayBolt(1), 1).withOutput(NUMBER))
+                .getSinglePCollection())
+        .containsInAnyOrder(number(25));
     pipeline.run().waitUntilFinish();
-
     assertThat(LateBolt.SOURCES).containsOnly("numbers/s");
     assertThat(LateBolt.CLEANUPS).hasValue(2);
   }
@@ -199,6 +217,9 @@ class EmbeddingTest {
     assertRefused(
         () -> keyed.apply(relay.withOutput(Schema.builder().addInt64Field("m").build())),
         "no field \"m\". Choose among [n, task]");
+    assertRefused(
+        () -> numbers.apply(StormGroupings.all(2)).apply(relay),
+        "has 1 tasks, but its input is grouped over 2");
     assertRefused(() -> keyed.apply(relay.withOutput("odd", NUMBER)), "no stream \"odd\"");
     assertRefused(
         () -> keyed.apply(RunBolt.of("inner", new TestWordCounter() {}, 1)),

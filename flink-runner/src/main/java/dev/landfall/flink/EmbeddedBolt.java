@@ -1,5 +1,6 @@
 package dev.landfall.flink;
 
+import dev.landfall.flink.internal.FlinkInternals;
 import dev.landfall.flink.internal.IslandOperator;
 import dev.landfall.flink.internal.seam.Intake;
 import dev.landfall.flink.internal.seam.Outflow;
@@ -96,6 +97,11 @@ public final class EmbeddedBolt {
     Embedding embedding = Loners.bolt(id, bolt, conf, hasAcks, source, fields);
     Outflow outflow = Outflow.of(embedding, id, type, sideOutputs, input.getExecutionEnvironment());
     return IslandOperator.bolt(
-        input, id, embedding, new Intake<>(source.get_componentId(), input, fields), outflow, type);
+        input,
+        id,
+        embedding,
+        new Intake<>(source.get_componentId(), input, fields, FlinkInternals.isRouted(input)),
+        outflow,
+        type);
   }
 }

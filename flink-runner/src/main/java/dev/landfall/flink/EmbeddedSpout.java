@@ -34,7 +34,10 @@ public final class EmbeddedSpout {
     this.spout = spout;
   }
 
-  /** {@code id} is the spout's component id and the operator's name. */
+  /**
+   * {@code id} is the spout's component id and the operator's name. It gives the uid too, so it
+   * must be unique in the job.
+   */
   public static EmbeddedSpout of(String id, IRichSpout spout) {
     return new EmbeddedSpout(id, spout);
   }

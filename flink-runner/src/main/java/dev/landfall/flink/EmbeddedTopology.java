@@ -114,7 +114,7 @@ public final class EmbeddedTopology {
         new Shape<>(records.getType())
             .orAll(named.isEmpty() ? embedding.fieldsOfSpout(spout).orElse(named) : named);
     embedding.addInput(spout, fields);
-    return new Translator.Input<>(records, new Intake<>(spout, records, fields));
+    return new Translator.Input<>(records, new Intake<>(spout, records, fields, false));
   }
 
   /** The outputs of a topology that has been added to a job. */

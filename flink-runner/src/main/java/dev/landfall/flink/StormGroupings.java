@@ -97,7 +97,16 @@ public final class StormGroupings {
    */
   public static <T, K> DataStream<T> partialKey(
       DataStream<T> records, int tasks, KeySelector<T, K> key) {
-    Shape<K> shape = Shape.ofKey(TypeExtractor.getKeySelectorTypes(key, records.getType()));
+    return partialKey(
+        records, tasks, key, TypeExtractor.getKeySelectorTypes(key, records.getType()));
+  }
+
+  /**
+   * As {@link #partialKey(DataStream, int, KeySelector)}, for a key whose type Flink cannot infer.
+   */
+  public static <T, K> DataStream<T> partialKey(
+      DataStream<T> records, int tasks, KeySelector<T, K> key, TypeInformation<K> type) {
+    Shape<K> shape = Shape.ofKey(type);
     shape.typesOf(shape.names()).forEach(KeyType::checkHashable);
     return Spreading.apply(
         records,

@@ -1,6 +1,7 @@
 package dev.landfall.flink;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import dev.landfall.fixtures.DelayBolt;
@@ -137,6 +138,26 @@ class DeliveryTest {
 
     env = environment(new Configuration().set(StateRecoveryOptions.SAVEPOINT_PATH, savepoint));
     assertNothingIsLost(delayed(), false);
+  }
+
+  @Test
+  void groupedInputIsNotRestoredToOtherTasks(@TempDir Path folder) throws Exception {
+    HAS_FAILED.set(true);
+    JobClient first = keep(delayedByFields(2));
+    await().until(() -> kept.size() > 20);
+    String savepoint =
+        first
+            .stopWithSavepoint(false, folder.toUri().toString(), SavepointFormatType.CANONICAL)
+            .get();
+
+    env = environment(new Configuration().set(StateRecoveryOptions.SAVEPOINT_PATH, savepoint));
+    assertThatThrownBy(() -> keep(delayedByFields(3)).getJobExecutionResult().get())
+        .hasStackTraceContaining("Restore it with a parallelism of 2");
+  }
+
+  private DataStream<Row> delayedByFields(int tasks) {
+    return EmbeddedBolt.of("delay", new DelayBolt(false))
+        .applyTo(StormGroupings.fields(MiniClusters.apart(numbers()), tasks, n -> n), NUMBER);
   }
 
   private void assertNothingIsLost(DataStream<Row> output, boolean isFromSpout) throws Exception {

@@ -211,6 +211,8 @@ class StormGroupingsTest {
   void wrongUseFailsAtOnce() {
     assertThatThrownBy(() -> StormGroupings.fields(pojos(), 3, "wrod"))
         .hasMessageContaining("no field \"wrod\". Choose among [n, word]");
+    assertThatThrownBy(() -> StormGroupings.fields(pojos(), 3, pojo -> Row.of(pojo.word)))
+        .hasMessageContaining("Types.ROW_NAMED");
     assertThatThrownBy(() -> StormGroupings.fields(pojos(), 0, "word"))
         .hasMessageContaining("1 or more");
     assertThatThrownBy(() -> StormGroupings.fields(pojos(), 3, pojo -> TimeUnit.DAYS))

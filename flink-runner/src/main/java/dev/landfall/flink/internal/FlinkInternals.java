@@ -22,8 +22,12 @@ import org.apache.flink.streaming.api.operators.AbstractStreamOperator;
 import org.apache.flink.streaming.api.operators.OneInputStreamOperator;
 import org.apache.flink.streaming.api.operators.StreamOperatorParameters;
 import org.apache.flink.streaming.api.transformations.PartitionTransformation;
+import org.apache.flink.streaming.api.watermark.Watermark;
 import org.apache.flink.streaming.runtime.partitioner.ForwardPartitioner;
 import org.apache.flink.streaming.runtime.partitioner.KeyGroupStreamPartitioner;
+import org.apache.flink.streaming.runtime.partitioner.RebalancePartitioner;
+import org.apache.flink.streaming.runtime.partitioner.RescalePartitioner;
+import org.apache.flink.streaming.runtime.partitioner.ShufflePartitioner;
 import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
 import org.apache.flink.util.OutputTag;
 import org.jspecify.annotations.Nullable;
@@ -40,6 +44,16 @@ public final class FlinkInternals {
   static boolean isForward(DataStream<?> stream) {
     return stream.getTransformation() instanceof PartitionTransformation<?> partition
         && partition.getPartitioner() instanceof ForwardPartitioner;
+  }
+
+  /**
+   * Whether a partitioner picks particular subtasks for the records, and does not just spread them.
+   */
+  public static boolean isRouted(DataStream<?> stream) {
+    return stream.getTransformation() instanceof PartitionTransformation<?> partition
+        && !(partition.getPartitioner() instanceof RebalancePartitioner
+            || partition.getPartitioner() instanceof RescalePartitioner
+            || partition.getPartitioner() instanceof ShufflePartitioner);
   }
 
   public static int defaultMaxParallelism(int parallelism) {
@@ -161,6 +175,14 @@ public final class FlinkInternals {
     }
 
     abstract void process(I value) throws Exception;
+
+    /** Output has no timestamps and trails the input, so a watermark would only make it late. */
+    @Override
+    public final void processWatermark(Watermark mark) {}
+
+    final void emitLastWatermark() {
+      output.emitWatermark(Watermark.MAX_WATERMARK);
+    }
 
     @Override
     public final void processElement(StreamRecord<I> record) throws Exception {

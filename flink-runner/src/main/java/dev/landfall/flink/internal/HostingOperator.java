@@ -51,7 +51,9 @@ abstract class HostingOperator<I, O> extends FlinkInternals.Operator<I, O>
   @Override
   public final void initializeState(StateInitializationContext context) throws Exception {
     if (intake != null) {
-      intake.initialize(context.getOperatorStateStore());
+      intake.initialize(
+          context.getOperatorStateStore(),
+          getRuntimeContext().getTaskInfo().getNumberOfParallelSubtasks());
     }
   }
 
@@ -95,6 +97,7 @@ abstract class HostingOperator<I, O> extends FlinkInternals.Operator<I, O>
   public final void endInput() throws InterruptedException {
     awaitEnd();
     hasEnded = true;
+    emitLastWatermark();
   }
 
   final Seam seam() {

@@ -48,9 +48,11 @@ public final class IslandOperator<I, O> extends HostingOperator<I, O> {
       TypeInformation<O> type) {
     DataStream<Parcel> barriers =
         KeepAliveSource.addTo(env, ParcelType.INSTANCE, "start of " + id)
+            .uid("__start of " + id)
             .setParallelism(1)
             .rebalance();
-    return add(barriers, id, embedding.plan().submission(), null, outflow, type);
+    return add(barriers, id, embedding.plan().submission(), null, outflow, type)
+        .uid("__spout " + id);
   }
 
   public static <I, O> SingleOutputStreamOperator<O> bolt(

@@ -3,6 +3,7 @@ package dev.landfall.internal.executor;
 import dev.landfall.internal.acking.Ids;
 import dev.landfall.internal.acking.Ledger;
 import dev.landfall.internal.acking.Tree;
+import dev.landfall.internal.plan.Confs;
 import dev.landfall.internal.transport.AckBatch;
 import dev.landfall.internal.transport.Inbox;
 import dev.landfall.internal.transport.Message;
@@ -78,7 +79,8 @@ final class SpoutLoop extends Loop<ISpout> {
 
   @Override
   boolean wantsTicks() {
-    return ObjectReader.getBoolean(conf.get(Config.TOPOLOGY_ENABLE_MESSAGE_TIMEOUTS), true);
+    return ObjectReader.getBoolean(conf.get(Config.TOPOLOGY_ENABLE_MESSAGE_TIMEOUTS), true)
+        && !conf.containsKey(Confs.NO_TIMEOUTS);
   }
 
   @Override

@@ -22,6 +22,9 @@ public final class Confs {
   /** Is set for a topology that is part of a native program. */
   public static final String EMBEDDED = "landfall.embedded";
 
+  /** Is set for a spout whose trees do not time out, whatever the topology says. */
+  public static final String NO_TIMEOUTS = "landfall.no.timeouts";
+
   /** Of Storm's own keys, the only ones that a component may set for itself. */
   private static final Set<String> PER_COMPONENT =
       Set.of(

@@ -76,6 +76,11 @@ public final class Embedding {
             Config.TOPOLOGY_TASKS,
             Config.TOPOLOGY_MAX_TASK_PARALLELISM,
             Config.TOPOLOGY_MAX_SPOUT_PENDING));
+    // A lost ack means a failed job, which replays anyway. So a timeout would only repeat what is
+    // queued or held.
+    if (!ObjectReader.getBoolean(conf.get(Config.TOPOLOGY_ENABLE_MESSAGE_TIMEOUTS), false)) {
+      inlet.addConfiguration(Confs.NO_TIMEOUTS, true);
+    }
     topology.put_to_spouts(id, builder.createTopology().get_spouts().get(id));
   }
 

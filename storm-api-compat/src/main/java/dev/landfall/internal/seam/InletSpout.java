@@ -79,7 +79,7 @@ final class InletSpout extends BaseRichSpout {
     int failures = input.failures() + 1;
     if (failures > maxReplays) {
       throw new IllegalStateException(
-          "A bolt failed input %.200s of \"%s\", or let it time out, and it has had its %d replays. Remove the cause, or raise %s."
+          "A bolt failed input %.200s of \"%s\", or let it time out, and it has had its %d replays. Remove the cause, or raise %s. Against timeouts in a queue, set topology.max.spout.pending."
               .formatted(input.values(), id, maxReplays, Inlets.REPLAYS));
     }
     LOG.warn(
@@ -90,7 +90,7 @@ final class InletSpout extends BaseRichSpout {
     requireNonNull(inlets).willReplay();
     replays.add(
         new Replay(
-            System.nanoTime() + failures * BACKOFF.toNanos(),
+            System.nanoTime() + Math.min(failures, 10) * BACKOFF.toNanos(),
             new Input(input.number(), input.values(), failures)));
   }
 

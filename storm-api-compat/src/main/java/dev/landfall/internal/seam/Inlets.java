@@ -1,6 +1,7 @@
 package dev.landfall.internal.seam;
 
 import dev.landfall.internal.plan.Component;
+import dev.landfall.internal.plan.Confs;
 import dev.landfall.internal.plan.Plan;
 import java.util.List;
 import java.util.Map;
@@ -34,6 +35,7 @@ public final class Inlets {
   private static final int MAX_QUEUED = 1024;
   private static final int MAX_UNACKED = 1_000_000;
   private static final long MIN_END_WAIT_MILLIS = 100;
+  private static final long STALL_NANOS = TimeUnit.SECONDS.toNanos(5);
   private static final long POLL_NANOS = 200_000;
 
   /** One record, which is also its message id. */
@@ -50,6 +52,7 @@ public final class Inlets {
   private final String name;
   private final long endWaitNanos;
   private final boolean hasOwnLimit;
+  private volatile long lastSentNanos = System.nanoTime();
 
   Inlets(Plan plan) {
     Map<String, Object> conf = plan.submission().conf();
@@ -58,7 +61,15 @@ public final class Inlets {
         ObjectReader.getInt(
             conf.getOrDefault(END_WAIT, conf.get(Config.TOPOLOGY_MESSAGE_TIMEOUT_SECS)));
     endWaitNanos = TimeUnit.MILLISECONDS.toNanos(Math.max(MIN_END_WAIT_MILLIS, 1000L * endWait));
-    hasOwnLimit = ObjectReader.getInt(conf.get(Config.TOPOLOGY_MAX_SPOUT_PENDING), 0) > 0;
+    hasOwnLimit =
+        plan.submission().userTopology().get_spouts().values().stream()
+            .anyMatch(
+                spout ->
+                    ObjectReader.getInt(
+                            Confs.ofComponent(conf, spout.get_common())
+                                .get(Config.TOPOLOGY_MAX_SPOUT_PENDING),
+                            0)
+                        > 0);
   }
 
   public static boolean isInlet(Plan plan, Component component) {
@@ -75,18 +86,28 @@ public final class Inlets {
   public void offer(String inlet, long number, List<Object> values) {
     if (unacked.incrementAndGet() > MAX_UNACKED && !hasOwnLimit) {
       throw new IllegalStateException(
-          "\"%s\" has not acked %,d of its inputs. Ack each input, or run it without acks; if it has to hold so many, set %s."
+          "\"%s\" has not acked %,d of its inputs. Ack each input, or run it without acks; if it has to hold so many, set %s above that."
               .formatted(name, MAX_UNACKED, Config.TOPOLOGY_MAX_SPOUT_PENDING));
     }
-    unsent.incrementAndGet();
+    if (unsent.incrementAndGet() > MAX_UNACKED) {
+      throw stalled();
+    }
     queue(inlet).add(new Input(number, values, 0));
   }
 
-  /** Holds up the engine while the inlet is behind. {@code pump} carries output meanwhile. */
+  /**
+   * Holds up the engine while the inlet is behind. {@code pump} carries output meanwhile.
+   *
+   * <p>An inlet that stands at its pending limit may be waiting for a checkpoint, whose barrier is
+   * behind the input. So input then trickles on.
+   */
   public void awaitRoom(String inlet, Runnable pump) throws InterruptedException {
     while (queue(inlet).size() >= MAX_QUEUED) {
       pump.run();
       TimeUnit.NANOSECONDS.sleep(POLL_NANOS);
+      if (hasOwnLimit && System.nanoTime() - lastSentNanos > STALL_NANOS) {
+        return;
+      }
     }
   }
 
@@ -106,14 +127,21 @@ public final class Inlets {
     long lastUnacked = -1;
     while (true) {
       long left = unacked.get();
-      boolean isAtRest = unsent.get() == 0 && isIdle.getAsBoolean();
+      long waiting = unsent.get();
+      boolean isAtRest = isIdle.getAsBoolean();
       pump.run();
+      long now = System.nanoTime();
+      long quietNanos = Math.min(now - lastChange, now - lastSentNanos);
       if (!isAtRest || left != lastUnacked) {
-        lastChange = System.nanoTime();
+        lastChange = now;
         lastUnacked = left;
+      } else if (waiting > 0) {
+        if (quietNanos > Math.max(endWaitNanos, STALL_NANOS)) {
+          throw stalled();
+        }
       } else if (left == 0) {
         return;
-      } else if (System.nanoTime() - lastChange > endWaitNanos) {
+      } else if (quietNanos > endWaitNanos) {
         LOG.warn(
             "The input of \"{}\" has ended, but it still holds {} records that it has not acked. If it needs more time, raise {}.",
             name,
@@ -125,11 +153,18 @@ public final class Inlets {
     }
   }
 
+  private IllegalStateException stalled() {
+    return new IllegalStateException(
+        "\"%s\" acks too little to take its %,d waiting inputs. Raise %s above what its bolts hold, and what comes between two checkpoints."
+            .formatted(name, unsent.get(), Config.TOPOLOGY_MAX_SPOUT_PENDING));
+  }
+
   BlockingQueue<Input> queue(String inlet) {
     return queues.computeIfAbsent(inlet, unused -> new LinkedBlockingQueue<>());
   }
 
   void sent() {
+    lastSentNanos = System.nanoTime();
     unsent.decrementAndGet();
   }
 

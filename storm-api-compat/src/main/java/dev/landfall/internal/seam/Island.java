@@ -47,6 +47,11 @@ public final class Island implements AutoCloseable {
   /** Starts one of the tasks of a component of {@link Loners}, with its inlet and outlet. */
   public static Island ofTask(Submission submission, String id, int index, int tasks) {
     Loners.checkTasks(submission, id, tasks);
+    if (index >= tasks) {
+      throw new IllegalStateException(
+          "There is state for task index %d of \"%s\", which now has %d tasks. Restore it with as many as before."
+              .formatted(index, id, tasks));
+    }
     try {
       // Each island has its own metrics consumers.
       return new Island(
@@ -67,6 +72,9 @@ public final class Island implements AutoCloseable {
 
   /** Works off the input, which has ended, and shuts down. {@code pump} must drain the outlets. */
   public void finish(Runnable pump) throws InterruptedException {
+    if (host.isShutDown()) {
+      return;
+    }
     // A spout of the user's has no end; it is here only if the job is being stopped.
     if (host.plan().components().stream()
         .filter(Component::isSpout)

@@ -5,6 +5,8 @@ import dev.landfall.internal.plan.Submission;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.function.ToIntFunction;
 import org.apache.storm.Config;
 import org.apache.storm.generated.GlobalStreamId;
 import org.apache.storm.generated.StormTopology;
@@ -53,10 +55,22 @@ public final class Loners {
         .setBolt(id, new SeamBolt(asRich(id, bolt)))
         .customGrouping(source.get_componentId(), source.get_streamId(), new IdentityGrouping());
     Map<String, Object> all = new HashMap<>(conf);
-    // No ack can get lost here, so a timeout would only repeat what the bolt still holds.
+    // As for any inlet; said here too, so that Storm lets a window be longer than the timeout.
     all.putIfAbsent(Config.TOPOLOGY_ENABLE_MESSAGE_TIMEOUTS, false);
-    if (bolt instanceof IWindowedBolt windowed && firesOnlyOnInput(windowed)) {
-      all.putIfAbsent(Inlets.END_WAIT, 0);
+    if (id.equals(source.get_componentId())) {
+      throw new IllegalArgumentException(
+          "Bolt \"%s\" has the id of its source. Give it another, or rename the source with withSource."
+              .formatted(id));
+    }
+    if (bolt instanceof IWindowedBolt windowed) {
+      Map<String, Object> window =
+          Utils.merge(
+              all, Objects.requireNonNullElse(windowed.getComponentConfiguration(), Map.of()));
+      checkWindow(id, window);
+      if (windowed.getTimestampExtractor() == null
+          && window.containsKey(Config.TOPOLOGY_BOLTS_SLIDING_INTERVAL_COUNT)) {
+        all.putIfAbsent(Inlets.END_WAIT, 0); // Only more input could fire it.
+      }
     }
     Embedding embedding = embed(id, builder, all, hasAcks ? 1 : 0, !hasAcks);
     embedding.addInput(source.get_componentId(), fields);
@@ -120,10 +134,20 @@ public final class Loners {
             .formatted(id, bolt.getClass().getName()));
   }
 
-  private static boolean firesOnlyOnInput(IWindowedBolt bolt) {
-    Map<String, Object> own = bolt.getComponentConfiguration();
-    return bolt.getTimestampExtractor() == null
-        && own != null
-        && own.containsKey(Config.TOPOLOGY_BOLTS_SLIDING_INTERVAL_COUNT);
+  /** Storm refuses these only in prepare. */
+  private static void checkWindow(String id, Map<String, Object> conf) {
+    ToIntFunction<String> setting = key -> ObjectReader.getInt(conf.get(key), 0);
+    int length = setting.applyAsInt(Config.TOPOLOGY_BOLTS_WINDOW_LENGTH_COUNT);
+    if (length == 0 && setting.applyAsInt(Config.TOPOLOGY_BOLTS_WINDOW_LENGTH_DURATION_MS) == 0) {
+      throw new IllegalArgumentException(
+          "Bolt \"%s\" has no window. Call withWindow or withTumblingWindow on it.".formatted(id));
+    }
+    int held = length + setting.applyAsInt(Config.TOPOLOGY_BOLTS_SLIDING_INTERVAL_COUNT);
+    int pending = setting.applyAsInt(Config.TOPOLOGY_MAX_SPOUT_PENDING);
+    if (pending > 0 && held > pending) {
+      throw new IllegalArgumentException(
+          "The window of bolt \"%s\" may hold %d tuples, but %s is %d. Raise that."
+              .formatted(id, held, Config.TOPOLOGY_MAX_SPOUT_PENDING, pending));
+    }
   }
 }

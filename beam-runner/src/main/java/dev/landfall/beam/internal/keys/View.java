@@ -33,7 +33,17 @@ public record View<T>(List<String> fields, SerializableFunction<T, List<Object>>
   }
 
   public static <T> View<T> ofKey(SerializableFunction<T, ?> key) {
-    return new View<>(ONE_FIELD, element -> Collections.singletonList(key.apply(element)));
+    return new View<>(
+        ONE_FIELD,
+        element -> {
+          Object value = key.apply(element);
+          if (value instanceof Enum || value instanceof Row) {
+            throw new IllegalArgumentException(
+                "The key function returned a %s, which has no task that Storm would pick. Return an enum's name, or group by field names."
+                    .formatted(value.getClass().getName()));
+          }
+          return Collections.singletonList(value);
+        });
   }
 
   public static <T> View<T> ofKey(PCollection<T> input, List<String> fields) {

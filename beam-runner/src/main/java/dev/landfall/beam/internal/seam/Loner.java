@@ -56,7 +56,6 @@ public record Loner(
   public void describe(DisplayData.Builder display, Object component) {
     display
         .add(DisplayData.item("component", component.getClass()))
-        .add(DisplayData.item("tasks", tasks))
-        .add(DisplayData.item("atMostOnce", isAtMostOnce));
+        .add(DisplayData.item("tasks", tasks));
   }
 }

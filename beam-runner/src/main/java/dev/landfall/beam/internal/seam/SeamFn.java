@@ -26,6 +26,7 @@ import org.apache.beam.sdk.state.ValueState;
 import org.apache.beam.sdk.transforms.DoFn;
 import org.apache.beam.sdk.transforms.join.RawUnionValue;
 import org.apache.beam.sdk.transforms.windowing.BoundedWindow;
+import org.apache.beam.sdk.transforms.windowing.GlobalWindow;
 import org.apache.beam.sdk.values.KV;
 import org.apache.beam.sdk.values.Row;
 import org.apache.beam.sdk.values.TupleTag;
@@ -45,6 +46,7 @@ final class SeamFn extends DoFn<KV<TaskKey, RawUnionValue>, Envelope> {
   private static final String CALLS = "calls-1";
   private static final String UNACKED = "unacked-input-1";
   private static final String PUMP = "pump";
+  private static final String END = "end";
 
   @StateId(CALLS)
   @SuppressWarnings("unused") // Beam finds it by reflection.
@@ -57,6 +59,10 @@ final class SeamFn extends DoFn<KV<TaskKey, RawUnionValue>, Envelope> {
   @TimerId(PUMP)
   @SuppressWarnings("unused")
   private final TimerSpec pumpSpec = TimerSpecs.timer(TimeDomain.PROCESSING_TIME);
+
+  @TimerId(END)
+  @SuppressWarnings("unused")
+  private final TimerSpec endSpec = TimerSpecs.timer(TimeDomain.EVENT_TIME);
 
   private final Site site;
   private final List<String> inlets;
@@ -100,6 +106,7 @@ final class SeamFn extends DoFn<KV<TaskKey, RawUnionValue>, Envelope> {
       @StateId(CALLS) ValueState<Long> calls,
       @StateId(UNACKED) MapState<Long, RawUnionValue> unacked,
       @TimerId(PUMP) Timer timer,
+      @TimerId(END) Timer end,
       MultiOutputReceiver out)
       throws InterruptedException {
     Call call = new Call(element.getKey().task(), time, calls, unacked, out);
@@ -113,7 +120,7 @@ final class SeamFn extends DoFn<KV<TaskKey, RawUnionValue>, Envelope> {
       }
       lastWorkNanos = System.nanoTime();
     } else if (envelope.isSignal()) {
-      Pumps.set(timer, time, 1);
+      setTimers(timer, end, time, 1);
     } else {
       site.receive(envelope, call.task, call::pump);
     }
@@ -127,12 +134,17 @@ final class SeamFn extends DoFn<KV<TaskKey, RawUnionValue>, Envelope> {
       @StateId(CALLS) ValueState<Long> calls,
       @StateId(UNACKED) MapState<Long, RawUnionValue> unacked,
       @TimerId(PUMP) Timer timer,
+      @TimerId(END) Timer end,
       MultiOutputReceiver out) {
     new Call(key.task(), time, calls, unacked, out).pump();
-    Pumps.set(timer, time, Pumps.millisAfter(lastWorkNanos));
+    setTimers(timer, end, time, Pumps.millisAfter(lastWorkNanos));
   }
 
-  @OnWindowExpiration
+  /**
+   * Unlike the window's expiry, this timer holds the watermark back, so the last output can have
+   * the processing time too.
+   */
+  @OnTimer(END)
   public void finish(
       @Key TaskKey key,
       @Timestamp Instant time,
@@ -149,6 +161,11 @@ final class SeamFn extends DoFn<KV<TaskKey, RawUnionValue>, Envelope> {
       finalizer.afterBundleCommit(BoundedWindow.TIMESTAMP_MAX_VALUE, receipt::ack);
       receipt = null;
     }
+  }
+
+  private static void setTimers(Timer pump, Timer end, Instant time, long millis) {
+    Pumps.set(pump, time, millis);
+    end.withOutputTimestamp(Pumps.notBefore(time)).set(GlobalWindow.INSTANCE.maxTimestamp());
   }
 
   /** One call of the runner's, for one task. */

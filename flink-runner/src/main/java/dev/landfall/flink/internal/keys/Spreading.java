@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.landfall.internal.seam.Spread;
 import java.util.List;
+import java.util.UUID;
 import java.util.function.Function;
 import org.apache.flink.api.common.TaskInfo;
 import org.apache.flink.api.common.functions.OpenContext;
@@ -33,12 +34,16 @@ public final class Spreading<T> extends RichFlatMapFunction<T, Tuple2<Integer, T
   public static <T> DataStream<T> apply(
       DataStream<T> records, String name, Spread spread, KeySelector<T, List<Object>> values) {
     int tasks = spread.tasks();
+    // Both operators are stateless, so their uids need only be unique. A job may insist that they
+    // have some.
+    String uid = "__" + name + " " + UUID.randomUUID();
     SingleOutputStreamOperator<Tuple2<Integer, T>> copies =
         records
             .flatMap(
                 new Spreading<>(spread, values),
                 Types.<Tuple2<Integer, T>>TUPLE(Types.INT, records.getType()))
-            .name(name);
+            .name(name)
+            .uid(uid);
     if (records.getParallelism() > 0) {
       copies.setParallelism(
           records.getParallelism()); // A subtask is a sender, and must see its own records.
@@ -52,6 +57,7 @@ public final class Spreading<T> extends RichFlatMapFunction<T, Tuple2<Integer, T
             (Tuple2<Integer, T> copy) -> copy.f0)
         .map(copy -> copy.f1, records.getType())
         .name(name + " arrival")
+        .uid(uid + " arrival")
         .setParallelism(tasks)
         .forward();
   }

@@ -12,6 +12,7 @@ import java.util.Map;
 import org.apache.flink.api.common.state.ListState;
 import org.apache.flink.api.common.state.ListStateDescriptor;
 import org.apache.flink.api.common.state.OperatorStateStore;
+import org.apache.flink.api.common.typeinfo.Types;
 import org.apache.flink.api.common.typeutils.TypeSerializer;
 import org.apache.flink.streaming.api.datastream.DataStream;
 import org.jspecify.annotations.Nullable;
@@ -23,21 +24,38 @@ public final class Intake<T> implements Serializable {
   /** Savepoints have it under this name, whose last part is the version of its format. */
   private static final String STATE = "landfall-unacked-input-1";
 
+  /** Holds the operator's parallelism, if its records are bound to their subtask. */
+  private static final String PARALLELISM = "landfall-input-parallelism-1";
+
   private final String inlet;
+  private final boolean isRouted;
   private final TypeSerializer<T> serializer;
   private final Shape.Reader<T> reader;
   private final Map<Long, T> unacked = new LinkedHashMap<>();
   private transient @Nullable ListState<T> state;
+  private transient @Nullable ListState<Integer> storedParallelism;
+  private int parallelism;
   private long next;
 
-  public Intake(String inlet, DataStream<T> records, List<String> fields) {
+  /** {@code isRouted} says that a grouping has chosen each record's subtask. */
+  public Intake(String inlet, DataStream<T> records, List<String> fields, boolean isRouted) {
+    this.isRouted = isRouted;
     this.inlet = inlet;
     serializer =
         records.getType().createSerializer(records.getExecutionConfig().getSerializerConfig());
     reader = new Shape<>(records.getType()).asTuple(fields);
   }
 
-  public void initialize(OperatorStateStore store) throws Exception {
+  public void initialize(OperatorStateStore store, int subtasks) throws Exception {
+    parallelism = subtasks;
+    storedParallelism = store.getListState(new ListStateDescriptor<>(PARALLELISM, Types.INT));
+    for (int stored : storedParallelism.get()) {
+      if (stored != subtasks) {
+        throw new IllegalStateException(
+            "The bolt's unacked input was grouped over %d tasks, and with %d it would reach the wrong ones. Restore it with a parallelism of %1$d."
+                .formatted(stored, subtasks));
+      }
+    }
     state = store.getListState(new ListStateDescriptor<>(STATE, serializer));
   }
 
@@ -53,6 +71,8 @@ public final class Intake<T> implements Serializable {
 
   public void snapshot(Inlets inlets) throws Exception {
     inlets.settle(unacked::remove);
+    requireNonNull(storedParallelism)
+        .update(isRouted && !unacked.isEmpty() ? List.of(parallelism) : List.of());
     requireNonNull(state).update(new ArrayList<>(unacked.values()));
   }
 

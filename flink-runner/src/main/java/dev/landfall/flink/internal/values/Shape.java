@@ -49,6 +49,11 @@ public final class Shape<T> implements Serializable {
                   .toList()
               : List.of(composite.getFieldNames());
       names.forEach(name -> types.add(composite.getTypeAt(composite.getFieldIndex(name))));
+    } else if (type.getTypeClass() == Row.class
+        || Tuple.class.isAssignableFrom(type.getTypeClass())) {
+      throw new IllegalArgumentException(
+          "Flink does not know the fields of %s. State them, as with Types.ROW_NAMED or Types.TUPLE."
+              .formatted(type));
     } else {
       names = List.of("f0");
       types.add(type);
