@@ -15,6 +15,8 @@
     <module>test-fixtures</module>
     <module>flink-runner</module>
     <module>beam-runner</module>
+    <module>local-cluster</module>
+    <module>old-jars</module>
     <module>cli</module>
     <module>conformance-tests</module>
     <module>conformance-adapters</module>

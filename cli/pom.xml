@@ -17,6 +17,11 @@
       <artifactId>storm-api-compat</artifactId>
     </dependency>
     <dependency>
+      <groupId>dev.landfall</groupId>
+      <artifactId>old-jars</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
       <version>4.7.7</version>
@@ -28,7 +33,7 @@
       <plugin>
         <artifactId>maven-dependency-plugin</artifactId>
         <configuration>
-          <includeArtifactIds>picocli</includeArtifactIds>
+          <includeArtifactIds>picocli,asm,asm-commons,asm-tree,json-simple</includeArtifactIds>
         </configuration>
       </plugin>
       <plugin>

@@ -20,6 +20,18 @@
     </dependency>
     <dependency>
       <groupId>dev.landfall</groupId>
+      <artifactId>local-cluster</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>dev.landfall</groupId>
       <artifactId>cli</artifactId>
       <version>${project.version}</version>
       <scope>test</scope>
@@ -160,6 +172,7 @@
         <configuration>
           <systemPropertyVariables>
             <landfall.home>${project.build.directory}/landfall</landfall.home>
+            <log4j.configurationFile>${project.basedir}/src/main/conf/log4j2.properties</log4j.configurationFile>
           </systemPropertyVariables>
         </configuration>
         <executions>

@@ -49,6 +49,14 @@
       <outputDirectory>lib/core</outputDirectory>
     </file>
     <file>
+      <source>../local-cluster/target/landfall-local-cluster.jar</source>
+      <outputDirectory>lib/core</outputDirectory>
+    </file>
+    <file>
+      <source>../old-jars/target/landfall-old-jars.jar</source>
+      <outputDirectory>lib/cli</outputDirectory>
+    </file>
+    <file>
       <source>../cli/target/landfall-cli.jar</source>
       <outputDirectory>lib/cli</outputDirectory>
     </file>

@@ -73,7 +73,7 @@ class ScenariosTest {
             return FlinkJob.execute(plan, StreamExecutionEnvironment.getExecutionEnvironment());
           }
         };
-    mode = new LocalMode(engine, null, started -> launch = started);
+    mode = LocalMode.install(engine, Map.of(), Map.of(), started -> launch = started);
     System.setOut(new PrintStream(OUT, true, UTF_8));
   }
 

@@ -52,6 +52,8 @@ final class ConformanceCommand implements Callable<Integer> {
     command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
     command.addAll(
         List.of("-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-Dlandfall.home=" + Boot.home()));
+    // It keeps the ZooKeeper of some rules out of the report.
+    command.add("-Dlog4j.configurationFile=" + Boot.home().resolve("conf/log4j2.properties"));
     System.getProperties().stringPropertyNames().stream()
         .filter(key -> key.startsWith(SETTINGS))
         .forEach(key -> command.add("-D" + key + "=" + System.getProperty(key)));

@@ -12,7 +12,6 @@ import java.util.TreeMap;
 
 /** Finds an engine in the library folder that has it. */
 final class Engines {
-  static final String SETTING = "landfall.engine";
 
   private static final Map<String, String> FOLDERS =
       new TreeMap<>(Map.of("flink", "flink", "beam", "beam", "beam-direct", "beam"));

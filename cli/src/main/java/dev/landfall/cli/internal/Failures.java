@@ -4,10 +4,13 @@ import static java.util.Objects.requireNonNull;
 
 import dev.landfall.TopologyFailedException;
 import dev.landfall.internal.launch.Engine;
+import dev.landfall.internal.legacy.Missing;
+import dev.landfall.internal.nimbus.Unsupported;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import org.apache.storm.StormSubmitter;
 import org.apache.storm.generated.InvalidTopologyException;
@@ -44,6 +47,14 @@ final class Failures {
         print(failure);
         return;
       }
+      Optional<String> plain =
+          cause instanceof Unsupported
+              ? Optional.ofNullable(cause.getMessage())
+              : missingClass(cause, mainClass);
+      if (plain.isPresent()) {
+        Refusal.failure(plain.get()).print();
+        return;
+      }
     }
     if (isRefusedBySubmitter(thrown)) {
       Refusal.failure(
@@ -56,6 +67,28 @@ final class Failures {
     } else {
       print(mainClass + ".main failed", thrown);
     }
+  }
+
+  /**
+   * Explains a class or member that is not there. The class that needs it is on the stack, or else
+   * {@code main}.
+   */
+  static Optional<String> missingClass(Throwable thrown, String main) {
+    if (thrown instanceof Missing) {
+      return Optional.ofNullable(thrown.getMessage());
+    }
+    if (!(thrown instanceof NoClassDefFoundError
+        && thrown.getCause() instanceof ClassNotFoundException missing)) {
+      return Optional.empty();
+    }
+    String user =
+        Arrays.stream(thrown.getStackTrace())
+            .map(StackTraceElement::getClassName)
+            .dropWhile(name -> name.startsWith("java.") || name.startsWith("jdk."))
+            .findFirst()
+            .filter(name -> OUR_FRAMES.stream().noneMatch(name::startsWith))
+            .orElse(main);
+    return Optional.of(Missing.ofClass(user, String.valueOf(missing.getMessage())));
   }
 
   /** Whether the name or the conf did not pass the checks in Storm's own classes. */

@@ -41,7 +41,9 @@ public final class Landfall {
     // As with storm, whatever is not one of our options belongs to the user's main.
     requireNonNull(commands.getSubcommands().get("local"))
         .setUnmatchedOptionsArePositionalParams(true);
-    System.exit(commands.execute(args));
+    int status = commands.execute(args);
+    Scratch.remove();
+    System.exit(status);
   }
 
   @Command(

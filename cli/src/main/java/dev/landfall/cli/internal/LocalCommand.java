@@ -1,9 +1,12 @@
 package dev.landfall.cli.internal;
 
+import dev.landfall.internal.launch.Engine;
+import dev.landfall.internal.nimbus.LocalSite;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.net.Socket;
 import java.time.Duration;
+import java.util.Map;
 import java.util.concurrent.Callable;
 import org.apache.storm.utils.Utils;
 import org.jspecify.annotations.Nullable;
@@ -62,22 +65,21 @@ final class LocalCommand implements Callable<Integer> {
     // Read by log4j2.properties when the first logger is made.
     System.setProperty("landfall.engine.log.level", showsEngineLog ? "info" : "off");
     UserProgram program = topology.install();
-    String name =
-        engine != null
-            ? engine
-            : String.valueOf(Utils.readStormConfig().getOrDefault(Engines.SETTING, "flink"));
-    return new LocalRun(Engines.load(name), zooKeeper == null ? null : reach(zooKeeper))
-        .run(program, Duration.ofSeconds(ttlSeconds));
+    String name = engine != null ? engine : Engine.nameIn(Utils.readStormConfig());
+    return new LocalRun(
+            program, Engines.load(name), zooKeeper == null ? Map.of() : reach(zooKeeper))
+        .run(Duration.ofSeconds(ttlSeconds));
   }
 
-  private static InetSocketAddress reach(String address) {
+  /** Returns the settings for that ZooKeeper. */
+  private static Map<String, Object> reach(String address) {
     try (Socket probe = new Socket()) {
       String[] parts = address.split(":", 2);
       InetSocketAddress server =
           new InetSocketAddress(
               parts[0], parts.length == 1 ? ZOOKEEPER_PORT : Integer.parseInt(parts[1]));
       probe.connect(server, CONNECT_MILLIS);
-      return server;
+      return LocalSite.confForZooKeeper(server.getHostString(), server.getPort());
     } catch (IllegalArgumentException e) {
       throw Refusal.usage(
           "--local-zookeeper is \"" + address + "\". Give one server, as HOST or HOST:PORT.");

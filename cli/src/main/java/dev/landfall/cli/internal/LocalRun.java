@@ -8,9 +8,9 @@ import dev.landfall.internal.launch.Launch;
 import dev.landfall.internal.nimbus.LocalMode;
 import dev.landfall.internal.plan.Plan;
 import java.io.IOException;
-import java.net.InetSocketAddress;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -22,20 +22,23 @@ import org.jspecify.annotations.Nullable;
 final class LocalRun {
   private static final int EXIT_SECONDS = 20;
 
+  private final UserProgram program;
   private final String engine;
   private final LocalMode mode;
   private final List<Launch> launches = new CopyOnWriteArrayList<>();
   private final CompletableFuture<Boolean> firstFailure = new CompletableFuture<>();
   private @Nullable Boolean hasSucceeded;
 
-  LocalRun(Engine engine, @Nullable InetSocketAddress zooKeeper)
+  LocalRun(UserProgram program, Engine engine, Map<String, Object> daemonConf)
       throws IOException, InterruptedException {
     this.engine = engine.name();
-    mode = new LocalMode(engine, zooKeeper, this::started);
+    this.program = program;
+    mode =
+        LocalMode.install(program.guarding(engine), program.defaults(), daemonConf, this::started);
   }
 
   /** Returns the exit status. */
-  int run(UserProgram program, Duration ttl) throws InterruptedException {
+  int run(Duration ttl) throws InterruptedException {
     // For Ctrl-C, and for a program that calls System.exit.
     Runtime.getRuntime().addShutdownHook(new Thread(this::finishOnExit, "landfall-shutdown"));
     try {
@@ -48,7 +51,7 @@ final class LocalRun {
     if (launches.isEmpty()) {
       throw Refusal.failure(
           program.name()
-              + " returned without submitting a topology. Check its arguments: it must call StormSubmitter.submitTopology.");
+              + " returned without submitting a topology. Check its arguments: it must submit one to StormSubmitter or a LocalCluster.");
     }
     firstFailure.completeOnTimeout(false, ttl.toSeconds(), TimeUnit.SECONDS).join();
     return finish() ? 0 : Refusal.FAILED;
@@ -84,6 +87,7 @@ final class LocalRun {
         CompletableFuture.supplyAsync(() -> Optional.of(finish()), work -> new Thread(work).start())
             .completeOnTimeout(Optional.empty(), EXIT_SECONDS, TimeUnit.SECONDS)
             .join();
+    Scratch.remove();
     if (succeeded.isEmpty()) {
       printTables();
       System.err.println(

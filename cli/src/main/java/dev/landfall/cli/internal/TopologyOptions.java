@@ -1,7 +1,10 @@
 package dev.landfall.cli.internal;
 
+import dev.landfall.oldjars.internal.StagedJars;
+import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
@@ -52,7 +55,7 @@ final class TopologyOptions {
   List<String> artifactOptions = new ArrayList<>();
 
   /** Puts the program on the class path, and its options where Storm's classes look for them. */
-  UserProgram install() {
+  UserProgram install() throws IOException {
     if (artifactOptions.stream().anyMatch(value -> !value.isEmpty())) {
       throw Refusal.usage(
           "Landfall does not download --artifacts. Fetch them with 'mvn dependency:copy-dependencies' and name them in --jars.");
@@ -63,8 +66,11 @@ final class TopologyOptions {
               + (jar.startsWith("-") ? jar : mainClass)
               + ". Options for main go after its class name.");
     }
-    UserProgram program = UserProgram.load(jar, extraJars, mainClass, args);
-    StormConf.install(configFile, overrides);
-    return program;
+    StagedJars jars =
+        UserProgram.stage(
+            Stream.concat(Stream.of(jar), extraJars.stream().filter(extra -> !extra.isEmpty()))
+                .toList());
+    return UserProgram.load(
+        jar, jars, mainClass, args, StormConf.install(configFile, overrides, Scratch.folder()));
   }
 }

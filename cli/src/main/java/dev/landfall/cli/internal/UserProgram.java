@@ -1,28 +1,68 @@
 package dev.landfall.cli.internal;
 
 import dev.landfall.cli.internal.boot.Boot;
+import dev.landfall.internal.launch.Engine;
+import dev.landfall.internal.launch.Job;
+import dev.landfall.internal.plan.Plan;
+import dev.landfall.oldjars.internal.StagedJars;
 import java.io.IOException;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 
 /** The user's {@code main}. */
 final class UserProgram {
+  private static final String SKIP_CHECK = "landfall.skip.link.check";
+
   private final Method main;
   private final List<String> args;
 
-  private UserProgram(Method main, List<String> args) {
+  private final StagedJars jars;
+  private final Map<String, Object> defaults;
+
+  private UserProgram(Method main, List<String> args, StagedJars jars, Set<String> setKeys) {
     this.main = main;
     this.args = args;
+    this.jars = jars;
+    defaults = new HashMap<>(jars.defaults());
+    defaults.keySet().removeAll(setKeys);
   }
 
-  static UserProgram load(String jar, List<String> extraJars, String mainClass, List<String> args) {
-    System.setProperty("storm.jar", addToClassPath(jar).toString());
-    extraJars.stream().filter(extra -> !extra.isEmpty()).forEach(UserProgram::addToClassPath);
+  /** Puts the jars on the class path, rewritten if they are old. The first is the topology's. */
+  static StagedJars stage(List<String> names) throws IOException {
+    List<Path> paths = names.stream().map(name -> Path.of(name).toAbsolutePath()).toList();
+    for (Path path : paths) {
+      if (!Files.isRegularFile(path)) {
+        throw Refusal.usage(
+            "There is no jar at " + path + ". Check the path, and that the jar has been built.");
+      }
+    }
+    StagedJars jars;
+    try {
+      jars = new StagedJars(paths, Scratch.folder());
+    } catch (IOException e) {
+      throw Refusal.usage(String.valueOf(e.getMessage()));
+    }
+    for (Path jar : jars.classPath()) {
+      Boot.addToClassPath(jar);
+    }
+    System.setProperty("storm.jar", jars.classPath().get(0).toString());
+    return jars;
+  }
+
+  /**
+   * {@code setKeys} are those that the user has set, for which no earlier Storm's default applies.
+   */
+  static UserProgram load(
+      String jar, StagedJars jars, String mainClass, List<String> args, Set<String> setKeys) {
     try {
       Method main =
           Class.forName(mainClass, false, ClassLoader.getSystemClassLoader())
@@ -31,7 +71,7 @@ final class UserProgram {
         throw new NoSuchMethodException();
       }
       main.setAccessible(true);
-      return new UserProgram(main, args);
+      return new UserProgram(main, args, jars, setKeys);
     } catch (ClassNotFoundException e) {
       throw Refusal.usage(
           "There is no class "
@@ -51,8 +91,39 @@ final class UserProgram {
               + ". Point JAVA_HOME at that Java.");
     } catch (LinkageError e) {
       throw Refusal.usage(
-          mainClass + " cannot be loaded: " + e + ". Add the jar that has that class with --jars.");
+          Failures.missingClass(e, mainClass)
+              .orElse(mainClass + " cannot be loaded: " + e + ". Build the jar again."));
     }
+  }
+
+  /** The settings in which the Storm that it was built for differs from this one. */
+  Map<String, Object> defaults() {
+    return defaults;
+  }
+
+  /** Returns an engine that first refuses a topology which needs what Storm has removed. */
+  Engine guarding(Engine engine) {
+    return new Engine() {
+      @Override
+      public String name() {
+        return engine.name();
+      }
+
+      @Override
+      public Job start(Plan plan) throws Exception {
+        boolean isWaived = Boolean.TRUE.equals(plan.submission().conf().get(SKIP_CHECK));
+        Optional<String> missing =
+            isWaived ? Optional.empty() : jars.firstMissing(plan.submission());
+        if (missing.isPresent()) {
+          throw new Engine.Refusal(
+              missing.get()
+                  + " If the topology never comes to that code, add -c "
+                  + SKIP_CHECK
+                  + "=true.");
+        }
+        return engine.start(plan);
+      }
+    };
   }
 
   String name() {
@@ -75,20 +146,5 @@ final class UserProgram {
             "main")
         .start();
     return returned;
-  }
-
-  private static Path addToClassPath(String jar) {
-    Path path = Path.of(jar).toAbsolutePath();
-    if (!Files.isRegularFile(path)) {
-      throw Refusal.usage(
-          "There is no jar at " + path + ". Check the path, and that the jar has been built.");
-    }
-    try {
-      Boot.addToClassPath(path);
-    } catch (IOException e) {
-      throw Refusal.usage(
-          path + " is not a readable jar (" + e.getMessage() + "). Build or copy it again.");
-    }
-    return path;
   }
 }

@@ -64,6 +64,7 @@ final class BoltLoop extends Loop<IBolt> {
       if (awaitRoom()) {
         action.work().run();
       }
+      inbox.doneWithOther();
     } else {
       pause(LONG_WAIT_NANOS);
     }

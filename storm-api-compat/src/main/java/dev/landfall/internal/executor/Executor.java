@@ -12,9 +12,11 @@ import dev.landfall.internal.transport.Shipments;
 import dev.landfall.internal.worker.Worker;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
 import org.apache.storm.shade.com.google.common.util.concurrent.Uninterruptibles;
+import org.apache.storm.utils.Time;
 import org.apache.storm.utils.Utils;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -38,6 +40,7 @@ public final class Executor {
   private volatile @Nullable Loop<?> loop;
   private volatile @Nullable Thread idleWaiter;
   private volatile boolean isStopping;
+  private final AtomicLong pauses = new AtomicLong();
 
   Executor(Host host, ExecutorSpec spec, BackChannel backChannel, Map<String, Object> data) {
     this.data = data;
@@ -117,7 +120,26 @@ public final class Executor {
     return running == null || inbox.hasArrivals() || running.outbox.isDirty();
   }
 
+  /** How often it has found nothing to do. */
+  long pauses() {
+    return pauses.get();
+  }
+
+  /** Whether its thread has ended, or sleeps until a test moves the time on. */
+  boolean cannotGoOn() {
+    Thread running = thread;
+    return running == null
+        || !running.isAlive()
+        || (Time.isSimulating() && Time.isThreadWaiting(running));
+  }
+
+  boolean hasSentAll() {
+    Loop<?> running = loop;
+    return running == null || running.outbox.isEmpty();
+  }
+
   void signalIdle() {
+    pauses.incrementAndGet();
     LockSupport.unpark(idleWaiter);
   }
 

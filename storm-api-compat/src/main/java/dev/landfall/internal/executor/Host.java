@@ -2,12 +2,15 @@ package dev.landfall.internal.executor;
 
 import dev.landfall.internal.plan.ExecutorSpec;
 import dev.landfall.internal.plan.Plan;
+import dev.landfall.internal.stats.RunStats;
 import dev.landfall.internal.transport.BackChannel;
 import dev.landfall.internal.transport.Exchange;
+import dev.landfall.internal.worker.Subprocesses;
 import dev.landfall.internal.worker.Worker;
 import java.io.Closeable;
 import java.io.IOException;
 import java.time.Duration;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -38,6 +41,7 @@ public final class Host {
   private final Map<Integer, Worker> workers = new TreeMap<>();
   private final Map<Integer, Executor> executors = new ConcurrentHashMap<>();
   private final ScheduledExecutorService timer;
+  private final Alarms alarms = new Alarms(this::every);
   private final List<Closeable> resources = new CopyOnWriteArrayList<>();
   private @Nullable Object engineState;
   private volatile boolean isShutDown;
@@ -130,12 +134,15 @@ public final class Host {
     upstreamFirst.forEach(Executor::interrupt);
     awaitStop(upstreamFirst, GRACE_AFTER_INTERRUPT);
 
+    List<Subprocesses> subprocesses =
+        workers.values().stream().map(Worker::findSubprocesses).toList();
     // Storm's local mode dies without cleanup. A cluster's JVM lives on, and must not leak.
     boolean cleansUp = !supervision.isLaunchedHere() || !supervision.failure().isDone();
     try (ContextLoader unused = new ContextLoader(TOPOLOGY_LOADER)) {
       if (cleansUp) {
         upstreamFirst.forEach(Executor::closeTasks);
       }
+      subprocesses.forEach(Subprocesses::end);
       workers.forEach((index, worker) -> shutDown(index, worker, cleansUp));
     }
     for (Closeable resource : resources) {
@@ -147,8 +154,16 @@ public final class Host {
     }
   }
 
+  Alarms alarms() {
+    return alarms;
+  }
+
+  Collection<Executor> executors() {
+    return executors.values();
+  }
+
   @SuppressWarnings("FutureReturnValueIgnored") // The work ends with the timer.
-  void every(Duration period, Runnable work) {
+  private void every(Duration period, Runnable work) {
     timer.scheduleWithFixedDelay(work, period.toMillis(), period.toMillis(), TimeUnit.MILLISECONDS);
   }
 
@@ -172,6 +187,7 @@ public final class Host {
             executor.start(
                 workers.computeIfAbsent(spec.worker(), index -> new Worker(plan, index)));
             if (isFirst) {
+              alarms.every(RunStats.WINDOW_STEP, supervision.stats()::moveWindows);
               every(
                   Duration.ofMillis(LINGER_MILLIS),
                   () -> executors.values().forEach(Executor::flushIfStale));

@@ -83,7 +83,7 @@ abstract class Loop<T> {
       tasks.add(new Task<>(this, type, worker.contextFor(id, data)));
     }
     while (!host.supervision().isActive() && !executor.isStopping()) {
-      inbox.await(LONG_WAIT_NANOS);
+      pause(LONG_WAIT_NANOS);
     }
     if (executor.isStopping()) {
       return;
@@ -135,25 +135,20 @@ abstract class Loop<T> {
     if (tickSeconds > 0 && wantsTicks()) {
       queueEvery(tickSeconds, () -> tick(tickSeconds));
     }
-    for (int seconds : MetricsReport.periods(data, conf)) {
-      queueEvery(
-          seconds,
-          () ->
-              executor
-                  .spec()
-                  .tasks()
-                  .forEach(id -> MetricsReport.send(task(id), data, seconds, worker)));
-    }
+    MetricsReport metrics = new MetricsReport(this, data);
+    metrics.periods().forEach(seconds -> queueEvery(seconds, () -> metrics.send(seconds)));
     if (routes.wantLoad()
         && !ObjectReader.getBoolean(conf.get(Config.TOPOLOGY_DISABLE_LOADAWARE_MESSAGING), false)) {
-      host.every(
-          Duration.ofSeconds(1),
-          () -> guarded(executor.spec().firstTask(), () -> routes.refreshLoad(host.exchange())));
+      host.alarms()
+          .every(
+              Duration.ofSeconds(1),
+              () ->
+                  guarded(executor.spec().firstTask(), () -> routes.refreshLoad(host.exchange())));
     }
   }
 
   private void queueEvery(int seconds, Runnable work) {
-    host.every(Duration.ofSeconds(seconds), () -> inbox.add(new Message.Action(work)));
+    host.alarms().every(Duration.ofSeconds(seconds), () -> inbox.add(new Message.Action(work)));
   }
 
   private void guarded(int task, Runnable userCode) {

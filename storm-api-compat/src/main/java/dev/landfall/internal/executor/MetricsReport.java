@@ -1,7 +1,7 @@
 package dev.landfall.internal.executor;
 
 import dev.landfall.internal.worker.ExecutorData;
-import dev.landfall.internal.worker.Worker;
+import java.net.UnknownHostException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -18,25 +18,77 @@ import org.apache.storm.utils.Time;
 import org.apache.storm.utils.Utils;
 
 /**
- * Sends a task's v1 metrics to the registered consumers, and its v2 metrics if the conf says so.
+ * Keeps one executor's metrics current, and sends them to the registered consumers: v1 metrics, and
+ * v2 metrics if the conf says so. The first executor of each worker also speaks for the worker's
+ * {@code __system} task.
  */
 @SuppressWarnings("deprecation") // Storm deprecates v1 metrics, but runs them.
 final class MetricsReport {
-  private MetricsReport() {}
+  private record Source(TopologyContext context, ExecutorData data, Task<?> sender) {}
 
-  /** Returns the periods, in seconds, at which an executor has something to report. */
-  static Set<Integer> periods(ExecutorData data, Map<String, Object> conf) {
-    Set<Integer> periods = new TreeSet<>(data.metrics().keySet());
-    v2Period(conf).ifPresent(periods::add);
+  private final Loop<?> loop;
+  private final List<Source> sources = new ArrayList<>();
+  private final List<BuiltinMetrics> builtins = new ArrayList<>();
+
+  /** The tasks must be open, as they register their metrics then. */
+  MetricsReport(Loop<?> loop, ExecutorData data) {
+    this.loop = loop;
+    loop.tasks.forEach(task -> sources.add(new Source(task.context, data, task)));
+    if (BuiltinMetrics.areWanted(loop.conf)) {
+      loop.tasks.forEach(
+          task -> builtins.add(new BuiltinMetrics(task.context, loop.worker.metrics())));
+      ExecutorData system = new ExecutorData();
+      loop.worker
+          .claimSystemTask(system)
+          .ifPresent(context -> sources.add(new Source(context, system, loop.tasks.get(0))));
+    }
+  }
+
+  /** Returns the periods, in seconds, at which to call {@link #send}. */
+  Set<Integer> periods() {
+    Set<Integer> periods = new TreeSet<>();
+    sources.forEach(source -> periods.addAll(source.data().metrics().keySet()));
+    v2Period().ifPresent(periods::add);
+    if (!builtins.isEmpty()) {
+      periods.add(BuiltinMetrics.PERIOD_SECONDS);
+    }
     return periods;
   }
 
-  /** Reads and resets the metrics that the task registered with a period of {@code seconds}. */
-  static void send(Task<?> task, ExecutorData data, int seconds, Worker worker) {
+  /** Reads and resets the metrics that were registered with a period of {@code seconds}. */
+  void send(int seconds) {
+    if (seconds == BuiltinMetrics.PERIOD_SECONDS) {
+      builtins.forEach(
+          each -> each.refresh(loop.host.supervision().stats(), loop instanceof SpoutLoop));
+    }
+    for (Source source : sources) {
+      Task<?> sender = loop.task(source.sender().id);
+      List<IMetricsConsumer.DataPoint> points = read(source, seconds);
+      if (!points.isEmpty()) {
+        TopologyContext context = source.context();
+        emit(
+            sender,
+            new Values(
+                new IMetricsConsumer.TaskInfo(
+                    hostname(),
+                    context.getThisWorkerPort(),
+                    context.getThisComponentId(),
+                    context.getThisTaskId(),
+                    Time.currentTimeSecs(),
+                    seconds),
+                points));
+      }
+    }
+  }
+
+  private List<IMetricsConsumer.DataPoint> read(Source source, int seconds) {
+    int task = source.context().getThisTaskId();
     List<IMetricsConsumer.DataPoint> points = new ArrayList<>();
-    data.metrics()
+    source
+        .data()
+        .metrics()
         .getOrDefault(seconds, Map.of())
-        .getOrDefault(task.id, Map.of())
+        .getOrDefault(task, Map.of())
         .forEach(
             (name, metric) -> {
               Object value = metric.getValueAndReset();
@@ -44,23 +96,13 @@ final class MetricsReport {
                 points.add(new IMetricsConsumer.DataPoint(name, value, metric.getDimensions()));
               }
             });
-    if (v2Period(task.context.getConf()).equals(Optional.of(seconds))) {
-      points.addAll(worker.v2Points(task.id, task));
+    if (v2Period().equals(Optional.of(seconds))) {
+      points.addAll(loop.worker.v2Points(task, this));
     }
-    if (points.isEmpty()) {
-      return;
-    }
-    TopologyContext context = task.context;
-    List<Object> values =
-        new Values(
-            new IMetricsConsumer.TaskInfo(
-                hostname(),
-                context.getThisWorkerPort(),
-                context.getThisComponentId(),
-                task.id,
-                Time.currentTimeSecs(),
-                seconds),
-            points);
+    return points;
+  }
+
+  private static void emit(Task<?> task, List<Object> values) {
     OutStream stream = task.stream(Constants.METRICS_STREAM_ID, null);
     task.outbox.lock();
     try {
@@ -70,18 +112,20 @@ final class MetricsReport {
     }
   }
 
-  private static Optional<Integer> v2Period(Map<String, Object> conf) {
+  private Optional<Integer> v2Period() {
     return Optional.of(
-            ObjectReader.getInt(conf.get(Config.TOPOLOGY_V2_METRICS_TICK_INTERVAL_SECONDS), 60))
+            ObjectReader.getInt(
+                loop.conf.get(Config.TOPOLOGY_V2_METRICS_TICK_INTERVAL_SECONDS), 60))
         .filter(
             unused ->
-                ObjectReader.getBoolean(conf.get(Config.TOPOLOGY_ENABLE_V2_METRICS_TICK), false));
+                ObjectReader.getBoolean(
+                    loop.conf.get(Config.TOPOLOGY_ENABLE_V2_METRICS_TICK), false));
   }
 
   private static String hostname() {
     try {
       return Utils.hostname();
-    } catch (java.net.UnknownHostException e) {
+    } catch (UnknownHostException e) {
       return ""; // As Storm reports it.
     }
   }

@@ -133,8 +133,10 @@ final class SpoutLoop extends Loop<ISpout> {
       Message message = inbox.poll();
       if (message instanceof AckBatch acks) {
         settle(acks);
+        inbox.doneWithOther();
       } else if (message instanceof Message.Action action) {
         action.work().run();
+        inbox.doneWithOther();
       }
     }
   }
@@ -198,6 +200,7 @@ final class SpoutLoop extends Loop<ISpout> {
       pause(idleNanos);
     } else {
       outbox.flush();
+      executor.signalIdle();
       idleCount = ownWaitStrategy.idle(idleCount);
     }
   }

@@ -37,6 +37,7 @@ final class Task<T> {
   final Outbox outbox;
   final boolean isDebug;
 
+  private final Executor executor;
   private final RunStats stats;
   private final Map<String, OutStream> streams = new HashMap<>();
 
@@ -44,6 +45,7 @@ final class Task<T> {
     this.context = context;
     id = context.getThisTaskId();
     outbox = loop.outbox;
+    executor = loop.executor;
     stats = loop.host.supervision().stats();
     isDebug = ObjectReader.getBoolean(loop.conf.get(Config.TOPOLOGY_DEBUG), false);
     for (Routes.Route route : loop.routes.all()) {
@@ -86,6 +88,15 @@ final class Task<T> {
   }
 
   void reportError(Throwable error) {
+    if (ShellDeath.isBeingReported()) {
+      if (!executor.isStopping()) {
+        executor.fail(
+            id,
+            new IllegalStateException(
+                "Its subprocess has died, hangs or broke the protocol", error));
+      }
+      throw ShellDeath.endOfThread();
+    }
     LOG.error("Task {} of \"{}\" reported an error", id, context.getThisComponentId(), error);
     stats.report(context.getThisComponentId(), error);
   }

@@ -4,6 +4,7 @@ import dev.landfall.RunningTopology;
 import dev.landfall.TopologyFailedException;
 import dev.landfall.internal.executor.Host;
 import dev.landfall.internal.executor.Hosts;
+import dev.landfall.internal.executor.Rest;
 import dev.landfall.internal.executor.Supervision;
 import dev.landfall.internal.plan.Plan;
 import dev.landfall.internal.stats.RunStats;
@@ -13,6 +14,7 @@ import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import org.apache.storm.shade.com.google.common.util.concurrent.Uninterruptibles;
+import org.apache.storm.utils.Time;
 
 /** One run of a topology, seen from the JVM that started it. */
 public final class Launch implements RunningTopology {
@@ -28,7 +30,7 @@ public final class Launch implements RunningTopology {
   private final Plan plan;
   private final Supervision supervision;
   private final Job job;
-  private final long startedAtNanos = System.nanoTime();
+  private final long startedAtMillis = Time.currentTimeMillis();
 
   /** Completes when it is time to shut down, with whether to drain first. */
   private final CompletableFuture<Boolean> ending = new CompletableFuture<>();
@@ -36,6 +38,7 @@ public final class Launch implements RunningTopology {
   private final CompletableFuture<Void> termination = new CompletableFuture<>();
   private volatile boolean isKilled;
   private volatile boolean wasCutShort;
+  private volatile long killAtMillis = Long.MAX_VALUE;
 
   private Launch(Plan plan, Supervision supervision, Job job) {
     this.plan = plan;
@@ -82,7 +85,7 @@ public final class Launch implements RunningTopology {
   }
 
   public int uptimeSeconds() {
-    return (int) TimeUnit.NANOSECONDS.toSeconds(System.nanoTime() - startedAtNanos);
+    return (int) TimeUnit.MILLISECONDS.toSeconds(Time.deltaMs(startedAtMillis));
   }
 
   /** The status in Nimbus's words. */
@@ -115,8 +118,23 @@ public final class Launch implements RunningTopology {
   @Override
   public void kill(Duration wait) {
     markKilled();
-    CompletableFuture.delayedExecutor(wait.toMillis(), TimeUnit.MILLISECONDS, Runnable::run)
-        .execute(() -> ending.complete(false));
+    killAtMillis = Time.currentTimeMillis() + wait.toMillis();
+    endIfKillIsDue();
+  }
+
+  /**
+   * Waits for the tasks to come to {@link Rest}, or for the end of a kill whose wait is over.
+   * Returns false if tuples still flow after {@code limit}.
+   */
+  public boolean awaitRest(Duration limit) {
+    if (Time.currentTimeMillis() >= killAtMillis) {
+      termination.exceptionally(failure -> null).join();
+    }
+    return Hosts.of(plan).stream().allMatch(host -> Rest.await(host, limit));
+  }
+
+  public void throwIfFailed() {
+    supervision.throwIfFailed();
   }
 
   @Override
@@ -137,6 +155,16 @@ public final class Launch implements RunningTopology {
     drainAndShutDown();
     termination.exceptionally(failure -> null).join();
     supervision.throwIfFailed();
+  }
+
+  /** It polls, since the wait is in Storm's time, which a test may simulate. */
+  private void endIfKillIsDue() {
+    if (Time.currentTimeMillis() >= killAtMillis) {
+      ending.complete(false);
+    } else if (!ending.isDone()) {
+      CompletableFuture.delayedExecutor(POLL.toMillis(), TimeUnit.MILLISECONDS, Runnable::run)
+          .execute(this::endIfKillIsDue);
+    }
   }
 
   private synchronized void markKilled() {

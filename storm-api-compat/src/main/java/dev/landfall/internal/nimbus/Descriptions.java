@@ -1,11 +1,15 @@
 package dev.landfall.internal.nimbus;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.landfall.internal.launch.Launch;
 import dev.landfall.internal.plan.ExecutorSpec;
 import dev.landfall.internal.plan.Plan;
 import dev.landfall.internal.stats.Counts;
+import dev.landfall.internal.stats.Window;
 import dev.landfall.internal.worker.Worker;
 import java.util.ArrayList;
+import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -16,14 +20,15 @@ import org.apache.storm.generated.ExecutorInfo;
 import org.apache.storm.generated.ExecutorSpecificStats;
 import org.apache.storm.generated.ExecutorStats;
 import org.apache.storm.generated.ExecutorSummary;
+import org.apache.storm.generated.GetInfoOptions;
 import org.apache.storm.generated.GlobalStreamId;
+import org.apache.storm.generated.NumErrorsChoice;
 import org.apache.storm.generated.SpoutStats;
 import org.apache.storm.generated.TopologyInfo;
 import org.apache.storm.generated.TopologySummary;
 
-/** A running topology in Nimbus's Thrift structs. The counts are exact, and cover the whole run. */
+/** A running topology in Nimbus's Thrift structs. The counts are exact. */
 final class Descriptions {
-  private static final String WINDOW = ":all-time";
 
   private Descriptions() {}
 
@@ -39,24 +44,37 @@ final class Descriptions {
         launch.status());
   }
 
+  static ExecutorSummary summary(Launch launch, ExecutorSpec spec) {
+    return new ExecutorSummary(
+        new ExecutorInfo(spec.firstTask(), spec.firstTask() + spec.tasks().size() - 1),
+        spec.component(),
+        "localhost",
+        Worker.firstPort(launch.plan().submission().conf()) + spec.worker(),
+        launch.uptimeSeconds());
+  }
+
   static TopologyInfo info(Launch launch) {
+    return info(launch, new GetInfoOptions());
+  }
+
+  static TopologyInfo info(Launch launch, GetInfoOptions options) {
     List<ExecutorSummary> executors = new ArrayList<>();
     Map<String, List<ErrorInfo>> errors = new HashMap<>();
     Plan plan = launch.plan();
-    int firstPort = Worker.firstPort(plan.submission().conf());
+    int errorLimit =
+        switch (requireNonNullElse(options.get_num_err_choice(), NumErrorsChoice.ALL)) {
+          case NONE -> 0;
+          case ONE -> 1;
+          case ALL -> Integer.MAX_VALUE;
+        };
     for (ExecutorSpec spec : plan.executors()) {
-      ExecutorInfo tasks =
-          new ExecutorInfo(spec.firstTask(), spec.firstTask() + spec.tasks().size() - 1);
-      ExecutorSummary executor =
-          new ExecutorSummary(
-              tasks,
-              spec.component(),
-              "localhost",
-              firstPort + spec.worker(),
-              launch.uptimeSeconds());
+      ExecutorSummary executor = summary(launch, spec);
       executor.set_stats(stats(launch, spec));
       executors.add(executor);
-      errors.put(spec.component(), new ArrayList<>(launch.stats().errors(spec.component())));
+      errors.put(
+          spec.component(),
+          new ArrayList<>(
+              launch.stats().errors(spec.component()).stream().limit(errorLimit).toList()));
     }
     return new TopologyInfo(
         launch.id(),
@@ -68,20 +86,27 @@ final class Descriptions {
   }
 
   private static ExecutorStats stats(Launch launch, ExecutorSpec spec) {
-    Map<GlobalStreamId, Counts> in = new HashMap<>();
-    Map<String, Counts> out = new HashMap<>();
-    launch
-        .stats()
-        .byStream(spec.tasks())
-        .forEach(
-            (stream, counts) -> {
-              if (counts.received > 0) {
-                in.put(stream, counts);
-              }
-              if (counts.emitted > 0) {
-                out.put(stream.get_streamId(), counts);
-              }
-            });
+    Map<Window, Map<GlobalStreamId, Counts>> in = new EnumMap<>(Window.class);
+    Map<Window, Map<String, Counts>> out = new EnumMap<>(Window.class);
+    for (Window window : Window.values()) {
+      Map<GlobalStreamId, Counts> inputs = new HashMap<>();
+      Map<String, Counts> outputs = new HashMap<>();
+      launch
+          .stats()
+          .byStream(spec.tasks(), window)
+          .forEach(
+              (stream, counts) -> {
+                if (counts.received + counts.acked + counts.failed > 0) {
+                  inputs.put(stream, counts);
+                }
+                if (counts.emitted + counts.acked + counts.failed > 0
+                    && stream.get_componentId().equals(spec.component())) {
+                  outputs.put(stream.get_streamId(), counts);
+                }
+              });
+      in.put(window, inputs);
+      out.put(window, outputs);
+    }
     boolean isSpout =
         launch.plan().submission().systemTopology().get_spouts().containsKey(spec.component());
     ExecutorSpecificStats specific =
@@ -103,9 +128,14 @@ final class Descriptions {
   }
 
   private static <K, V> Map<String, Map<K, V>> column(
-      Map<K, Counts> rows, Function<Counts, V> cell) {
-    Map<K, V> cells = new HashMap<>();
-    rows.forEach((key, counts) -> cells.put(key, cell.apply(counts)));
-    return Map.of(WINDOW, cells);
+      Map<Window, Map<K, Counts>> windows, Function<Counts, V> cell) {
+    Map<String, Map<K, V>> column = new HashMap<>();
+    windows.forEach(
+        (window, rows) -> {
+          Map<K, V> cells = new HashMap<>();
+          rows.forEach((key, counts) -> cells.put(key, cell.apply(counts)));
+          column.put(window.label(), cells);
+        });
+    return column;
   }
 }

@@ -1,58 +1,117 @@
 package dev.landfall.internal.nimbus;
 
+import dev.landfall.internal.drpc.DrpcService;
 import dev.landfall.internal.launch.Engine;
 import dev.landfall.internal.launch.Launch;
 import java.io.Closeable;
 import java.io.IOException;
-import java.net.InetSocketAddress;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Consumer;
-import org.apache.storm.Config;
+import org.apache.storm.utils.DRPCClient;
 import org.apache.storm.utils.NimbusClient;
 import org.apache.storm.utils.Utils;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
-/** Sends this JVM's {@code StormSubmitter} and {@code NimbusClient} calls to an engine in it. */
+/**
+ * Sends this JVM's {@code StormSubmitter}, {@code NimbusClient} and {@code DRPCClient} calls to an
+ * engine in it, as {@code storm local} does. A {@code LocalCluster} that the program makes runs on
+ * that engine too.
+ */
 public final class LocalMode implements Closeable {
-  private final @Nullable LocalZooKeeper ownZooKeeper;
+  private static final Logger LOG = LoggerFactory.getLogger(LocalMode.class);
+  private static volatile @Nullable LocalMode installed;
+
+  private final Engine engine;
+  private final Map<String, Object> defaults;
+  private final Consumer<Launch> listener;
+  private final List<LocalSite> sites = new CopyOnWriteArrayList<>();
   private final LocalNimbus nimbus;
+
+  private LocalMode(
+      Engine engine,
+      Map<String, Object> defaults,
+      Map<String, Object> daemonConf,
+      Consumer<Launch> listener)
+      throws IOException, InterruptedException {
+    this.engine = engine;
+    this.defaults = defaults;
+    this.listener = listener;
+    nimbus = new LocalNimbus(add(daemonConf));
+  }
 
   /**
    * Takes over Nimbus for good: were the override closed, a later call, from a shutdown hook say,
    * would go to the real Nimbus of storm.yaml.
    *
-   * @param zooKeeper the user's ZooKeeper, or null to start one
+   * @param defaults for every cluster in this JVM
+   * @param daemonConf for the one that {@code StormSubmitter} reaches
    * @param listener is told of each topology once it runs
    */
-  public LocalMode(Engine engine, @Nullable InetSocketAddress zooKeeper, Consumer<Launch> listener)
+  public static LocalMode install(
+      Engine engine,
+      Map<String, Object> defaults,
+      Map<String, Object> daemonConf,
+      Consumer<Launch> listener)
       throws IOException, InterruptedException {
-    Map<String, Object> conf = Utils.readStormConfig();
-    conf.put(Config.STORM_CLUSTER_MODE, "local");
-    conf.put(Config.TOPOLOGY_SKIP_MISSING_KRYO_REGISTRATIONS, true);
-    conf.put(Config.TOPOLOGY_TRIDENT_BATCH_EMIT_INTERVAL_MILLIS, 50);
-    conf.put(Config.TOPOLOGY_MIN_REPLICATION_COUNT, 1);
-    // Odd, but it is what storm local does.
-    conf.put(Config.TOPOLOGY_ENABLE_MESSAGE_TIMEOUTS, zooKeeper != null);
-    if (zooKeeper == null) {
-      ownZooKeeper = new LocalZooKeeper();
-      conf.put(Config.STORM_ZOOKEEPER_SERVERS, List.of("localhost"));
-      conf.put(Config.STORM_ZOOKEEPER_PORT, ownZooKeeper.port());
-    } else {
-      ownZooKeeper = null;
-      conf.put(Config.STORM_ZOOKEEPER_SERVERS, List.of(zooKeeper.getHostString()));
-      conf.put(Config.STORM_ZOOKEEPER_PORT, zooKeeper.getPort());
-    }
-    nimbus = new LocalNimbus(engine, conf, listener);
-    var unused = new NimbusClient.LocalOverride(NimbusProxy.of(nimbus));
+    LocalMode mode = new LocalMode(engine, defaults, daemonConf, listener);
+    installed = mode;
+    var unusedNimbus = new NimbusClient.LocalOverride(mode.nimbus);
+    var unusedDrpc = new DRPCClient.LocalOverride(new DrpcService());
+    return mode;
   }
 
-  /** Drains and shuts down all topologies. Each one's termination tells how it ended. */
+  /**
+   * Starts the site of a {@code LocalCluster}. With no local mode, the engine is the class path's.
+   */
+  public static LocalSite startSite(Map<String, Object> daemonConf)
+      throws IOException, InterruptedException {
+    LocalMode mode = installed;
+    return mode != null
+        ? mode.add(daemonConf)
+        : new LocalSite(
+            Engine.chosenBy(Utils.merge(Utils.readStormConfig(), daemonConf)),
+            daemonConf,
+            LocalMode::logFailure);
+  }
+
+  /** Gives Nimbus back when a {@code LocalCluster} has closed its site, and sees a failure told. */
+  public static void leave(LocalSite site, NimbusClient.LocalOverride override) throws Exception {
+    LocalMode mode = installed;
+    if (mode != null) {
+      var unused = new NimbusClient.LocalOverride(mode.nimbus);
+    } else {
+      override.close();
+      site.throwIfFailed();
+    }
+  }
+
+  /** Closes all sites. */
   @Override
   public void close() throws IOException {
-    nimbus.shutDown();
-    if (ownZooKeeper != null) {
-      ownZooKeeper.close();
+    for (LocalSite site : sites) {
+      site.close();
     }
+  }
+
+  private LocalSite add(Map<String, Object> daemonConf) throws IOException, InterruptedException {
+    LocalSite site = new LocalSite(engine, Utils.merge(defaults, daemonConf), listener);
+    sites.add(site);
+    return site;
+  }
+
+  /** A test may be waiting for the topology, and never come to close the cluster. */
+  private static void logFailure(Launch launch) {
+    var unused =
+        launch
+            .termination()
+            .exceptionally(
+                failure -> {
+                  LOG.error("Topology {} has failed", launch.id(), failure);
+                  return null;
+                });
   }
 }

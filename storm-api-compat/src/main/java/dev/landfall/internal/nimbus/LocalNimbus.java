@@ -1,101 +1,77 @@
 package dev.landfall.internal.nimbus;
 
-import dev.landfall.internal.launch.Engine;
 import dev.landfall.internal.launch.Launch;
-import dev.landfall.internal.plan.Plan;
-import dev.landfall.internal.plan.Submission;
 import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.Consumer;
-import java.util.function.Function;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.apache.storm.Config;
 import org.apache.storm.generated.ClusterSummary;
+import org.apache.storm.generated.ComponentPageInfo;
 import org.apache.storm.generated.GetInfoOptions;
 import org.apache.storm.generated.KillOptions;
-import org.apache.storm.generated.Nimbus;
 import org.apache.storm.generated.NimbusSummary;
-import org.apache.storm.generated.NotAliveException;
 import org.apache.storm.generated.StormTopology;
 import org.apache.storm.generated.SubmitOptions;
 import org.apache.storm.generated.TopologyInfo;
 import org.apache.storm.generated.TopologyInitialStatus;
+import org.apache.storm.generated.TopologyPageInfo;
 import org.apache.storm.generated.TopologySummary;
 import org.apache.storm.shade.net.minidev.json.JSONValue;
 import org.apache.storm.thrift.TException;
 import org.apache.storm.utils.ObjectReader;
 import org.apache.storm.utils.Utils;
 import org.apache.storm.utils.VersionInfo;
-import org.apache.storm.utils.WrappedAlreadyAliveException;
-import org.apache.storm.utils.WrappedNotAliveException;
+import org.jspecify.annotations.Nullable;
 
-/**
- * The calls of {@link Nimbus.Iface} that Landfall answers; see {@link NimbusProxy}. Thread safe.
- */
-final class LocalNimbus {
-  private final Engine engine;
-  private final Map<String, Object> conf;
-  private final Consumer<Launch> listener;
-  private final Map<String, Launch> byName = new ConcurrentHashMap<>();
-  private boolean isShutDown;
+/** Nimbus for the topologies of a {@link LocalSite}. Thread safe. */
+public class LocalNimbus extends RefusingNimbus {
+  protected final LocalSite site;
 
-  LocalNimbus(Engine engine, Map<String, Object> conf, Consumer<Launch> listener) {
-    this.engine = engine;
-    this.conf = conf;
-    this.listener = listener;
+  protected LocalNimbus(LocalSite site) {
+    this.site = site;
   }
 
-  public boolean isTopologyNameAllowed(String name) {
-    return running().noneMatch(launch -> launch.plan().submission().name().equals(name));
+  @Override
+  public boolean isTopologyNameAllowed(String name) throws TException {
+    return site.isFree(name);
   }
 
   /** The jar is on the class path already, so the upload is dropped. */
-  public String beginFileUpload() {
+  @Override
+  public String beginFileUpload() throws TException {
     return "local";
   }
 
-  public void uploadChunk(String location, ByteBuffer chunk) {}
+  @Override
+  public void uploadChunk(String location, ByteBuffer chunk) throws TException {}
 
-  public void finishFileUpload(String location) {}
+  @Override
+  public void finishFileUpload(String location) throws TException {}
 
+  @Override
   public void submitTopology(String name, String jar, String confJson, StormTopology topology)
       throws TException {
     submitTopologyWithOpts(
         name, jar, confJson, topology, new SubmitOptions(TopologyInitialStatus.ACTIVE));
   }
 
-  public synchronized void submitTopologyWithOpts(
+  @Override
+  public void submitTopologyWithOpts(
       String name, String jar, String confJson, StormTopology topology, SubmitOptions options)
       throws TException {
-    if (isShutDown) {
-      throw new IllegalStateException(
-          "Topology \""
-              + name
-              + "\" was submitted after the local run had ended. Raise --local-ttl.");
-    }
-    if (!isTopologyNameAllowed(name)) {
-      throw new WrappedAlreadyAliveException(name + " is already alive");
-    }
-    Plan plan =
-        Plan.of(
-            Submission.accept(
-                name, Utils.merge(conf, Utils.parseJson(confJson)), topology, options));
-    Launch launch = Launch.start(plan, () -> engine.start(plan));
-    byName.put(name, launch);
-    listener.accept(launch);
+    site.submit(name, Utils.parseJson(confJson), topology, options);
   }
 
-  public void killTopology(String name) throws NotAliveException {
+  @Override
+  public void killTopology(String name) throws TException {
     killTopologyWithOpts(name, new KillOptions());
   }
 
-  public void killTopologyWithOpts(String name, KillOptions options) throws NotAliveException {
-    Launch launch = named(name);
+  @Override
+  public void killTopologyWithOpts(String name, KillOptions options) throws TException {
+    Launch launch = site.named(name);
     int seconds =
         options.is_set_wait_secs()
             ? options.get_wait_secs()
@@ -104,95 +80,99 @@ final class LocalNimbus {
     launch.kill(Duration.ofSeconds(seconds));
   }
 
-  public void activate(String name) throws NotAliveException {
-    named(name).activate();
+  @Override
+  public void activate(String name) throws TException {
+    site.named(name).activate();
   }
 
-  public void deactivate(String name) throws NotAliveException {
-    named(name).deactivate();
+  @Override
+  public void deactivate(String name) throws TException {
+    site.named(name).deactivate();
   }
 
-  public String getNimbusConf() {
-    return JSONValue.toJSONString(conf);
+  @Override
+  public String getNimbusConf() throws TException {
+    return JSONValue.toJSONString(site.conf());
   }
 
-  public NimbusSummary getLeader() {
+  @Override
+  public NimbusSummary getLeader() throws TException {
     return new NimbusSummary(
         "localhost",
-        ObjectReader.getInt(conf.get(Config.NIMBUS_THRIFT_PORT)),
+        ObjectReader.getInt(site.conf().get(Config.NIMBUS_THRIFT_PORT)),
         0,
         true,
         VersionInfo.getVersion());
   }
 
-  public ClusterSummary getClusterInfo() {
+  @Override
+  public ClusterSummary getClusterInfo() throws TException {
     return new ClusterSummary(List.of(), getTopologySummaries(), List.of(getLeader()));
   }
 
-  public List<TopologySummary> getTopologySummaries() {
-    return running().map(Descriptions::summary).collect(Collectors.toCollection(ArrayList::new));
+  @Override
+  public List<TopologySummary> getTopologySummaries() throws TException {
+    return site.running().stream()
+        .map(Descriptions::summary)
+        .collect(Collectors.toCollection(ArrayList::new));
   }
 
-  public TopologySummary getTopologySummary(String id) throws NotAliveException {
-    return Descriptions.summary(withId(id));
+  @Override
+  public TopologySummary getTopologySummary(String id) throws TException {
+    return Descriptions.summary(site.withId(id));
   }
 
-  public TopologySummary getTopologySummaryByName(String name) throws NotAliveException {
-    return Descriptions.summary(named(name));
+  @Override
+  public TopologySummary getTopologySummaryByName(String name) throws TException {
+    return Descriptions.summary(site.named(name));
   }
 
-  public TopologyInfo getTopologyInfo(String id) throws NotAliveException {
-    return Descriptions.info(withId(id));
+  @Override
+  public TopologyInfo getTopologyInfo(String id) throws TException {
+    return Descriptions.info(site.withId(id));
   }
 
-  public TopologyInfo getTopologyInfoWithOpts(String id, GetInfoOptions options)
-      throws NotAliveException {
-    return getTopologyInfo(id);
+  @Override
+  public TopologyInfo getTopologyInfoWithOpts(String id, GetInfoOptions options) throws TException {
+    return Descriptions.info(site.withId(id), options);
   }
 
-  public TopologyInfo getTopologyInfoByName(String name) throws NotAliveException {
-    return Descriptions.info(named(name));
+  @Override
+  public TopologyInfo getTopologyInfoByName(String name) throws TException {
+    return Descriptions.info(site.named(name));
   }
 
+  @Override
   public TopologyInfo getTopologyInfoByNameWithOpts(String name, GetInfoOptions options)
-      throws NotAliveException {
-    return getTopologyInfoByName(name);
+      throws TException {
+    return Descriptions.info(site.named(name), options);
   }
 
-  public String getTopologyConf(String id) throws NotAliveException {
-    return withId(id).plan().submission().confJson();
+  @Override
+  public TopologyPageInfo getTopologyPageInfo(
+      String id, @Nullable String window, boolean includesSystem) throws TException {
+    return new Pages(site.withId(id), window, includesSystem).topology();
   }
 
-  public StormTopology getTopology(String id) throws NotAliveException {
-    return withId(id).plan().submission().systemTopology().deepCopy();
+  @Override
+  public ComponentPageInfo getComponentPageInfo(
+      String id, String component, @Nullable String window, boolean includesSystem)
+      throws TException {
+    return new Pages(site.withId(id), window, includesSystem).component(component);
   }
 
-  public StormTopology getUserTopology(String id) throws NotAliveException {
-    return withId(id).plan().submission().userTopology().deepCopy();
+  @Override
+  public String getTopologyConf(String id) throws TException {
+    return site.withId(id).plan().submission().confJson();
   }
 
-  synchronized void shutDown() {
-    isShutDown = true;
-    byName.values().forEach(Launch::drainAndShutDown);
-    byName.values().forEach(launch -> launch.termination().exceptionally(failure -> null).join());
+  @Override
+  public StormTopology getTopology(String id) throws TException {
+    return site.withId(id).plan().submission().systemTopology().deepCopy();
   }
 
-  private Stream<Launch> running() {
-    return byName.values().stream().filter(launch -> !launch.termination().isDone());
-  }
-
-  private Launch named(String name) throws NotAliveException {
-    return find(name, launch -> launch.plan().submission().name());
-  }
-
-  private Launch withId(String id) throws NotAliveException {
-    return find(id, Launch::id);
-  }
-
-  private Launch find(String wanted, Function<Launch, String> key) throws NotAliveException {
-    return running()
-        .filter(launch -> key.apply(launch).equals(wanted))
-        .findFirst()
-        .orElseThrow(() -> new WrappedNotAliveException(wanted + " is not alive"));
+  @Override
+  public StormTopology getUserTopology(String id) throws TException {
+    return site.withId(id).plan().submission().userTopology().deepCopy();
   }
 }

@@ -11,7 +11,7 @@ import org.apache.storm.shade.org.apache.zookeeper.server.ZooKeeperServer;
 import org.apache.storm.utils.Utils;
 
 /** The ZooKeeper that Trident needs: on a free loopback port, with data that ends with it. */
-final class LocalZooKeeper implements Closeable {
+public final class LocalZooKeeper implements Closeable {
   private static final int TICK_MILLIS = 2000;
   private static final int UNLIMITED_CONNECTIONS = 0;
 
@@ -26,14 +26,14 @@ final class LocalZooKeeper implements Closeable {
   private final NIOServerCnxnFactory connections = new NIOServerCnxnFactory();
   private final ZooKeeperServer server;
 
-  LocalZooKeeper() throws IOException, InterruptedException {
+  public LocalZooKeeper() throws IOException, InterruptedException {
     server = new ZooKeeperServer(data.toFile(), data.toFile(), TICK_MILLIS);
     connections.configure(
         new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), UNLIMITED_CONNECTIONS);
     connections.startup(server);
   }
 
-  int port() {
+  public int port() {
     return connections.getLocalPort();
   }
 

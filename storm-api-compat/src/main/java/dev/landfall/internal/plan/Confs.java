@@ -1,5 +1,6 @@
 package dev.landfall.internal.plan;
 
+import dev.landfall.internal.legacy.OldNames;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -95,7 +96,7 @@ public final class Confs {
       throws InvalidTopologyException {
     StormTopology copy = topology.deepCopy();
     for (Object component : StormCommon.allComponents(copy).values()) {
-      Map<String, Object> own = StormCommon.componentConf(component);
+      Map<String, Object> own = OldNames.inConf(StormCommon.componentConf(component));
       Map<String, Object> merged = Utils.merge(conf, own);
       int wanted =
           ObjectReader.getInt(

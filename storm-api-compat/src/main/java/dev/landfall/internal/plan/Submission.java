@@ -1,5 +1,6 @@
 package dev.landfall.internal.plan;
 
+import dev.landfall.internal.legacy.OldNames;
 import java.io.Serializable;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -58,7 +59,8 @@ public record Submission(
       String name, Map<String, Object> conf, StormTopology topology, SubmitOptions options)
       throws InvalidTopologyException {
     String id = name + "-" + COUNT.incrementAndGet() + "-" + Time.currentTimeSecs();
-    String json = JSONValue.toJSONString(Confs.ofTopology(name, id, conf, topology));
+    String json =
+        JSONValue.toJSONString(OldNames.inConf(Confs.ofTopology(name, id, conf, topology)));
     Map<String, Object> settled = Utils.parseJson(json);
     StormTopology user = Confs.withTaskCounts(settled, topology);
     Subscriptions.check(user);

@@ -24,13 +24,25 @@ public final class Counts {
   }
 
   public void add(Counts other) {
-    received += other.received;
-    emitted += other.emitted;
-    transferred += other.transferred;
-    acked += other.acked;
-    failed += other.failed;
-    ackLatency.add(other.ackLatency);
-    executeLatency.add(other.executeLatency);
+    add(other, 1);
+  }
+
+  /** Returns what has been counted since these counts were {@code earlier}. */
+  public Counts since(Counts earlier) {
+    Counts difference = new Counts();
+    difference.add(this, 1);
+    difference.add(earlier, -1);
+    return difference;
+  }
+
+  private void add(Counts other, int sign) {
+    received += sign * other.received;
+    emitted += sign * other.emitted;
+    transferred += sign * other.transferred;
+    acked += sign * other.acked;
+    failed += sign * other.failed;
+    ackLatency.add(other.ackLatency, sign);
+    executeLatency.add(other.executeLatency, sign);
   }
 
   /** The mean of sampled times. */
@@ -47,9 +59,13 @@ public final class Counts {
       return samples == 0 ? 0 : (double) totalMillis / samples;
     }
 
-    private void add(Mean other) {
-      totalMillis += other.totalMillis;
-      samples += other.samples;
+    public boolean isEmpty() {
+      return samples == 0;
+    }
+
+    private void add(Mean other, int sign) {
+      totalMillis += sign * other.totalMillis;
+      samples += sign * other.samples;
     }
   }
 }

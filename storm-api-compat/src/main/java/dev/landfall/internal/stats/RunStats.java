@@ -4,10 +4,13 @@ import dev.landfall.internal.plan.Plan;
 import dev.landfall.internal.plan.StreamSpec;
 import java.io.PrintWriter;
 import java.io.StringWriter;
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.apache.storm.generated.ErrorInfo;
 import org.apache.storm.generated.GlobalStreamId;
@@ -16,10 +19,14 @@ import org.apache.storm.utils.Utils;
 
 /** The counts and reported errors of all tasks of a run. They outlive the tasks. Thread safe. */
 public final class RunStats {
+  /** How often to call {@link #moveWindows}. */
+  public static final Duration WINDOW_STEP = History.PERIOD;
+
   private static final int ERRORS_KEPT = 10;
 
   private final Plan plan;
-  private final Map<Integer, Map<Integer, Counts>> counts = new ConcurrentHashMap<>();
+  private final Map<Integer, Map<Integer, History>> counts = new ConcurrentHashMap<>();
+  private final AtomicLong periods = new AtomicLong();
   private final Map<String, List<ErrorInfo>> errors = new ConcurrentHashMap<>();
 
   public RunStats(Plan plan) {
@@ -27,11 +34,16 @@ public final class RunStats {
   }
 
   public Counts of(int task, StreamSpec stream) {
-    return ofTask(task).computeIfAbsent(stream.index(), unused -> new Counts());
+    return ofTask(task).computeIfAbsent(stream.index(), unused -> new History()).counts;
+  }
+
+  public void moveWindows() {
+    long period = periods.incrementAndGet();
+    counts.values().forEach(streams -> streams.values().forEach(history -> history.step(period)));
   }
 
   /** Returns the sums over {@code tasks}, for each stream that one of them has used. */
-  public Map<GlobalStreamId, Counts> byStream(List<Integer> tasks) {
+  public Map<GlobalStreamId, Counts> byStream(List<Integer> tasks, Window window) {
     Map<GlobalStreamId, Counts> sums = new HashMap<>();
     for (int task : tasks) {
       ofTask(task)
@@ -39,18 +51,22 @@ public final class RunStats {
               (stream, each) ->
                   sums.computeIfAbsent(
                           plan.streams().get(stream).globalId(), unused -> new Counts())
-                      .add(each));
+                      .add(each.within(window)));
     }
     return sums;
   }
 
   /** Returns the sum over {@code tasks}, without Storm's own streams such as the metrics. */
   public Counts total(List<Integer> tasks) {
+    return total(tasks, Window.ALL_TIME, stream -> !Utils.isSystemId(stream.get_streamId()));
+  }
+
+  public Counts total(List<Integer> tasks, Window window, Predicate<GlobalStreamId> streams) {
     Counts total = new Counts();
-    byStream(tasks)
+    byStream(tasks, window)
         .forEach(
             (stream, each) -> {
-              if (!Utils.isSystemId(stream.get_streamId())) {
+              if (streams.test(stream)) {
                 total.add(each);
               }
             });
@@ -73,7 +89,7 @@ public final class RunStats {
     return errors.getOrDefault(component, List.of());
   }
 
-  private Map<Integer, Counts> ofTask(int task) {
+  private Map<Integer, History> ofTask(int task) {
     return counts.computeIfAbsent(task, unused -> new ConcurrentHashMap<>());
   }
 }

@@ -47,6 +47,9 @@ final class AckLane {
     if (isShared) {
       exchange.inboxOf(spoutTask).add(sealed);
     } else {
+      if (exchange.isEmbedded()) {
+        exchange.inboxOf(spoutTask).expectOther();
+      }
       backChannel.send(new Parcel(Parcel.ACKS, sender.id(), spoutTask, 0, sealed.encode()));
     }
   }

@@ -4,6 +4,7 @@ import dev.landfall.internal.plan.Plan;
 import java.util.List;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.atomic.LongAdder;
 import org.apache.storm.Config;
 import org.apache.storm.utils.ObjectReader;
 
@@ -16,6 +17,8 @@ public final class Exchange {
 
   /** Starts at random, so that no handle from another JVM names a batch here. */
   private final AtomicLong handles = new AtomicLong(ThreadLocalRandom.current().nextLong());
+
+  private final LongAdder flushes = new LongAdder();
 
   /** {@code isEmbedded} says that every executor runs in this JVM, started yet or not. */
   public Exchange(Plan plan, boolean isEmbedded) {
@@ -46,6 +49,9 @@ public final class Exchange {
     Inbox inbox = inboxOf(task);
     if (parcel.edge() == Parcel.ACKS) {
       inbox.add(AckBatch.decode(parcel.payload()));
+      if (isEmbedded) {
+        inbox.doneWithOther(); // Its sender has counted it too.
+      }
       return;
     }
     Transit transit = inbox.redeem(parcel.handle(), task);
@@ -62,6 +68,15 @@ public final class Exchange {
       }
     }
     inbox.add(new Message.Tuples(task, batch));
+  }
+
+  /** How often an executor has sent on what it had collected. */
+  public long flushes() {
+    return flushes.sum();
+  }
+
+  void countFlush() {
+    flushes.increment();
   }
 
   Plan plan() {

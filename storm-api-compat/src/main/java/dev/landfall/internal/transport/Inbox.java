@@ -26,6 +26,9 @@ public final class Inbox {
   /** The part of the backlog that has arrived. */
   private final AtomicLong arrived = new AtomicLong();
 
+  /** Acks and actions that are on their way, queued or being handled. */
+  private final AtomicLong others = new AtomicLong();
+
   private final AtomicBoolean isWoken = new AtomicBoolean();
   private volatile @Nullable Thread reader;
 
@@ -41,6 +44,8 @@ public final class Inbox {
   public void add(Message message) {
     if (message instanceof Message.Tuples tuples) {
       arrived.addAndGet(tuples.batch().size());
+    } else {
+      expectOther();
     }
     messages.add(message);
     wake();
@@ -58,6 +63,20 @@ public final class Inbox {
   public void done(TupleBatch batch) {
     arrived.addAndGet(-batch.size());
     backlog.addAndGet(-batch.size());
+  }
+
+  /** Says that a message which holds no tuples has been handled. */
+  public void doneWithOther() {
+    others.decrementAndGet();
+  }
+
+  /** Whether any message from this JVM is on its way, or any at all is queued or being handled. */
+  public boolean hasWork() {
+    return hasBacklog() || others.get() > 0;
+  }
+
+  void expectOther() {
+    others.incrementAndGet();
   }
 
   /** Waits at most {@code nanos} for a message or a {@link #wake} since the last wait. */

@@ -137,6 +137,7 @@ public final class Outbox {
       // Acks go first: a tree must end before news of a child that was anchored after its ack.
       sendAcks();
       sendTuples();
+      exchange.countFlush();
       isHolding = !open.isEmpty();
       isDirty = false;
       isStale = false;

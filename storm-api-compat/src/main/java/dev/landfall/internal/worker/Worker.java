@@ -5,16 +5,21 @@ import dev.landfall.internal.plan.Submission;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
+import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicReference;
 import org.apache.storm.Config;
+import org.apache.storm.Constants;
 import org.apache.storm.hooks.IWorkerHook;
+import org.apache.storm.metric.SystemBolt;
 import org.apache.storm.metric.api.IMetricsConsumer;
 import org.apache.storm.metrics2.StormMetricRegistry;
 import org.apache.storm.task.TopologyContext;
@@ -37,6 +42,7 @@ public final class Worker {
   private final StormMetricRegistry metrics = new StormMetricRegistry();
   private final WorkerUserContext context;
   private final List<IWorkerHook> startedHooks = new CopyOnWriteArrayList<>();
+  private final AtomicBoolean isSystemTaskClaimed = new AtomicBoolean();
   private volatile boolean hasBegun;
   private boolean isStarted;
 
@@ -124,6 +130,26 @@ public final class Worker {
       isStarted = true;
     }
     return isStarted;
+  }
+
+  public StormMetricRegistry metrics() {
+    return metrics;
+  }
+
+  /** For the first caller only, registers the metrics of the worker and its JVM with task -1. */
+  public Optional<TopologyContext> claimSystemTask(ExecutorData data) {
+    if (isSystemTaskClaimed.getAndSet(true)) {
+      return Optional.empty();
+    }
+    TopologyContext system = contextFor((int) Constants.SYSTEM_TASK_ID, data);
+    // Only in local mode does Storm's bolt accept that a JVM has several workers.
+    new SystemBolt()
+        .prepare(Utils.merge(conf, Map.of(Config.STORM_CLUSTER_MODE, "local")), system, null);
+    return Optional.of(system);
+  }
+
+  public Subprocesses findSubprocesses() {
+    return new Subprocesses(Path.of(files.pidDir()), Path.of(files.codeDir()));
   }
 
   /** Returns a task's v2 metrics as v1 data points. */

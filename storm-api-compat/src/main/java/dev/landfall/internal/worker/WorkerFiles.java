@@ -1,42 +1,51 @@
 package dev.landfall.internal.worker;
 
 import java.io.IOException;
+import java.net.JarURLConnection;
+import java.net.URI;
+import java.net.URL;
+import java.nio.file.FileSystem;
+import java.nio.file.FileSystems;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Collections;
+import java.util.LinkedHashSet;
+import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.apache.storm.utils.ConfigUtils;
 import org.apache.storm.utils.Utils;
 
 /** A worker's temporary folder: the code directory with the jar's resources, and one for pids. */
 final class WorkerFiles {
+  private static final String RESOURCES = ConfigUtils.RESOURCES_SUBDIR;
+
   private final Path root;
 
+  /** Without a jar, as in a test, the resources are the class path's. Earlier ones win. */
   WorkerFiles() throws IOException {
     root = Files.createTempDirectory("landfall-worker-");
     Files.createDirectory(Path.of(codeDir()));
     Files.createDirectory(Path.of(pidDir()));
-    String jar = System.getProperty("storm.jar");
-    if (jar != null) {
-      unpackResources(Path.of(jar));
+    Set<Path> sources = new LinkedHashSet<>();
+    Optional.ofNullable(System.getProperty("storm.jar")).map(Path::of).ifPresent(sources::add);
+    for (URL url : Collections.list(WorkerFiles.class.getClassLoader().getResources(RESOURCES))) {
+      if (url.openConnection() instanceof JarURLConnection jar) {
+        sources.add(Path.of(URI.create(jar.getJarFileURL().toString())));
+      } else if (url.getProtocol().equals("file")) {
+        sources.add(Path.of(URI.create(url.toString())).getParent());
+      }
     }
-  }
-
-  /** A zip file system has no entry that leads out of its folder. */
-  private void unpackResources(Path jar) throws IOException {
-    try (java.nio.file.FileSystem zip = java.nio.file.FileSystems.newFileSystem(jar)) {
-      Path resources = zip.getPath(ConfigUtils.RESOURCES_SUBDIR);
-      if (Files.isDirectory(resources)) {
-        try (Stream<Path> entries = Files.walk(resources)) {
-          for (Path entry : entries.skip(1).toList()) {
-            Files.copy(entry, root.resolve(entry.toString()));
-          }
-        }
+    for (Path source : sources) {
+      // A zip file system has no entry that leads out of its folder.
+      try (FileSystem zip = Files.isDirectory(source) ? null : FileSystems.newFileSystem(source)) {
+        copy(zip == null ? source.resolve(RESOURCES) : zip.getPath(RESOURCES));
       }
     }
   }
 
   String codeDir() {
-    return root.resolve(ConfigUtils.RESOURCES_SUBDIR).toString();
+    return root.resolve(RESOURCES).toString();
   }
 
   String pidDir() {
@@ -45,5 +54,18 @@ final class WorkerFiles {
 
   void delete() throws IOException {
     Utils.forceDelete(root.toString());
+  }
+
+  private void copy(Path resources) throws IOException {
+    if (Files.isDirectory(resources)) {
+      try (Stream<Path> entries = Files.walk(resources)) {
+        for (Path entry : entries.toList()) {
+          Path target = Path.of(codeDir(), resources.relativize(entry).toString());
+          if (Files.notExists(target)) {
+            Files.copy(entry, target);
+          }
+        }
+      }
+    }
   }
 }

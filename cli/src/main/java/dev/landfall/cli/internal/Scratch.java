@@ -1,0 +1,34 @@
+package dev.landfall.cli.internal;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Comparator;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** A temporary folder for this process. Whatever ends the process removes it. */
+final class Scratch {
+  private static @Nullable Path folder;
+
+  private Scratch() {}
+
+  static synchronized Path folder() throws IOException {
+    if (folder == null) {
+      folder = Files.createTempDirectory("landfall-staged-");
+    }
+    return folder;
+  }
+
+  /** Classes still load from the jars in it afterwards, since they are open. */
+  static synchronized void remove() {
+    if (folder != null) {
+      try (Stream<Path> files = Files.walk(folder)) {
+        files.sorted(Comparator.reverseOrder()).forEach(file -> file.toFile().delete());
+      } catch (IOException e) {
+        System.err.println("landfall: " + folder + " could not be removed: " + e.getMessage());
+      }
+      folder = null;
+    }
+  }
+}

@@ -1,0 +1,53 @@
+package dev.landfall.internal.worker;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
+
+/** The multilang subprocesses of one worker, with their own children. */
+public final class Subprocesses {
+  private static final Duration GRACE = Duration.ofSeconds(1);
+
+  private final List<ProcessHandle> found;
+
+  /**
+   * Finds them now: once a parent has ended, nothing shows that its children are ours. The protocol
+   * has each write a file named by its pid. One that hangs before that is known by its working
+   * directory, on Linux.
+   */
+  Subprocesses(Path pidDir, Path codeDir) {
+    found =
+        ProcessHandle.current()
+            .descendants()
+            .filter(
+                process ->
+                    Files.exists(pidDir.resolve(Long.toString(process.pid())))
+                        || runsIn(process, codeDir))
+            .flatMap(process -> Stream.concat(Stream.of(process), process.descendants()))
+            .distinct()
+            .toList();
+  }
+
+  /** Asks those that still run to end, and kills any that will not. */
+  public void end() {
+    found.forEach(ProcessHandle::destroy);
+    CompletableFuture.allOf(
+            found.stream().map(ProcessHandle::onExit).toArray(CompletableFuture<?>[]::new))
+        .completeOnTimeout(null, GRACE.toMillis(), TimeUnit.MILLISECONDS)
+        .join();
+    found.forEach(ProcessHandle::destroyForcibly);
+  }
+
+  private static boolean runsIn(ProcessHandle process, Path directory) {
+    try {
+      return Files.isSameFile(Path.of("/proc", Long.toString(process.pid()), "cwd"), directory);
+    } catch (IOException goneOrNotLinux) {
+      return false;
+    }
+  }
+}
