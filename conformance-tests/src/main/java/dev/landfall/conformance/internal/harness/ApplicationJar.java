@@ -1,5 +1,7 @@
 package dev.landfall.conformance.internal.harness;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.landfall.conformance.internal.agent.Agent;
 import java.io.BufferedOutputStream;
 import java.io.File;
@@ -10,8 +12,10 @@ import java.nio.file.FileSystems;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.jar.Attributes;
 import java.util.jar.JarEntry;
 import java.util.jar.JarOutputStream;
+import java.util.jar.Manifest;
 import java.util.stream.Stream;
 import org.assertj.core.api.Assertions;
 
@@ -23,9 +27,20 @@ import org.assertj.core.api.Assertions;
 final class ApplicationJar {
   private ApplicationJar() {}
 
-  static void write(Path jar) throws IOException {
-    try (var out = new JarOutputStream(new BufferedOutputStream(Files.newOutputStream(jar)))) {
-      copy(Agent.class, List.of("dev", "META-INF/services"), out);
+  /** The manifest names {@code libraries}, which are jars or folders. */
+  static void write(Path jar, List<Path> libraries) throws IOException {
+    Manifest manifest = new Manifest();
+    manifest.getMainAttributes().put(Attributes.Name.MANIFEST_VERSION, "1.0");
+    if (!libraries.isEmpty()) {
+      manifest
+          .getMainAttributes()
+          .put(
+              Attributes.Name.CLASS_PATH,
+              libraries.stream().map(each -> each.toUri().toString()).collect(joining(" ")));
+    }
+    try (var out =
+        new JarOutputStream(new BufferedOutputStream(Files.newOutputStream(jar)), manifest)) {
+      copy(Agent.class, List.of("dev", "META-INF/services", "resources"), out);
       copy(Assertions.class, List.of("org"), out);
     }
   }

@@ -6,6 +6,7 @@ import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Comparator;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
@@ -20,12 +21,17 @@ public final class Clusters implements AutoCloseable {
 
   /** Makes the directory and the application's jar. No engine starts until a rule needs it. */
   public Clusters(Settings settings) {
+    this(settings, List.of());
+  }
+
+  /** The same, with more jars and folders on the application's class path. */
+  public Clusters(Settings settings, List<Path> libraries) {
     this.settings = settings;
     try {
       directory =
           Files.createTempDirectory(settings.directory(), "landfall-conformance-").toAbsolutePath();
       jar = directory.resolve("application.jar");
-      ApplicationJar.write(jar);
+      ApplicationJar.write(jar, libraries);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
@@ -53,7 +59,7 @@ public final class Clusters implements AutoCloseable {
   }
 
   /** Leaves the logs and traces in place, for whoever looks into a failure. */
-  void keepFiles() {
+  public void keepFiles() {
     keepFiles = true;
   }
 

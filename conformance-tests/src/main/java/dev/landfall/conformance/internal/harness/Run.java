@@ -1,5 +1,6 @@
 package dev.landfall.conformance.internal.harness;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.counting;
 import static java.util.stream.Collectors.groupingBy;
 
@@ -72,6 +73,25 @@ public final class Run implements AutoCloseable {
     submitted = true;
   }
 
+  /**
+   * Submits what {@code topology} returns in the agent, for components that look around as they are
+   * made.
+   */
+  public void submitBuiltThere(Request topology, Map<String, ?> conf) {
+    String own = name;
+    Map<String, Object> all = withJournal(conf);
+    process.call(
+        () ->
+            Request.submit(own, all, (StormTopology) requireNonNull(topology.call()), null).call());
+    submitted = true;
+  }
+
+  /** Kills the topology with no wait, and returns when Nimbus has forgotten it. */
+  public void kill() {
+    process.call(Request.kill(name, 0));
+    awaitRemoval();
+  }
+
   /** Submits a topology that may end the process before the agent can answer. */
   public void submitWithoutWaiting(TopologyBuilder builder, Map<String, ?> conf) {
     process.post(submission(builder.createTopology(), conf, null));
@@ -79,9 +99,13 @@ public final class Run implements AutoCloseable {
 
   private Request submission(
       StormTopology topology, Map<String, ?> conf, @Nullable SubmitOptions options) {
+    return Request.submit(name, withJournal(conf), topology, options);
+  }
+
+  private Map<String, Object> withJournal(Map<String, ?> conf) {
     Map<String, Object> all = new HashMap<>(conf);
     all.put(Journal.DIRECTORY, journal.directory().toString());
-    return Request.submit(name, all, topology, options);
+    return all;
   }
 
   /** Gives Nimbus a command that must succeed. */

@@ -1,20 +1,17 @@
 package dev.landfall.conformance.internal.oracle;
 
-import java.io.File;
-import java.io.IOException;
 import java.lang.reflect.Proxy;
 import java.net.InetAddress;
-import java.net.InetSocketAddress;
 import java.nio.file.Files;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
 import org.apache.storm.Config;
 import org.apache.storm.DaemonConfig;
 import org.apache.storm.LocalCluster;
+import org.apache.storm.LocalDRPC;
 import org.apache.storm.generated.Nimbus;
-import org.apache.storm.shade.org.apache.zookeeper.server.NIOServerCnxnFactory;
-import org.apache.storm.shade.org.apache.zookeeper.server.ZooKeeperServer;
 import org.apache.storm.thrift.TException;
+import org.apache.storm.utils.DRPCClient;
 import org.apache.storm.utils.NimbusClient;
 
 /**
@@ -32,7 +29,8 @@ public final class OracleMain {
     try {
       requireRealStorm();
       TimerGuard.install();
-      startCluster(startZooKeeper());
+      startCluster(new LoopbackZooKeeper(Files.createTempDirectory("zookeeper")).port());
+      var unused = new DRPCClient.LocalOverride(new LocalDRPC());
       Class.forName(args[1]).getMethod("main", String[].class).invoke(null, (Object) new String[0]);
       TimeUnit.SECONDS.sleep(Long.parseLong(args[0]));
       status = 0;
@@ -51,16 +49,6 @@ public final class OracleMain {
       throw new IllegalStateException(
           "The oracle's LocalCluster is not storm-server's: it came from " + source);
     }
-  }
-
-  /** Returns the port. Storm's own in-process ZooKeeper would listen on every interface. */
-  private static long startZooKeeper() throws IOException, InterruptedException {
-    System.setProperty("zookeeper.forceSync", "no");
-    File data = Files.createTempDirectory("zookeeper").toFile();
-    var connections = new NIOServerCnxnFactory();
-    connections.configure(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
-    connections.startup(new ZooKeeperServer(data, data, 2000));
-    return connections.getLocalPort();
   }
 
   private static void startCluster(long zooKeeperPort) throws Exception {
@@ -85,6 +73,7 @@ public final class OracleMain {
             DaemonConfig.STORM_METRIC_STORE_CLASS, "org.apache.storm.metricstore.NoOpMetricStore")
         .withDaemonConf(Config.SUPERVISOR_WORKER_SHUTDOWN_SLEEP_SECS, 1)
         .withDaemonConf(Config.TASK_REFRESH_POLL_SECS, 1)
+        .withDaemonConf(Config.EXECUTOR_METRICS_FREQUENCY_SECS, 2)
         // Idle bolts poll, and dozens of them at Storm's default rate would fill a core.
         .withDaemonConf(Config.TOPOLOGY_BOLT_WAIT_PROGRESSIVE_LEVEL2_COUNT, 0)
         .withDaemonConf(Config.TOPOLOGY_BOLT_WAIT_PROGRESSIVE_LEVEL3_SLEEP_MILLIS, 10)

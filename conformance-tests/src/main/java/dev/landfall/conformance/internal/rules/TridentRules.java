@@ -2,28 +2,22 @@ package dev.landfall.conformance.internal.rules;
 
 import static dev.landfall.conformance.internal.rules.Fixtures.EVEN;
 import static dev.landfall.conformance.internal.rules.Fixtures.with;
-import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.landfall.conformance.internal.harness.Cluster;
 import dev.landfall.conformance.internal.harness.Experiment;
 import dev.landfall.conformance.internal.harness.Rule;
-import dev.landfall.conformance.internal.probe.Journal;
+import dev.landfall.conformance.internal.probe.ProbeFilter;
 import dev.landfall.conformance.internal.probe.ProbeGrouping;
 import dev.landfall.conformance.internal.trace.Event;
 import java.util.List;
-import java.util.Map;
 import java.util.stream.IntStream;
 import org.apache.storm.Config;
 import org.apache.storm.trident.TridentTopology;
-import org.apache.storm.trident.operation.BaseFilter;
-import org.apache.storm.trident.operation.TridentOperationContext;
 import org.apache.storm.trident.testing.FixedBatchSpout;
 import org.apache.storm.trident.topology.TransactionAttempt;
-import org.apache.storm.trident.tuple.TridentTuple;
 import org.apache.storm.tuple.Fields;
 import org.apache.storm.tuple.Values;
-import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.parallel.Execution;
 import org.junit.jupiter.api.parallel.ExecutionMode;
 
@@ -80,28 +74,7 @@ class TridentRules {
 
   private static org.apache.storm.trident.Stream watch(
       org.apache.storm.trident.Stream rows, String branch) {
-    return rows.each(new Fields("text"), new Watcher(branch)).parallelismHint(PARTITIONS);
-  }
-
-  /** Records each row under the name of its branch, with the partition in place of a task id. */
-  private static final class Watcher extends BaseFilter {
-    private final String branch;
-    private transient @Nullable Journal journal;
-
-    Watcher(String branch) {
-      this.branch = branch;
-    }
-
-    @Override
-    public void prepare(Map<String, Object> conf, TridentOperationContext context) {
-      journal = Journal.of(conf, "filter", context.getPartitionIndex());
-    }
-
-    @Override
-    public boolean isKeep(TridentTuple row) {
-      requireNonNull(journal).note(branch, row.getString(0));
-      return true;
-    }
+    return rows.each(new Fields("text"), new ProbeFilter(branch)).parallelismHint(PARTITIONS);
   }
 
   /** Returns, for each of Dave's rows in turn, the partitions that saw it. */
