@@ -32,6 +32,8 @@
     <beam.version>2.77.0</beam.version>
     <!-- What the topology's class path has, and the other class paths take from there. -->
     <core.groups>dev.landfall,org.apache.storm,org.slf4j,org.apache.logging.log4j,org.bouncycastle,io.dropwizard.metrics,com.rabbitmq</core.groups>
+    <!-- Tests with this tag need more than a JDK, or much time. The profile of that name runs them. -->
+    <excludedGroups>full</excludedGroups>
     <!-- Short-lived test JVMs spend more time compiling than they gain from it. -->
     <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Dawaitility.defaultTimeout=PT60S</argLine>
   </properties>
@@ -153,6 +155,9 @@
           <version>3.11.0</version>
           <configuration>
             <java>
+              <includes>
+                <include>src/**/*.java</include>
+              </includes>
               <googleJavaFormat>
                 <version>1.28.0</version>
               </googleJavaFormat>
@@ -165,6 +170,12 @@
   </build>
 
   <profiles>
+    <profile>
+      <id>full</id>
+      <properties>
+        <excludedGroups/>
+      </properties>
+    </profile>
     <!-- On unless -Dquick is given, as bin/landfall does when it builds. -->
     <profile>
       <id>lint</id>

@@ -53,6 +53,11 @@
       <version>${beam.version}</version>
       <scope>runtime</scope>
       <exclusions>
+        <!-- Both engines share the one Flink above. -->
+        <exclusion>
+          <groupId>org.apache.flink</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
         <exclusion>
           <groupId>org.apache.beam</groupId>
           <artifactId>beam-sdks-java-extensions-google-cloud-platform-core</artifactId>

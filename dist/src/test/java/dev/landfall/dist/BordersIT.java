@@ -23,7 +23,9 @@ class BordersIT {
       core/landfall-storm-api-compat              | org.apache.flink org.apache.beam dev.landfall.flink dev.landfall.beam dev.landfall.cli
       flink/landfall-flink-runner                 | org.apache.beam dev.landfall.beam dev.landfall.cli
       beam/landfall-beam-runner                   | dev.landfall.flink dev.landfall.cli
-      cli/landfall-cli                            | org.apache.flink org.apache.beam dev.landfall.flink dev.landfall.beam
+      core/landfall-local-cluster                 | org.apache.flink org.apache.beam dev.landfall.flink dev.landfall.beam dev.landfall.cli
+          cli/landfall-old-jars                       | org.apache.flink org.apache.beam dev.landfall.flink dev.landfall.beam dev.landfall.cli
+          cli/landfall-cli                            | org.apache.flink org.apache.beam dev.landfall.flink dev.landfall.beam
       conformance/landfall-conformance-tests      | dev.landfall.internal dev.landfall.cli dev.landfall.flink dev.landfall.beam
       """)
   void aModuleKeepsAwayFrom(String jar, String packages) throws IOException {

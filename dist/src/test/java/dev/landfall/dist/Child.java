@@ -1,5 +1,6 @@
 package dev.landfall.dist;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
@@ -12,6 +13,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** A process of a test, with its output in files and a temporary folder of its own. */
@@ -22,7 +24,7 @@ final class Child implements AutoCloseable {
   private final Path folder;
 
   /** Starts {@code command} in {@code directory}, which is also its user's home. */
-  Child(Path directory, List<?> command) throws IOException {
+  Child(Path directory, List<?> command, String... jvmOptions) throws IOException {
     folder = Files.createTempDirectory(directory, "child");
     Files.createDirectory(folder.resolve("tmp"));
     var builder =
@@ -35,7 +37,12 @@ final class Child implements AutoCloseable {
         .environment()
         .put(
             "STORM_JAR_JVM_OPTS",
-            String.join(" ", Home.QUICK_JVM) + " '-Djava.io.tmpdir=" + folder.resolve("tmp") + "'");
+            String.join(" ", Home.QUICK_JVM)
+                + " "
+                + String.join(" ", jvmOptions)
+                + " '-Djava.io.tmpdir="
+                + folder.resolve("tmp")
+                + "'");
     process = builder.start();
   }
 
@@ -62,7 +69,7 @@ final class Child implements AutoCloseable {
   }
 
   String out() throws IOException {
-    return Files.readString(folder.resolve("out"));
+    return new String(Files.readAllBytes(folder.resolve("out")), UTF_8);
   }
 
   String err() throws IOException {
@@ -74,8 +81,24 @@ final class Child implements AutoCloseable {
   }
 
   void awaitOut(String text) throws IOException {
-    await().atMost(LIMIT).until(() -> out().contains(text) || !process.isAlive());
-    assertThat(out()).as(err()).contains(text);
+    awaitOut(Pattern.compile(text, Pattern.LITERAL));
+  }
+
+  void awaitOut(Pattern text) throws IOException {
+    await()
+        .atMost(LIMIT)
+        .pollInterval(Duration.ofMillis(250))
+        .until(() -> !process.isAlive() || text.matcher(out()).find());
+    assertThat(text.matcher(out()).find()).as("prints %s, but:%n%s", text, lastOutput()).isTrue();
+  }
+
+  List<ProcessHandle> descendants() {
+    return process.descendants().toList();
+  }
+
+  private String lastOutput() throws IOException {
+    String out = out();
+    return out.substring(Math.max(0, out.length() - 4000)) + err();
   }
 
   /** Asks it to end, which the JVM takes as it takes Ctrl-C. */
@@ -83,10 +106,10 @@ final class Child implements AutoCloseable {
     process.destroy();
   }
 
-  void assertExits(int status) throws IOException, InterruptedException {
+  void assertExits(Integer... anyOf) throws IOException, InterruptedException {
     boolean hasEnded = process.waitFor(LIMIT.toSeconds(), TimeUnit.SECONDS);
-    assertThat(hasEnded).as("has ended, after%n%s%s", out(), err()).isTrue();
-    assertThat(process.exitValue()).as("status, after%n%s%s", out(), err()).isEqualTo(status);
+    assertThat(hasEnded).as("has ended, after%n%s", lastOutput()).isTrue();
+    assertThat(process.exitValue()).as("status, after%n%s", lastOutput()).isIn(List.of(anyOf));
   }
 
   @Override

@@ -1,11 +1,15 @@
 package dev.landfall.dist;
 
 import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.net.URI;
 import java.nio.file.FileSystem;
 import java.nio.file.FileSystems;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.jar.JarEntry;
 import java.util.jar.JarOutputStream;
 import java.util.stream.Stream;
@@ -20,9 +24,42 @@ final class Home {
 
   private Home() {}
 
-  /** Returns a jar that nobody here wrote. */
+  /** Returns a jar that nobody here wrote, by its name and version. */
   static Path outsideJar(String name) {
     return PATH.resolveSibling("outside-jars").resolve(name + ".jar");
+  }
+
+  /** Returns the jar or folder that a class of this JVM came from. */
+  static Path sourceOf(Class<?> type) {
+    return Path.of(URI.create(type.getProtectionDomain().getCodeSource().getLocation().toString()));
+  }
+
+  static Path resource(String name) {
+    return sourceOf(Home.class).resolve(name);
+  }
+
+  static int freePort() throws IOException {
+    try (var socket = new ServerSocket(0, 0, InetAddress.getLoopbackAddress())) {
+      return socket.getLocalPort();
+    }
+  }
+
+  /** Adds the files of a folder or of another jar to {@code jar}, unless it has them. */
+  static Path addFiles(Path jar, Path source) throws IOException {
+    try (FileSystem target = FileSystems.newFileSystem(jar, Map.of("create", "true"));
+        FileSystem zip = Files.isDirectory(source) ? null : FileSystems.newFileSystem(source)) {
+      Path root = zip == null ? source : zip.getPath("/");
+      try (Stream<Path> files = Files.walk(root)) {
+        for (Path file : files.filter(Files::isRegularFile).toList()) {
+          Path entry = target.getPath("/", root.relativize(file).toString());
+          if (Files.notExists(entry)) {
+            Files.createDirectories(entry.getParent());
+            Files.copy(file, entry);
+          }
+        }
+      }
+    }
+    return jar;
   }
 
   static List<Path> lib(String folder) throws IOException {

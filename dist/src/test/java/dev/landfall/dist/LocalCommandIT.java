@@ -59,7 +59,10 @@ class LocalCommandIT {
       throws Exception {
     Path jar =
         Home.packPrograms(
-            folder.resolve("fat.jar"), Home.outsideJar("picocli"), Home.outsideJar("jackson-core"));
+            folder.resolve("fat.jar"),
+            Home.outsideJar("picocli-4.6.3"),
+            Home.outsideJar("jackson-core-2.20.0"),
+            Home.outsideJar("guava-18.0"));
     // As Notepad saves it.
     Files.writeString(
         Files.createDirectory(folder.resolve(".storm")).resolve("storm.yaml"),
@@ -81,6 +84,7 @@ class LocalCommandIT {
               "static [run, --own, two words], greeting hello",
               "picocli.CommandLine from fat.jar",
               "JsonFactory from fat.jar",
+              "Joiner from fat.jar",
               "Collector from nowhere")
           .containsPattern("(?s)cleaned up.*probe +shuffle +2 +[1-9]");
       assertThat(child.temporaryFolder()).isEmptyDirectory();
@@ -131,7 +135,7 @@ class LocalCommandIT {
         Child.landfall(
             folder,
             "local",
-            Home.outsideJar("storm-perf"),
+            Home.outsideJar("storm-perf-2.6.0"),
             "org.apache.storm.perf.ConstSpoutIdBoltNullBoltTopo",
             2,
             "--local-ttl",

@@ -2,6 +2,7 @@ package dev.landfall.dist.programs;
 
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.apache.storm.Config;
 import org.apache.storm.StormSubmitter;
 import org.apache.storm.task.TopologyContext;
@@ -14,6 +15,7 @@ import org.apache.storm.topology.TopologyBuilder;
 import org.apache.storm.topology.base.BaseBasicBolt;
 import org.apache.storm.tuple.Fields;
 import org.apache.storm.tuple.Tuple;
+import org.apache.storm.utils.Utils;
 
 /** A user's main, whose first argument picks what it does. */
 public final class Program {
@@ -29,6 +31,17 @@ public final class Program {
     switch (args[0]) {
       case "nothing" -> {
         return;
+      }
+      case "conf" -> {
+        Map<String, Object> conf = Utils.readStormConfig();
+        Stream.of(args)
+            .skip(1)
+            .map(conf::get)
+            .forEach(
+                value ->
+                    System.out.println(
+                        value == null ? "unset" : value.getClass().getSimpleName() + " " + value));
+        System.exit(0);
       }
       case "field" -> bolt.fieldsGrouping("words", new Fields("wrod"));
       case "component" -> bolt.shuffleGrouping("wrods");
@@ -52,6 +65,7 @@ public final class Program {
       for (String name :
           List.of(
               "picocli.CommandLine",
+              "com.google.common.base.Joiner",
               "com.fasterxml.jackson.core.JsonFactory",
               "org.apache.flink.util.Collector")) {
         String source;

@@ -120,7 +120,8 @@ final class SeamFn extends DoFn<KV<TaskKey, RawUnionValue>, Envelope> {
       }
       lastWorkNanos = System.nanoTime();
     } else if (envelope.isSignal()) {
-      setTimers(timer, end, time, 1);
+      Pumps.set(timer, time, 1);
+      holdAt(end, time);
     } else {
       site.receive(envelope, call.task, call::pump);
     }
@@ -137,7 +138,11 @@ final class SeamFn extends DoFn<KV<TaskKey, RawUnionValue>, Envelope> {
       @TimerId(END) Timer end,
       MultiOutputReceiver out) {
     new Call(key.task(), time, calls, unacked, out).pump();
-    setTimers(timer, end, time, Pumps.millisAfter(lastWorkNanos));
+    Pumps.set(timer, time, Pumps.millisAfter(lastWorkNanos));
+    // The DirectRunner puts off a due timer that its bundle has set again, so not every call may.
+    if (requireNonNull(calls.read()) % 2 == 0) {
+      holdAt(end, time);
+    }
   }
 
   /**
@@ -163,8 +168,7 @@ final class SeamFn extends DoFn<KV<TaskKey, RawUnionValue>, Envelope> {
     }
   }
 
-  private static void setTimers(Timer pump, Timer end, Instant time, long millis) {
-    Pumps.set(pump, time, millis);
+  private static void holdAt(Timer end, Instant time) {
     end.withOutputTimestamp(Pumps.notBefore(time)).set(GlobalWindow.INSTANCE.maxTimestamp());
   }
 

@@ -1,0 +1,47 @@
+package dev.landfall.dist;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.regex.Pattern;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.parallel.Execution;
+import org.junit.jupiter.api.parallel.ExecutionMode;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+@Execution(ExecutionMode.CONCURRENT)
+class FluxIT {
+  /** The jar bundles a SnakeYAML that Flux needs, and with which the engines could not run. */
+  @ParameterizedTest
+  @ValueSource(strings = {"flink", "beam"})
+  void fluxRunsAYamlTopologyWithIncludesAndAFilter(String engine, @TempDir Path folder)
+      throws Exception {
+    Path jar = Files.copy(Home.outsideJar("flux-core-2.4.0"), folder.resolve("app.jar"));
+    Home.addFiles(jar, Home.outsideJar("flux-wrappers-2.4.0"));
+    Home.addFiles(jar, Home.resource("flux"));
+    Files.writeString(folder.resolve("dev.properties"), "topology.name=filtered\ncounters=3\n");
+
+    try (Child child =
+        Child.landfall(
+            folder,
+            "local",
+            "--engine",
+            engine,
+            "--local-ttl",
+            600,
+            jar,
+            "org.apache.storm.flux.Flux",
+            "--no-splash",
+            "--resource",
+            "/topology.yaml",
+            "--filter",
+            "dev.properties")) {
+      child.awaitOut(Pattern.compile("LogInfoBolt - .*\\[\\w+, 2]"));
+      child.terminate();
+      child.assertExits(143);
+      assertThat(child.err()).contains("\"filtered\" runs on " + engine + " with 5 tasks");
+    }
+  }
+}

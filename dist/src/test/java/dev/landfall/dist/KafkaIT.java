@@ -1,0 +1,142 @@
+package dev.landfall.dist;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import dev.landfall.conformance.internal.harness.Clusters;
+import dev.landfall.conformance.internal.oracle.LoopbackZooKeeper;
+import dev.landfall.conformance.internal.trace.Trace;
+import dev.landfall.dist.programs.KafkaTopologies;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.apache.storm.Config;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.parallel.Execution;
+import org.junit.jupiter.api.parallel.ExecutionMode;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** The stock connector against a real broker, handed over between real Storm and each backend. */
+@Tag("full")
+@Execution(ExecutionMode.CONCURRENT)
+class KafkaIT {
+  private static final int STEP = 100;
+  private static final String[] LIBRARIES = {"jackson-", "commons-lang", "guava", "failureaccess"};
+  private static Broker broker;
+  private static Clusters clusters;
+
+  @BeforeAll
+  static void start(@TempDir Path folder) throws IOException {
+    broker = new Broker(folder);
+    clusters = Connectors.clusters(folder, jars());
+  }
+
+  /** The connector, with all that it needs. */
+  static List<Path> jars() {
+    return Stream.of(
+            Connectors.jars("storm-kafka-client", "kafka-clients"), Connectors.jars(LIBRARIES))
+        .flatMap(List::stream)
+        .toList();
+  }
+
+  @AfterAll
+  static void stop() throws IOException {
+    broker.close();
+    clusters.close();
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"flink", "beam"})
+  void theGroupResumesAtItsOffsetsInBothDirections(String engine) throws Exception {
+    String in = broker.newTopic();
+    String out = broker.newTopic();
+    int produced = 0;
+    for (String each : List.of("storm", engine, "storm")) {
+      broker.produce(in, produced, produced + STEP);
+      int total = produced += STEP;
+      clusters
+          .get(each)
+          .run(
+              run -> {
+                run.submit(KafkaTopologies.relay(broker.address, in, out));
+                await().atMost(Duration.ofMinutes(3)).until(() -> broker.committed(in) == total);
+                run.kill();
+              });
+      assertThat(broker.read(out))
+          .as("after " + each)
+          .containsExactlyInAnyOrderElementsOf(numbers(0, total));
+    }
+  }
+
+  @ParameterizedTest
+  @CsvSource({"flink, true", "flink, false", "beam, true", "beam, false"})
+  void tridentGoesOnWhereStormStopped(String engine, boolean isOpaque, @TempDir Path data)
+      throws Exception {
+    String topic = broker.newTopic();
+    try (var zooKeeper = new LoopbackZooKeeper(data)) {
+      Map<String, Object> conf =
+          Map.of(
+              Config.TRANSACTIONAL_ZOOKEEPER_SERVERS,
+              List.of("127.0.0.1"),
+              Config.TRANSACTIONAL_ZOOKEEPER_PORT,
+              zooKeeper.port());
+      int produced = 0;
+      for (String each : List.of("storm", engine)) {
+        int from = produced;
+        broker.produce(topic, from, produced += STEP);
+        Trace trace =
+            clusters
+                .get(each)
+                .run(
+                    run -> {
+                      run.submit(
+                          KafkaTopologies.trident(broker.address, topic, isOpaque), conf, null);
+                      run.await(STEP, "row");
+                      // One batch is in flight at a time, so the ones before have been committed.
+                      run.await(run.trace().kind("batch").size() + 3, "batch");
+                      run.kill();
+                    });
+        assertThat(trace.facts("row"))
+            .as("on " + each)
+            .containsExactlyInAnyOrderElementsOf(numbers(from, produced));
+      }
+    }
+  }
+
+  /** Its Trident emitters lack methods that are abstract now. */
+  @ParameterizedTest
+  @ValueSource(booleans = {true, false})
+  void theConnectorOfStorm26Works(boolean isOpaque, @TempDir Path folder) throws Exception {
+    String topic = broker.newTopic();
+    broker.produce(topic, 0, STEP);
+    List<Path> jars = new ArrayList<>(Connectors.jars(LIBRARIES));
+    jars.add(Home.outsideJar("storm-kafka-client-2.6.0"));
+    jars.add(Home.outsideJar("kafka-clients-3.9.1"));
+    String address = broker.address;
+    try (Clusters old = Connectors.clusters(folder, jars)) {
+      Trace trace =
+          old.get(isOpaque ? "flink" : "beam")
+              .run(
+                  run -> {
+                    run.submitBuiltThere(
+                        KafkaTopologies.tridentLater(address, topic, isOpaque), Map.of());
+                    run.await(STEP, "row");
+                  });
+      assertThat(trace.facts("row")).containsExactlyInAnyOrderElementsOf(numbers(0, STEP));
+    }
+  }
+
+  private static List<String> numbers(int from, int to) {
+    return IntStream.range(from, to).mapToObj(Integer::toString).toList();
+  }
+}

@@ -1,0 +1,139 @@
+package dev.landfall.dist;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.parallel.Execution;
+import org.junit.jupiter.api.parallel.ExecutionMode;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+@Execution(ExecutionMode.CONCURRENT)
+class OldJarsIT {
+  @TempDir Path folder;
+
+  @ParameterizedTest
+  @CsvSource({"0.10.0, storm.starter, flink", "1.2.2, org.apache.storm.starter, beam"})
+  void reachTopologyPrintsItsReaches(String version, String pack, String engine) throws Exception {
+    try (Child child =
+        local(
+            engine,
+            Home.outsideJar("storm-starter-" + version),
+            pack + ".ReachTopology",
+            "--local-ttl",
+            0)) {
+      child.assertExits(0);
+      assertThat(child.out())
+          .contains(
+              "Reach of foo.com/blog/1: 16",
+              "Reach of engineering.twitter.com/blog/5: 14",
+              "Reach of notaurl.com: 0");
+    }
+  }
+
+  @Tag("full")
+  @ParameterizedTest
+  @CsvSource({"0.9.6, flink", "0.10.0, flink", "0.10.0, beam"})
+  void theScenariosRunUnderTheNamesOfStorm0(String storm, String engine) throws Exception {
+    try (Child child =
+        local(
+            engine,
+            OldJar.scenarios(storm, folder),
+            "dev.landfall.examples.Scenarios",
+            "--local-ttl",
+            600)) {
+      child.awaitOut("counts: ");
+      await()
+          .until(
+              () ->
+                  child.out().lines().filter(line -> line.startsWith("partition ")).count() == 40);
+      child.terminate();
+      child.assertExits(143);
+
+      String out = child.out();
+      assertThat(table(out, "shuffle"))
+          .containsPattern("exclaim1 +shuffle +2 +1,000 ")
+          .containsPattern("exclaim2 +shuffle +all +3,000 ");
+      assertThat(table(out, "none")).containsPattern("exclaim2 +none +all +3,000 ");
+      assertThat(out)
+          .containsPattern("count task 6 counted .*the=")
+          .containsPattern("count task 2 counted .*seven=");
+      assertThat(table(out, "all")).containsPattern("randomIntGetterBolt +all +all +12 ");
+      assertThat(table(out, "global"))
+          .containsPattern("TopN +global +1 +[1-9]")
+          .containsPattern("TopN +global +2 +0 ");
+      assertThat(table(out, "local-or-shuffle"))
+          .containsPattern("exclaim2 +localOrShuffle +7 +300 ");
+      assertThat(out)
+          .contains("testBolt task 4 got [word0!]")
+          .doesNotContain("testBolt task 3")
+          .contains("[\"dave\",2]", "[\"erin\",1]", "[\"finn\",1]");
+      // Beside one from each of the other four, broadcast gives every partition the row.
+      assertThat(
+              out.lines()
+                  .filter(line -> line.matches("partition \\d got a"))
+                  .map(line -> line.substring(10, 11)))
+          .hasSize(10)
+          .containsSubsequence("0", "0")
+          .containsSubsequence("1", "1", "1")
+          .containsSubsequence("2", "2")
+          .contains("3", "4");
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void changedSignaturesAreMendedInACopy(boolean bundlesStorm) throws Exception {
+    Path jar = OldJar.compile("storm1", "1.2.2", folder);
+    if (bundlesStorm) {
+      jar =
+          Home.addFiles(
+              Files.copy(Home.outsideJar("storm-core-1.2.2"), folder.resolve("fat.jar")), jar);
+    }
+    byte[] before = Files.readAllBytes(jar);
+
+    try (Child child =
+        local(bundlesStorm ? "beam" : "flink", jar, "Branches", "mended", "--local-ttl", 600)) {
+      child.awaitOut("class java.util.Date from a");
+      child.awaitOut("parsed class java.lang.Long8");
+      child.terminate();
+      child.assertExits(143);
+      assertThat(child.out()).contains("hooked", "listed mended");
+      assertThat(child.temporaryFolder()).isEmptyDirectory();
+    }
+    assertThat(Arrays.equals(before, Files.readAllBytes(jar))).as("is untouched").isTrue();
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "transactional, Branches needs the class org.apache.storm.testing.MemoryTransactionalSpout",
+    "queue, Branches$Queueing needs the class org.apache.storm.utils.DisruptorQueue"
+  })
+  void whatStormRemovedIsRefusedBeforeAnythingStarts(String branch, String message)
+      throws Exception {
+    try (Child child =
+        local("flink", OldJar.compile("storm1", "1.2.2", folder), "Branches", branch)) {
+      child.assertExits(1);
+      assertThat(child.err()).contains(message).hasLineCount(1);
+      assertThat(child.out()).doesNotContain("Topology \"");
+    }
+  }
+
+  private Child local(String engine, Object... arguments) throws IOException {
+    return Child.landfall(
+        folder,
+        Stream.concat(Stream.of("local", "--engine", engine), Stream.of(arguments)).toArray());
+  }
+
+  private static String table(String out, String topology) {
+    return out.split("Topology \"" + topology + "\"", -1)[1].split("Topology \"", -1)[0];
+  }
+}

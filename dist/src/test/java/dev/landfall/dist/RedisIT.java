@@ -1,0 +1,68 @@
+package dev.landfall.dist;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.landfall.conformance.internal.harness.Clusters;
+import dev.landfall.conformance.internal.trace.Trace;
+import dev.landfall.dist.programs.Summing;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import org.apache.storm.Config;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** A stateful bolt with storm-redis. It needs redis-server on the path. */
+@Tag("full")
+class RedisIT {
+  @Test
+  void stateGoesFromStormToEachBackendAndBack(@TempDir Path folder) throws Exception {
+    int port = Home.freePort();
+    Map<String, Object> conf =
+        Map.of(
+            Config.TOPOLOGY_STATE_PROVIDER,
+            "org.apache.storm.redis.state.RedisKeyValueStateProvider",
+            Config.TOPOLOGY_STATE_PROVIDER_CONFIG,
+            "{\"jedisPoolConfig\": {\"host\": \"127.0.0.1\", \"port\": %d, \"timeout\": 60000}}"
+                .formatted(port),
+            Config.TOPOLOGY_STATE_CHECKPOINT_INTERVAL,
+            200);
+    try (var redis =
+            new Child(
+                folder,
+                List.of("redis-server", "--bind", "127.0.0.1", "--port", port, "--save", ""));
+        Clusters clusters =
+            Connectors.clusters(
+                folder,
+                Connectors.jars(
+                    "storm-redis",
+                    "jedis",
+                    "commons-pool2",
+                    "jackson-",
+                    "guava",
+                    "failureaccess",
+                    "gson",
+                    "json-2",
+                    "redis-authx",
+                    "commons-lang",
+                    "commons-codec"))) {
+      redis.awaitOut("Ready to accept connections");
+      int sum = 0;
+      for (String engine : List.of("storm", "flink", "beam", "storm")) {
+        Trace trace =
+            clusters
+                .get(engine)
+                .run(
+                    run -> {
+                      run.submit(Summing.topology(), conf);
+                      run.await(Summing.COUNT, "ack");
+                      // An input is acked when the commit has reached Redis.
+                      run.kill();
+                    });
+        assertThat(trace.fact("restored")).as("on " + engine).isEqualTo(Integer.toString(sum));
+        sum += 45;
+      }
+    }
+  }
+}

@@ -1,0 +1,82 @@
+package dev.landfall.dist.programs;
+
+import dev.landfall.conformance.internal.agent.Request;
+import dev.landfall.conformance.internal.probe.ProbeFilter;
+import java.util.Map;
+import java.util.Properties;
+import org.apache.kafka.common.serialization.StringSerializer;
+import org.apache.storm.generated.StormTopology;
+import org.apache.storm.kafka.bolt.KafkaBolt;
+import org.apache.storm.kafka.bolt.mapper.FieldNameBasedTupleToKafkaMapper;
+import org.apache.storm.kafka.spout.KafkaSpout;
+import org.apache.storm.kafka.spout.KafkaSpoutConfig;
+import org.apache.storm.kafka.spout.trident.KafkaTridentSpoutConfig;
+import org.apache.storm.kafka.spout.trident.KafkaTridentSpoutOpaque;
+import org.apache.storm.kafka.spout.trident.KafkaTridentSpoutTransactional;
+import org.apache.storm.topology.TopologyBuilder;
+import org.apache.storm.trident.Stream;
+import org.apache.storm.trident.TridentTopology;
+import org.apache.storm.trident.operation.builtin.Count;
+import org.apache.storm.tuple.Fields;
+
+/** Topologies of storm-kafka-client's own components. */
+public final class KafkaTopologies {
+  private KafkaTopologies() {}
+
+  /** Copies one topic to another, in a group named after the first. */
+  public static TopologyBuilder relay(String broker, String in, String out) {
+    var producer = new Properties();
+    producer.putAll(
+        Map.of(
+            "bootstrap.servers",
+            broker,
+            "key.serializer",
+            StringSerializer.class.getName(),
+            "value.serializer",
+            StringSerializer.class.getName()));
+    var builder = new TopologyBuilder();
+    builder.setSpout(
+        "spout",
+        new KafkaSpout<>(
+            KafkaSpoutConfig.builder(broker, in)
+                .setProp("group.id", in)
+                .setOffsetCommitPeriodMs(200)
+                .build()),
+        2);
+    builder
+        .setBolt(
+            "bolt",
+            new KafkaBolt<String, String>()
+                .withProducerProperties(producer)
+                .withTopicSelector(out)
+                .withTupleToKafkaMapper(new FieldNameBasedTupleToKafkaMapper<>("key", "value")),
+            2)
+        .shuffleGrouping("spout");
+    return builder;
+  }
+
+  public static Request tridentLater(String broker, String topic, boolean isOpaque) {
+    return () -> trident(broker, topic, isOpaque);
+  }
+
+  /** Notes each value as a "row", and the end of each batch as a "batch". */
+  public static StormTopology trident(String broker, String topic, boolean isOpaque) {
+    KafkaTridentSpoutConfig<String, String> config =
+        KafkaTridentSpoutConfig.builder(broker, topic)
+            .setProp("max.poll.records", 10)
+            .setPollTimeoutMs(50)
+            .build();
+    var trident = new TridentTopology();
+    Stream rows =
+        isOpaque
+            ? trident.newStream(topic, new KafkaTridentSpoutOpaque<>(config))
+            : trident.newStream(topic, new KafkaTridentSpoutTransactional<>(config));
+    rows.parallelismHint(2)
+        .project(new Fields("value"))
+        .shuffle()
+        .filter(new ProbeFilter("row"))
+        .aggregate(new Count(), new Fields("n"))
+        .filter(new ProbeFilter("batch"));
+    return trident.build();
+  }
+}
