@@ -11,6 +11,19 @@
   <artifactId>dist</artifactId>
   <description>Assembles the installation in target/landfall, and tests it through its launcher.</description>
 
+  <dependencyManagement>
+    <dependencies>
+      <!-- The broker, the connectors and Beam each bring a part of Jackson. -->
+      <dependency>
+        <groupId>com.fasterxml.jackson</groupId>
+        <artifactId>jackson-bom</artifactId>
+        <version>2.20.0</version>
+        <type>pom</type>
+        <scope>import</scope>
+      </dependency>
+    </dependencies>
+  </dependencyManagement>
+
   <dependencies>
     <!-- First, so that the broker gets its own libraries. -->
     <dependency>

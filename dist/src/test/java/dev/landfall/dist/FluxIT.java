@@ -21,7 +21,6 @@ class FluxIT {
     Path jar = Files.copy(Home.outsideJar("flux-core-2.4.0"), folder.resolve("app.jar"));
     Home.addFiles(jar, Home.outsideJar("flux-wrappers-2.4.0"));
     Home.addFiles(jar, Home.resource("flux"));
-    Files.writeString(folder.resolve("dev.properties"), "topology.name=filtered\ncounters=3\n");
 
     try (Child child =
         Child.landfall(
@@ -37,7 +36,7 @@ class FluxIT {
             "--resource",
             "/topology.yaml",
             "--filter",
-            "dev.properties")) {
+            "/dev.properties")) {
       child.awaitOut(Pattern.compile("LogInfoBolt - .*\\[\\w+, 2]"));
       child.terminate();
       child.assertExits(143);

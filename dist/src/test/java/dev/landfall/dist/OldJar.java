@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.ByteArrayOutputStream;
+import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -65,7 +66,9 @@ final class OldJar {
                 "-d",
                 classes.toString(),
                 "-cp",
-                Home.outsideJar("storm-core-" + storm).toString()));
+                Home.outsideJar("storm-core-" + storm)
+                    + File.pathSeparator
+                    + Home.sourceOf(org.json.simple.JSONValue.class)));
     sources.forEach(source -> arguments.add(source.toString()));
     var messages = new ByteArrayOutputStream();
     int status =
