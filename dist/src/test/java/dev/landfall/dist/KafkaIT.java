@@ -71,6 +71,7 @@ class KafkaIT {
                 run.submit(KafkaTopologies.relay(broker.address, in, out));
                 await().atMost(Duration.ofMinutes(3)).until(() -> broker.committed(in) == total);
                 run.kill();
+                run.await(1, "cleanup"); // Storm's worker outlives its listing.
               });
       assertThat(broker.read(out))
           .as("after " + each)
@@ -105,6 +106,7 @@ class KafkaIT {
                       // One batch is in flight at a time, so the ones before have been committed.
                       run.await(run.trace().kind("batch").size() + 3, "batch");
                       run.kill();
+                      run.await(2, "cleanup");
                     });
         assertThat(trace.facts("row"))
             .as("on " + each)

@@ -1,12 +1,12 @@
 package dev.landfall.dist;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.awaitility.Awaitility.await;
 
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.io.TempDir;
@@ -49,14 +49,8 @@ class OldJarsIT {
             OldJar.scenarios(storm, folder),
             "dev.landfall.examples.Scenarios",
             "--local-ttl",
-            600)) {
-      child.awaitOut("counts: ");
-      await()
-          .until(
-              () ->
-                  child.out().lines().filter(line -> line.startsWith("partition ")).count() == 40);
-      child.terminate();
-      child.assertExits(143);
+            0)) {
+      child.assertExits(0);
 
       String out = child.out();
       assertThat(table(out, "shuffle"))
@@ -76,16 +70,15 @@ class OldJarsIT {
           .contains("testBolt task 4 got [word0!]")
           .doesNotContain("testBolt task 3")
           .contains("[\"dave\",2]", "[\"erin\",1]", "[\"finn\",1]");
-      // Beside one from each of the other four, broadcast gives every partition the row.
-      assertThat(
-              out.lines()
-                  .filter(line -> line.matches("partition \\d got a"))
-                  .map(line -> line.substring(10, 11)))
-          .hasSize(10)
-          .containsSubsequence("0", "0")
-          .containsSubsequence("1", "1", "1")
-          .containsSubsequence("2", "2")
-          .contains("3", "4");
+      assertThat(rows(out, "partitionBy")).containsExactly("2 a", "2 bb", "2 ccc", "2 dddd");
+      assertThat(rows(out, "shuffle"))
+          .extracting(row -> row.charAt(0))
+          .hasSize(4)
+          .doesNotHaveDuplicates();
+      assertThat(rows(out, "broadcast")).hasSize(20).doesNotHaveDuplicates();
+      assertThat(rows(out, "global")).containsExactly("0 a", "0 bb", "0 ccc", "0 dddd");
+      assertThat(rows(out, "batchGlobal")).containsExactly("1 a", "1 bb", "2 ccc", "2 dddd");
+      assertThat(rows(out, "partition")).containsExactly("1 a", "2 bb", "3 ccc", "4 dddd");
     }
   }
 
@@ -131,6 +124,17 @@ class OldJarsIT {
     return Child.landfall(
         folder,
         Stream.concat(Stream.of("local", "--engine", engine), Stream.of(arguments)).toArray());
+  }
+
+  private static List<String> rows(String out, String how) {
+    return out.lines()
+        .dropWhile(line -> !line.equals("by " + how))
+        .skip(1)
+        .takeWhile(line -> !line.startsWith("by "))
+        .filter(line -> line.startsWith("partition "))
+        .map(line -> line.replaceAll("partition | got", ""))
+        .sorted()
+        .toList();
   }
 
   private static String table(String out, String topology) {

@@ -59,6 +59,7 @@ class RedisIT {
                       run.await(Summing.COUNT, "ack");
                       // An input is acked when the commit has reached Redis.
                       run.kill();
+                      run.await(1, "close");
                     });
         assertThat(trace.fact("restored")).as("on " + engine).isEqualTo(Integer.toString(sum));
         sum += 45;

@@ -1,6 +1,7 @@
 package dev.landfall.dist.programs;
 
 import dev.landfall.conformance.internal.agent.Request;
+import dev.landfall.conformance.internal.probe.ProbeBolt;
 import dev.landfall.conformance.internal.probe.ProbeFilter;
 import java.util.Map;
 import java.util.Properties;
@@ -52,6 +53,7 @@ public final class KafkaTopologies {
                 .withTupleToKafkaMapper(new FieldNameBasedTupleToKafkaMapper<>("key", "value")),
             2)
         .shuffleGrouping("spout");
+    builder.setBolt("probe", new ProbeBolt()).shuffleGrouping("spout");
     return builder;
   }
 

@@ -39,4 +39,9 @@ public final class ProbeFilter extends BaseFilter {
     step.runUnchecked(journal, row);
     return true;
   }
+
+  @Override
+  public void cleanup() {
+    requireNonNull(journal).note("cleanup", label);
+  }
 }
