@@ -15,12 +15,15 @@
     <module>test-fixtures</module>
     <module>flink-runner</module>
     <module>beam-runner</module>
+    <module>beam-bundle</module>
+    <module>flink-cluster</module>
     <module>local-cluster</module>
     <module>old-jars</module>
     <module>cli</module>
     <module>conformance-tests</module>
     <module>conformance-adapters</module>
     <module>migration</module>
+    <module>test-flink</module>
     <module>dist</module>
   </modules>
 
@@ -29,6 +32,9 @@
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <storm.version>2.8.3</storm.version>
     <flink.version>2.2.1</flink.version>
+    <!-- The cluster that the tests start. The code is always compiled against flink.version. -->
+    <cluster.flink.version>${flink.version}</cluster.flink.version>
+    <container.flink.version>${cluster.flink.version}</container.flink.version>
     <beam.version>2.77.0</beam.version>
     <!-- What the topology's class path has, and the other class paths take from there. -->
     <core.groups>dev.landfall,org.apache.storm,org.slf4j,org.apache.logging.log4j,org.bouncycastle,io.dropwizard.metrics,com.rabbitmq</core.groups>

@@ -70,6 +70,26 @@
     </dependency>
     <dependency>
       <groupId>dev.landfall</groupId>
+      <artifactId>flink-cluster</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.landfall</groupId>
+      <artifactId>beam-bundle</artifactId>
+      <version>${project.version}</version>
+      <type>pom</type>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.landfall</groupId>
+      <artifactId>test-flink</artifactId>
+      <version>${project.version}</version>
+      <type>pom</type>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.landfall</groupId>
       <artifactId>cli</artifactId>
       <version>${project.version}</version>
       <scope>test</scope>
@@ -259,6 +279,7 @@
         <configuration>
           <systemPropertyVariables>
             <landfall.home>${project.build.directory}/landfall</landfall.home>
+            <flink.home>${project.basedir}/../test-flink/target/${cluster.flink.version}</flink.home>
             <log4j.configurationFile>${project.basedir}/src/main/conf/log4j2.properties</log4j.configurationFile>
           </systemPropertyVariables>
         </configuration>
@@ -299,4 +320,41 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <!-- The launcher's own build has no use for the archive. -->
+    <profile>
+      <id>archive</id>
+      <activation>
+        <property>
+          <name>!quick</name>
+        </property>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-assembly-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>archive</id>
+                <phase>package</phase>
+                <goals>
+                  <goal>single</goal>
+                </goals>
+                <configuration>
+                  <descriptors>
+                    <descriptor>src/assembly/archive.xml</descriptor>
+                  </descriptors>
+                  <finalName>landfall-${project.version}</finalName>
+                  <appendAssemblyId>false</appendAssemblyId>
+                  <attach>false</attach>
+                  <tarLongFileMode>posix</tarLongFileMode>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>

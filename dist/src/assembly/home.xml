@@ -76,5 +76,13 @@
       <source>../conformance-adapters/target/landfall-conformance-adapters.jar</source>
       <outputDirectory>lib/conformance</outputDirectory>
     </file>
+    <file>
+      <source>../flink-cluster/target/landfall-flink-cluster.jar</source>
+      <outputDirectory>lib/cluster</outputDirectory>
+    </file>
+    <file>
+      <source>../beam-bundle/target/landfall-beam-relocated.jar</source>
+      <outputDirectory>lib/beam-bundle</outputDirectory>
+    </file>
   </files>
 </assembly>

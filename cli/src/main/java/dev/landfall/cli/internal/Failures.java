@@ -48,7 +48,7 @@ final class Failures {
         return;
       }
       Optional<String> plain =
-          cause instanceof Unsupported
+          cause instanceof Unsupported || cause instanceof Engine.Refusal
               ? Optional.ofNullable(cause.getMessage())
               : missingClass(cause, mainClass);
       if (plain.isPresent()) {
@@ -56,7 +56,11 @@ final class Failures {
         return;
       }
     }
-    if (isRefusedBySubmitter(thrown)) {
+    if (String.valueOf(thrown.getMessage())
+        .contains("is either not allowed or it already exists")) {
+      Refusal.failure(thrown.getMessage() + ". Kill that one first, or choose another name.")
+          .print();
+    } else if (isRefusedBySubmitter(thrown)) {
       Refusal.failure(
               "Storm refuses this submission: "
                   + thrown.getMessage()

@@ -2,11 +2,19 @@ package dev.landfall.cli.internal;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.landfall.internal.launch.Engine;
+import dev.landfall.internal.nimbus.Unsupported;
+import java.io.IOException;
+import java.util.List;
+import java.util.stream.Stream;
+import org.apache.storm.utils.Utils;
 import org.apache.storm.utils.VersionInfo;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.Parameters;
 import picocli.CommandLine.ScopeType;
 import picocli.CommandLine.UnmatchedArgumentException;
 
@@ -14,8 +22,16 @@ import picocli.CommandLine.UnmatchedArgumentException;
 @Command(
     name = "landfall",
     description = "Runs an unchanged Apache Storm topology on Apache Flink or Apache Beam.",
-    subcommands = {LocalCommand.class, ConformanceCommand.class})
+    subcommands = {
+      LocalCommand.class,
+      JarCommand.class,
+      PackageCommand.class,
+      DrpcClientCommand.class,
+      ConformanceCommand.class
+    })
 public final class Landfall {
+  private static final List<String> RUN_MAIN = List.of("local", "jar", "package");
+
   @Option(
       names = {"-h", "--help"},
       usageHelp = true,
@@ -24,23 +40,30 @@ public final class Landfall {
   boolean wantsHelp;
 
   public static void main(String[] args) {
-    CommandLine commands =
-        new CommandLine(new Landfall())
-            .setExpandAtFiles(false)
-            .setPosixClusteredShortOptionsAllowed(false)
-            .setCaseInsensitiveEnumValuesAllowed(true)
-            .setParameterExceptionHandler(Landfall::wrongUsage)
-            .setExecutionExceptionHandler(
-                (problem, command, parsed) -> {
-                  if (!(problem instanceof Refusal refusal)) {
-                    throw problem;
-                  }
-                  refusal.print();
-                  return refusal.status();
-                });
+    CommandLine commands = new CommandLine(new Landfall());
+    TopologyCommands.ALL.forEach(commands::addSubcommand);
+    commands
+        .setExpandAtFiles(false)
+        .setPosixClusteredShortOptionsAllowed(false)
+        .setCaseInsensitiveEnumValuesAllowed(true)
+        .setParameterExceptionHandler(Landfall::wrongUsage)
+        .setExecutionExceptionHandler(
+            (problem, command, parsed) -> {
+              if (problem instanceof Engine.Refusal || problem instanceof Unsupported) {
+                Refusal.failure(String.valueOf(problem.getMessage())).print();
+                return Refusal.FAILED;
+              }
+              if (!(problem instanceof Refusal refusal)) {
+                throw problem;
+              }
+              refusal.print();
+              return refusal.status();
+            });
     // As with storm, whatever is not one of our options belongs to the user's main.
-    requireNonNull(commands.getSubcommands().get("local"))
-        .setUnmatchedOptionsArePositionalParams(true);
+    RUN_MAIN.forEach(
+        name ->
+            requireNonNull(commands.getSubcommands().get(name))
+                .setUnmatchedOptionsArePositionalParams(true));
     int status = commands.execute(args);
     Scratch.remove();
     System.exit(status);
@@ -58,16 +81,36 @@ public final class Landfall {
             + ")");
   }
 
+  @Command(
+      name = "localconfvalue",
+      description = "Prints a setting of storm.yaml, or Storm's default for it.")
+  void localConfValue(@Parameters(paramLabel = "KEY") String key, @Mixin ConfOptions conf)
+      throws IOException {
+    conf.install();
+    System.out.println(key + ": " + Utils.readStormConfig().get(key));
+  }
+
+  @Command(name = "classpath", description = "Prints the class path on which a jar's main runs.")
+  void classPath() {
+    System.out.println(System.getProperty("java.class.path"));
+  }
+
   private static int wrongUsage(ParameterException problem, String[] args) {
     String command = problem.getCommandLine().getCommandSpec().qualifiedName();
     Refusal refusal =
-        Refusal.usage(
-            problem.getMessage()
-                + (problem instanceof UnmatchedArgumentException && command.endsWith("local")
-                    ? ". Put -- before the arguments for main, or see '"
-                    : ". See '")
-                + command
-                + " --help'.");
+        Stream.of(args)
+            .limit(1)
+            .flatMap(first -> Daemons.refusalOf(first).stream())
+            .findAny()
+            .orElse(
+                Refusal.usage(
+                    problem.getMessage()
+                        + (problem instanceof UnmatchedArgumentException
+                                && RUN_MAIN.contains(problem.getCommandLine().getCommandName())
+                            ? ". Put -- before the arguments for main, or see '"
+                            : ". See '")
+                        + command
+                        + " --help'."));
     refusal.print();
     return refusal.status();
   }

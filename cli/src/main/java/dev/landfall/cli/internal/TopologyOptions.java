@@ -2,10 +2,12 @@ package dev.landfall.cli.internal;
 
 import dev.landfall.oldjars.internal.StagedJars;
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
@@ -23,17 +25,7 @@ final class TopologyOptions {
       description = "For main. Put -- before any that is also an option here.")
   List<String> args = new ArrayList<>();
 
-  @Option(
-      names = {"-c", "-storm_config_opts"},
-      paramLabel = "KEY=VALUE",
-      description = "Overrides a Storm setting; the value is JSON or plain text.")
-  List<String> overrides = new ArrayList<>();
-
-  @Option(
-      names = "--config",
-      paramLabel = "FILE",
-      description = "Is read in place of ~/.storm/storm.yaml.")
-  @Nullable String configFile;
+  @Mixin ConfOptions conf = new ConfOptions();
 
   @Option(
       names = "--jars",
@@ -54,6 +46,16 @@ final class TopologyOptions {
       hidden = true)
   List<String> artifactOptions = new ArrayList<>();
 
+  /** Whether that file is one of the user's jars. */
+  boolean names(Path file) throws IOException {
+    for (String each : Stream.concat(Stream.of(jar), extraJars.stream()).toList()) {
+      if (Files.exists(file) && Files.isSameFile(file, Path.of(each))) {
+        return true;
+      }
+    }
+    return false;
+  }
+
   /** Puts the program on the class path, and its options where Storm's classes look for them. */
   UserProgram install() throws IOException {
     if (artifactOptions.stream().anyMatch(value -> !value.isEmpty())) {
@@ -70,7 +72,6 @@ final class TopologyOptions {
         UserProgram.stage(
             Stream.concat(Stream.of(jar), extraJars.stream().filter(extra -> !extra.isEmpty()))
                 .toList());
-    return UserProgram.load(
-        jar, jars, mainClass, args, StormConf.install(configFile, overrides, Scratch.folder()));
+    return UserProgram.load(jar, jars, mainClass, args, conf.install());
   }
 }

@@ -4,6 +4,7 @@ import dev.landfall.cli.internal.boot.Boot;
 import dev.landfall.internal.launch.Engine;
 import dev.landfall.internal.launch.Job;
 import dev.landfall.internal.plan.Plan;
+import dev.landfall.internal.plan.Submission;
 import dev.landfall.oldjars.internal.StagedJars;
 import java.io.IOException;
 import java.lang.reflect.InvocationTargetException;
@@ -14,7 +15,6 @@ import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 
@@ -26,12 +26,14 @@ final class UserProgram {
   private final List<String> args;
 
   private final StagedJars jars;
+  private final Set<String> setKeys;
   private final Map<String, Object> defaults;
 
   private UserProgram(Method main, List<String> args, StagedJars jars, Set<String> setKeys) {
     this.main = main;
     this.args = args;
     this.jars = jars;
+    this.setKeys = setKeys;
     defaults = new HashMap<>(jars.defaults());
     defaults.keySet().removeAll(setKeys);
   }
@@ -111,19 +113,34 @@ final class UserProgram {
 
       @Override
       public Job start(Plan plan) throws Exception {
-        boolean isWaived = Boolean.TRUE.equals(plan.submission().conf().get(SKIP_CHECK));
-        Optional<String> missing =
-            isWaived ? Optional.empty() : jars.firstMissing(plan.submission());
-        if (missing.isPresent()) {
-          throw new Engine.Refusal(
-              missing.get()
-                  + " If the topology never comes to that code, add -c "
-                  + SKIP_CHECK
-                  + "=true.");
-        }
+        checkLinks(plan.submission());
         return engine.start(plan);
       }
     };
+  }
+
+  void checkLinks(Submission submission) {
+    if (!Boolean.TRUE.equals(submission.conf().get(SKIP_CHECK))) {
+      jars.firstMissing(submission)
+          .ifPresent(
+              missing -> {
+                throw new Engine.Refusal(
+                    missing
+                        + " If the topology never comes to that code, add -c "
+                        + SKIP_CHECK
+                        + "=true.");
+              });
+    }
+  }
+
+  /** The staged jars, with the topology's first. */
+  List<Path> classPath() {
+    return jars.classPath();
+  }
+
+  /** Whether storm.yaml or an option has that setting. */
+  boolean sets(String key) {
+    return setKeys.contains(key);
   }
 
   String name() {

@@ -30,23 +30,33 @@ import org.jspecify.annotations.Nullable;
 final class ExecutorOperator<I> extends HostingOperator<I, Parcel> {
   private static final long serialVersionUID = 1L;
 
+  private record Address(int edge, int task) {
+    Address(Parcel parcel) {
+      this(parcel.edge(), parcel.task());
+    }
+  }
+
   private final PackedPlan packed;
-  private final String componentId;
-  private final Map<String, OutputTag<Parcel>> backOutputs = new HashMap<>();
+  private final Wiring wiring;
+
+  /** Both by edge and receiving task. */
+  private final Map<Address, List<OutputTag<Parcel>>> forwardOutputs = new HashMap<>();
+
+  private final Map<Address, OutputTag<Parcel>> backOutputs = new HashMap<>();
   private final Queue<Parcel> backParcels = new ConcurrentLinkedQueue<>();
-  private List<OutputTag<Parcel>> outputsByEdge = List.of();
+
   private @Nullable Host host;
   private @Nullable Executor executor;
 
   ExecutorOperator(
       StreamOperatorParameters<Parcel> parameters,
       PackedPlan packed,
-      String componentId,
+      Wiring wiring,
       @Nullable Intake<I> intake,
       @Nullable Outflow outflow) {
     super(parameters, intake, outflow);
     this.packed = packed;
-    this.componentId = componentId;
+    this.wiring = wiring;
   }
 
   @Override
@@ -54,23 +64,9 @@ final class ExecutorOperator<I> extends HostingOperator<I, Parcel> {
     TaskInfo subtask = getRuntimeContext().getTaskInfo();
     host = Hosts.acquire(packed, subtask.getAttemptNumber());
     Plan plan = host.plan();
-    Component component = plan.component(componentId);
-    if (subtask.getNumberOfParallelSubtasks() != component.executors().size()) {
-      throw new IllegalStateException(
-          "Flink runs \"%s\" with %d subtasks, but it has %d executors. Give the job %d slots, and do not rescale it."
-              .formatted(
-                  component.id(),
-                  subtask.getNumberOfParallelSubtasks(),
-                  component.executors().size(),
-                  plan.width()));
-    }
-    outputsByEdge = plan.edges().stream().map(Outputs::forward).toList();
+
     Seam seam = new Seam(plan);
-    executor =
-        host.executor(
-            component.executors().get(subtask.getIndexOfThisSubtask()),
-            this::sendBack,
-            seam.asExecutorData());
+    executor = host.executor(wiring.executor(plan, subtask), this::sendBack, seam.asExecutorData());
     executor.onReady(this::postMail);
     return seam;
   }
@@ -96,18 +92,24 @@ final class ExecutorOperator<I> extends HostingOperator<I, Parcel> {
     for (int left = backParcels.size(); left > 0; left--) {
       Parcel parcel = backParcels.remove();
       emit(
-          backOutputs.computeIfAbsent(plan.executorOf(parcel.task()).component(), Outputs::back),
+          backOutputs.computeIfAbsent(new Address(parcel), unused -> wiring.back(plan, parcel)),
           parcel);
     }
-    requireNonNull(executor).ship(parcel -> emit(outputsByEdge.get(parcel.edge()), parcel));
+    requireNonNull(executor)
+        .ship(
+            parcel ->
+                forwardOutputs
+                    .computeIfAbsent(new Address(parcel), unused -> wiring.forward(plan, parcel))
+                    .forEach(tag -> emit(tag, parcel)));
   }
 
   @Override
   void awaitEnd() throws InterruptedException {
     Plan plan = requireNonNull(host).plan();
-    Component component = plan.component(componentId);
+    Component component = plan.component(requireNonNull(executor).spec().component());
     // A spout's input ends only when the job is being stopped, and it would never be idle.
-    if (!component.isSpout() || Inlets.isInlet(plan, component)) {
+    // A steered run's input ends only after its tasks have been closed.
+    if (!packed.isSteered() && (!component.isSpout() || Inlets.isInlet(plan, component))) {
       seam().awaitEnd(requireNonNull(executor)::isIdle, this::pump);
     }
   }

@@ -47,7 +47,7 @@ public final class IslandOperator<I, O> extends HostingOperator<I, O> {
       Outflow outflow,
       TypeInformation<O> type) {
     DataStream<Parcel> barriers =
-        KeepAliveSource.addTo(env, ParcelType.INSTANCE, "start of " + id)
+        KeepAliveSource.addTo(env, null, ParcelType.INSTANCE, "start of " + id)
             .uid("__start of " + id)
             .setParallelism(1)
             .rebalance();

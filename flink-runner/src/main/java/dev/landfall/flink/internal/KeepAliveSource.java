@@ -1,5 +1,7 @@
 package dev.landfall.flink.internal;
 
+import dev.landfall.internal.plan.PackedPlan;
+import dev.landfall.internal.remote.Post;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import org.apache.flink.api.common.eventtime.WatermarkStrategy;
@@ -18,13 +20,29 @@ import org.apache.flink.streaming.api.datastream.SingleOutputStreamOperator;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 import org.jspecify.annotations.Nullable;
 
-/** The input of a component that has none. It has no splits, emits nothing and never ends. */
-final class KeepAliveSource<T> implements Source<T, SourceSplit, Boolean> {
+/**
+ * The input of a component that has none. It has no splits, emits nothing, and ends only with a
+ * steered run.
+ */
+public final class KeepAliveSource<T> implements Source<T, SourceSplit, Boolean> {
   private static final long serialVersionUID = 1L;
 
-  static <T> SingleOutputStreamOperator<T> addTo(
-      StreamExecutionEnvironment env, TypeInformation<T> type, String name) {
-    return env.fromSource(new KeepAliveSource<>(), WatermarkStrategy.noWatermarks(), name, type);
+  private final @Nullable PackedPlan steered;
+
+  private KeepAliveSource(@Nullable PackedPlan steered) {
+    this.steered = steered;
+  }
+
+  public static <T> SingleOutputStreamOperator<T> addTo(
+      StreamExecutionEnvironment env,
+      @Nullable PackedPlan run,
+      TypeInformation<T> type,
+      String name) {
+    return env.fromSource(
+        new KeepAliveSource<>(run != null && run.isSteered() ? run : null),
+        WatermarkStrategy.noWatermarks(),
+        name,
+        type);
   }
 
   @Override
@@ -34,7 +52,8 @@ final class KeepAliveSource<T> implements Source<T, SourceSplit, Boolean> {
 
   @Override
   public SourceReader<T, SourceSplit> createReader(SourceReaderContext context) {
-    return new Reader<>();
+    return new Reader<>(
+        steered == null ? new CompletableFuture<>() : Post.of(steered).end().copy());
   }
 
   @Override
@@ -77,16 +96,20 @@ final class KeepAliveSource<T> implements Source<T, SourceSplit, Boolean> {
   }
 
   private static final class Reader<T> implements SourceReader<T, SourceSplit> {
-    private final CompletableFuture<Void> never = new CompletableFuture<>();
+    private final CompletableFuture<Void> end;
+
+    Reader(CompletableFuture<Void> end) {
+      this.end = end;
+    }
 
     @Override
     public InputStatus pollNext(ReaderOutput<T> output) {
-      return InputStatus.NOTHING_AVAILABLE;
+      return end.isDone() ? InputStatus.END_OF_INPUT : InputStatus.NOTHING_AVAILABLE;
     }
 
     @Override
     public CompletableFuture<Void> isAvailable() {
-      return never;
+      return end;
     }
 
     @Override

@@ -1,6 +1,7 @@
 package dev.landfall.flink.internal;
 
 import dev.landfall.internal.plan.Edge;
+import dev.landfall.internal.plan.ExecutorSpec;
 import dev.landfall.internal.transport.Parcel;
 import org.apache.flink.util.OutputTag;
 
@@ -19,5 +20,13 @@ final class Outputs {
 
   static OutputTag<Parcel> back(String receiver) {
     return new OutputTag<>("back to " + receiver, ParcelType.INSTANCE);
+  }
+
+  static OutputTag<Parcel> toExecutor(ExecutorSpec receiver) {
+    return new OutputTag<>("to executor " + receiver.id(), ParcelType.INSTANCE);
+  }
+
+  static OutputTag<Parcel> backToWorker(int worker) {
+    return new OutputTag<>("back to worker " + worker, ParcelType.INSTANCE);
   }
 }

@@ -38,6 +38,7 @@ public final class Translator {
 
   private Translator(
       Plan plan,
+      PackedPlan packed,
       StreamExecutionEnvironment env,
       Map<String, Input<?>> inputs,
       Map<String, Outflow> outflows) {
@@ -45,7 +46,7 @@ public final class Translator {
     this.env = env;
     this.inputs = inputs;
     this.outflows = outflows;
-    packed = new PackedPlan(plan, FlinkJob.isEmbedded(env));
+    this.packed = packed;
     endsWithItsInputs =
         plan.components().stream()
             .filter(Component::isSpout)
@@ -56,19 +57,29 @@ public final class Translator {
     translate(plan, env, Map.of(), Map.of());
   }
 
+  /** For a job whose packed plan others hold too. */
+  public static void translate(Plan plan, PackedPlan packed, StreamExecutionEnvironment env) {
+    new Translator(plan, packed, env, Map.of(), Map.of()).addAll();
+  }
+
   /** Takes inputs by inlet and outflows by outlet, and returns the operators by component. */
   public static Map<String, SingleOutputStreamOperator<Parcel>> translate(
       Plan plan,
       StreamExecutionEnvironment env,
       Map<String, Input<?>> inputs,
       Map<String, Outflow> outflows) {
-    Translator translator = new Translator(plan, env, inputs, outflows);
-    inputs.forEach((id, input) -> translator.addInlet(plan.component(id), input));
+    Translator translator =
+        new Translator(plan, new PackedPlan(plan, FlinkJob.isEmbedded(env)), env, inputs, outflows);
+    translator.addAll();
+    return translator.operators;
+  }
+
+  private void addAll() {
+    inputs.forEach((id, input) -> addInlet(plan.component(id), input));
     plan.components().stream()
         .filter(each -> !inputs.containsKey(each.id()))
-        .forEach(translator::addComponent);
-    plan.components().forEach(translator::addTail);
-    return translator.operators;
+        .forEach(this::addComponent);
+    plan.components().forEach(this::addTail);
   }
 
   private <T> void addInlet(Component inlet, Input<T> input) {
@@ -110,7 +121,9 @@ public final class Translator {
             ParcelType.INSTANCE,
             new OperatorFactory<T, Parcel>(
                 ExecutorOperator.class,
-                parameters -> new ExecutorOperator<>(parameters, run, id, intake, outflow)));
+                parameters ->
+                    new ExecutorOperator<>(
+                        parameters, run, new Wiring.Spread(id), intake, outflow)));
     if (outflow == null) {
       operator.setBufferTimeout(
           0); // Executors batch already, and a second wait would only add latency.
@@ -121,7 +134,9 @@ public final class Translator {
 
   private <T> DataStream<T> keepAlive(Component component, TypeInformation<T> type) {
     return place(
-        KeepAliveSource.addTo(env, type, "start"), component, "__start of " + component.id());
+        KeepAliveSource.addTo(env, packed, type, "start"),
+        component,
+        "__start of " + component.id());
   }
 
   /** A Flink job has no cycles, so what flows backwards goes on to a tail beside its receiver. */
@@ -186,7 +201,7 @@ public final class Translator {
   }
 
   @SuppressWarnings("unchecked") // Flink's varargs are generic.
-  private static <T> DataStream<T> union(DataStream<T> a, DataStream<T> b) {
+  static <T> DataStream<T> union(DataStream<T> a, DataStream<T> b) {
     return a.union(b);
   }
 

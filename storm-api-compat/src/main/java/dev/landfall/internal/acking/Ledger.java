@@ -3,6 +3,7 @@ package dev.landfall.internal.acking;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -60,16 +61,22 @@ public final class Ledger {
    * Ends a timeout period, and returns the trees that were pending all through it, oldest first.
    */
   public List<Tree> expire() {
-    List<Tree> expired = new ArrayList<>();
+    List<Tree> expired = removeIf(tree -> tree.period != period);
+    period++;
+    return expired;
+  }
+
+  /** Returns the trees that have left, oldest first. */
+  public List<Tree> removeIf(Predicate<Tree> test) {
+    List<Tree> removed = new ArrayList<>();
     for (Tree tree : table) {
-      if (tree != null && tree.period != period) {
-        expired.add(tree);
+      if (tree != null && test.test(tree)) {
+        removed.add(tree);
       }
     }
-    period++;
-    expired.forEach(tree -> remove(find(tree.root())));
-    expired.sort(Comparator.comparingLong(Tree::root));
-    return expired;
+    removed.forEach(tree -> remove(find(tree.root())));
+    removed.sort(Comparator.comparingLong(Tree::root));
+    return removed;
   }
 
   /** Returns the slot that holds {@code root}, or the free one where it would go. */

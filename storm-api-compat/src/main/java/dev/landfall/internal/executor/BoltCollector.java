@@ -51,7 +51,7 @@ final class BoltCollector implements IOutputCollector {
 
   @Override
   public void ack(Tuple input) {
-    if (hasAckers) {
+    if (hasAckers && !task.isRetired()) {
       long latency = report(AckBatch.Kind.ACK, input);
       if (task.hasHooks()) {
         new BoltAckInfo(input, task.id, latency).applyOn(task.context);
@@ -76,7 +76,16 @@ final class BoltCollector implements IOutputCollector {
 
   @Override
   public void resetTimeout(Tuple input) {
-    report(AckBatch.Kind.RESET_TIMEOUT, input);
+    if (!task.isRetired()) {
+      report(AckBatch.Kind.RESET_TIMEOUT, input);
+    }
+  }
+
+  /** Fails the input on which the bolt threw, without running more of the user's code. */
+  void abandon(Tuple input) {
+    if (hasAckers) {
+      report(AckBatch.Kind.FAIL, input);
+    }
   }
 
   @Override
@@ -94,6 +103,9 @@ final class BoltCollector implements IOutputCollector {
       String streamId,
       @Nullable Collection<Tuple> anchors,
       List<Object> values) {
+    if (task.isRetired()) {
+      return List.of();
+    }
     OutStream stream = task.stream(streamId, directTask);
     outbox.lock();
     try {

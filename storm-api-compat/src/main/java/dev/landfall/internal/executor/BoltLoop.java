@@ -24,6 +24,13 @@ final class BoltLoop extends Loop<IBolt> {
   /** By task and stream, made on first use. */
   private final @Nullable InStream[][] inputs;
 
+  /** The batch that is being executed, with which a re-created task goes on. */
+  private @Nullable Unfinished unfinished;
+
+  private @Nullable InputTuple executing;
+
+  private record Unfinished(Message.Tuples tuples, TupleBatch.Reader reader) {}
+
   BoltLoop(Executor executor, Worker worker) {
     super(executor, worker, IBolt.class);
     codec = new ValuesCodec(conf);
@@ -56,17 +63,32 @@ final class BoltLoop extends Loop<IBolt> {
 
   @Override
   void step() throws InterruptedException {
+    if (unfinished != null) {
+      execute(task(unfinished.tuples().task()), unfinished);
+      return;
+    }
     Message message = inbox.poll();
     if (message instanceof Message.Tuples tuples) {
-      execute(task(tuples.task()), tuples.batch());
-      inbox.done(tuples.batch());
+      unfinished = new Unfinished(tuples, tuples.batch().readerFor(tuples.task(), codec));
     } else if (message instanceof Message.Action action) {
-      if (awaitRoom()) {
-        action.work().run();
+      try {
+        if (awaitRoom()) {
+          action.work().run();
+        }
+      } finally {
+        inbox.doneWithOther();
       }
-      inbox.doneWithOther();
     } else {
       pause(LONG_WAIT_NANOS);
+    }
+  }
+
+  /** Inputs that the bolt held from earlier calls are left to time out. */
+  @Override
+  void abandon(Task<IBolt> task) {
+    if (executing != null) {
+      new BoltCollector(task, host.plan().hasAckers()).abandon(executing);
+      executing = null;
     }
   }
 
@@ -75,11 +97,17 @@ final class BoltLoop extends Loop<IBolt> {
     bolt.cleanup();
   }
 
-  private void execute(Task<IBolt> task, TupleBatch batch) throws InterruptedException {
+  private void execute(Task<IBolt> task, Unfinished batch) throws InterruptedException {
     @Nullable InStream[] streams = inputs[task.id - executor.spec().firstTask()];
-    TupleBatch.Reader reader = batch.readerFor(task.id, codec);
+    TupleBatch.Reader reader = batch.reader();
     while (reader.hasNext() && awaitRoom()) {
-      List<Object> values = reader.next();
+      List<Object> values;
+      try {
+        values = reader.next();
+      } catch (RuntimeException undecodable) {
+        finish(batch); // Nothing says where the next tuple starts.
+        throw undecodable;
+      }
       InStream stream = streams[reader.stream()];
       if (stream == null) {
         StreamSpec spec = host.plan().streams().get(reader.stream());
@@ -88,8 +116,19 @@ final class BoltLoop extends Loop<IBolt> {
       }
       InputTuple tuple = new InputTuple(stream, reader.source(), values);
       tuple.takeAnchors(reader);
-      execute(task, tuple);
+      try {
+        execute(task, tuple);
+      } catch (Throwable e) {
+        executing = tuple;
+        throw e;
+      }
     }
+    finish(batch);
+  }
+
+  private void finish(Unfinished batch) {
+    unfinished = null;
+    inbox.done(batch.tuples().batch());
   }
 
   private void execute(Task<IBolt> task, InputTuple tuple) {

@@ -138,6 +138,15 @@ public final class Executor {
     return running == null || running.outbox.isEmpty();
   }
 
+  /** Has the engine call {@link #ship}, which throws after a failure. */
+  void signalEngine() {
+    shipments.signal();
+  }
+
+  @Nullable Loop<?> loop() {
+    return loop;
+  }
+
   void signalIdle() {
     pauses.incrementAndGet();
     LockSupport.unpark(idleWaiter);
@@ -221,10 +230,13 @@ public final class Executor {
   /** Reports that user code threw, and ends the run. */
   void fail(int task, Throwable cause) {
     host.supervision().stats().report(spec.component(), cause);
-    String kind = host.plan().component(spec.component()).isSpout() ? "Spout" : "Bolt";
-    host.supervision()
-        .fail("%s \"%s\", task %d, failed".formatted(kind, spec.component(), task), cause);
+    host.supervision().fail(describe(task) + ", failed", cause);
     shipments.signal();
+  }
+
+  String describe(int task) {
+    String kind = host.plan().component(spec.component()).isSpout() ? "Spout" : "Bolt";
+    return "%s \"%s\", task %d".formatted(kind, spec.component(), task);
   }
 
   private void run(Worker worker) {
@@ -262,7 +274,7 @@ public final class Executor {
     }
   }
 
-  private static boolean isInterruption(Throwable e) {
+  static boolean isInterruption(Throwable e) {
     return Utils.exceptionCauseIsInstanceOf(InterruptedException.class, e)
         || (Utils.exceptionCauseIsInstanceOf(java.io.InterruptedIOException.class, e)
             && !Utils.exceptionCauseIsInstanceOf(java.net.SocketTimeoutException.class, e));

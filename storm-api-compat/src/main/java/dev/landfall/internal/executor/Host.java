@@ -1,6 +1,7 @@
 package dev.landfall.internal.executor;
 
 import dev.landfall.internal.plan.ExecutorSpec;
+import dev.landfall.internal.plan.Locality;
 import dev.landfall.internal.plan.Plan;
 import dev.landfall.internal.stats.RunStats;
 import dev.landfall.internal.transport.BackChannel;
@@ -46,10 +47,10 @@ public final class Host {
   private @Nullable Object engineState;
   private volatile boolean isShutDown;
 
-  Host(Plan plan, Supervision supervision, boolean isEmbedded) {
+  Host(Plan plan, Supervision supervision, Locality locality) {
     this.plan = plan;
     this.supervision = supervision;
-    exchange = new Exchange(plan, isEmbedded);
+    exchange = new Exchange(plan, locality, this::failForOverflow);
     timer =
         new ScheduledThreadPoolExecutor(
             1, work -> newThread(work, "landfall-timer"), new ThreadPoolExecutor.DiscardPolicy());
@@ -57,7 +58,7 @@ public final class Host {
 
   /** Returns a host that no other engine instance shares, and that the caller shuts down. */
   public static Host standalone(Plan plan) {
-    return new Host(plan, new Supervision(plan, false), true);
+    return new Host(plan, new Supervision(plan, Supervision.Owner.ENGINE), Locality.ONE_JVM);
   }
 
   public Plan plan() {
@@ -101,6 +102,11 @@ public final class Host {
   public boolean isComplete() {
     return executors.size()
         == plan.components().stream().mapToInt(each -> each.executors().size()).sum();
+  }
+
+  /** Returns the tasks that have been started here. */
+  public List<Integer> tasks() {
+    return executors.values().stream().flatMap(each -> each.spec().tasks().stream()).toList();
   }
 
   public void wakeAll() {
@@ -195,6 +201,15 @@ public final class Host {
           }
           return executor;
         });
+  }
+
+  private void failForOverflow(int task, Throwable cause) {
+    ExecutorSpec spec = plan.executorOf(task);
+    if (!supervision.failure().isDone()) {
+      supervision.stats().report(spec.component(), cause);
+      supervision.fail("A cycle has outgrown its limit", cause);
+      executors.values().forEach(Executor::signalEngine);
+    }
   }
 
   private void shutDown(int index, Worker worker, boolean runsHooks) {

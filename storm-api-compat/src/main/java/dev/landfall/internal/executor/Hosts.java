@@ -2,6 +2,7 @@ package dev.landfall.internal.executor;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.landfall.internal.plan.Locality;
 import dev.landfall.internal.plan.PackedPlan;
 import dev.landfall.internal.plan.Plan;
 import java.util.HashMap;
@@ -25,6 +26,9 @@ public final class Hosts {
   private static final Map<Key, Lease> LEASES = new HashMap<>();
   private static final Map<String, Supervision> LAUNCHED = new ConcurrentHashMap<>();
 
+  /** A cluster job has a class loader of its own, so an entry ends with the job. */
+  private static final Map<String, Supervision> STEERED = new ConcurrentHashMap<>();
+
   private Hosts() {}
 
   /**
@@ -35,18 +39,7 @@ public final class Hosts {
    */
   public static synchronized Host acquire(PackedPlan packed, int attempt) {
     Lease lease =
-        LEASES.computeIfAbsent(
-            new Key(packed.runId(), attempt),
-            key -> {
-              Plan plan = packed.unpack();
-              // Tasks that find the launch in their own JVM run on an embedded engine.
-              Supervision launched = LAUNCHED.get(plan.runId());
-              return new Lease(
-                  new Host(
-                      plan,
-                      launched == null ? new Supervision(plan, false) : launched,
-                      launched != null || packed.isInOneJvm()));
-            });
+        LEASES.computeIfAbsent(new Key(packed.runId(), attempt), key -> new Lease(newHost(packed)));
     lease.holders++;
     return lease.host;
   }
@@ -76,11 +69,37 @@ public final class Hosts {
         .toList();
   }
 
+  /** Returns what all attempts of a steered run share in this JVM. */
+  public static Supervision steered(Plan plan) {
+    return STEERED.computeIfAbsent(
+        plan.runId(), id -> new Supervision(plan, Supervision.Owner.STEWARD));
+  }
+
   public static void launched(Plan plan, Supervision supervision) {
     LAUNCHED.put(plan.runId(), supervision);
   }
 
   public static void forget(Plan plan) {
     LAUNCHED.remove(plan.runId());
+  }
+
+  private static Host newHost(PackedPlan packed) {
+    Plan plan = packed.unpack();
+    Supervision launched = LAUNCHED.get(plan.runId());
+    if (launched != null) {
+      // Tasks that find the launch in their own JVM run on an embedded engine.
+      return new Host(plan, launched, Locality.ONE_JVM);
+    }
+    Host host =
+        new Host(
+            plan,
+            packed.isSteered()
+                ? steered(plan).forAttempt()
+                : new Supervision(plan, Supervision.Owner.ENGINE),
+            packed.locality());
+    if (host.supervision().isEnded()) {
+      host.shutDown();
+    }
+    return host;
   }
 }

@@ -11,12 +11,16 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BooleanSupplier;
 import org.apache.storm.Config;
 import org.apache.storm.ICredentialsListener;
 import org.apache.storm.hooks.ITaskHook;
 import org.apache.storm.utils.ConfigUtils;
 import org.apache.storm.utils.ObjectReader;
+import org.apache.storm.utils.Time;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * The life of an executor's tasks, in Storm's order. But for {@link #close} and {@link #isQuiet},
@@ -31,6 +35,8 @@ abstract class Loop<T> {
   /** Nothing says when a full receiver has room again, so the sender looks this often. */
   static final long CONGESTION_WAIT_NANOS = Duration.ofMillis(1).toNanos();
 
+  private static final Logger LOG = LoggerFactory.getLogger(Loop.class);
+
   final Executor executor;
   final Host host;
   final Inbox inbox;
@@ -41,9 +47,15 @@ abstract class Loop<T> {
   final BooleanSupplier sampler;
   final List<Task<T>> tasks = new ArrayList<>();
 
+  /** The latest numbers that v1 metrics gave, by task and name. */
+  final Map<Integer, Map<String, Number>> v1Values = new ConcurrentHashMap<>();
+
+  final long startedAtMillis = Time.currentTimeMillis();
+
   /** The task whose code runs now, and so is to blame for an exception. */
   int currentTask;
 
+  private volatile boolean isOpen;
   private final Class<T> type;
   private final ExecutorData data = new ExecutorData();
 
@@ -77,7 +89,10 @@ abstract class Loop<T> {
 
   abstract void close(T component);
 
-  final void run() throws InterruptedException {
+  /** Gives up what a task that has thrown was working on. */
+  abstract void abandon(Task<T> task);
+
+  final void run() throws Throwable {
     for (int id : executor.spec().tasks()) {
       currentTask = id;
       tasks.add(new Task<>(this, type, worker.contextFor(id, data)));
@@ -88,17 +103,56 @@ abstract class Loop<T> {
     if (executor.isStopping()) {
       return;
     }
-    for (Task<T> task : tasks) {
-      currentTask = task.id;
-      if (task.component instanceof ICredentialsListener listener) {
-        listener.setCredentials(new HashMap<>(host.plan().submission().credentials()));
+    Recovery<T> recovery = new Recovery<>(this);
+    for (int id : executor.spec().tasks()) {
+      try {
+        start(task(id));
+      } catch (Throwable e) {
+        recovery.from(e);
       }
-      open(task);
     }
+    isOpen = true;
     data.isOpen().set(true);
     startTimers();
     while (!executor.isStopping()) {
-      step();
+      try {
+        step();
+      } catch (Throwable e) {
+        recovery.from(e);
+      }
+    }
+  }
+
+  final void start(Task<T> task) {
+    currentTask = task.id;
+    if (task.component instanceof ICredentialsListener listener) {
+      listener.setCredentials(new HashMap<>(host.plan().submission().credentials()));
+    }
+    data.isOpen().set(false); // Only then may a task register v1 metrics.
+    open(task);
+    data.isOpen().set(isOpen);
+  }
+
+  /** Returns a fresh copy that is not open yet, and may register the same metrics again. */
+  final Task<T> replace(Task<T> old) {
+    data.metrics().values().forEach(byTask -> byTask.remove(old.id));
+    worker.forgetGauges(old.id);
+    Task<T> fresh = new Task<>(this, type, worker.contextFor(old.id, data));
+    tasks.set(old.id - executor.spec().firstTask(), fresh);
+    return fresh;
+  }
+
+  /**
+   * Storm would end the process, but this JVM lives on and must not leak. Any thread may call it.
+   */
+  final void closeRetired(Task<T> task) {
+    if (task.claimClose()) {
+      try {
+        task.context.getHooks().forEach(ITaskHook::cleanup);
+        close(task.component);
+      } catch (Throwable e) {
+        LOG.debug("{}, threw again while it was closed", executor.describe(task.id), e);
+      }
     }
   }
 
@@ -122,10 +176,10 @@ abstract class Loop<T> {
   }
 
   final void close() {
-    List<Task<T>> created = List.copyOf(tasks);
+    List<Task<T>> created = List.copyOf(tasks).stream().filter(Task::claimClose).toList();
     created.forEach(
         task -> guarded(task.id, () -> task.context.getHooks().forEach(ITaskHook::cleanup)));
-    if (data.isOpen().get()) {
+    if (isOpen) {
       created.forEach(task -> guarded(task.id, () -> close(task.component)));
     }
   }

@@ -8,6 +8,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.concurrent.ConcurrentHashMap;
 import org.apache.storm.Config;
 import org.apache.storm.Constants;
 import org.apache.storm.metric.api.IMetricsConsumer;
@@ -93,6 +94,7 @@ final class MetricsReport {
             (name, metric) -> {
               Object value = metric.getValueAndReset();
               if (value != null) {
+                keep(task, name, value);
                 points.add(new IMetricsConsumer.DataPoint(name, value, metric.getDimensions()));
               }
             });
@@ -100,6 +102,14 @@ final class MetricsReport {
       points.addAll(loop.worker.v2Points(task, this));
     }
     return points;
+  }
+
+  private void keep(int task, String name, Object value) {
+    if (value instanceof Number number) {
+      loop.v1Values.computeIfAbsent(task, unused -> new ConcurrentHashMap<>()).put(name, number);
+    } else if (value instanceof Map<?, ?> parts) {
+      parts.forEach((part, each) -> keep(task, name + "." + part, each));
+    }
   }
 
   private static void emit(Task<?> task, List<Object> values) {

@@ -88,6 +88,9 @@ final class SpoutCollector implements ISpoutOutputCollector {
       String streamId,
       List<Object> values,
       @Nullable Object messageId) {
+    if (task.isRetired()) {
+      return List.of();
+    }
     OutStream stream = task.stream(streamId, directTask);
     List<Integer> receivers;
     task.outbox.lock();

@@ -8,9 +8,11 @@ import dev.landfall.internal.transport.AckBatch;
 import dev.landfall.internal.transport.Inbox;
 import dev.landfall.internal.transport.Message;
 import dev.landfall.internal.worker.Worker;
-import java.util.ArrayList;
+import java.util.ArrayDeque;
 import java.util.List;
+import java.util.Queue;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Predicate;
 import org.apache.storm.Config;
 import org.apache.storm.policy.IWaitStrategy;
 import org.apache.storm.policy.WaitStrategyProgressive;
@@ -31,18 +33,25 @@ final class SpoutLoop extends Loop<ISpout> {
   private final int maxPending;
   private final long idleNanos;
   private final @Nullable IWaitStrategy ownWaitStrategy;
-  private final List<SpoutCollector> collectors = new ArrayList<>();
+  private final SpoutCollector[] collectors;
 
   /**
    * A sender on a back edge never waits, lest a cycle deadlock, so its spouts wait in its place.
    */
   private final List<Inbox> behindBackEdges;
 
+  /** News that has not been told yet. It outlasts an exception from one of the tasks. */
+  private final Queue<Tree> expired = new ArrayDeque<>();
+
+  private @Nullable AckBatch acks;
+  private int nextAck;
+
   private int idleCount;
   private volatile boolean isActive;
 
   SpoutLoop(Executor executor, Worker worker) {
     super(executor, worker, ISpout.class);
+    collectors = new SpoutCollector[executor.spec().tasks().size()];
     behindBackEdges =
         host.plan().behindBackEdges(host.plan().component(executor.spec().component())).stream()
             .flatMap(bolt -> bolt.executors().stream())
@@ -73,8 +82,24 @@ final class SpoutLoop extends Loop<ISpout> {
   @Override
   void open(Task<ISpout> task) {
     SpoutCollector collector = new SpoutCollector(this, task);
-    collectors.add(collector);
+    collectors[task.id - executor.spec().firstTask()] = collector;
     task.component.open(conf, task.context, new SpoutOutputCollector(collector));
+    if (isActive) {
+      task.component.activate();
+    }
+  }
+
+  /** As after the restart of a Storm worker, a new copy hears nothing of the old one's trees. */
+  @Override
+  void abandon(Task<ISpout> task) {
+    Predicate<Tree> isItsOwn = tree -> Ids.spoutTask(tree.root()) == task.id;
+    expired.removeIf(isItsOwn);
+    outbox.lock();
+    try {
+      var unused = ledger.removeIf(isItsOwn);
+    } finally {
+      outbox.unlock();
+    }
   }
 
   @Override
@@ -85,14 +110,12 @@ final class SpoutLoop extends Loop<ISpout> {
 
   @Override
   void tick(int seconds) {
-    List<Tree> expired;
     outbox.lock();
     try {
-      expired = ledger.expire();
+      expired.addAll(ledger.expire());
     } finally {
       outbox.unlock();
     }
-    expired.forEach(tree -> collectorOf(tree).failed(tree));
   }
 
   @Override
@@ -129,31 +152,46 @@ final class SpoutLoop extends Loop<ISpout> {
 
   /** Takes only what is there now: a spout that replays inside fail could go on for ever. */
   private void takeMessages() {
+    tell();
     for (int left = inbox.size(); left > 0 && !executor.isStopping(); left--) {
       Message message = inbox.poll();
-      if (message instanceof AckBatch acks) {
-        settle(acks);
-        inbox.doneWithOther();
-      } else if (message instanceof Message.Action action) {
-        action.work().run();
+      try {
+        if (message instanceof AckBatch batch) {
+          acks = batch;
+          nextAck = 0;
+        } else if (message instanceof Message.Action action) {
+          action.work().run();
+        }
+        tell();
+      } finally {
         inbox.doneWithOther();
       }
     }
   }
 
-  private void settle(AckBatch acks) {
-    int next = 0;
-    while (next < acks.size()) {
+  private void tell() {
+    while (!expired.isEmpty()) {
+      Tree tree = expired.remove();
+      collectorOf(tree).failed(tree);
+    }
+    if (acks != null) {
+      settle(acks);
+      acks = null;
+    }
+  }
+
+  private void settle(AckBatch batch) {
+    while (nextAck < batch.size()) {
       Tree ended = null;
       outbox.lock();
       try {
-        while (ended == null && next < acks.size()) {
-          ended = apply(acks, next++);
+        while (ended == null && nextAck < batch.size()) {
+          ended = apply(batch, nextAck++);
         }
       } finally {
         outbox.unlock();
       }
-      if (ended != null && acks.kind(next - 1) == AckBatch.Kind.ACK) {
+      if (ended != null && batch.kind(nextAck - 1) == AckBatch.Kind.ACK) {
         collectorOf(ended).acked(ended);
       } else if (ended != null) {
         collectorOf(ended).failed(ended);
@@ -207,6 +245,6 @@ final class SpoutLoop extends Loop<ISpout> {
 
   private SpoutCollector collectorOf(Tree tree) {
     currentTask = Ids.spoutTask(tree.root());
-    return collectors.get(currentTask - executor.spec().firstTask());
+    return collectors[currentTask - executor.spec().firstTask()];
   }
 }

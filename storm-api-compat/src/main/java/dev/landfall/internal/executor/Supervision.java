@@ -4,24 +4,54 @@ import dev.landfall.TopologyFailedException;
 import dev.landfall.internal.plan.Plan;
 import dev.landfall.internal.stats.RunStats;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicBoolean;
 
 /** What a running topology and whoever controls it tell each other. Thread safe. */
 public final class Supervision {
-  private final RunStats stats;
-  private final CompletableFuture<TopologyFailedException> failure = new CompletableFuture<>();
-  private final boolean isLaunchedHere;
-  private volatile boolean isActive;
-  private volatile boolean isEnded;
-
-  public Supervision(Plan plan, boolean isLaunchedHere) {
-    this.isLaunchedHere = isLaunchedHere;
-    stats = new RunStats(plan);
-    isActive = plan.submission().isActive();
+  /** Who ends a run, and answers for its failures. */
+  public enum Owner {
+    /** A launch in this JVM. An exception ends the run. */
+    LAUNCH,
+    /** The engine. An exception fails its job. */
+    ENGINE,
+    /**
+     * A cluster job's steward. A task that throws is re-created, and other failures fail the job.
+     */
+    STEWARD
   }
 
-  /** Whether a launch in this JVM ends the run and reports its failure, and not the engine. */
+  private final Owner owner;
+  private final RunStats stats;
+  private final AtomicBoolean isActive;
+  private final AtomicBoolean isEnded;
+  private final CompletableFuture<TopologyFailedException> failure = new CompletableFuture<>();
+
+  public Supervision(Plan plan, Owner owner) {
+    this(
+        owner,
+        new RunStats(plan),
+        new AtomicBoolean(owner != Owner.STEWARD && plan.submission().isActive()),
+        new AtomicBoolean());
+  }
+
+  private Supervision(Owner owner, RunStats stats, AtomicBoolean isActive, AtomicBoolean isEnded) {
+    this.owner = owner;
+    this.stats = stats;
+    this.isActive = isActive;
+    this.isEnded = isEnded;
+  }
+
+  /** Returns one that shares all but the failure, which a restart of the job leaves behind. */
+  Supervision forAttempt() {
+    return new Supervision(owner, stats, isActive, isEnded);
+  }
+
   public boolean isLaunchedHere() {
-    return isLaunchedHere;
+    return owner == Owner.LAUNCH;
+  }
+
+  boolean recreatesTasks() {
+    return owner == Owner.STEWARD;
   }
 
   public RunStats stats() {
@@ -45,19 +75,19 @@ public final class Supervision {
   }
 
   public boolean isActive() {
-    return isActive;
+    return isActive.get();
   }
 
   public void setActive(boolean active) {
-    isActive = active;
+    isActive.set(active);
   }
 
   /** Whether it is too late to start an executor. */
   public boolean isEnded() {
-    return isEnded || failure.isDone();
+    return isEnded.get() || failure.isDone();
   }
 
   public void end() {
-    isEnded = true;
+    isEnded.set(true);
   }
 }

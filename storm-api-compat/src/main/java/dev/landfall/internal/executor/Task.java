@@ -5,9 +5,11 @@ import static java.util.Objects.requireNonNull;
 import dev.landfall.internal.plan.StreamSpec;
 import dev.landfall.internal.stats.Counts;
 import dev.landfall.internal.stats.RunStats;
+import dev.landfall.internal.transport.Message;
 import dev.landfall.internal.transport.Outbox;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.apache.storm.Config;
 import org.apache.storm.Thrift;
 import org.apache.storm.generated.ComponentObject;
@@ -37,6 +39,9 @@ final class Task<T> {
   final Outbox outbox;
   final boolean isDebug;
 
+  private final Runnable closeRetired;
+  private final AtomicBoolean isClosed = new AtomicBoolean();
+  private volatile @Nullable Throwable death;
   private final Executor executor;
   private final RunStats stats;
   private final Map<String, OutStream> streams = new HashMap<>();
@@ -46,6 +51,7 @@ final class Task<T> {
     id = context.getThisTaskId();
     outbox = loop.outbox;
     executor = loop.executor;
+    closeRetired = () -> loop.closeRetired(this);
     stats = loop.host.supervision().stats();
     isDebug = ObjectReader.getBoolean(loop.conf.get(Config.TOPOLOGY_DEBUG), false);
     for (Routes.Route route : loop.routes.all()) {
@@ -87,11 +93,31 @@ final class Task<T> {
     LOG.info("{}:{} {} {}", context.getThisComponentId(), id, step, subject);
   }
 
+  /** Whether it has failed and is to be replaced. Its threads may live on, but are not heard. */
+  boolean isRetired() {
+    return death != null;
+  }
+
+  /** Returns the first cause that was given. {@code ifFirst} runs before another caller returns. */
+  synchronized Throwable retire(Throwable cause, Runnable ifFirst) {
+    Throwable first = death;
+    if (first != null) {
+      return first;
+    }
+    death = cause;
+    ifFirst.run();
+    return cause;
+  }
+
+  /** Returns true once. */
+  boolean claimClose() {
+    return !isClosed.getAndSet(true);
+  }
+
   void reportError(Throwable error) {
     if (ShellDeath.isBeingReported()) {
       if (!executor.isStopping()) {
-        executor.fail(
-            id,
+        failFromOutside(
             new IllegalStateException(
                 "Its subprocess has died, hangs or broke the protocol", error));
       }
@@ -99,6 +125,31 @@ final class Task<T> {
     }
     LOG.error("Task {} of \"{}\" reported an error", id, context.getThisComponentId(), error);
     stats.report(context.getThisComponentId(), error);
+  }
+
+  private void failFromOutside(RuntimeException cause) {
+    if (!executor.host().supervision().recreatesTasks()) {
+      executor.fail(id, cause);
+      return;
+    }
+    var unused =
+        retire(
+            cause,
+            () -> {
+              executor
+                  .inbox()
+                  .add(
+                      new Message.Action(
+                          () -> {
+                            if (requireNonNull(executor.loop()).tasks.contains(this)) {
+                              throw cause;
+                            }
+                          }));
+              // The executor may be waiting for the subprocess: a bolt on a queue, a spout on a
+              // pipe.
+              executor.interrupt();
+              closeRetired.run();
+            });
   }
 
   private static Object instantiate(StormTopology topology, String id) {

@@ -35,8 +35,8 @@ public interface Engine {
 
   Job start(Plan plan) throws Exception;
 
-  /** A plan is past an engine's limit. The message names the cause and the remedy. */
-  final class Refusal extends Exception {
+  /** An engine or a cluster cannot do what is asked. The message names the cause and the remedy. */
+  final class Refusal extends RuntimeException {
     private static final long serialVersionUID = 1L;
 
     public Refusal(String message) {

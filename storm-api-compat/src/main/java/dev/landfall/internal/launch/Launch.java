@@ -9,7 +9,6 @@ import dev.landfall.internal.executor.Supervision;
 import dev.landfall.internal.plan.Plan;
 import dev.landfall.internal.stats.RunStats;
 import java.time.Duration;
-import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
@@ -17,15 +16,9 @@ import org.apache.storm.shade.com.google.common.util.concurrent.Uninterruptibles
 import org.apache.storm.utils.Time;
 
 /** One run of a topology, seen from the JVM that started it. */
-public final class Launch implements RunningTopology {
+public final class Launch implements RunningTopology, Live {
   private static final Duration DRAIN_LIMIT = Duration.ofSeconds(5);
   private static final Duration POLL = Duration.ofMillis(10);
-
-  /** Trees that a bolt holds on to, in a window say, would keep a drain waiting for nothing. */
-  private static final int QUIET_POLLS_WITH_PENDING = 50;
-
-  /** A tuple may pass between two looks at the executors, so one quiet poll proves nothing. */
-  private static final int QUIET_POLLS = 3;
 
   private final Plan plan;
   private final Supervision supervision;
@@ -48,7 +41,7 @@ public final class Launch implements RunningTopology {
 
   /** Starts the job, and for an embedded one waits until its executors run or it has failed. */
   public static Launch start(Plan plan, Callable<Job> engine) {
-    Supervision supervision = new Supervision(plan, true);
+    Supervision supervision = new Supervision(plan, Supervision.Owner.LAUNCH);
     Hosts.launched(plan, supervision);
     Launch launch;
     try {
@@ -67,10 +60,12 @@ public final class Launch implements RunningTopology {
     return launch;
   }
 
+  @Override
   public Plan plan() {
     return plan;
   }
 
+  @Override
   public RunStats stats() {
     return supervision.stats();
   }
@@ -84,11 +79,12 @@ public final class Launch implements RunningTopology {
     return wasCutShort;
   }
 
+  @Override
   public int uptimeSeconds() {
     return (int) TimeUnit.MILLISECONDS.toSeconds(Time.deltaMs(startedAtMillis));
   }
 
-  /** The status in Nimbus's words. */
+  @Override
   public String status() {
     if (isKilled) {
       return "KILLED";
@@ -204,11 +200,10 @@ public final class Launch implements RunningTopology {
 
   private void shutDownWhenEnding() {
     try {
-      // Even a kill with no wait lets the spouts see their deactivation.
       if (ending.join()) {
-        wasCutShort = !drain(DRAIN_LIMIT) && !hasFailed();
+        wasCutShort = !Drain.await(plan, supervision, DRAIN_LIMIT) && !hasFailed();
       } else {
-        var unused = drain(Duration.ofMillis(100));
+        Drain.afterKill(plan, supervision);
       }
       supervision.end();
       Hosts.of(plan).forEach(Host::shutDown);
@@ -225,23 +220,5 @@ public final class Launch implements RunningTopology {
     } else {
       termination.completeExceptionally(failure);
     }
-  }
-
-  /** Returns whether all came to rest. */
-  private boolean drain(Duration limit) {
-    long deadline = System.nanoTime() + limit.toNanos();
-    int quietPolls = 0;
-    while (System.nanoTime() - deadline < 0 && !supervision.isEnded()) {
-      List<Host> hosts = Hosts.of(plan);
-      quietPolls = hosts.stream().allMatch(Host::isQuiet) ? quietPolls + 1 : 0;
-      if (quietPolls
-          >= (hosts.stream().anyMatch(Host::hasPendingTrees)
-              ? QUIET_POLLS_WITH_PENDING
-              : QUIET_POLLS)) {
-        return true;
-      }
-      Uninterruptibles.sleepUninterruptibly(POLL);
-    }
-    return false;
   }
 }

@@ -2,7 +2,7 @@ package dev.landfall.internal.nimbus;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.landfall.internal.launch.Launch;
+import dev.landfall.internal.launch.Live;
 import dev.landfall.internal.plan.ExecutorSpec;
 import dev.landfall.internal.plan.Plan;
 import dev.landfall.internal.stats.Counts;
@@ -14,6 +14,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
+import org.apache.storm.Config;
 import org.apache.storm.generated.BoltStats;
 import org.apache.storm.generated.ErrorInfo;
 import org.apache.storm.generated.ExecutorInfo;
@@ -32,19 +33,22 @@ final class Descriptions {
 
   private Descriptions() {}
 
-  static TopologySummary summary(Launch launch) {
+  static TopologySummary summary(Live launch) {
     Plan plan = launch.plan();
-    return new TopologySummary(
-        launch.id(),
-        plan.submission().name(),
-        plan.taskCount(),
-        plan.executors().size(),
-        plan.workerCount(),
-        launch.uptimeSeconds(),
-        launch.status());
+    TopologySummary summary =
+        new TopologySummary(
+            launch.id(),
+            plan.submission().name(),
+            plan.taskCount(),
+            plan.executors().size(),
+            plan.workerCount(),
+            launch.uptimeSeconds(),
+            launch.status());
+    summary.set_owner((String) plan.submission().conf().get(Config.TOPOLOGY_SUBMITTER_USER));
+    return summary;
   }
 
-  static ExecutorSummary summary(Launch launch, ExecutorSpec spec) {
+  static ExecutorSummary summary(Live launch, ExecutorSpec spec) {
     return new ExecutorSummary(
         new ExecutorInfo(spec.firstTask(), spec.firstTask() + spec.tasks().size() - 1),
         spec.component(),
@@ -53,11 +57,7 @@ final class Descriptions {
         launch.uptimeSeconds());
   }
 
-  static TopologyInfo info(Launch launch) {
-    return info(launch, new GetInfoOptions());
-  }
-
-  static TopologyInfo info(Launch launch, GetInfoOptions options) {
+  static TopologyInfo info(Live launch, GetInfoOptions options) {
     List<ExecutorSummary> executors = new ArrayList<>();
     Map<String, List<ErrorInfo>> errors = new HashMap<>();
     Plan plan = launch.plan();
@@ -85,7 +85,7 @@ final class Descriptions {
         errors);
   }
 
-  private static ExecutorStats stats(Launch launch, ExecutorSpec spec) {
+  private static ExecutorStats stats(Live launch, ExecutorSpec spec) {
     Map<Window, Map<GlobalStreamId, Counts>> in = new EnumMap<>(Window.class);
     Map<Window, Map<String, Counts>> out = new EnumMap<>(Window.class);
     for (Window window : Window.values()) {

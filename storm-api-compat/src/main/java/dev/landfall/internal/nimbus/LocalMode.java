@@ -24,6 +24,7 @@ import org.slf4j.LoggerFactory;
 public final class LocalMode implements Closeable {
   private static final Logger LOG = LoggerFactory.getLogger(LocalMode.class);
   private static volatile @Nullable LocalMode installed;
+  private static volatile boolean isForbidden;
 
   private final Engine engine;
   private final Map<String, Object> defaults;
@@ -64,11 +65,21 @@ public final class LocalMode implements Closeable {
     return mode;
   }
 
+  /** For a program whose topologies are meant for a cluster. */
+  public static void forbid() {
+    isForbidden = true;
+  }
+
   /**
    * Starts the site of a {@code LocalCluster}. With no local mode, the engine is the class path's.
    */
   public static LocalSite startSite(Map<String, Object> daemonConf)
       throws IOException, InterruptedException {
+    if (isForbidden) {
+      throw new Unsupported(
+          "LocalCluster in this command",
+          "Use 'landfall local', or give main the arguments with which it calls StormSubmitter.");
+    }
     LocalMode mode = installed;
     return mode != null
         ? mode.add(daemonConf)

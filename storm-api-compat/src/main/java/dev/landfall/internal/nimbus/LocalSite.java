@@ -12,17 +12,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Consumer;
-import java.util.function.Function;
 import org.apache.storm.Config;
-import org.apache.storm.generated.NotAliveException;
 import org.apache.storm.generated.StormTopology;
 import org.apache.storm.generated.SubmitOptions;
 import org.apache.storm.thrift.TException;
 import org.apache.storm.utils.Utils;
 import org.apache.storm.utils.WrappedAlreadyAliveException;
-import org.apache.storm.utils.WrappedInvalidTopologyException;
-import org.apache.storm.utils.WrappedNotAliveException;
-import org.apache.storm.validation.ConfigValidation;
 import org.jspecify.annotations.Nullable;
 
 /** One local cluster: an engine, a conf, a ZooKeeper, and the topologies on them. Thread safe. */
@@ -93,15 +88,7 @@ public final class LocalSite implements Closeable {
     return allRest;
   }
 
-  Launch named(String name) throws NotAliveException {
-    return find(name, launch -> launch.plan().submission().name());
-  }
-
-  Launch withId(String id) throws NotAliveException {
-    return find(id, Launch::id);
-  }
-
-  boolean isFree(String name) {
+  private boolean isFree(String name) {
     return running().stream().noneMatch(launch -> launch.plan().submission().name().equals(name));
   }
 
@@ -117,14 +104,7 @@ public final class LocalSite implements Closeable {
     if (!isFree(name)) {
       throw new WrappedAlreadyAliveException(name + " is already alive");
     }
-    try {
-      Utils.validateTopologyName(name);
-      ConfigValidation.validateTopoConf(topologyConf);
-    } catch (IllegalArgumentException e) {
-      throw new WrappedInvalidTopologyException(e.getMessage());
-    }
-    Plan plan =
-        Plan.of(Submission.accept(name, Utils.merge(conf, topologyConf), topology, options));
+    Plan plan = Plan.of(Submission.ofRequest(name, conf, topologyConf, topology, options));
     Launch launch = Launch.start(plan, () -> engine.start(plan));
     launches.add(launch);
     listener.accept(launch);
@@ -142,12 +122,5 @@ public final class LocalSite implements Closeable {
     if (ownZooKeeper != null) {
       ownZooKeeper.close();
     }
-  }
-
-  private Launch find(String wanted, Function<Launch, String> key) throws NotAliveException {
-    return running().stream()
-        .filter(launch -> key.apply(launch).equals(wanted))
-        .findFirst()
-        .orElseThrow(() -> new WrappedNotAliveException(wanted + " is not alive"));
   }
 }

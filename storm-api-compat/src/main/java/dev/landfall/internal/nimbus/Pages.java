@@ -1,6 +1,6 @@
 package dev.landfall.internal.nimbus;
 
-import dev.landfall.internal.launch.Launch;
+import dev.landfall.internal.launch.Live;
 import dev.landfall.internal.plan.Component;
 import dev.landfall.internal.plan.ExecutorSpec;
 import dev.landfall.internal.plan.Plan;
@@ -28,12 +28,12 @@ import org.jspecify.annotations.Nullable;
 
 /** The sums that Storm's UI shows for a topology or a component, over one window. */
 final class Pages {
-  private final Launch launch;
+  private final Live launch;
   private final Plan plan;
   private final Window window;
   private final boolean includesSystem;
 
-  Pages(Launch launch, @Nullable String window, boolean includesSystem) {
+  Pages(Live launch, @Nullable String window, boolean includesSystem) {
     this.launch = launch;
     this.window = window == null ? Window.ALL_TIME : Window.labelled(window);
     this.includesSystem = includesSystem;
@@ -151,12 +151,8 @@ final class Pages {
     return stats;
   }
 
-  /** The share of the last ten minutes that the executor has spent in {@code execute}. */
   private double capacity(ExecutorSpec executor) {
-    Counts counts = sum(executor.tasks(), Window.TEN_MINUTES, any -> true);
-    long millis =
-        Math.min(Window.TEN_MINUTES.seconds(), Math.max(1, launch.uptimeSeconds())) * 1000L;
-    return counts.received * counts.executeLatency().millis() / millis;
+    return launch.stats().capacity(executor.tasks(), launch.uptimeSeconds());
   }
 
   private Counts sum(List<Integer> tasks, Window over, Predicate<GlobalStreamId> streams) {

@@ -13,7 +13,8 @@ public final class PackedPlan implements Serializable {
   private final String runId;
   private final byte[] bytes;
 
-  private final boolean isInOneJvm;
+  private final Locality locality;
+  private final boolean isSteered;
 
   public PackedPlan(Plan plan) {
     this(plan, false);
@@ -21,7 +22,17 @@ public final class PackedPlan implements Serializable {
 
   /** {@code isInOneJvm} is for a run with no launch to say so: one inside a native program. */
   public PackedPlan(Plan plan, boolean isInOneJvm) {
-    this.isInOneJvm = isInOneJvm;
+    this(plan, isInOneJvm ? Locality.ONE_JVM : Locality.ANY, false);
+  }
+
+  /** Returns the plan of a job on a cluster, whose JVMs each take orders from a steward. */
+  public static PackedPlan steered(Plan plan, Locality locality) {
+    return new PackedPlan(plan, locality, true);
+  }
+
+  private PackedPlan(Plan plan, Locality locality, boolean isSteered) {
+    this.locality = locality;
+    this.isSteered = isSteered;
     runId = plan.runId();
     bytes = Utils.javaSerialize(plan);
   }
@@ -30,8 +41,12 @@ public final class PackedPlan implements Serializable {
     return runId;
   }
 
-  public boolean isInOneJvm() {
-    return isInOneJvm;
+  public Locality locality() {
+    return locality;
+  }
+
+  public boolean isSteered() {
+    return isSteered;
   }
 
   public Plan unpack() {

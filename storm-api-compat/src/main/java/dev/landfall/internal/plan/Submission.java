@@ -4,6 +4,7 @@ import dev.landfall.internal.legacy.OldNames;
 import java.io.Serializable;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.Stream;
 import org.apache.storm.Config;
 import org.apache.storm.daemon.StormCommon;
 import org.apache.storm.generated.ComponentCommon;
@@ -54,6 +55,23 @@ public record Submission(
     return accept(name, merged, topology, new SubmitOptions(TopologyInitialStatus.ACTIVE));
   }
 
+  /** Accepts what Nimbus is sent, with its checks, over the settings of the cluster. */
+  public static Submission ofRequest(
+      String name,
+      Map<String, Object> clusterConf,
+      Map<String, Object> conf,
+      StormTopology topology,
+      SubmitOptions options)
+      throws InvalidTopologyException {
+    try {
+      Utils.validateTopologyName(name);
+      ConfigValidation.validateTopoConf(conf);
+    } catch (IllegalArgumentException e) {
+      throw new WrappedInvalidTopologyException(e.getMessage());
+    }
+    return accept(name, Utils.merge(clusterConf, conf), topology, options);
+  }
+
   /** Accepts a topology whose {@code conf} already holds the cluster's settings under its own. */
   public static Submission accept(
       String name, Map<String, Object> conf, StormTopology topology, SubmitOptions options)
@@ -87,6 +105,33 @@ public record Submission(
     }
     return new Submission(
         name, id, confJson, user, StormCommon.systemTopology(conf(), user), isActive, credentials);
+  }
+
+  public Submission withId(String newId) {
+    String json = JSONValue.toJSONString(Utils.merge(conf(), Map.of(Config.STORM_ID, newId)));
+    return new Submission(name, newId, json, userTopology, systemTopology, isActive, credentials);
+  }
+
+  /** Returns the same topology, with the same id and task ids, on other workers and executors. */
+  public Submission rebalanced(int workers, Map<String, Integer> executors, boolean startsActive)
+      throws InvalidTopologyException {
+    Map<String, Object> conf = conf();
+    // By default these follow the number of workers, and would shift the ids of other tasks.
+    Stream.of(Config.TOPOLOGY_ACKER_EXECUTORS, Config.TOPOLOGY_EVENTLOGGER_EXECUTORS)
+        .forEach(key -> conf.putIfAbsent(key, conf.get(Config.TOPOLOGY_WORKERS)));
+    conf.put(Config.TOPOLOGY_WORKERS, workers);
+    StormTopology user = userTopology.deepCopy();
+    executors.forEach(
+        (component, count) ->
+            Utils.getComponentCommon(user, component).set_parallelism_hint(count));
+    return new Submission(
+        name,
+        id,
+        JSONValue.toJSONString(conf),
+        user,
+        StormCommon.systemTopology(conf, user),
+        startsActive,
+        credentials);
   }
 
   /** Returns a fresh copy of the conf, with the Java types that a Storm worker would see. */

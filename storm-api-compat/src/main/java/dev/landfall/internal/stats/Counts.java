@@ -1,10 +1,13 @@
 package dev.landfall.internal.stats;
 
+import java.io.Serializable;
+
 /**
  * One task's counts for one stream. Each field has one writer at a time, and readers may lag behind
  * until the task has stopped.
  */
-public final class Counts {
+public final class Counts implements Serializable {
+  private static final long serialVersionUID = 1L;
   public long received;
   public long emitted;
   public long transferred;
@@ -46,7 +49,8 @@ public final class Counts {
   }
 
   /** The mean of sampled times. */
-  public static final class Mean {
+  public static final class Mean implements Serializable {
+    private static final long serialVersionUID = 1L;
     private long totalMillis;
     private long samples;
 

@@ -1,10 +1,14 @@
 package dev.landfall.internal.stats;
 
+import static java.util.stream.Collectors.toMap;
+
 import dev.landfall.internal.plan.Plan;
 import dev.landfall.internal.plan.StreamSpec;
 import java.io.PrintWriter;
+import java.io.Serializable;
 import java.io.StringWriter;
 import java.time.Duration;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -24,7 +28,15 @@ public final class RunStats {
 
   private static final int ERRORS_KEPT = 10;
 
+  /** The counts of some tasks, by task, and the errors that their JVM has seen. */
+  public record Snapshot(
+      Map<Integer, Map<Window, Map<GlobalStreamId, Counts>>> counts,
+      Map<String, List<ErrorInfo>> errors)
+      implements Serializable {}
+
   private final Plan plan;
+  private final Map<Integer, Map<Window, Map<GlobalStreamId, Counts>>> elsewhere =
+      new ConcurrentHashMap<>();
   private final Map<Integer, Map<Integer, History>> counts = new ConcurrentHashMap<>();
   private final AtomicLong periods = new AtomicLong();
   private final Map<String, List<ErrorInfo>> errors = new ConcurrentHashMap<>();
@@ -46,6 +58,11 @@ public final class RunStats {
   public Map<GlobalStreamId, Counts> byStream(List<Integer> tasks, Window window) {
     Map<GlobalStreamId, Counts> sums = new HashMap<>();
     for (int task : tasks) {
+      elsewhere
+          .getOrDefault(task, Map.of())
+          .getOrDefault(window, Map.of())
+          .forEach(
+              (stream, each) -> sums.computeIfAbsent(stream, unused -> new Counts()).add(each));
       ofTask(task)
           .forEach(
               (stream, each) ->
@@ -73,20 +90,50 @@ public final class RunStats {
     return total;
   }
 
+  /** The share of the last ten minutes that one executor's tasks have spent in {@code execute}. */
+  public double capacity(List<Integer> tasks, int uptimeSeconds) {
+    Counts recent = total(tasks, Window.TEN_MINUTES, any -> true);
+    long millis = Math.min(Window.TEN_MINUTES.seconds(), Math.max(1, uptimeSeconds)) * 1000L;
+    return recent.received * recent.executeLatency().millis() / millis;
+  }
+
+  public Snapshot snapshot(List<Integer> tasks) {
+    Map<Integer, Map<Window, Map<GlobalStreamId, Counts>>> byTask = new HashMap<>();
+    for (int task : tasks) {
+      byTask.put(
+          task,
+          Stream.of(Window.values())
+              .collect(toMap(window -> window, window -> byStream(List.of(task), window))));
+    }
+    return new Snapshot(byTask, Map.copyOf(errors));
+  }
+
+  /** Takes the latest news of tasks that run in another JVM. */
+  public void absorb(Snapshot snapshot) {
+    elsewhere.putAll(snapshot.counts());
+    snapshot.errors().forEach(this::addErrors);
+  }
+
   public void report(String component, Throwable error) {
     StringWriter trace = new StringWriter();
     error.printStackTrace(new PrintWriter(trace));
-    List<ErrorInfo> added = List.of(new ErrorInfo(trace.toString(), Time.currentTimeSecs()));
-    errors.merge(
-        component,
-        added,
-        (older, newer) ->
-            Stream.concat(newer.stream(), older.stream()).limit(ERRORS_KEPT).toList());
+    addErrors(component, List.of(new ErrorInfo(trace.toString(), Time.currentTimeSecs())));
   }
 
   /** Returns the latest errors of a component, newest first. */
   public List<ErrorInfo> errors(String component) {
     return errors.getOrDefault(component, List.of());
+  }
+
+  private void addErrors(String component, List<ErrorInfo> added) {
+    errors.merge(
+        component,
+        added,
+        (older, newer) ->
+            Stream.concat(newer.stream(), older.stream().filter(each -> !newer.contains(each)))
+                .sorted(Comparator.comparingInt(ErrorInfo::get_error_time_secs).reversed())
+                .limit(ERRORS_KEPT)
+                .toList());
   }
 
   private Map<Integer, History> ofTask(int task) {

@@ -20,9 +20,7 @@ final class AckLane {
     this.exchange = exchange;
     this.sender = sender;
     this.spoutTask = spoutTask;
-    isShared =
-        exchange.plan().executorOf(spoutTask).worker() == sender.worker()
-            && exchange.holds(spoutTask);
+    isShared = exchange.shares(sender, spoutTask);
   }
 
   boolean isEmpty() {

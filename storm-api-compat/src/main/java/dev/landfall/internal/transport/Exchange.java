@@ -1,17 +1,28 @@
 package dev.landfall.internal.transport;
 
+import dev.landfall.internal.plan.Edge;
+import dev.landfall.internal.plan.ExecutorSpec;
+import dev.landfall.internal.plan.Locality;
 import dev.landfall.internal.plan.Plan;
 import java.util.List;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.LongAdder;
+import java.util.function.BiConsumer;
 import org.apache.storm.Config;
 import org.apache.storm.utils.ObjectReader;
 
 /** The inboxes of one run in this JVM, and the way from a parcel back to its batch. Thread safe. */
 public final class Exchange {
+  /** Nothing holds a cycle's senders back, so this many waiting tuples fail the run. */
+  private static final String CYCLE_LIMIT = "landfall.cycle.max.waiting";
+
+  private static final int DEFAULT_CYCLE_LIMIT = 1_000_000;
+
   private final Plan plan;
-  private final boolean isEmbedded;
+  private final Locality locality;
+  private final int cycleLimit;
+  private final BiConsumer<Integer, Throwable> onOverflow;
   private final int capacity;
   private final List<Inbox> inboxes;
 
@@ -20,10 +31,13 @@ public final class Exchange {
 
   private final LongAdder flushes = new LongAdder();
 
-  /** {@code isEmbedded} says that every executor runs in this JVM, started yet or not. */
-  public Exchange(Plan plan, boolean isEmbedded) {
+  /** {@code onOverflow} is told of a task for which too much waits behind a back edge. */
+  public Exchange(Plan plan, Locality locality, BiConsumer<Integer, Throwable> onOverflow) {
     this.plan = plan;
-    this.isEmbedded = isEmbedded;
+    this.locality = locality;
+    this.onOverflow = onOverflow;
+    cycleLimit =
+        ObjectReader.getInt(plan.submission().conf().get(CYCLE_LIMIT), DEFAULT_CYCLE_LIMIT);
     int queueSize =
         ObjectReader.getInt(
             plan.submission().conf().get(Config.TOPOLOGY_EXECUTOR_RECEIVE_BUFFER_SIZE));
@@ -35,13 +49,24 @@ public final class Exchange {
     return inboxes.get(plan.executorOf(task).id());
   }
 
+  /** Whether every executor runs in this JVM, started yet or not. */
   public boolean isEmbedded() {
-    return isEmbedded;
+    return locality == Locality.ONE_JVM;
   }
 
   /** Whether the task runs in this JVM. */
   public boolean holds(int task) {
-    return isEmbedded || inboxOf(task).isOpen();
+    return isEmbedded() || inboxOf(task).isOpen();
+  }
+
+  /** Whether the task runs in the sender's worker, and in this JVM too. */
+  boolean shares(ExecutorSpec sender, int task) {
+    return plan.executorOf(task).worker() == sender.worker()
+        && (keepsWorkersWhole() || holds(task));
+  }
+
+  boolean keepsWorkersWhole() {
+    return locality == Locality.BY_WORKER;
   }
 
   /** Queues {@code parcel} for one of its receivers. Call it once for each, and in order. */
@@ -49,7 +74,7 @@ public final class Exchange {
     Inbox inbox = inboxOf(task);
     if (parcel.edge() == Parcel.ACKS) {
       inbox.add(AckBatch.decode(parcel.payload()));
-      if (isEmbedded) {
+      if (isEmbedded()) {
         inbox.doneWithOther(); // Its sender has counted it too.
       }
       return;
@@ -66,6 +91,15 @@ public final class Exchange {
       if (transit == null) {
         inbox.count(batch);
       }
+    }
+    Edge edge = plan.edges().get(parcel.edge());
+    if (edge.isBack() && inbox.arrivals() > cycleLimit) {
+      onOverflow.accept(
+          task,
+          new IllegalStateException(
+              "More than %,d tuples wait for task %d of \"%s\", behind the edge from \"%s\" that closes a cycle. Emit fewer into the cycle, set topology.max.spout.pending, or raise %s."
+                  .formatted(cycleLimit, task, edge.to(), edge.from(), CYCLE_LIMIT)));
+      return;
     }
     inbox.add(new Message.Tuples(task, batch));
   }

@@ -99,6 +99,10 @@ public final class Inbox {
     }
   }
 
+  long arrivals() {
+    return arrived.get();
+  }
+
   public boolean hasArrivals() {
     return arrived.get() > 0;
   }

@@ -7,6 +7,7 @@ import dev.landfall.internal.acking.Ids;
 import dev.landfall.internal.plan.Edge;
 import dev.landfall.internal.plan.ExecutorSpec;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** The open batch from one executor to one task, or to all the tasks behind a broadcast edge. */
@@ -77,7 +78,7 @@ final class Lane {
   /** Adds a tuple, encoding it now if need be, so that the emit throws what Kryo throws. */
   void add(int source, int stream, List<Object> values) {
     if (sharers.size() < receivers.size()) {
-      codec.write(values, bytes, !crossesWorkers);
+      encode(values);
     }
     if (batch == null) {
       batch = new TupleBatch(isBroadcast, lastSize);
@@ -107,7 +108,7 @@ final class Lane {
     TupleBatch sealed = requireNonNull(batch);
     long handle = exchange.nextHandle();
     for (int task : receivers) {
-      if (exchange.holds(task)) {
+      if (sharers.contains(task) || exchange.holds(task)) {
         previous = new Transit(sharers.contains(task) ? sealed : null);
         exchange.inboxOf(task).expect(handle, task, previous, sealed.size());
       }
@@ -132,6 +133,17 @@ final class Lane {
         payload);
   }
 
+  /**
+   * Delivers a parcel where the engine does not, and returns whether any receiver is left to it.
+   */
+  boolean deliverWithinWorker(Parcel parcel) {
+    if (!exchange.keepsWorkersWhole()) {
+      return true;
+    }
+    sharers.forEach(task -> exchange.deliver(parcel, task));
+    return crossesWorkers;
+  }
+
   boolean leadsToFullInbox() {
     for (int task : receivers) {
       if (exchange.inboxOf(task).isFull()) {
@@ -141,8 +153,28 @@ final class Lane {
     return false;
   }
 
+  private void encode(List<Object> values) {
+    try {
+      codec.write(values, bytes, !crossesWorkers);
+    } catch (RuntimeException e) {
+      if (crossesWorkers) {
+        throw e; // As on Storm.
+      }
+      throw new IllegalArgumentException(
+          "\"%s\" sends \"%s\" values of %s, which cannot be serialized. Storm would pass them within a worker, but the engine runs the two tasks in different JVMs. Make them Serializable, or keep each worker in one JVM with landfall.layout: pinned."
+              .formatted(
+                  edge.from(),
+                  edge.to(),
+                  values.stream()
+                      .filter(Objects::nonNull)
+                      .map(value -> value.getClass().getName())
+                      .toList()),
+          e);
+    }
+  }
+
   private List<Integer> findSharers() {
-    return receivers.stream().filter(task -> isInWorker(task) && exchange.holds(task)).toList();
+    return receivers.stream().filter(task -> exchange.shares(sender, task)).toList();
   }
 
   private boolean isInWorker(int task) {

@@ -211,8 +211,10 @@ public final class Outbox {
       int size = lane.size();
       Parcel parcel = lane.seal();
       if (!lane.edge().isBack()) {
-        shipments.add(parcel, size);
-        hasShipped = true;
+        if (lane.deliverWithinWorker(parcel)) {
+          shipments.add(parcel, size);
+          hasShipped = true;
+        }
         if (lane.leadsToFullInbox()) {
           congested.add(lane);
         }
@@ -223,8 +225,8 @@ public final class Outbox {
       }
     }
     open.subList(held, open.size()).clear();
+    mayBeCongested = !congested.isEmpty() || shipments.tuples() >= exchange.capacity();
     if (hasShipped) {
-      mayBeCongested = !congested.isEmpty() || shipments.tuples() >= exchange.capacity();
       shipments.signal();
     }
   }

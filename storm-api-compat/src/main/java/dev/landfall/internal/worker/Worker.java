@@ -16,6 +16,7 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.stream.Collectors;
 import org.apache.storm.Config;
 import org.apache.storm.Constants;
 import org.apache.storm.hooks.IWorkerHook;
@@ -146,6 +147,15 @@ public final class Worker {
     new SystemBolt()
         .prepare(Utils.merge(conf, Map.of(Config.STORM_CLUSTER_MODE, "local")), system, null);
     return Optional.of(system);
+  }
+
+  /** Lets a task register its gauges again. Its other kinds of metric carry on as they are. */
+  public void forgetGauges(int task) {
+    metrics.deregister(
+        metrics.getTaskGauges(task).entrySet().stream()
+            .filter(gauge -> !Utils.isSystemId(gauge.getKey()))
+            .map(Map.Entry::getValue)
+            .collect(Collectors.<com.codahale.metrics.Metric>toSet()));
   }
 
   public Subprocesses findSubprocesses() {

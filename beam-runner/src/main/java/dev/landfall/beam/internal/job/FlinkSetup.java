@@ -11,6 +11,7 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.apache.beam.runners.flink.FlinkPipelineOptions;
+import org.apache.beam.runners.flink.FlinkRunner;
 import org.apache.beam.runners.flink.adapter.FlinkKey;
 import org.apache.beam.sdk.options.PipelineOptions;
 import org.apache.flink.runtime.state.KeyGroupRangeAssignment;
@@ -31,15 +32,10 @@ final class FlinkSetup {
   static Placement apply(Plan plan, PipelineOptions given, Path folder) throws IOException {
     FlinkPipelineOptions options = given.as(FlinkPipelineOptions.class);
     boolean isEmbedded = isEmbedded(given);
-    options.setAttachedMode(isEmbedded);
-    options.setFasterCopy(true);
-    if (options.getParallelism() <= 0) {
-      options.setParallelism(
-          isEmbedded ? Math.min(plan.width(), MAX_EMBEDDED_PARALLELISM) : plan.width());
-    }
-    if (options.getMaxParallelism() <= 0) {
-      options.setMaxParallelism(Math.max(MAX_PARALLELISM, options.getParallelism()));
-    }
+    size(
+        options,
+        isEmbedded ? Math.min(plan.width(), MAX_EMBEDDED_PARALLELISM) : plan.width(),
+        isEmbedded);
     if (options.getFlinkConfDir() == null && System.getenv("FLINK_CONF_DIR") == null) {
       Map<String, Object> conf = new TreeMap<>(Map.of("execution.buffer-timeout.interval", "0 ms"));
       if (isEmbedded) {
@@ -51,6 +47,32 @@ final class FlinkSetup {
               conf, org.apache.storm.shade.net.minidev.json.JSONStyle.LT_COMPRESS));
       options.setFlinkConfDir(folder.toString());
     }
+    return placement(options, isEmbedded);
+  }
+
+  /** Sets up a pipeline that goes into the Flink environment of the calling program. */
+  static Placement inContext(PipelineOptions given, int parallelism) {
+    FlinkPipelineOptions options = given.as(FlinkPipelineOptions.class);
+    options.setRunner(FlinkRunner.class);
+    options.setFilesToStage(List.of());
+    // With checkpoints on, a source that has ended would otherwise never let the job finish.
+    options.setShutdownSourcesAfterIdleMs(0L);
+    size(options, parallelism, false);
+    return placement(options, false);
+  }
+
+  private static void size(FlinkPipelineOptions options, int parallelism, boolean isEmbedded) {
+    options.setAttachedMode(isEmbedded);
+    options.setFasterCopy(true);
+    if (options.getParallelism() <= 0) {
+      options.setParallelism(parallelism);
+    }
+    if (options.getMaxParallelism() <= 0) {
+      options.setMaxParallelism(Math.max(MAX_PARALLELISM, options.getParallelism()));
+    }
+  }
+
+  private static Placement placement(FlinkPipelineOptions options, boolean isEmbedded) {
     int parallelism = options.getParallelism();
     int maxParallelism = options.getMaxParallelism();
     return new Placement(

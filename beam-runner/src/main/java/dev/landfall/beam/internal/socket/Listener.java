@@ -38,7 +38,7 @@ final class Listener implements Closeable {
     this.receiver = receiver;
     this.onFailure = onFailure;
     secret = settings.secret().getBytes(UTF_8);
-    server = new ServerSocket(0, 0, InetAddress.getByName(settings.bindHost()));
+    server = new ServerSocket(0, 0, InetAddress.getByName(Addresses.resolve(settings.bindHost())));
     SocketChannel.startDaemon("listener", this::accept);
   }
 

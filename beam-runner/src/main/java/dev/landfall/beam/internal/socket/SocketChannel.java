@@ -26,6 +26,7 @@ public final class SocketChannel implements Closeable {
   private final Consumer<Throwable> onFailure;
   private final Rendezvous rendezvous;
   private final Listener listener;
+  private final String advertisedHost;
   private final Map<Integer, Link> links = new ConcurrentHashMap<>();
 
   /**
@@ -37,6 +38,7 @@ public final class SocketChannel implements Closeable {
     this.onFailure = onFailure;
     rendezvous = new Rendezvous(Path.of(requireNonNull(settings.rendezvous())));
     try {
+      advertisedHost = Addresses.resolve(settings.advertisedHost());
       listener = new Listener(settings, receiver, onFailure);
     } catch (IOException e) {
       throw new UncheckedIOException(
@@ -44,7 +46,7 @@ public final class SocketChannel implements Closeable {
               + settings.bindHost()
               + ". Set "
               + SocketSettings.BIND
-              + " to an address of every machine.",
+              + " to an address or subnet of every machine.",
           e);
     }
   }
@@ -52,7 +54,7 @@ public final class SocketChannel implements Closeable {
   /** Tells the other JVMs that the executor is here. */
   public void announce(int executor) {
     try {
-      rendezvous.publish(executor, settings.advertisedHost(), listener.port());
+      rendezvous.publish(executor, advertisedHost, listener.port());
     } catch (IOException e) {
       throw new UncheckedIOException(
           "Cannot write to "

@@ -6,6 +6,8 @@ import java.nio.file.Path;
 import java.security.SecureRandom;
 import java.util.HexFormat;
 import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
 import org.apache.storm.utils.ObjectReader;
 import org.jspecify.annotations.Nullable;
 
@@ -18,6 +20,7 @@ import org.jspecify.annotations.Nullable;
 public record SocketSettings(
     String bindHost, String advertisedHost, @Nullable String rendezvous, String secret)
     implements Serializable {
+  private static final String LOOPBACK = "127.0.0.1";
   static final int SECRET_CHARS = 64;
   static final String BIND = "landfall.backchannel.bind";
   static final String ADVERTISE = "landfall.backchannel.advertise";
@@ -37,9 +40,26 @@ public record SocketSettings(
       }
       folder = Path.of(conf.get(RENDEZVOUS).toString(), plan.runId()).toString();
     }
-    String bind = ObjectReader.getString(conf.get(BIND), "127.0.0.1");
-    return new SocketSettings(
-        bind, ObjectReader.getString(conf.get(ADVERTISE), bind), folder, newSecret());
+    String bind = Addresses.check(BIND, ObjectReader.getString(conf.get(BIND), LOOPBACK));
+    String advertised =
+        Addresses.check(ADVERTISE, ObjectReader.getString(conf.get(ADVERTISE), bind));
+    if (Set.of("0.0.0.0", "::").contains(advertised)) {
+      throw new IllegalArgumentException(
+          "No JVM can dial %s. Set %s to the subnet of the cluster's machines, such as 10.0.0.0/24."
+              .formatted(advertised, ADVERTISE));
+    }
+    return new SocketSettings(bind, advertised, folder, newSecret());
+  }
+
+  /** Throws if JVMs on different machines could not reach each other. */
+  public void requireReachable() {
+    if (isNeeded()
+        && Stream.of(bindHost, advertisedHost)
+            .anyMatch(host -> host.startsWith("127.") || host.equals("localhost"))) {
+      throw new IllegalArgumentException(
+          "Acks and cycles need a way back between the cluster's machines, but by default it is on loopback. Set %s to their subnet, such as 10.0.0.0/24."
+              .formatted(BIND));
+    }
   }
 
   public boolean isNeeded() {

@@ -6,8 +6,11 @@ import java.io.File;
 import java.io.IOException;
 import java.lang.instrument.Instrumentation;
 import java.lang.reflect.InvocationTargetException;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.jar.JarFile;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The entry point. It is also a Java agent, as only an agent may add to the system class path. */
@@ -34,6 +37,15 @@ public final class Boot {
   /** The installation's folder, which the launcher names. */
   public static Path home() {
     return Path.of(System.getProperty("landfall.home"));
+  }
+
+  /**
+   * Returns the jars of one folder of {@code lib}, or of the folder that an absolute path names.
+   */
+  public static List<Path> jars(String folder) throws IOException {
+    try (Stream<Path> files = Files.list(home().resolve("lib").resolve(folder))) {
+      return files.filter(file -> file.toString().endsWith(".jar")).sorted().toList();
+    }
   }
 
   /** Adds a jar after Storm's own, where {@code storm} puts it. */

@@ -3,11 +3,9 @@ package dev.landfall.cli.internal.boot;
 import java.io.IOException;
 import java.net.URL;
 import java.net.URLClassLoader;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.Stream;
 
 /**
  * Loads one folder of {@code lib}. Of the topology's class path it sees only Storm, Landfall's core
@@ -31,13 +29,15 @@ public final class LibraryLoader extends URLClassLoader {
   }
 
   public static LibraryLoader of(String folder) throws IOException {
-    List<URL> jars = new ArrayList<>();
-    try (Stream<Path> files = Files.list(Boot.home().resolve("lib").resolve(folder))) {
-      for (Path jar : files.sorted().toList()) {
-        jars.add(jar.toUri().toURL());
-      }
+    return of(folder, Boot.jars(folder));
+  }
+
+  public static LibraryLoader of(String name, List<Path> jars) throws IOException {
+    List<URL> urls = new ArrayList<>();
+    for (Path jar : jars) {
+      urls.add(jar.toUri().toURL());
     }
-    return new LibraryLoader(folder, jars.toArray(URL[]::new));
+    return new LibraryLoader(name, urls.toArray(URL[]::new));
   }
 
   @Override

@@ -1,0 +1,120 @@
+package dev.landfall.cli.internal;
+
+import dev.landfall.cli.internal.boot.Boot;
+import dev.landfall.internal.launch.Engine;
+import dev.landfall.internal.plan.Submission;
+import dev.landfall.internal.remote.FrozenJob;
+import java.io.BufferedOutputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.jar.Attributes;
+import java.util.jar.JarEntry;
+import java.util.jar.JarFile;
+import java.util.jar.JarOutputStream;
+import java.util.jar.Manifest;
+import java.util.regex.Pattern;
+import java.util.zip.Deflater;
+import org.apache.storm.utils.Utils;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The jars of a topology's job: its plan, Storm, Landfall and the user's, in the order of Storm's
+ * class path.
+ */
+final class Bundle {
+  private static final String MAIN = "dev.landfall.cluster.internal.job.JobMain";
+  private static final String SERVICES = "META-INF/services/";
+  private static final Pattern LEFT_OUT =
+      Pattern.compile("META-INF/[^/]*\\.(SF|RSA|DSA|EC|LIST|MF)|(.*/)?module-info\\.class");
+
+  private final UserProgram program;
+  private final String engine;
+
+  /** {@code named} is the value of {@code --engine}. */
+  Bundle(UserProgram program, @Nullable String named) {
+    this.program = program;
+    engine = named != null ? named : Engine.nameIn(Utils.readStormConfig());
+    if (!List.of("flink", "beam").contains(engine)) {
+      throw Refusal.usage(
+          "There is no engine \"" + engine + "\" for a cluster. Choose flink or beam.");
+    }
+  }
+
+  /** Returns the settings that lie under each topology's. */
+  Map<String, Object> conf() {
+    return Utils.merge(Utils.readStormConfig(), program.defaults());
+  }
+
+  List<Path> jarsOf(Submission submission, boolean isPackaged) throws IOException {
+    program.checkLinks(submission);
+    TridentZooKeeper.require(submission, program, !isPackaged);
+    Path plan = Files.createTempFile(Scratch.folder(), "plan", ".jar");
+    try (var out = new JarOutputStream(Files.newOutputStream(plan))) {
+      out.putNextEntry(new JarEntry(FrozenJob.ENTRY));
+      out.write(Utils.javaSerialize(new FrozenJob(submission, engine, isPackaged)));
+    }
+    List<Path> jars = new ArrayList<>(List.of(plan));
+    // The cluster has its own logging backend.
+    jars.addAll(named("core", "(?!log4j-(core|slf4j2)).*"));
+    jars.addAll(Boot.jars("cluster"));
+    jars.addAll(named("flink", "landfall-.*"));
+    if (engine.equals("beam")) {
+      jars.addAll(Boot.jars("beam-bundle"));
+      jars.addAll(named("beam", "beam-vendor-.*"));
+    }
+    jars.addAll(program.classPath());
+    return jars;
+  }
+
+  /**
+   * Writes one jar that loads as that class path does: the first entry of a name wins, and services
+   * add up.
+   */
+  static void merge(List<Path> jars, OutputStream target) throws IOException {
+    Manifest manifest = new Manifest();
+    manifest.getMainAttributes().put(Attributes.Name.MANIFEST_VERSION, "1.0");
+    manifest.getMainAttributes().put(Attributes.Name.MAIN_CLASS, MAIN);
+    manifest.getMainAttributes().put(Attributes.Name.MULTI_RELEASE, "true");
+    Set<String> written = new HashSet<>();
+    Map<String, ByteArrayOutputStream> services = new TreeMap<>();
+    try (var out = new JarOutputStream(new BufferedOutputStream(target), manifest)) {
+      out.setLevel(Deflater.BEST_SPEED);
+      for (Path path : jars) {
+        try (var jar = new JarFile(path.toFile(), false)) {
+          for (JarEntry entry : Collections.list(jar.entries())) {
+            String name = entry.getName();
+            if (name.startsWith(SERVICES) && !entry.isDirectory()) {
+              ByteArrayOutputStream all =
+                  services.computeIfAbsent(name, unused -> new ByteArrayOutputStream());
+              jar.getInputStream(entry).transferTo(all);
+              all.write('\n');
+            } else if (!LEFT_OUT.matcher(name).matches() && written.add(name)) {
+              out.putNextEntry(new JarEntry(name));
+              jar.getInputStream(entry).transferTo(out);
+            }
+          }
+        }
+      }
+      for (Map.Entry<String, ByteArrayOutputStream> service : services.entrySet()) {
+        out.putNextEntry(new JarEntry(service.getKey()));
+        service.getValue().writeTo(out);
+      }
+    }
+  }
+
+  private static List<Path> named(String folder, String pattern) throws IOException {
+    return Boot.jars(folder).stream()
+        .filter(jar -> jar.getFileName().toString().matches(pattern))
+        .toList();
+  }
+}

@@ -1,0 +1,60 @@
+package dev.landfall.cli.internal;
+
+import dev.landfall.cli.internal.boot.Boot;
+import dev.landfall.cli.internal.boot.LibraryLoader;
+import dev.landfall.internal.remote.Cluster;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.ServiceLoader;
+import org.apache.storm.generated.Nimbus;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** Names the cluster, and finds the client for it. */
+final class ClusterOption {
+  private static final String SETTING = "landfall.cluster";
+
+  @Option(
+      names = "--cluster",
+      paramLabel = "HOST:PORT",
+      description = "The Flink cluster's REST address. Also " + SETTING + " in storm.yaml.")
+  @Nullable String address;
+
+  /** Storm's settings must have been installed. */
+  Nimbus.Iface connect(Map<String, Object> conf, Cluster.Bundler bundler) throws IOException {
+    String named = address != null ? address : Objects.toString(conf.get(SETTING), null);
+    if (named != null
+        && !named.matches(
+            "([\\w.-]+|\\[[\\p{XDigit}:]+]):([1-5]?\\d{1,4}|6[0-4]\\d{3}|65[0-4]\\d\\d)")) {
+      throw Refusal.usage(
+          "The cluster is \""
+              + named
+              + "\". Give its REST address as HOST:PORT, such as localhost:8081.");
+    }
+    return client().connect(named, conf, bundler);
+  }
+
+  /**
+   * Flink takes a job only from a client of its own version, so the user's Flink comes before ours.
+   */
+  static Cluster client() throws IOException {
+    String home = System.getenv("FLINK_HOME");
+    if (home != null && !Files.isDirectory(Path.of(home, "lib"))) {
+      throw Refusal.usage(
+          "FLINK_HOME is "
+              + home
+              + ", which has no lib folder. Point it at a Flink distribution, or unset it.");
+    }
+    List<Path> jars = new ArrayList<>(Boot.jars("cluster"));
+    jars.addAll(
+        Boot.jars(home == null ? "flink" : Path.of(home, "lib").toAbsolutePath().toString()));
+    return ServiceLoader.load(Cluster.class, LibraryLoader.of("cluster", jars))
+        .findFirst()
+        .orElseThrow();
+  }
+}

@@ -1,0 +1,50 @@
+package dev.landfall.cli.internal;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.landfall.internal.nimbus.LocalMode;
+import java.io.IOException;
+import java.util.concurrent.Callable;
+import java.util.concurrent.ExecutionException;
+import org.apache.storm.generated.Nimbus;
+import org.apache.storm.utils.NimbusClient;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+/** {@code landfall jar}. */
+@Command(
+    name = "jar",
+    sortOptions = false,
+    description = "Runs a jar's main as 'storm jar' does, with its topologies on a Flink cluster.")
+final class JarCommand implements Callable<Integer> {
+  @Mixin ClusterOption cluster = new ClusterOption();
+
+  @Option(
+      names = "--engine",
+      paramLabel = "ENGINE",
+      description = "flink (the default) or beam. Also landfall.engine in storm.yaml.")
+  @Nullable String engine;
+
+  @Mixin TopologyOptions topology = new TopologyOptions();
+
+  @Override
+  public Integer call() throws IOException, InterruptedException {
+    Runtime.getRuntime().addShutdownHook(new Thread(Scratch::remove));
+    UserProgram program = topology.install();
+    Bundle bundle = new Bundle(program, engine);
+    Nimbus.Iface nimbus =
+        cluster.connect(bundle.conf(), submission -> bundle.jarsOf(submission, false));
+    // Never closed, or a later call would go to the real Nimbus of storm.yaml.
+    var unused = new NimbusClient.LocalOverride(nimbus);
+    LocalMode.forbid();
+    try {
+      program.start().get();
+      return 0;
+    } catch (ExecutionException e) {
+      Failures.printForMain(program.name(), requireNonNull(e.getCause()));
+      return Refusal.FAILED;
+    }
+  }
+}

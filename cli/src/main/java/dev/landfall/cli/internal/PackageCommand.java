@@ -1,0 +1,92 @@
+package dev.landfall.cli.internal;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.landfall.internal.plan.Submission;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.util.List;
+import java.util.UUID;
+import java.util.concurrent.Callable;
+import java.util.concurrent.ExecutionException;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+/** {@code landfall package}. */
+@Command(
+    name = "package",
+    sortOptions = false,
+    description =
+        "Runs a jar's main, and writes the topology that it submits as one ordinary Flink jar.")
+final class PackageCommand implements Callable<Integer> {
+  @Option(
+      names = {"-o", "--output"},
+      required = true,
+      paramLabel = "FILE",
+      description = "The jar to write.")
+  Path output = Path.of("");
+
+  @Option(
+      names = "--engine",
+      paramLabel = "ENGINE",
+      description = "flink (the default) or beam. Also landfall.engine in storm.yaml.")
+  @Nullable String engine;
+
+  @Option(
+      names = "--topology",
+      paramLabel = "NAME",
+      description = "Which one to take, if main submits several.")
+  @Nullable String name;
+
+  @Mixin TopologyOptions topology = new TopologyOptions();
+
+  @Override
+  public Integer call() throws IOException, InterruptedException {
+    Runtime.getRuntime().addShutdownHook(new Thread(Scratch::remove));
+    UserProgram program = topology.install();
+    Path target = output.toAbsolutePath();
+    if (Files.isDirectory(target)
+        || !Files.isWritable(requireNonNull(target.getParent()))
+        || topology.names(target)) {
+      throw Refusal.usage(
+          "Cannot write "
+              + target
+              + ". Name a file in a writable folder, and none of your own jars.");
+    }
+    Bundle bundle = new Bundle(program, engine);
+    Submission submission;
+    try {
+      submission = choose(Capture.of(program, bundle.conf()));
+    } catch (ExecutionException e) {
+      Failures.printForMain(program.name(), requireNonNull(e.getCause()));
+      return Refusal.FAILED;
+    }
+    List<Path> jars = bundle.jarsOf(submission, true);
+    ClusterOption.client().check(jars);
+    // A failure must leave an earlier jar whole.
+    Path draft = target.resolveSibling(target.getFileName() + "." + UUID.randomUUID());
+    try {
+      Bundle.merge(jars, Files.newOutputStream(draft));
+      Files.move(draft, target, StandardCopyOption.ATOMIC_MOVE);
+    } finally {
+      Files.deleteIfExists(draft);
+    }
+    System.err.printf("landfall: \"%s\" is in %s%n", submission.name(), output);
+    return 0;
+  }
+
+  private Submission choose(List<Submission> all) {
+    List<Submission> chosen =
+        all.stream().filter(each -> name == null || each.name().equals(name)).toList();
+    if (chosen.size() != 1) {
+      throw Refusal.usage(
+          "A job holds one topology, and main submits %s. Name one of them with --topology."
+              .formatted(all.stream().map(Submission::name).toList()));
+    }
+    return chosen.get(0);
+  }
+}

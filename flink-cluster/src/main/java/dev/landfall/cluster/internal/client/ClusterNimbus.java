@@ -1,0 +1,228 @@
+package dev.landfall.cluster.internal.client;
+
+import dev.landfall.cluster.internal.job.Call;
+import dev.landfall.internal.launch.Engine;
+import dev.landfall.internal.nimbus.BaseNimbus;
+import dev.landfall.internal.plan.Submission;
+import dev.landfall.internal.remote.Cluster;
+import dev.landfall.internal.remote.Wire;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import org.apache.flink.api.common.JobID;
+import org.apache.flink.api.common.JobStatus;
+import org.apache.flink.configuration.Configuration;
+import org.apache.flink.runtime.client.JobStatusMessage;
+import org.apache.flink.runtime.execution.ExecutionState;
+import org.apache.flink.runtime.jobgraph.JobGraph;
+import org.apache.storm.generated.ComponentPageInfo;
+import org.apache.storm.generated.GetInfoOptions;
+import org.apache.storm.generated.KillOptions;
+import org.apache.storm.generated.Nimbus;
+import org.apache.storm.generated.RebalanceOptions;
+import org.apache.storm.generated.StormTopology;
+import org.apache.storm.generated.SubmitOptions;
+import org.apache.storm.generated.TopologyInfo;
+import org.apache.storm.generated.TopologyPageInfo;
+import org.apache.storm.generated.TopologySummary;
+import org.apache.storm.thrift.TException;
+import org.apache.storm.utils.Utils;
+import org.apache.storm.utils.WrappedAlreadyAliveException;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A topology is a job of its name. What concerns one topology is passed on to the desk in that job.
+ * Thread safe.
+ */
+final class ClusterNimbus extends BaseNimbus {
+  private record Deployed(JobStatusMessage job, Nimbus.Iface desk, TopologySummary summary) {}
+
+  private final RestApi api;
+  private final Deployer deployer;
+  private final Map<String, Object> conf;
+  private final Cluster.Bundler bundler;
+  private final Map<JobID, Boolean> isOurs = new ConcurrentHashMap<>();
+
+  ClusterNimbus(
+      RestApi api, Configuration settings, Map<String, Object> conf, Cluster.Bundler bundler) {
+    this.api = api;
+    this.conf = conf;
+    this.bundler = bundler;
+    deployer = new Deployer(api, settings);
+  }
+
+  @Override
+  protected Map<String, Object> clusterConf() {
+    return conf;
+  }
+
+  @Override
+  public boolean isTopologyNameAllowed(String name) {
+    return api.jobs().stream().noneMatch(job -> job.getJobName().equals(name));
+  }
+
+  @Override
+  public void submitTopologyWithOpts(
+      String name, String jar, String confJson, StormTopology topology, SubmitOptions options)
+      throws TException {
+    if (!isTopologyNameAllowed(name)) {
+      throw new WrappedAlreadyAliveException(name + " is already alive");
+    }
+    Submission submission =
+        Submission.ofRequest(name, conf, Utils.parseJson(confJson), topology, options);
+    try {
+      JobGraph graph =
+          deployer.prepare(submission.conf(), bundler.jarsOf(submission), List.of(), 0);
+      deployer.start(graph);
+      System.err.printf(
+          "landfall: \"%s\" runs as job %s, in %d of the cluster's slots%n",
+          name, graph.getJobID(), JobGraphs.slots(graph));
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  @Override
+  public void killTopologyWithOpts(String name, KillOptions options) throws TException {
+    kill(named(name), options);
+  }
+
+  /** Unlike Storm's, it returns only when the topology runs again. */
+  @Override
+  public void rebalance(String name, RebalanceOptions options) throws TException {
+    Deployed old = unkilled(name);
+    Map<String, Object> own = Utils.parseJson(old.desk().getTopologyConf(old.summary().get_id()));
+    try (Rebalance rebalance = new Rebalance(old.desk(), old.summary())) {
+      String argument = rebalance.argument(own, options);
+      JobGraph graph =
+          deployer.prepare(
+              Utils.merge(conf, own),
+              rebalance.downloadJars(),
+              List.of(argument),
+              deployer.slotsOf(old.job().getJobId()));
+      KillOptions wait = new KillOptions();
+      if (options.is_set_wait_secs()) {
+        wait.set_wait_secs(options.get_wait_secs());
+      }
+      kill(old, wait);
+      deployer.awaitEnd(old.job().getJobId());
+      deployer.start(graph);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  @Override
+  public void activate(String name) throws TException {
+    unkilled(name).desk().activate(name);
+  }
+
+  @Override
+  public void deactivate(String name) throws TException {
+    named(name).desk().deactivate(name);
+  }
+
+  @Override
+  public List<TopologySummary> getTopologySummaries() throws TException {
+    return deployed(job -> true).stream()
+        .map(Deployed::summary)
+        .collect(Collectors.toCollection(ArrayList::new));
+  }
+
+  @Override
+  public TopologySummary getTopologySummaryByName(String name) throws TException {
+    return named(name).summary();
+  }
+
+  @Override
+  public TopologyInfo getTopologyInfoWithOpts(String id, GetInfoOptions options) throws TException {
+    return deskOf(id).getTopologyInfoWithOpts(id, options);
+  }
+
+  @Override
+  public TopologyPageInfo getTopologyPageInfo(
+      String id, @Nullable String window, boolean includesSystem) throws TException {
+    return deskOf(id).getTopologyPageInfo(id, window, includesSystem);
+  }
+
+  @Override
+  public ComponentPageInfo getComponentPageInfo(
+      String id, String component, @Nullable String window, boolean includesSystem)
+      throws TException {
+    return deskOf(id).getComponentPageInfo(id, component, window, includesSystem);
+  }
+
+  @Override
+  public String getTopologyConf(String id) throws TException {
+    return deskOf(id).getTopologyConf(id);
+  }
+
+  @Override
+  public StormTopology getTopology(String id) throws TException {
+    return deskOf(id).getTopology(id);
+  }
+
+  @Override
+  public StormTopology getUserTopology(String id) throws TException {
+    return deskOf(id).getUserTopology(id);
+  }
+
+  /** A job whose tasks do not run has no trees to finish. */
+  private void kill(Deployed topology, KillOptions options) throws TException {
+    JobID job = topology.job().getJobId();
+    if (api.vertices(job).stream()
+        .anyMatch(
+            vertex -> vertex.getTasksPerState().getOrDefault(ExecutionState.RUNNING, 0) > 0)) {
+      topology.desk().killTopologyWithOpts(topology.summary().get_name(), options);
+    } else {
+      api.cancel(job);
+    }
+  }
+
+  private Deployed named(String name) throws TException {
+    return find(
+        deployed(job -> job.getJobName().equals(name)), name, each -> each.summary().get_name());
+  }
+
+  private Deployed unkilled(String name) throws TException {
+    Deployed topology = named(name);
+    if (topology.summary().get_status().equals("KILLED")) {
+      throw new Engine.Refusal("Topology \"" + name + "\" has been killed. Submit it again.");
+    }
+    return topology;
+  }
+
+  private Nimbus.Iface deskOf(String id) throws TException {
+    return find(
+            deployed(job -> id.startsWith(job.getJobName())), id, each -> each.summary().get_id())
+        .desk();
+  }
+
+  private List<Deployed> deployed(Predicate<JobStatusMessage> wanted) throws TException {
+    List<Deployed> found = new ArrayList<>();
+    for (JobStatusMessage job : api.jobs().stream().filter(wanted).toList()) {
+      JobID id = job.getJobId();
+      try {
+        if (job.getJobState() != JobStatus.INITIALIZING
+            && isOurs.computeIfAbsent(id, this::hasSteward)) {
+          Nimbus.Iface desk = Wire.client(call -> api.call(id, call));
+          found.add(new Deployed(job, desk, desk.getTopologySummaries().get(0)));
+        }
+      } catch (Engine.Refusal e) {
+        if (!api.status(id).isGloballyTerminalState()) {
+          throw e;
+        }
+      }
+    }
+    return found;
+  }
+
+  private boolean hasSteward(JobID job) {
+    return api.vertices(job).stream().anyMatch(vertex -> vertex.getName().endsWith(Call.OPERATOR));
+  }
+}

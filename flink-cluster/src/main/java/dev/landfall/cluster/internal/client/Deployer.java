@@ -1,0 +1,107 @@
+package dev.landfall.cluster.internal.client;
+
+import dev.landfall.cluster.internal.job.JobMain;
+import dev.landfall.internal.launch.Engine;
+import dev.landfall.internal.remote.Cluster;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.apache.flink.api.common.JobID;
+import org.apache.flink.api.common.JobStatus;
+import org.apache.flink.configuration.Configuration;
+import org.apache.flink.runtime.instance.SlotSharingGroupId;
+import org.apache.flink.runtime.jobgraph.JobGraph;
+import org.apache.flink.runtime.util.EnvironmentInformation;
+import org.apache.storm.utils.Utils;
+
+/** Starts jobs on a cluster, once it has checked that they can run there. */
+final class Deployer {
+  /** Flink reads these where a job is built, so the cluster's own would not reach the job. */
+  private static final List<String> JOB_SETTINGS =
+      List.of("execution.checkpointing.", "restart-strategy.");
+
+  private static final Duration POLL = Duration.ofMillis(100);
+
+  /** The slots of a job that has just ended take a moment to show as free. */
+  private static final int SLOT_POLLS = 20;
+
+  private final RestApi api;
+  private final Configuration settings;
+
+  Deployer(RestApi api, Configuration settings) {
+    this.api = api;
+    this.settings = settings;
+  }
+
+  /** Returns the job, if the cluster has room for it with {@code ownSlots} more. */
+  JobGraph prepare(
+      Map<String, Object> conf, List<Path> jars, List<String> arguments, int ownSlots) {
+    String own = EnvironmentInformation.getVersion();
+    if (!minor(own).equals(minor(api.version()))) {
+      throw new Engine.Refusal(
+          "The cluster runs Flink %s, but this client is Flink %s. Point FLINK_HOME at a Flink %s distribution, or use 'landfall package'."
+              .formatted(api.version(), own, minor(api.version())));
+    }
+    Map<String, String> clusters = api.settings();
+    clusters.keySet().removeIf(key -> JOB_SETTINGS.stream().noneMatch(key::startsWith));
+    Configuration all =
+        Configuration.fromMap(clusters).set(JobMain.SPANS_MACHINES, api.spansMachines());
+    all.addAll(settings);
+    JobGraph graph = JobGraphs.build(jars, all, arguments);
+    if (!Boolean.TRUE.equals(conf.get(Cluster.SKIP_CHECKS))) {
+      requireSlots(graph, ownSlots);
+    }
+    return graph;
+  }
+
+  /** Returns when the job takes calls. */
+  void start(JobGraph graph) {
+    api.submit(graph);
+    JobStatus status;
+    while ((status = api.status(graph.getJobID())) == JobStatus.INITIALIZING) {
+      Utils.sleep(POLL.toMillis());
+    }
+    if (status.isGloballyTerminalState()) {
+      throw new Engine.Refusal(
+          "The job of \"%s\" has ended at once (%s). See the JobManager's log."
+              .formatted(graph.getName(), api.failure(graph.getJobID()).orElse(status.name())));
+    }
+  }
+
+  void awaitEnd(JobID job) {
+    while (!api.status(job).isGloballyTerminalState()) {
+      Utils.sleep(POLL.toMillis());
+    }
+  }
+
+  int slotsOf(JobID job) {
+    Map<SlotSharingGroupId, Integer> widths = new HashMap<>();
+    api.vertices(job)
+        .forEach(
+            vertex ->
+                widths.merge(vertex.getSlotSharingGroupId(), vertex.getParallelism(), Math::max));
+    return widths.values().stream().mapToInt(width -> width).sum();
+  }
+
+  private void requireSlots(JobGraph graph, int ownSlots) {
+    int needed = JobGraphs.slots(graph);
+    for (int polls = 0; ; polls++) {
+      int free = api.freeSlots() + ownSlots;
+      if (free >= needed) {
+        return;
+      }
+      if (polls == SLOT_POLLS) {
+        throw new Engine.Refusal(
+            "Topology \"%s\" needs %d slots, but the cluster has %d free. Add TaskManagers, or use fewer executors or landfall.layout: pinned. If the cluster starts TaskManagers on demand, add -c %s=true."
+                .formatted(graph.getName(), needed, free, Cluster.SKIP_CHECKS));
+      }
+      Utils.sleep(POLL.toMillis());
+    }
+  }
+
+  private static String minor(String version) {
+    return version.replaceFirst("^(\\d+\\.\\d+).*", "$1");
+  }
+}

@@ -1,0 +1,78 @@
+package dev.landfall.cluster.internal.client;
+
+import dev.landfall.internal.executor.ContextLoader;
+import dev.landfall.internal.launch.Engine;
+import dev.landfall.internal.remote.Cluster;
+import java.net.InetSocketAddress;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.apache.flink.configuration.Configuration;
+import org.apache.flink.configuration.GlobalConfiguration;
+import org.apache.flink.configuration.HighAvailabilityOptions;
+import org.apache.flink.configuration.RestOptions;
+import org.apache.flink.runtime.jobmanager.HighAvailabilityMode;
+import org.apache.flink.runtime.security.SecurityConfiguration;
+import org.apache.flink.runtime.security.SecurityUtils;
+import org.apache.flink.util.NetUtils;
+import org.apache.storm.generated.Nimbus;
+import org.jspecify.annotations.Nullable;
+
+/** Connects with the settings of Flink's own config file, as {@code flink run} would. */
+public final class FlinkCluster implements Cluster {
+  @Override
+  public Nimbus.Iface connect(@Nullable String address, Map<String, Object> conf, Bundler bundler) {
+    try (ContextLoader unused = new ContextLoader(FlinkCluster.class.getClassLoader())) {
+      Configuration settings = readSettings();
+      if (address != null) {
+        aimAt(address, settings);
+      } else if (!settings.contains(RestOptions.ADDRESS)
+          && !HighAvailabilityMode.isHighAvailabilityModeActivated(settings)) {
+        throw new Engine.Refusal(
+            "No cluster is named. Give its REST address as --cluster HOST:PORT, or as landfall.cluster in storm.yaml.");
+      }
+      try {
+        SecurityUtils.install(new SecurityConfiguration(settings));
+      } catch (Exception e) {
+        throw new Engine.Refusal(
+            "Flink's security settings do not work: "
+                + e.getMessage()
+                + ". Correct its config.yaml.");
+      }
+      return new ClusterNimbus(new RestApi(settings), settings, conf, bundler);
+    }
+  }
+
+  @Override
+  public void check(List<Path> jars) {
+    var unused = JobGraphs.build(jars, new Configuration(), List.of());
+  }
+
+  private static Configuration readSettings() {
+    Optional<String> folder =
+        Optional.ofNullable(System.getenv("FLINK_CONF_DIR"))
+            .or(
+                () ->
+                    Optional.ofNullable(System.getenv("FLINK_HOME"))
+                        .map(home -> Path.of(home, "conf"))
+                        .filter(Files::isDirectory)
+                        .map(Path::toString));
+    try {
+      return folder.map(GlobalConfiguration::loadConfiguration).orElseGet(Configuration::new);
+    } catch (RuntimeException e) {
+      throw new Engine.Refusal(
+          "Flink's config.yaml in %s cannot be read: %s. Correct it, or FLINK_CONF_DIR."
+              .formatted(folder.orElseThrow(), RestApi.rootMessage(e)));
+    }
+  }
+
+  private static void aimAt(String address, Configuration settings) {
+    InetSocketAddress parsed = NetUtils.parseHostPortAddress(address);
+    settings
+        .set(RestOptions.ADDRESS, parsed.getHostString())
+        .set(RestOptions.PORT, parsed.getPort())
+        .set(HighAvailabilityOptions.HA_MODE, "NONE");
+  }
+}

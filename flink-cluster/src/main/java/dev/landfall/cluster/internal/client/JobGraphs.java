@@ -1,0 +1,78 @@
+package dev.landfall.cluster.internal.client;
+
+import dev.landfall.TopologyFailedException;
+import dev.landfall.cluster.internal.job.JobMain;
+import dev.landfall.internal.executor.ContextLoader;
+import dev.landfall.internal.launch.Engine;
+import java.io.IOException;
+import java.net.URL;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.apache.flink.api.common.JobID;
+import org.apache.flink.client.program.PackagedProgram;
+import org.apache.flink.client.program.PackagedProgramUtils;
+import org.apache.flink.client.program.ProgramInvocationException;
+import org.apache.flink.configuration.Configuration;
+import org.apache.flink.configuration.CoreOptions;
+import org.apache.flink.runtime.instance.SlotSharingGroupId;
+import org.apache.flink.runtime.jobgraph.JobGraph;
+import org.apache.flink.streaming.api.graph.StreamGraph;
+
+/**
+ * Builds a job by calling the {@link JobMain} in its own jars, which may be of an earlier release.
+ */
+final class JobGraphs {
+  private JobGraphs() {}
+
+  /** One at a time, as Flink hands the program its environment through a static. */
+  static synchronized JobGraph build(
+      List<Path> jars, Configuration settings, List<String> arguments) {
+    Configuration conf =
+        new Configuration(settings)
+            .set(CoreOptions.CLASSLOADER_RESOLVE_ORDER, "child-first")
+            .set(CoreOptions.CHECK_LEAKED_CLASSLOADER, false);
+    try (PackagedProgram program =
+            PackagedProgram.newBuilder()
+                .setUserClassPaths(urls(jars))
+                .setEntryPointClassName(JobMain.class.getName())
+                .setArguments(arguments.toArray(String[]::new))
+                .setConfiguration(conf)
+                .build();
+        ContextLoader unused = new ContextLoader(program.getUserCodeClassLoader())) {
+      StreamGraph stream =
+          (StreamGraph) PackagedProgramUtils.getPipelineFromProgram(program, settings, 1, false);
+      JobGraph graph = stream.getJobGraph(program.getUserCodeClassLoader(), new JobID());
+      jars.forEach(jar -> graph.addJar(new org.apache.flink.core.fs.Path(jar.toUri())));
+      return graph;
+    } catch (ProgramInvocationException | IOException e) {
+      if (e.getCause() instanceof IllegalArgumentException refusal) {
+        throw new Engine.Refusal(String.valueOf(refusal.getMessage()));
+      }
+      throw new TopologyFailedException("The job could not be built", e);
+    }
+  }
+
+  static int slots(JobGraph graph) {
+    Map<SlotSharingGroupId, Integer> widths = new HashMap<>();
+    graph
+        .getVertices()
+        .forEach(
+            vertex ->
+                widths.merge(
+                    vertex.getSlotSharingGroup().getSlotSharingGroupId(),
+                    vertex.getParallelism(),
+                    Math::max));
+    return widths.values().stream().mapToInt(width -> width).sum();
+  }
+
+  private static List<URL> urls(List<Path> jars) throws IOException {
+    List<URL> urls = new ArrayList<>();
+    for (Path jar : jars) {
+      urls.add(jar.toUri().toURL());
+    }
+    return urls;
+  }
+}

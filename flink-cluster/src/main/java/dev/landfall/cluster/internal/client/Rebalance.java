@@ -1,0 +1,108 @@
+package dev.landfall.cluster.internal.client;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.landfall.cluster.internal.job.JobMain;
+import dev.landfall.internal.launch.Engine;
+import dev.landfall.internal.nimbus.Unsupported;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import org.apache.storm.Config;
+import org.apache.storm.generated.ExecutorSummary;
+import org.apache.storm.generated.Nimbus;
+import org.apache.storm.generated.RebalanceOptions;
+import org.apache.storm.generated.TopologySummary;
+import org.apache.storm.shade.net.minidev.json.JSONValue;
+import org.apache.storm.thrift.TException;
+import org.apache.storm.utils.ObjectReader;
+import org.apache.storm.utils.Utils;
+
+/** A new job for a running topology, from the jars that its old job hands back. */
+final class Rebalance implements AutoCloseable {
+  private final Nimbus.Iface desk;
+  private final TopologySummary topology;
+  private final Path folder = Files.createTempDirectory("landfall-rebalance-");
+
+  Rebalance(Nimbus.Iface desk, TopologySummary topology) throws IOException {
+    this.desk = desk;
+    this.topology = topology;
+  }
+
+  /** Returns the argument for {@link JobMain}: the present layout, with the options over it. */
+  String argument(Map<String, Object> conf, RebalanceOptions options) throws TException {
+    if (options.is_set_topology_conf_overrides() || options.is_set_topology_resources_overrides()) {
+      throw new Unsupported(
+          "a rebalance with other settings or resources",
+          "Kill the topology, and submit it with them.");
+    }
+    Map<String, Integer> executors = new TreeMap<>();
+    desk.getTopologyInfo(topology.get_id()).get_executors().stream()
+        .map(ExecutorSummary::get_component_id)
+        .filter(id -> !Utils.isSystemId(id))
+        .forEach(id -> executors.merge(id, 1, Integer::sum));
+    requireNonNullElse(options.get_num_executors(), Map.<String, Integer>of())
+        .forEach(
+            (component, count) -> {
+              if (executors.replace(
+                      component, positive("executors of \"" + component + "\"", count))
+                  == null) {
+                throw new Engine.Refusal(
+                    "Topology \"%s\" has no component \"%s\". Choose among %s."
+                        .formatted(topology.get_name(), component, executors.keySet()));
+              }
+            });
+    int workers =
+        options.is_set_num_workers()
+            ? positive("workers", options.get_num_workers())
+            : ObjectReader.getInt(conf.get(Config.TOPOLOGY_WORKERS));
+    return JSONValue.toJSONString(
+        Map.of(
+            "workers",
+            workers,
+            "executors",
+            executors,
+            "active",
+            topology.get_status().equals("ACTIVE")));
+  }
+
+  List<Path> downloadJars() throws TException, IOException {
+    List<Path> jars = new ArrayList<>();
+    for (String key : desk.listBlobs("").get_keys()) {
+      Path jar = folder.resolve(jars.size() + ".jar");
+      try (FileChannel out =
+          FileChannel.open(jar, StandardOpenOption.CREATE_NEW, StandardOpenOption.WRITE)) {
+        ByteBuffer chunk;
+        while ((chunk = desk.downloadBlobChunk(key + ":" + out.position())).hasRemaining()) {
+          out.write(chunk);
+        }
+      }
+      jars.add(jar);
+    }
+    if (jars.isEmpty()) {
+      throw new Engine.Refusal(
+          "Topology \"%s\" is a packaged job, whose id would change. Package it with the new numbers, and deploy that."
+              .formatted(topology.get_name()));
+    }
+    return jars;
+  }
+
+  @Override
+  public void close() throws IOException {
+    Utils.forceDelete(folder.toString());
+  }
+
+  private static int positive(String what, int count) {
+    if (count < 1) {
+      throw new Engine.Refusal("The number of %s is %d. Give 1 or more.".formatted(what, count));
+    }
+    return count;
+  }
+}

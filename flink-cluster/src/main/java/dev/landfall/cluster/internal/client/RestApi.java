@@ -1,0 +1,163 @@
+package dev.landfall.cluster.internal.client;
+
+import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.toMap;
+
+import dev.landfall.cluster.internal.job.Call;
+import dev.landfall.internal.launch.Engine;
+import java.net.URI;
+import java.time.Duration;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.TimeUnit;
+import org.apache.flink.api.common.JobID;
+import org.apache.flink.api.common.JobStatus;
+import org.apache.flink.client.program.rest.RestClusterClient;
+import org.apache.flink.configuration.Configuration;
+import org.apache.flink.configuration.HighAvailabilityOptions;
+import org.apache.flink.configuration.RestOptions;
+import org.apache.flink.runtime.client.JobStatusMessage;
+import org.apache.flink.runtime.jobgraph.JobGraph;
+import org.apache.flink.runtime.jobmanager.HighAvailabilityMode;
+import org.apache.flink.runtime.rest.messages.ClusterConfigurationInfoHeaders;
+import org.apache.flink.runtime.rest.messages.ConfigurationInfo;
+import org.apache.flink.runtime.rest.messages.ConfigurationInfoEntry;
+import org.apache.flink.runtime.rest.messages.EmptyMessageParameters;
+import org.apache.flink.runtime.rest.messages.EmptyRequestBody;
+import org.apache.flink.runtime.rest.messages.job.JobDetailsInfo;
+import org.apache.flink.runtime.rest.messages.taskmanager.TaskManagersHeaders;
+
+/**
+ * The cluster's REST API. Each method throws {@link Engine.Refusal} if the cluster does not answer.
+ * Thread safe.
+ */
+final class RestApi {
+  private static final Duration LIMIT = Duration.ofSeconds(60);
+  private static final Duration FIRST_LIMIT = Duration.ofSeconds(15);
+  private static final Duration UPLOAD_LIMIT = Duration.ofMinutes(10);
+
+  private final RestClusterClient<String> client;
+  private final String place;
+  private final String version;
+
+  RestApi(Configuration settings) {
+    place =
+        HighAvailabilityMode.isHighAvailabilityModeActivated(settings)
+            ? "the leader of " + settings.get(HighAvailabilityOptions.HA_CLUSTER_ID)
+            : settings.get(RestOptions.ADDRESS) + ":" + settings.get(RestOptions.PORT);
+    // By default the client tries a dead address for a minute.
+    Configuration own =
+        new Configuration()
+            .set(RestOptions.RETRY_MAX_ATTEMPTS, 0)
+            .set(RestOptions.CONNECTION_TIMEOUT, Duration.ofSeconds(5));
+    own.addAll(settings);
+    try {
+      client = new RestClusterClient<>(own, "cluster");
+      version =
+          client.getClusterOverview().get(FIRST_LIMIT.toSeconds(), TimeUnit.SECONDS).getVersion();
+    } catch (Exception e) {
+      throw new Engine.Refusal(
+          "No Flink cluster answers at %s (%s). Start it, or check its REST address and the TLS settings in FLINK_CONF_DIR."
+              .formatted(place, rootMessage(e)));
+    }
+  }
+
+  String version() {
+    return version;
+  }
+
+  int freeSlots() {
+    return await(client.getClusterOverview()).getNumSlotsAvailable();
+  }
+
+  boolean spansMachines() {
+    return await(
+                client.sendRequest(
+                    TaskManagersHeaders.getInstance(),
+                    EmptyMessageParameters.getInstance(),
+                    EmptyRequestBody.getInstance()))
+            .getTaskManagerInfos()
+            .stream()
+            .map(each -> URI.create(each.getAddress()).getHost())
+            .distinct()
+            .count()
+        > 1;
+  }
+
+  Map<String, String> settings() {
+    ConfigurationInfo entries =
+        await(
+            client.sendRequest(
+                ClusterConfigurationInfoHeaders.getInstance(),
+                EmptyMessageParameters.getInstance(),
+                EmptyRequestBody.getInstance()));
+    return entries.stream()
+        .collect(toMap(ConfigurationInfoEntry::getKey, ConfigurationInfoEntry::getValue));
+  }
+
+  /** Returns the jobs that have not ended, oldest first. */
+  List<JobStatusMessage> jobs() {
+    return await(client.listJobs()).stream()
+        .filter(job -> !job.getJobState().isGloballyTerminalState())
+        .sorted(Comparator.comparingLong(JobStatusMessage::getStartTime))
+        .toList();
+  }
+
+  JobStatus status(JobID job) {
+    return await(client.getJobStatus(job));
+  }
+
+  Collection<JobDetailsInfo.JobVertexDetailsInfo> vertices(JobID job) {
+    return await(client.getJobDetails(job)).getJobVertexInfos();
+  }
+
+  Optional<String> failure(JobID job) {
+    return await(client.requestJobResult(job)).getSerializedThrowable().map(RestApi::rootMessage);
+  }
+
+  void submit(JobGraph graph) {
+    var unused = await(client.submitJob(graph), UPLOAD_LIMIT);
+  }
+
+  void cancel(JobID job) {
+    var unused = await(client.cancel(job));
+  }
+
+  byte[] call(JobID job, byte[] request) {
+    return ((Call) await(client.sendCoordinationRequest(job, Call.OPERATOR, new Call(request))))
+        .bytes();
+  }
+
+  /** Flink sends a whole stack trace as a message. Its last cause says the most. */
+  static String rootMessage(Throwable thrown) {
+    Throwable root = thrown;
+    while (root.getCause() != null) {
+      root = root.getCause();
+    }
+    List<String> lines =
+        requireNonNullElse(root.getMessage(), root.getClass().getSimpleName()).lines().toList();
+    return lines.stream()
+        .filter(line -> line.startsWith("Caused by: "))
+        .reduce((first, second) -> second)
+        .orElse(lines.isEmpty() ? root.toString() : lines.get(0));
+  }
+
+  private <T> T await(CompletableFuture<T> answer) {
+    return await(answer, LIMIT);
+  }
+
+  private <T> T await(CompletableFuture<T> answer, Duration limit) {
+    try {
+      return answer.orTimeout(limit.toSeconds(), TimeUnit.SECONDS).join();
+    } catch (CompletionException e) {
+      throw new Engine.Refusal(
+          "A request to the cluster at %s has failed (%s). See the JobManager's log, and try again."
+              .formatted(place, rootMessage(e)));
+    }
+  }
+}

@@ -1,0 +1,108 @@
+package dev.landfall.cluster.internal.job;
+
+import dev.landfall.internal.plan.PackedPlan;
+import dev.landfall.internal.remote.Report;
+import java.io.IOException;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import org.apache.flink.runtime.jobgraph.OperatorID;
+import org.apache.flink.runtime.operators.coordination.CoordinationRequest;
+import org.apache.flink.runtime.operators.coordination.CoordinationRequestHandler;
+import org.apache.flink.runtime.operators.coordination.CoordinationResponse;
+import org.apache.flink.runtime.operators.coordination.OperatorCoordinator;
+import org.apache.flink.runtime.operators.coordination.OperatorEvent;
+import org.apache.storm.messaging.netty.Context;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Ties one {@link Steward} operator to the job's {@link Office}. Flink calls it on the JobManager.
+ */
+final class Coordinator implements OperatorCoordinator, CoordinationRequestHandler {
+  record Maker(OperatorID id, PackedPlan packed, boolean isPackaged, long startedAtMillis)
+      implements OperatorCoordinator.Provider {
+    @Override
+    public OperatorID getOperatorId() {
+      return id;
+    }
+
+    @Override
+    public OperatorCoordinator create(Context context) {
+      return new Coordinator(this, context);
+    }
+  }
+
+  private final Maker maker;
+  private final Context context;
+  private final Map<Integer, SubtaskGateway> gateways = new HashMap<>();
+
+  private Coordinator(Maker maker, Context context) {
+    this.maker = maker;
+    this.context = context;
+  }
+
+  @Override
+  public void start() {}
+
+  @Override
+  public void close() {
+    if (context.getCoordinatorStore().get(Office.class) instanceof Office office) {
+      office.close();
+    }
+  }
+
+  @Override
+  public CompletableFuture<CoordinationResponse> handleCoordinationRequest(
+      CoordinationRequest request) {
+    return office().answer(((Call) request).bytes()).thenApply(Call::new);
+  }
+
+  @Override
+  public void handleEventFromOperator(int subtask, int attempt, OperatorEvent event) {
+    SubtaskGateway gateway = gateways.get(subtask);
+    if (gateway != null) {
+      office().hear(gateway, (Report) ((News) event).content());
+    }
+  }
+
+  @Override
+  public void executionAttemptReady(int subtask, int attempt, SubtaskGateway gateway) {
+    gateways.put(subtask, gateway);
+  }
+
+  @Override
+  public void executionAttemptFailed(int subtask, int attempt, @Nullable Throwable reason) {
+    Optional.ofNullable(gateways.remove(subtask)).ifPresent(office()::forget);
+  }
+
+  @Override
+  public void subtaskReset(int subtask, long checkpoint) {}
+
+  @Override
+  public void checkpointCoordinator(long checkpoint, CompletableFuture<byte[]> state)
+      throws IOException {
+    state.complete(office().save());
+  }
+
+  @Override
+  public void notifyCheckpointComplete(long checkpoint) {}
+
+  @Override
+  public void resetToCheckpoint(long checkpoint, byte @Nullable [] state) throws IOException {
+    gateways.values().forEach(office()::forget);
+    gateways.clear();
+    if (state != null) {
+      office().restore(state);
+    }
+  }
+
+  /** The pinned layout has a coordinator for each worker, and they share it. */
+  private Office office() {
+    return (Office)
+        context
+            .getCoordinatorStore()
+            .compute(
+                Office.class, (key, known) -> known != null ? known : new Office(maker, context));
+  }
+}

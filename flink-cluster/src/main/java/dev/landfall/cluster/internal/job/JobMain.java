@@ -1,0 +1,160 @@
+package dev.landfall.cluster.internal.job;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.landfall.beam.internal.job.ClusterPipeline;
+import dev.landfall.flink.internal.PinnedTranslator;
+import dev.landfall.flink.internal.Translator;
+import dev.landfall.internal.plan.Locality;
+import dev.landfall.internal.plan.PackedPlan;
+import dev.landfall.internal.plan.Plan;
+import dev.landfall.internal.plan.Submission;
+import dev.landfall.internal.remote.FrozenJob;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.apache.flink.api.common.JobID;
+import org.apache.flink.api.common.RuntimeExecutionMode;
+import org.apache.flink.configuration.CheckpointingOptions;
+import org.apache.flink.configuration.ConfigOption;
+import org.apache.flink.configuration.ConfigOptions;
+import org.apache.flink.configuration.Configuration;
+import org.apache.flink.configuration.ExecutionOptions;
+import org.apache.flink.configuration.PipelineOptionsInternal;
+import org.apache.flink.configuration.ReadableConfig;
+import org.apache.flink.configuration.RestartStrategyOptions;
+import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
+import org.apache.storm.generated.InvalidTopologyException;
+import org.apache.storm.utils.ObjectReader;
+import org.apache.storm.utils.Utils;
+
+/**
+ * The Flink program of a job's jar. It builds the job of the {@link FrozenJob} there, with the
+ * Flink that calls it.
+ *
+ * <p>A rebalance gives it one argument, a JSON object with {@code workers}, {@code executors} and
+ * {@code active}. Later releases call earlier jars so.
+ */
+public final class JobMain {
+  /** Is set by a client that knows the cluster to have several machines. */
+  public static final ConfigOption<Boolean> SPANS_MACHINES =
+      ConfigOptions.key("landfall.cluster.spans-machines").booleanType().defaultValue(false);
+
+  private static final String LAYOUT = "landfall.layout";
+
+  private JobMain() {}
+
+  public static void main(String[] args) throws Exception {
+    FrozenJob job = FrozenJob.read();
+    StreamExecutionEnvironment env = StreamExecutionEnvironment.getExecutionEnvironment();
+    env.configure(settingsOver(env.getConfiguration()));
+    Plan plan = Plan.of(submission(job, env, args));
+    boolean isPinned = isPinned(plan);
+    if (job.engine().equals("beam")) {
+      onBeam(plan, isPinned, job, env);
+      return;
+    }
+    PackedPlan packed = PackedPlan.steered(plan, isPinned ? Locality.BY_WORKER : Locality.ANY);
+    if (isPinned) {
+      PinnedTranslator.translate(plan, packed, env);
+      Steward.addTo(
+          env,
+          packed,
+          job.isPackaged(),
+          plan.busyWorkers().stream().map(PinnedTranslator::slotOf).toList(),
+          1);
+    } else {
+      Translator.translate(plan, packed, env);
+      Steward.addTo(env, packed, job.isPackaged(), List.of("default"), plan.width());
+    }
+    env.executeAsync(plan.submission().name());
+  }
+
+  private static void onBeam(
+      Plan plan, boolean isPinned, FrozenJob job, StreamExecutionEnvironment env) {
+    if (isPinned && plan.busyWorkers().size() > 1) {
+      throw new IllegalArgumentException(
+          "Beam can pin only a topology of one worker. Use one, leave "
+              + LAYOUT
+              + " unset, or use --engine flink.");
+    }
+    // Executors have threads of their own, so one slot can carry a whole worker.
+    int slots = isPinned ? 1 : plan.width();
+    PackedPlan packed = PackedPlan.steered(plan, isPinned ? Locality.ONE_JVM : Locality.ANY);
+    Steward.addTo(env, packed, job.isPackaged(), List.of("default"), slots);
+    env.setBufferTimeout(0);
+    Context.makeCurrent(env);
+    ClusterPipeline.run(plan, packed, slots, env.getConfiguration().get(SPANS_MACHINES));
+  }
+
+  private static Submission submission(FrozenJob job, StreamExecutionEnvironment env, String[] args)
+      throws InvalidTopologyException {
+    Submission frozen = job.submission();
+    if (job.isPackaged()) {
+      if (args.length > 0) {
+        throw new IllegalArgumentException(
+            "The job takes no arguments, as its topology is frozen. Give them to 'landfall package'.");
+      }
+      String id =
+          env.getConfiguration()
+              .getOptional(PipelineOptionsInternal.PIPELINE_FIXED_JOB_ID)
+              .orElseGet(() -> new JobID().toHexString());
+      env.configure(new Configuration().set(PipelineOptionsInternal.PIPELINE_FIXED_JOB_ID, id));
+      return frozen.withId(frozen.name() + "-" + id);
+    }
+    if (args.length == 0) {
+      return frozen;
+    }
+    Map<String, Object> change = Utils.parseJson(args[0]);
+    Map<String, Integer> executors = new HashMap<>();
+    ((Map<?, ?>) requireNonNull(change.get("executors")))
+        .forEach(
+            (component, count) -> executors.put(component.toString(), ObjectReader.getInt(count)));
+    return frozen.rebalanced(
+        ObjectReader.getInt(change.get("workers")),
+        executors,
+        Boolean.TRUE.equals(change.get("active")));
+  }
+
+  private static boolean isPinned(Plan plan) {
+    Object layout =
+        plan.submission()
+            .conf()
+            .getOrDefault(LAYOUT, plan.workerCount() == 1 ? "pinned" : "spread");
+    if (!"pinned".equals(layout) && !"spread".equals(layout)) {
+      throw new IllegalArgumentException(
+          "%s is \"%s\". Set it to pinned or spread.".formatted(LAYOUT, layout));
+    }
+    return "pinned".equals(layout);
+  }
+
+  /**
+   * Returns what a topology needs of Flink, and defaults that suit it where the user has set none.
+   */
+  private static Configuration settingsOver(ReadableConfig users) {
+    Configuration conf =
+        new Configuration()
+            .set(ExecutionOptions.RUNTIME_MODE, RuntimeExecutionMode.STREAMING)
+            // An unaligned checkpoint would hold batches, which mean nothing after a restart.
+            .set(CheckpointingOptions.ENABLE_UNALIGNED, false);
+    if (users.getOptional(RestartStrategyOptions.RESTART_STRATEGY).isEmpty()) {
+      conf.set(RestartStrategyOptions.RESTART_STRATEGY, "exponential-delay")
+          .set(
+              RestartStrategyOptions.RESTART_STRATEGY_EXPONENTIAL_DELAY_MAX_BACKOFF,
+              Duration.ofSeconds(10));
+    }
+    // A stalled sink holds barriers up, but nothing depends on a checkpoint.
+    if (users.getOptional(CheckpointingOptions.TOLERABLE_FAILURE_NUMBER).isEmpty()) {
+      conf.set(CheckpointingOptions.TOLERABLE_FAILURE_NUMBER, Integer.MAX_VALUE);
+    }
+    return conf;
+  }
+
+  /** Beam asks Flink for an environment, and must get the one that has the steward. */
+  private static final class Context extends StreamExecutionEnvironment {
+    static void makeCurrent(StreamExecutionEnvironment env) {
+      initializeContextEnvironment(beamsOwnSettings -> env);
+    }
+  }
+}

@@ -1,0 +1,134 @@
+package dev.landfall.cluster.internal.job;
+
+import dev.landfall.flink.internal.KeepAliveSource;
+import dev.landfall.internal.plan.PackedPlan;
+import dev.landfall.internal.remote.Post;
+import dev.landfall.internal.remote.Status;
+import java.util.List;
+import org.apache.flink.api.common.typeinfo.Types;
+import org.apache.flink.runtime.jobgraph.OperatorID;
+import org.apache.flink.runtime.operators.coordination.OperatorCoordinator;
+import org.apache.flink.runtime.operators.coordination.OperatorEvent;
+import org.apache.flink.runtime.operators.coordination.OperatorEventGateway;
+import org.apache.flink.runtime.operators.coordination.OperatorEventHandler;
+import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
+import org.apache.flink.streaming.api.operators.AbstractStreamOperator;
+import org.apache.flink.streaming.api.operators.AbstractStreamOperatorFactory;
+import org.apache.flink.streaming.api.operators.CoordinatedOperatorFactory;
+import org.apache.flink.streaming.api.operators.OneInputStreamOperator;
+import org.apache.flink.streaming.api.operators.OneInputStreamOperatorFactory;
+import org.apache.flink.streaming.api.operators.StreamOperator;
+import org.apache.flink.streaming.api.operators.StreamOperatorParameters;
+import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
+
+/**
+ * An operator with a subtask in every slot of the job, and so in each of its JVMs. It connects that
+ * JVM's {@link Post} with the job's {@link Office}, and with Flink's metrics.
+ */
+final class Steward extends AbstractStreamOperator<Boolean>
+    implements OneInputStreamOperator<Boolean, Boolean>, OperatorEventHandler {
+  private static final long serialVersionUID = 1L;
+  private static final long REPORT_MILLIS = 1000;
+
+  private final transient Post post;
+  private final transient OperatorEventGateway office;
+  private final transient Gauges gauges;
+
+  private Steward(
+      StreamOperatorParameters<Boolean> parameters,
+      PackedPlan packed,
+      OperatorEventGateway office) {
+    super(parameters);
+    this.office = office;
+    post = Post.of(packed);
+    gauges = new Gauges(getMetricGroup());
+  }
+
+  /** Adds one with {@code slots} subtasks to each slot sharing group. */
+  static void addTo(
+      StreamExecutionEnvironment env,
+      PackedPlan packed,
+      boolean isPackaged,
+      List<String> groups,
+      int slots) {
+    Factory factory = new Factory(packed, isPackaged, System.currentTimeMillis());
+    for (int i = 0; i < groups.size(); i++) {
+      String uid = i == 0 ? Call.OPERATOR : Call.OPERATOR + " " + i;
+      KeepAliveSource.addTo(env, packed, Types.BOOLEAN, "steward")
+          .setParallelism(slots)
+          .setMaxParallelism(slots)
+          .slotSharingGroup(groups.get(i))
+          .uid("start of " + uid)
+          .transform(Call.OPERATOR, Types.BOOLEAN, factory)
+          .setParallelism(slots)
+          .setMaxParallelism(slots)
+          .uid(uid);
+    }
+  }
+
+  @Override
+  @SuppressWarnings("FutureReturnValueIgnored") // The timer ends with the operator.
+  public void open() {
+    getProcessingTimeService().scheduleWithFixedDelay(time -> report(), 0, REPORT_MILLIS);
+  }
+
+  @Override
+  public void handleOperatorEvent(OperatorEvent event) {
+    post.obey((Status) ((News) event).content());
+  }
+
+  @Override
+  public void processElement(StreamRecord<Boolean> none) {}
+
+  @Override
+  public void close() throws Exception {
+    post.leave(this);
+    super.close();
+  }
+
+  private void report() {
+    office.sendEventToCoordinator(new News(post.report()));
+    gauges.show(post.readings(this));
+  }
+
+  private static final class Factory extends AbstractStreamOperatorFactory<Boolean>
+      implements OneInputStreamOperatorFactory<Boolean, Boolean>,
+          CoordinatedOperatorFactory<Boolean> {
+    private static final long serialVersionUID = 1L;
+
+    private final PackedPlan packed;
+    private final boolean isPackaged;
+    private final long startedAtMillis;
+
+    Factory(PackedPlan packed, boolean isPackaged, long startedAtMillis) {
+      this.packed = packed;
+      this.isPackaged = isPackaged;
+      this.startedAtMillis = startedAtMillis;
+    }
+
+    @Override
+    @SuppressWarnings({"unchecked", "TypeParameterUnusedInFormals"}) // Flink's signature.
+    public <T extends StreamOperator<Boolean>> T createStreamOperator(
+        StreamOperatorParameters<Boolean> parameters) {
+      OperatorID id = parameters.getStreamConfig().getOperatorID();
+      Steward steward =
+          new Steward(
+              parameters,
+              packed,
+              parameters.getOperatorEventDispatcher().getOperatorEventGateway(id));
+      parameters.getOperatorEventDispatcher().registerEventHandler(id, steward);
+      return (T) steward;
+    }
+
+    @Override
+    public OperatorCoordinator.Provider getCoordinatorProvider(String name, OperatorID id) {
+      return new Coordinator.Maker(id, packed, isPackaged, startedAtMillis);
+    }
+
+    @Override
+    @SuppressWarnings("rawtypes") // Flink's signature.
+    public Class<? extends StreamOperator> getStreamOperatorClass(ClassLoader loader) {
+      return Steward.class;
+    }
+  }
+}

@@ -1,0 +1,9 @@
+package dev.landfall.internal.remote;
+
+import dev.landfall.internal.stats.RunStats;
+import java.io.Serializable;
+
+/**
+ * What a {@link Post} tells the {@link Desk}. Its status lets a desk that has failed over catch up.
+ */
+public record Report(Status status, RunStats.Snapshot stats) implements Serializable {}
