@@ -279,9 +279,12 @@
         <configuration>
           <systemPropertyVariables>
             <landfall.home>${project.build.directory}/landfall</landfall.home>
-            <flink.home>${project.basedir}/../test-flink/target/${cluster.flink.version}</flink.home>
+            
             <log4j.configurationFile>${project.basedir}/src/main/conf/log4j2.properties</log4j.configurationFile>
           </systemPropertyVariables>
+          <environmentVariables>
+            <FLINK_HOME>${project.basedir}/../test-flink/target/${cluster.flink.version}</FLINK_HOME>
+          </environmentVariables>
         </configuration>
         <executions>
           <execution>

@@ -46,13 +46,24 @@ class BadInputIT {
       local app.jar MAIN field                    | 1 | by field "wrod", but that stream declares [word]
       local app.jar MAIN wide                     | 1 | MB of direct memory to connect its executors
       local app.jar MAIN -count 5                 | 2 | Put -- before the arguments for main
-      conformance --engine spark                  | 2 | There is no engine "spark"
+      jar app.jar MAIN run                        | 1 | No cluster is named
+          jar --cluster nowhere app.jar MAIN run      | 2 | Give its REST address as HOST:PORT
+          list --cluster 127.0.0.1:CLOSED             | 1 | No Flink cluster answers at 127.0.0.1
+          package -o app.jar app.jar MAIN run         | 2 | none of your own jars
+          supervisor                                  | 2 | TaskManagers do its work
+          drpc-client -f words tide                   | 2 | No DRPC server is named
+          conformance --engine spark                  | 2 | There is no engine "spark"
       """)
   void getsOneMessageAndNoStackTrace(String arguments, int status, String message)
       throws Exception {
     try (Child child =
         Child.landfall(
-            folder, (Object[]) arguments.replace("MAIN", Program.class.getName()).split(" ", -1))) {
+            folder,
+            (Object[])
+                arguments
+                    .replace("MAIN", Program.class.getName())
+                    .replace("CLOSED", Integer.toString(Home.freePort()))
+                    .split(" ", -1))) {
       child.assertExits(status);
 
       assertThat(child.err()).contains(message).hasLineCount(1);

@@ -52,6 +52,10 @@ final class Child implements AutoCloseable {
   }
 
   static Child java(Path directory, List<Path> classPath, Object... arguments) throws IOException {
+    return new Child(directory, javaCommand(directory, classPath, arguments));
+  }
+
+  static List<Object> javaCommand(Path directory, List<Path> classPath, Object... arguments) {
     List<Object> command =
         new ArrayList<>(List.of(Path.of(System.getProperty("java.home"), "bin", "java")));
     command.addAll(Home.QUICK_JVM);
@@ -61,7 +65,7 @@ final class Child implements AutoCloseable {
             "-cp",
             classPath.stream().map(Path::toString).collect(joining(File.pathSeparator))));
     command.addAll(List.of(arguments));
-    return new Child(directory, command);
+    return command;
   }
 
   long pid() {
@@ -104,6 +108,14 @@ final class Child implements AutoCloseable {
   /** Asks it to end, which the JVM takes as it takes Ctrl-C. */
   void terminate() {
     process.destroy();
+  }
+
+  /** Returns the output of a process that must succeed. */
+  String result() throws IOException, InterruptedException {
+    try (Child unused = this) {
+      assertExits(0);
+      return out();
+    }
   }
 
   void assertExits(Integer... anyOf) throws IOException, InterruptedException {

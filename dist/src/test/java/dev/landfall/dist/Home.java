@@ -1,6 +1,7 @@
 package dev.landfall.dist;
 
 import java.io.IOException;
+import java.io.InputStream;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.URI;
@@ -79,6 +80,15 @@ final class Home {
           copyClasses(zip.getPath("/"), "", out);
         }
       }
+    }
+    return jar;
+  }
+
+  /** The same, with the conformance suite's shell script. */
+  static Path packWithScript(Path jar, Path... bundled) throws IOException {
+    try (FileSystem zip = FileSystems.newFileSystem(packPrograms(jar, bundled));
+        InputStream script = Home.class.getResourceAsStream("/resources/probe.sh")) {
+      Files.copy(script, Files.createDirectory(zip.getPath("resources")).resolve("probe.sh"));
     }
     return jar;
   }

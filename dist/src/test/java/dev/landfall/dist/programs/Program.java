@@ -62,6 +62,15 @@ public final class Program {
     @Override
     public void prepare(Map<String, Object> conf, TopologyContext context) {
       System.out.println("static " + setByMain + ", greeting " + conf.get("greeting"));
+      try {
+        System.out.println(
+            "JsonFactory is version "
+                + Class.forName("com.fasterxml.jackson.core.json.PackageVersion")
+                    .getField("VERSION")
+                    .get(null));
+      } catch (ReflectiveOperationException e) {
+        System.out.println("JsonFactory is absent");
+      }
       for (String name :
           List.of(
               "picocli.CommandLine",

@@ -16,6 +16,12 @@ public final class Engines {
   /** The name of real Storm, which the others are compared with. */
   public static final String ORACLE = "storm";
 
+  /**
+   * The system property with a Flink cluster's address, which adds the engines flink-cluster and
+   * beam-cluster.
+   */
+  public static final String CLUSTER = "landfall.conformance.cluster";
+
   /** The engines' processes are many and short-lived, so they skip the optimizing compiler. */
   static final List<String> JVM_OPTIONS = List.of("-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC");
 
@@ -61,6 +67,17 @@ public final class Engines {
     return command;
   }
 
+  /** Returns the command that runs a class of {@code jar} beside storm-server. */
+  public static List<String> besideStorm(Path directory, Path jar, String mainClass) {
+    List<String> command = java(directory);
+    command.addAll(
+        List.of(
+            "-cp",
+            inHome("lib/oracle") + File.separator + "*" + File.pathSeparator + jar,
+            mainClass));
+    return command;
+  }
+
   /**
    * Returns the start of a command for a JVM that keeps its temporary files in {@code directory}.
    */
@@ -91,6 +108,10 @@ public final class Engines {
     List<Engine> all = new ArrayList<>();
     all.add(new StormEngine());
     Stream.of("flink", "beam", "beam-direct").map(LandfallEngine::new).forEach(all::add);
+    String cluster = System.getProperty(CLUSTER);
+    if (cluster != null) {
+      Stream.of("flink", "beam").forEach(backend -> all.add(new ClusterEngine(backend, cluster)));
+    }
     ServiceLoader.load(Engine.class).forEach(all::add);
     return all;
   }

@@ -15,6 +15,10 @@ record LandfallEngine(String name) implements Engine {
     List<String> command = new ArrayList<>();
     command.addAll(List.of(Engines.inHome("bin/landfall").toString(), "local", "--engine", name));
     command.addAll(List.of("--local-ttl", Integer.toString(launch.ttlSecs())));
+    return launcher(command, launch);
+  }
+
+  static ProcessBuilder launcher(List<String> command, Launch launch) {
     command.addAll(List.of("--config", launch.stormYaml().toString()));
     launch.options().forEach(option -> command.addAll(List.of("-c", option)));
     command.addAll(List.of(launch.jar().toString(), launch.mainClass()));

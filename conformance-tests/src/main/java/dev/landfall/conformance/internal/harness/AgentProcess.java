@@ -44,9 +44,9 @@ public final class AgentProcess implements AutoCloseable {
     this.log = log;
   }
 
-  static AgentProcess start(Engine engine, Path jar, int ttlSecs, Path directory) {
+  static AgentProcess start(Engine engine, Path jar, int ttlSecs, Path directory, String moreYaml) {
     try {
-      Path yaml = Files.writeString(directory.resolve("conformance.yaml"), STORM_YAML);
+      Path yaml = Files.writeString(directory.resolve("conformance.yaml"), STORM_YAML + moreYaml);
       Path log = directory.resolve("output.log");
       Process process =
           engine

@@ -5,6 +5,7 @@ import dev.landfall.conformance.Engine;
 import dev.landfall.conformance.internal.engines.Engines;
 import dev.landfall.conformance.internal.trace.Trace;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.concurrent.Callable;
@@ -23,6 +24,7 @@ public final class Cluster {
   private final AtomicInteger names = new AtomicInteger();
   private final Map<Experiment, FutureTask<Trace>> observed = new ConcurrentHashMap<>();
   private @Nullable AgentProcess shared;
+  private @Nullable Services services;
 
   Cluster(Engine engine, Clusters clusters) {
     this.engine = engine;
@@ -39,6 +41,14 @@ public final class Cluster {
   /** Returns the settings of this run of the suite. */
   public Settings settings() {
     return clusters.settings();
+  }
+
+  /**
+   * Returns whether topologies run as under {@code storm jar}, and not as under {@code storm
+   * local}.
+   */
+  public boolean isRemote() {
+    return engine.isCluster();
   }
 
   /** Returns whether the engine claims to depart from Storm in this way. */
@@ -80,6 +90,9 @@ public final class Cluster {
     if (shared != null) {
       shared.close();
     }
+    if (services != null) {
+      services.close();
+    }
   }
 
   private Trace once(Experiment key, Callable<Trace> work) {
@@ -103,13 +116,14 @@ public final class Cluster {
   }
 
   private Trace conduct(Experiment experiment, AgentProcess process) {
-    String name = "topology" + names.incrementAndGet();
+    String name = (isRemote() ? engine.name() : "topology") + names.incrementAndGet();
     try (var run =
         new Run(
             name,
             clusters.newDirectory(engine.name() + "-" + name),
             process,
-            settings().patience())) {
+            settings().patience(),
+            isRemote())) {
       experiment.conduct(run);
       return run.trace();
     }
@@ -125,6 +139,18 @@ public final class Cluster {
 
   private AgentProcess start(int ttlSecs) {
     Path directory = clusters.newDirectory(engine.name() + "-process" + names.incrementAndGet());
-    return AgentProcess.start(engine, clusters.jar(), ttlSecs, directory);
+    return AgentProcess.start(
+        engine, clusters.jar(), ttlSecs, directory, isRemote() ? services().yaml() : "");
+  }
+
+  private synchronized Services services() {
+    if (services == null) {
+      try {
+        services = new Services(clusters.jar(), clusters.newDirectory(engine.name() + "-services"));
+      } catch (IOException e) {
+        throw new UncheckedIOException(e);
+      }
+    }
+    return services;
   }
 }

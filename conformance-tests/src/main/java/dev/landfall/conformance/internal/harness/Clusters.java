@@ -1,5 +1,6 @@
 package dev.landfall.conformance.internal.harness;
 
+import dev.landfall.conformance.Engine;
 import dev.landfall.conformance.internal.engines.Engines;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -40,6 +41,11 @@ public final class Clusters implements AutoCloseable {
   /** Returns the cluster of the engine with this name. */
   public Cluster get(String engine) {
     return byEngine.computeIfAbsent(engine, name -> new Cluster(Engines.named(name), this));
+  }
+
+  /** Returns the cluster of an engine that need not be one of the named ones. */
+  public Cluster get(Engine engine) {
+    return byEngine.computeIfAbsent(engine.name(), name -> new Cluster(engine, this));
   }
 
   Settings settings() {

@@ -28,13 +28,15 @@ public final class Run implements AutoCloseable {
   private final String name;
   private final AgentProcess process;
   private final Duration patience;
+  private final boolean isRemote;
   private final Journal journal;
   private final TraceReader reader;
   private boolean submitted;
   private int eventsSeen;
   private long lastEventNanos;
 
-  Run(String name, Path directory, AgentProcess process, Duration patience) {
+  Run(String name, Path directory, AgentProcess process, Duration patience, boolean isRemote) {
+    this.isRemote = isRemote;
     this.name = name;
     this.process = process;
     this.patience = patience;
@@ -45,6 +47,11 @@ public final class Run implements AutoCloseable {
   /** Returns the topology's name, which no other topology on this engine has. */
   public String name() {
     return name;
+  }
+
+  /** See {@link Cluster#isRemote}. */
+  public boolean isRemote() {
+    return isRemote;
   }
 
   /** Returns the process that the topology runs in. */

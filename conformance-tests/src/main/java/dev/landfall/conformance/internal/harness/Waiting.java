@@ -16,7 +16,7 @@ public final class Waiting {
   private Waiting() {}
 
   /** Returns when the condition holds, or fails with the description of what never happened. */
-  static void until(BooleanSupplier condition, Supplier<String> description) {
+  public static void until(BooleanSupplier condition, Supplier<String> description) {
     long start = System.nanoTime();
     while (!condition.getAsBoolean()) {
       if (System.nanoTime() - start > LIMIT.toNanos()) {

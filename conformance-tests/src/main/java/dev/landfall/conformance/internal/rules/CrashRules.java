@@ -7,6 +7,7 @@ import static dev.landfall.conformance.internal.rules.Fixtures.spoutOnly;
 import static dev.landfall.conformance.internal.rules.Fixtures.ticking;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.landfall.conformance.internal.agent.Request;
 import dev.landfall.conformance.internal.harness.Cluster;
 import dev.landfall.conformance.internal.harness.Experiment;
 import dev.landfall.conformance.internal.harness.Rule;
@@ -18,6 +19,8 @@ import java.util.Map;
 import org.apache.storm.topology.FailedException;
 import org.apache.storm.topology.TopologyBuilder;
 import org.apache.storm.tuple.Values;
+import org.apache.storm.utils.NimbusClient;
+import org.apache.storm.utils.Utils;
 import org.junit.jupiter.api.parallel.Execution;
 import org.junit.jupiter.api.parallel.ExecutionMode;
 
@@ -37,7 +40,45 @@ class CrashRules {
     };
   }
 
-  private static void assertEndsTheProcess(Cluster cluster, ProbeSpout spout, ProbeBolt bolt) {
+  /** The cluster form: the task starts again, the other does not, and Nimbus has the error. */
+  static void assertIsRecreated(
+      Cluster cluster, TopologyBuilder builder, String thrower, String error) {
+    Trace trace =
+        cluster.run(
+            run -> {
+              String name = run.name();
+              builder.setBolt("bystander", new ProbeBolt());
+              run.submit(builder);
+              run.await(1, "prepare");
+              Request errors =
+                  () -> {
+                    try (var client =
+                        NimbusClient.Builder.withConf(Utils.readStormConfig()).build()) {
+                      return client
+                          .getClient()
+                          .getTopologyInfoByName(name)
+                          .get_errors()
+                          .get(thrower);
+                    }
+                  };
+              // Only a new copy can throw a second time.
+              run.await(
+                  "a second error",
+                  seen -> run.process().call(errors).split("ErrorInfo", -1).length > 2);
+              run.journal().note("errors", run.process().call(errors));
+            });
+    assertThat(trace.fact("errors")).containsPattern(error);
+    assertThat(trace.of("bystander").kind("prepare").size())
+        .as("starts of another bolt")
+        .isEqualTo(1);
+  }
+
+  private static void assertEndsTheProcess(
+      Cluster cluster, ProbeSpout spout, ProbeBolt bolt, String thrower) {
+    if (cluster.isRemote()) {
+      assertIsRecreated(cluster, pair(spout, bolt), thrower, MESSAGE);
+      return;
+    }
     Trace trace = cluster.runAlone(0, crashing(pair(spout, bolt), Map.of()));
     assertThat(trace.fact("status")).isEqualTo("1");
     assertThat(trace.fact("output")).contains(MESSAGE);
@@ -54,7 +95,8 @@ class CrashRules {
             .onPrepare(
                 task -> {
                   throw new IllegalStateException(MESSAGE);
-                }));
+                }),
+        "bolt");
   }
 
   @Rule(number = "7.13", title = "An exception from nextTuple ends the process")
@@ -66,19 +108,21 @@ class CrashRules {
                 task -> {
                   throw new IllegalStateException(MESSAGE);
                 }),
-        new ProbeBolt());
+        new ProbeBolt(),
+        "spout");
   }
 
   @Rule(number = "7.14", title = "An exception from execute ends the process")
   void inExecute(Cluster cluster) {
     assertEndsTheProcess(
         cluster,
-        ProbeSpout.counting(1),
+        ProbeSpout.counting(1).onFail((task, id) -> task.out().emit(new Values(id), id)),
         new ProbeBolt()
             .onTuple(
                 (task, tuple) -> {
                   throw new FailedException(MESSAGE);
-                }));
+                }),
+        "bolt");
   }
 
   @Rule(number = "7.15", title = "An interruption or a reported error does not")

@@ -40,6 +40,7 @@ import org.apache.storm.tuple.Tuple;
 import org.apache.storm.tuple.Values;
 import org.apache.storm.utils.DRPCClient;
 import org.apache.storm.utils.RegisteredGlobalState;
+import org.apache.storm.utils.Utils;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.parallel.Execution;
 import org.junit.jupiter.api.parallel.ExecutionMode;
@@ -114,7 +115,7 @@ class DrpcRules {
       };
 
   private static String ask(String function, String args) throws TException {
-    try (DRPCClient client = DRPCClient.getConfiguredClient(Map.of())) {
+    try (DRPCClient client = DRPCClient.getConfiguredClient(Utils.readStormConfig())) {
       return client.execute(function, args);
     } catch (DRPCExecutionException e) {
       return e.get_type() + " " + e.get_msg();
@@ -192,6 +193,7 @@ class DrpcRules {
         cluster.run(
             run -> {
               String name = run.name();
+              boolean isRemote = run.isRemote();
               run.submitBuiltThere(
                   () -> {
                     var drpc = new LocalDRPC();
@@ -200,7 +202,9 @@ class DrpcRules {
                     builder.addBolt(new Letters(), 2);
                     builder.addBolt(new Tally(false), 3).fieldsGrouping(new Fields("id", "letter"));
                     builder.addBolt(new Tally(true), 2).fieldsGrouping(new Fields("id"));
-                    return builder.createLocalTopology(drpc);
+                    return isRemote
+                        ? builder.createRemoteTopology()
+                        : builder.createLocalTopology(drpc);
                   },
                   Map.of());
               for (String word : List.of("mississippi", "", "landfall")) {
@@ -210,8 +214,10 @@ class DrpcRules {
                         run.process()
                             .call(
                                 () ->
-                                    ((ILocalDRPC) RegisteredGlobalState.getState(name))
-                                        .execute("letters", word)));
+                                    isRemote
+                                        ? ask("letters", word)
+                                        : ((ILocalDRPC) RegisteredGlobalState.getState(name))
+                                            .execute("letters", word)));
               }
             });
     assertThat(trace.facts("answer")).containsExactly("4", "0", "5");

@@ -100,21 +100,22 @@ class MultilangRules {
 
   @Rule(number = "16.3", title = "The death of a subprocess fails its task")
   void died(Cluster cluster) {
-    Trace trace =
-        cluster.runAlone(
-            0,
-            CrashRules.crashing(
-                pair(
-                    new ProbeSpout("word")
-                        .always(
-                            task -> {
-                              task.out().emit(new Values("die"));
-                              Thread.sleep(50);
-                            }),
-                    new Bolt()),
-                Map.of()));
+    TopologyBuilder builder =
+        pair(
+            new ProbeSpout("word")
+                .always(
+                    task -> {
+                      task.out().emit(new Values("die"));
+                      Thread.sleep(50);
+                    }),
+            new Bolt());
+    String error = "Pipe to subprocess seems to be broken|Broken pipe|Stream closed";
+    if (cluster.isRemote()) {
+      CrashRules.assertIsRecreated(cluster, builder, "bolt", error);
+      return;
+    }
+    Trace trace = cluster.runAlone(0, CrashRules.crashing(builder, Map.of()));
     assertThat(trace.fact("status")).isEqualTo("1");
-    assertThat(trace.fact("output"))
-        .containsPattern("Pipe to subprocess seems to be broken|Broken pipe|Stream closed");
+    assertThat(trace.fact("output")).containsPattern(error);
   }
 }

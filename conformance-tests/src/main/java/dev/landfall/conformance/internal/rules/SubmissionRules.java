@@ -13,6 +13,7 @@ import dev.landfall.conformance.internal.harness.Cluster;
 import dev.landfall.conformance.internal.harness.Experiment;
 import dev.landfall.conformance.internal.harness.Rule;
 import dev.landfall.conformance.internal.harness.Run;
+import dev.landfall.conformance.internal.harness.Waiting;
 import dev.landfall.conformance.internal.probe.Journal;
 import dev.landfall.conformance.internal.probe.ProbeBolt;
 import dev.landfall.conformance.internal.probe.ProbeSpout;
@@ -97,8 +98,19 @@ class SubmissionRules {
               run.journal().note("main returns");
               run.process().endMain();
               run.journal().note("status", run.process().awaitExit());
+              if (run.isRemote()) {
+                int ticks = run.trace().kind("tick").size();
+                Waiting.until(
+                    () -> run.trace().kind("tick").size() > ticks + TTL_SECS,
+                    () -> "ticks after the exit");
+                run.journal().note("name", run.name());
+              }
             });
     assertThat(trace.fact("status")).isEqualTo("0");
+    if (cluster.isRemote()) {
+      cluster.run(run -> run.process().call(Request.kill(trace.fact("name"), 0)));
+      return;
+    }
     assertThat(trace.only("status").millis() - trace.only("main returns").millis())
         .isGreaterThanOrEqualTo(TTL_SECS * 1000L);
   }
@@ -106,12 +118,17 @@ class SubmissionRules {
   @Rule(number = "1.2", title = "Local mode has its own defaults")
   void localDefaults(Cluster cluster) {
     Trace conf = cluster.observe(CONF).of("spout");
-    assertThat(conf.fact(Config.STORM_CLUSTER_MODE)).isEqualTo("String local");
-    assertThat(conf.fact(Config.TOPOLOGY_ENABLE_MESSAGE_TIMEOUTS)).isEqualTo("Boolean false");
-    assertThat(conf.fact(Config.TOPOLOGY_SKIP_MISSING_KRYO_REGISTRATIONS))
-        .isEqualTo("Boolean true");
-    assertThat(conf.fact(Config.TOPOLOGY_TRIDENT_BATCH_EMIT_INTERVAL_MILLIS))
-        .isEqualTo("Integer 50");
+    assertThat(
+            Stream.of(
+                    Config.STORM_CLUSTER_MODE,
+                    Config.TOPOLOGY_ENABLE_MESSAGE_TIMEOUTS,
+                    Config.TOPOLOGY_SKIP_MISSING_KRYO_REGISTRATIONS,
+                    Config.TOPOLOGY_TRIDENT_BATCH_EMIT_INTERVAL_MILLIS)
+                .map(conf::fact))
+        .isEqualTo(
+            cluster.isRemote()
+                ? List.of("String distributed", "Boolean true", "Boolean false", "Integer 500")
+                : List.of("String local", "Boolean false", "Boolean true", "Integer 50"));
   }
 
   @Rule(number = "1.3", title = "Conf comes from four layers")

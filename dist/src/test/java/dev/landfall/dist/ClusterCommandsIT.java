@@ -1,0 +1,357 @@
+package dev.landfall.dist;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import dev.landfall.conformance.internal.harness.Services;
+import dev.landfall.dist.programs.Program;
+import java.io.IOException;
+import java.net.http.HttpRequest;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.HashSet;
+import java.util.List;
+import java.util.concurrent.Callable;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** The commands, on one cluster that has checkpoints on. */
+@Tag("full")
+@Tag("cluster")
+class ClusterCommandsIT {
+  @TempDir static Path folder;
+  private static TestCluster cluster;
+  private static Path jar;
+
+  @BeforeAll
+  static void start() throws IOException {
+    cluster = new TestCluster(folder, 2, "execution.checkpointing.interval: 1 s\n");
+    jar = Home.packWithScript(folder.resolve("app.jar"), Home.outsideJar("jackson-core-2.20.0"));
+  }
+
+  @AfterAll
+  static void stop() {
+    cluster.close();
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"flink", "beam"})
+  void aTopologyIsSteeredByName(String engine) throws Exception {
+    Ledger ledger = Ledger.in(folder);
+    String name = ledger.name();
+    cluster.landfall("jar", ledger.arguments(jar, engine, "topology.workers=2")).result();
+    ledger.awaitFlow();
+    assertThat(ledger.lines("fact"))
+        .contains("data edge crossed", "back edge crossed", "ack crossed");
+    String id =
+        TestCluster.find(cluster.landfall("list").result(), name + " +ACTIVE +11 +2 +\\d+ +(\\S+)");
+    assertRefused(
+        cluster.landfall("jar", ledger.arguments(jar, engine)), "already exists on the cluster");
+
+    String job = cluster.jobOf(name);
+    await()
+        .untilAsserted(
+            () ->
+                assertThat(cluster.get("/jobs/" + job + "/checkpoints"))
+                    .containsPattern("\"completed\":[1-9]"));
+    assertHasMetrics(job);
+
+    cluster.landfall("deactivate", name).result();
+    assertRefused(
+        cluster.landfall("rebalance", name, "-e", "snik=2"), "Choose among [relay, sink, spout]");
+    cluster.landfall("rebalance", name, "-w", 1, "-n", 3, "-e", "sink=4").result();
+    assertThat(cluster.landfall("list").result())
+        .containsPattern(name + " +INACTIVE +11 +3 +\\d+ +" + id);
+    assertThat(ledger.lines("start")).as("tasks that have been opened").hasSize(9);
+    cluster.landfall("activate", name).result();
+    ledger.awaitFlow();
+    ledger.assertNothingIsLost();
+    assertThat(new HashSet<>(ledger.lines("key"))).as("keys with their tasks").hasSize(10);
+    assertThat(ledger.lines("start")).hasSize(18).allMatch(start -> start.contains(" " + id + " "));
+
+    String last = cluster.jobOf(name);
+    cluster.landfall("kill", name, "-w", 1).result();
+    assertThat(cluster.get("/jobs/" + last + "/status")).contains("FINISHED");
+    assertThat(ledger.folder().resolve("rendezvous").toFile().list()).isNullOrEmpty();
+    assertRefused(cluster.landfall("activate", name), name + " is not alive");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"flink", "beam"})
+  void oneWorkerKeepsItsObjectsAndAKillLetsItsTreesFinish(String engine) throws Exception {
+    Ledger ledger = Ledger.in(folder);
+    cluster.landfall("jar", ledger.arguments(jar, engine, "object=true")).result();
+    ledger.awaitFlow();
+    cluster.landfall("kill", ledger.name(), "-w", 3).result();
+
+    assertThat(ledger.lines("fact")).containsOnly("shares a static");
+    assertThat(ledger.assertHasAll("sink", (int) ledger.emitted())).as("duplicates").isZero();
+  }
+
+  @Test
+  void anObjectThatCannotCrossIsNamedWithItsEdgeAndTheRemedy() throws Exception {
+    Ledger ledger = Ledger.in(folder);
+    cluster
+        .landfall("jar", ledger.arguments(jar, "flink", "object=true", "landfall.layout=spread"))
+        .result();
+    await()
+        .untilAsserted(
+            () ->
+                assertThat(cluster.landfall("get-errors", ledger.name()).result().replace("\\", ""))
+                    .contains(
+                        "\"spout\" sends \"relay\"",
+                        "java.lang.Object",
+                        "landfall.layout: pinned"));
+    cluster.landfall("kill", ledger.name(), "-w", 0).result();
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+      flink | WordCount | landfall.layout=spread | needs 12 slots, but the cluster has 4 free
+      flink | WordCount | landfall.layout=loose  | Set it to pinned or spread
+      beam  | WordCount | topology.workers=2     | Set landfall.backchannel.rendezvous
+      flink | Trident   | topology.workers=2     | needs a ZooKeeper
+      """)
+  void aSubmitThatCannotWorkIsRefused(String engine, String main, String setting, String message)
+      throws Exception {
+    assertRefused(
+        cluster.landfall(
+            "jar",
+            "--engine",
+            engine,
+            Home.EXAMPLES,
+            "dev.landfall.examples." + main,
+            "-c",
+            setting),
+        message);
+  }
+
+  @Test
+  void aClientOfAnotherFlinkIsRefused(@TempDir Path other) throws Exception {
+    boolean isOldest = cluster.get("/overview").contains("\"2.0.");
+    Files.createSymbolicLink(
+        other.resolve("lib"), Home.PATH.resolve(isOldest ? "lib/flink" : "lib/beam"));
+    assertRefused(
+        new Child(
+            folder,
+            List.of(
+                "env",
+                "FLINK_HOME=" + other,
+                Home.LAUNCHER,
+                "jar",
+                "--cluster",
+                cluster.address,
+                Home.EXAMPLES,
+                "dev.landfall.examples.All")),
+        "Point FLINK_HOME at a Flink");
+  }
+
+  @Test
+  void flinksOwnConfigFileNamesTheCluster() throws Exception {
+    assertThat(
+            new Child(
+                    folder,
+                    List.of(
+                        "env",
+                        "-u",
+                        "FLINK_HOME",
+                        "FLINK_CONF_DIR=" + cluster.folder,
+                        Home.LAUNCHER,
+                        "list"))
+                .result())
+        .isEqualTo("No topologies running.\n");
+  }
+
+  @Test
+  void aJarKeepsItsOwnJacksonBesideBeam() throws Exception {
+    cluster.landfall("jar", "--engine", "beam", jar, Program.class.getName(), "run").result();
+    awaitLog("executed");
+    cluster.landfall("kill", "program", "-w", 0).result();
+    assertThat(log()).contains("JsonFactory is version 2.20.0", "cleaned up");
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "flink, 0.10.0, storm.starter.WordCountTopologyNode",
+    "beam, 1.2.2, org.apache.storm.starter.WordCountTopology"
+  })
+  void oldJarsRunWithTheirScripts(String engine, String version, String main) throws Exception {
+    Callable<Long> counts =
+        () ->
+            Pattern.compile("count:\\d+ emits on default to \\[] \\[\\w+, 2]")
+                .matcher(log())
+                .results()
+                .count();
+    long before = counts.call();
+    cluster
+        .landfall(
+            "jar",
+            "--engine",
+            engine,
+            Home.outsideJar("storm-starter-" + version),
+            main,
+            "old",
+            "-c",
+            "topology.workers=1",
+            "-c",
+            "topology.max.task.parallelism=2")
+        .result();
+    await()
+        .atMost(Duration.ofMinutes(3))
+        .pollInterval(Duration.ofSeconds(1))
+        .until(counts, now -> now > before);
+    cluster.landfall("kill", "old", "-w", 0).result();
+    assertThat(cluster.taskManagers).flatMap(Child::descendants).isEmpty();
+  }
+
+  @Test
+  void drpcGoesThroughStormsServer(@TempDir Path own) throws Exception {
+    try (var services =
+        new Services(Home.PATH.resolve("lib/conformance/landfall-conformance-tests.jar"), own)) {
+      Path yaml = Files.writeString(own.resolve("storm.yaml"), services.yaml());
+      assertThat(
+              cluster
+                  .landfall("jar", "--config", yaml, Home.EXAMPLES, "dev.landfall.examples.Drpc")
+                  .result())
+          .contains("[\"dave\",2]");
+      assertThat(
+              Child.landfall(own, "drpc-client", "--config", yaml, "-f", "counts", "any").result())
+          .startsWith("counts \"any\" => \"[[")
+          .contains("[\"erin\",1]");
+      cluster.landfall("kill", "drpc", "-w", 0).result();
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"flink", "beam"})
+  void aPackagedJobRunsThroughFlinksOwnTools(String engine, @TempDir Path own) throws Exception {
+    Ledger ledger = Ledger.in(folder);
+    Path job = pack(ledger, engine, own);
+
+    cluster.flink("run", "--detached", job).result();
+    ledger.awaitFlow();
+    String first = cluster.jobOf(ledger.name());
+    assertRefused(cluster.landfall("rebalance", ledger.name(), "-n", 1), "is a packaged job");
+    String savepoint =
+        TestCluster.find(cluster.flink("savepoint", first, own.toUri()).result(), "Path: (\\S+)");
+    cluster.landfall("kill", ledger.name(), "-w", 0).result();
+
+    String head =
+        "--part\r\nContent-Disposition: form-data; name=\"jarfile\"; filename=\"job.jar\"\r\n\r\n";
+    String uploaded =
+        cluster.send(
+            cluster
+                .request("/jars/upload")
+                .header("Content-Type", "multipart/form-data; boundary=part")
+                .POST(
+                    HttpRequest.BodyPublishers.concat(
+                        HttpRequest.BodyPublishers.ofString(head),
+                        HttpRequest.BodyPublishers.ofFile(job),
+                        HttpRequest.BodyPublishers.ofString("\r\n--part--\r\n"))));
+    String run =
+        cluster.send(
+            cluster
+                .request("/jars/" + TestCluster.find(uploaded, "/([^/]+\\.jar)") + "/run")
+                .POST(
+                    HttpRequest.BodyPublishers.ofString(
+                        "{\"savepointPath\":\"" + savepoint + "\"}")));
+    String second = TestCluster.find(run, "\"jobid\":\"(\\w+)");
+    ledger.awaitFlow();
+    ledger.assertNothingIsLost();
+    assertThat(cluster.get("/jobs/" + second + "/checkpoints")).contains("\"restored\":1");
+    cluster.landfall("kill", ledger.name(), "-w", 0).result();
+
+    assertThat(ledger.lines("start"))
+        .extracting(start -> start.split(" ", -1)[2])
+        .containsOnly(ledger.name() + "-" + first, ledger.name() + "-" + second);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"flink", "beam"})
+  void aPackagedJobRunsInApplicationMode(String engine, @TempDir Path own) throws Exception {
+    Ledger ledger = Ledger.in(folder);
+    String id = "0123456789abcdef".repeat(2);
+    List<String> entryPoint =
+        List.of(
+            "org.apache.flink.container.entrypoint.StandaloneApplicationClusterEntryPoint",
+            "--job-id",
+            id,
+            "--jars",
+            pack(ledger, engine, own).toUri().toString());
+    try (var application =
+        new TestCluster(own, 2, "", List.of(TestCluster.Machine.HERE), entryPoint)) {
+      ledger.awaitFlow();
+      assertThat(application.landfall("list").result()).contains(ledger.name() + "-" + id);
+      ledger.assertNothingIsLost();
+      application.landfall("kill", ledger.name(), "-w", 0).result();
+      application.jobManager.assertExits(0);
+    }
+  }
+
+  private static Path pack(Ledger ledger, String engine, Path own) throws Exception {
+    Path job = own.resolve("job.jar");
+    Child.landfall(
+            own,
+            Stream.concat(
+                    Stream.of("package", "-o", job),
+                    Stream.of(ledger.arguments(jar, engine, "topology.workers=2", "shell=true")))
+                .toArray())
+        .result();
+    return job;
+  }
+
+  private static void assertHasMetrics(String job) throws Exception {
+    String vertex =
+        "/jobs/"
+            + job
+            + "/vertices/"
+            + TestCluster.find(
+                cluster.get("/jobs/" + job), "\"id\":\"(\\w+)\"[^{}]*\"name\":\"Source: steward")
+            + "/subtasks/metrics";
+    Stream<String> ofSpout =
+        Stream.of("emitted", "acked", "failed", "pending", "completeLatency")
+            .map(name -> "spout.task.11." + name);
+    List<String> names =
+        Stream.concat(
+                ofSpout,
+                Stream.of("executeLatency", "capacity", "user_relayed", "user_answer")
+                    .map(name -> "relay.task.3." + name))
+            .toList();
+    await()
+        .untilAsserted(
+            () -> {
+              assertThat(cluster.get(vertex)).contains(names);
+              assertThat(cluster.get(vertex + "?get=landfall.component.relay.task.3.user_answer"))
+                  .contains("\"max\":42");
+              assertThat(cluster.get(vertex + "?get=landfall.component.spout.task.11.acked"))
+                  .containsPattern("\"max\":[1-9]");
+            });
+  }
+
+  private static String log() throws IOException {
+    return cluster.taskManagers.get(0).out() + cluster.taskManagers.get(1).out();
+  }
+
+  private static void awaitLog(String text) {
+    await().until(() -> log().contains(text));
+  }
+
+  static void assertRefused(Child child, String message) throws Exception {
+    try (child) {
+      child.assertExits(1);
+      assertThat(child.err()).contains(message).hasLineCount(1);
+    }
+  }
+}

@@ -1,0 +1,31 @@
+package dev.landfall.dist;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.landfall.conformance.internal.engines.Engines;
+import dev.landfall.conformance.internal.harness.Settings;
+import dev.landfall.conformance.internal.report.Report;
+import dev.landfall.conformance.internal.report.Suite;
+import java.nio.file.Path;
+import java.util.Map;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** The conformance suite, through {@code landfall jar}, on two TaskManagers. */
+@Tag("full")
+@Tag("cluster")
+class ClusterConformanceIT {
+  @ParameterizedTest
+  @ValueSource(strings = {"flink-cluster", "beam-cluster"})
+  void everyRuleHolds(String engine, @TempDir Path folder) throws Exception {
+    try (var cluster = new TestCluster(folder, 32, "")) {
+      System.setProperty(Engines.CLUSTER, cluster.address);
+      Report report = new Suite(Map.of(Settings.PREFIX + "engines", engine)).run(System.out);
+      assertThat(report.passed()).as(report.toText()).isTrue();
+    } finally {
+      System.clearProperty(Engines.CLUSTER);
+    }
+  }
+}

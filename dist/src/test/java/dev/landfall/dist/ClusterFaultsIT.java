@@ -1,0 +1,373 @@
+package dev.landfall.dist;
+
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import dev.landfall.conformance.internal.oracle.LoopbackZooKeeper;
+import dev.landfall.dist.programs.KafkaLedger;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/**
+ * Each fault under load, on both backends at once. With {@code -Dlandfall.faults=long} they are as
+ * many and as long as the manual says.
+ */
+@Tag("full")
+@Tag("cluster")
+class ClusterFaultsIT {
+  private static final boolean IS_LONG = "long".equals(System.getProperty("landfall.faults"));
+  private static final List<String> ENGINES = List.of("flink", "beam");
+  private static final Duration LIMIT = Duration.ofMinutes(4);
+
+  @TempDir Path folder;
+
+  @Test
+  void aTaskThatThrowsOrDiesIsRecreatedInPlace() throws Exception {
+    try (var cluster = new TestCluster(folder, 2, "")) {
+      for (String engine : ENGINES) {
+        Ledger ledger = submit(cluster, engine, "shell=true");
+        String job = cluster.jobOf(ledger.name());
+        Duration afterBolt = cause(ledger, "throw in relay");
+        Duration afterShell = cause(ledger, "die");
+        assertThat(ledger.lines("start"))
+            .filteredOn(start -> start.startsWith("spout"))
+            .as("starts of the spout, which replays from memory")
+            .hasSize(1);
+        Duration afterSpout = cause(ledger, "throw in spout");
+
+        report(
+            "bolt, subprocess and spout on " + engine,
+            ledger.assertNothingIsLost(),
+            List.of(afterBolt, afterShell, afterSpout));
+        assertThat(ledger.lines("start")).as("nine tasks, and two again").hasSize(11);
+        assertThat(cluster.landfall("get-errors", ledger.name()).result())
+            .containsPattern("\"relay\":\"[^\"]*Thrown on purpose")
+            .containsPattern("\"spout\":\"[^\"]*Thrown on purpose")
+            .contains("\"shell\":\"");
+        assertThat(cluster.get("/jobs/" + job + "/exceptions")).contains("\"entries\":[]");
+        cluster.landfall("kill", ledger.name(), "-w", 0).result();
+      }
+    }
+  }
+
+  @Test
+  void taskManagersAreKilledUnderKafkaAndTrident() throws Exception {
+    Path jar = Home.packPrograms(folder.resolve("app.jar"));
+    try (var broker = new Broker(folder);
+        var zooKeeper = new LoopbackZooKeeper(folder.resolve("zookeeper"));
+        var cluster = new TestCluster(folder, 4, "")) {
+      String topic = broker.newTopic();
+      Map<String, Ledger> ledgers = new TreeMap<>();
+      for (String engine : ENGINES) {
+        Ledger ledger = Ledger.in(folder);
+        ledgers.put(engine, ledger);
+        cluster
+            .landfall(
+                "jar",
+                "--engine",
+                engine,
+                "--jars",
+                KafkaIT.jars().stream().map(Path::toString).collect(joining(",")),
+                jar,
+                KafkaLedger.class.getName(),
+                ledger.folder(),
+                broker.address,
+                topic,
+                "-c",
+                "landfall.backchannel.rendezvous=" + folder,
+                "-c",
+                "storm.zookeeper.servers=[\"127.0.0.1\"]",
+                "-c",
+                "storm.zookeeper.port=" + zooKeeper.port())
+            .result();
+      }
+      // A spout that starts at the latest offset must have found it first.
+      await()
+          .atMost(LIMIT)
+          .until(
+              () ->
+                  cluster
+                          .taskManagers
+                          .get(0)
+                          .out()
+                          .concat(cluster.taskManagers.get(1).out())
+                          .lines()
+                          .filter(line -> line.matches(".*LATEST.*Resetting offset.*"))
+                          .count()
+                      >= 2 * Broker.PARTITIONS);
+      broker.produce(topic, 0, 100);
+      awaitAll(broker, ledgers, 100);
+
+      // All is committed, so a failover must neither read it again nor skip what comes meanwhile.
+      cluster.killTaskManager(0);
+      broker.produce(topic, 100, 200);
+      awaitAll(broker, ledgers, 200);
+      for (Ledger ledger : ledgers.values()) {
+        for (String strategy : KafkaLedger.STRATEGIES) {
+          assertThat(ledger.lines(strategy))
+              .filteredOn(n -> Integer.parseInt(n) < 100)
+              .as(strategy)
+              .hasSize(100);
+        }
+      }
+
+      int produced = 200;
+      List<Duration> times = new ArrayList<>();
+      for (int kill = 1; kill <= (IS_LONG ? 20 : 1); kill++) {
+        int from = produced;
+        produced += 10_000;
+        CompletableFuture<Void> load =
+            CompletableFuture.runAsync(
+                () ->
+                    IntStream.range(0, 10)
+                        .forEach(
+                            part ->
+                                broker.produce(
+                                    topic, from + 1000 * part, from + 1000 * (part + 1))));
+        ledgers.get("flink").assertHasAll("LATEST", from + 1);
+        long start = System.nanoTime();
+        cluster.killTaskManager(kill % 2);
+        load.join();
+        broker.produce(topic, produced, produced += 100);
+        awaitAll(broker, ledgers, produced);
+        times.add(Duration.ofNanos(System.nanoTime() - start));
+      }
+      for (String engine : ENGINES) {
+        Ledger ledger = ledgers.get(engine);
+        report(
+            "TaskManagers under %,d records on %s".formatted(produced, engine),
+            ledger.assertHasAll("EARLIEST", produced),
+            times);
+        assertThat(ledger.lines("start").stream().map(start -> start.split(" ", -1)[2]).distinct())
+            .as("topology ids")
+            .hasSize(1);
+        assertThat(KafkaLedger.counted(ledger.folder(), Broker.PARTITIONS)).isEqualTo(produced);
+      }
+    }
+  }
+
+  private static void awaitAll(Broker broker, Map<String, Ledger> ledgers, int produced)
+      throws IOException {
+    for (Ledger ledger : ledgers.values()) {
+      for (String strategy : KafkaLedger.STRATEGIES) {
+        await()
+            .atMost(LIMIT)
+            .pollInterval(Duration.ofMillis(500))
+            .until(
+                () -> broker.committed(ledger.name() + strategy),
+                committed -> committed == produced);
+        ledger.assertHasAll(strategy, produced);
+      }
+      await()
+          .atMost(LIMIT)
+          .until(
+              () -> KafkaLedger.counted(ledger.folder(), Broker.PARTITIONS),
+              counted -> counted == produced);
+    }
+  }
+
+  @Test
+  void theJobManagerIsKilledWithHighAvailabilityOn() throws Exception {
+    try (var zooKeeper = new LoopbackZooKeeper(folder.resolve("zookeeper"));
+        var cluster =
+            new TestCluster(
+                folder,
+                3,
+                "high-availability: {type: zookeeper, storageDir: '%s', zookeeper: {quorum: '127.0.0.1:%d', client.session-timeout: 10 s}}\n"
+                    .formatted(folder.resolve("ha").toUri(), zooKeeper.port()))) {
+      Ledger resting = submit(cluster, "flink");
+      cluster.landfall("deactivate", resting.name()).result();
+      List<Ledger> ledgers = List.of(submit(cluster, "flink"), submit(cluster, "beam"));
+      long start = System.nanoTime();
+      cluster.killJobManager();
+      for (Ledger ledger : ledgers) {
+        await().atMost(LIMIT).until(() -> ledger.lines("start").size() >= 18);
+        ledger.awaitFlow();
+      }
+      Duration time = Duration.ofNanos(System.nanoTime() - start);
+
+      for (Ledger ledger : ledgers) {
+        report("JobManager", ledger.assertNothingIsLost(), List.of(time));
+        assertThat(ledger.lines("start").stream().map(each -> each.split(" ", -1)[2]).distinct())
+            .as("topology ids")
+            .hasSize(1);
+      }
+      // No address is given, so the client asks ZooKeeper for the leader.
+      assertThat(
+              new Child(
+                      folder,
+                      List.of("env", "FLINK_CONF_DIR=" + cluster.folder, Home.LAUNCHER, "list"))
+                  .result())
+          .containsPattern(resting.name() + " +INACTIVE");
+      assertThat(resting.lines("start")).hasSize(9);
+    }
+  }
+
+  @Test
+  void aStalledSinkHoldsTheSpoutBackAndACycleHasALimit() throws Exception {
+    try (var cluster =
+        new TestCluster(folder, 2, "execution.checkpointing: {interval: 1 s, timeout: 2 s}\n")) {
+      for (String engine : ENGINES) {
+        for (int ackers = 0; ackers < 2; ackers++) {
+          Ledger ledger =
+              submit(
+                  cluster,
+                  engine,
+                  "topology.acker.executors=" + ackers,
+                  "hurry=true",
+                  "topology.executor.receive.buffer.size=1024");
+          ledger.signal("stall");
+          var last = new AtomicLong(-1);
+          // Timeouts let an acked spout emit again, but only what it has emitted before.
+          await()
+              .atMost(LIMIT)
+              .pollInterval(Duration.ofSeconds(2))
+              .until(() -> last.getAndSet(ledger.emitted()) == ledger.emitted());
+          Thread.sleep(IS_LONG ? 60_000 : 3000);
+          assertThat(ledger.emitted() - last.get())
+              .as("emits while all is full")
+              .isLessThan(10_000);
+          Files.delete(ledger.folder().resolve("stall"));
+          Duration time = ledger.awaitFlow();
+
+          report(
+              "stall with %d ackers on %s".formatted(ackers, engine),
+              ledger.assertNothingIsLost(),
+              List.of(time));
+          assertThat(ledger.lines("start")).hasSize(9);
+          cluster.landfall("kill", ledger.name(), "-w", 0).result();
+        }
+        Ledger ledger = submit(cluster, engine);
+        ledger.signal("flood");
+        await()
+            .atMost(LIMIT)
+            .untilAsserted(
+                () ->
+                    assertThat(cluster.landfall("get-errors", ledger.name()).result())
+                        .contains("More than 1,000,000 tuples wait", "landfall.cycle.max.waiting"));
+        Files.delete(ledger.folder().resolve("flood"));
+        ledger.awaitFlow();
+        ledger.assertNothingIsLost();
+        cluster.landfall("kill", ledger.name(), "-w", 0).result();
+      }
+    }
+  }
+
+  @Test
+  void submitsAndKillsLeakNothing() throws Exception {
+    try (var zooKeeper = new LoopbackZooKeeper(folder.resolve("zookeeper"));
+        var cluster = new TestCluster(folder, 3, "")) {
+      for (int round = 0; round < (IS_LONG ? 50 : 3); round++) {
+        String engine = ENGINES.get(round % 2);
+        if (round % 3 < 2) {
+          cluster.landfall("kill", submit(cluster, engine, "shell=true").name(), "-w", 0).result();
+        } else {
+          long before = rows(cluster);
+          cluster
+              .landfall(
+                  "jar",
+                  "--engine",
+                  engine,
+                  Home.EXAMPLES,
+                  "dev.landfall.examples.Trident",
+                  "-c",
+                  "landfall.backchannel.rendezvous=" + folder,
+                  "-c",
+                  "storm.zookeeper.servers=[\"127.0.0.1\"]",
+                  "-c",
+                  "storm.zookeeper.port=" + zooKeeper.port(),
+                  "-c",
+                  "transactional.zookeeper.root=/" + round)
+              .result();
+          await().atMost(LIMIT).until(() -> rows(cluster) >= before + 4);
+          cluster.landfall("kill", "trident-partitionBy", "-w", 0).result();
+        }
+      }
+
+      for (Child daemon :
+          List.of(cluster.jobManager, cluster.taskManagers.get(0), cluster.taskManagers.get(1))) {
+        await()
+            .pollInterval(Duration.ofSeconds(1))
+            .untilAsserted(
+                () -> {
+                  assertThat(jcmd(daemon, "Thread.print").lines())
+                      .filteredOn(
+                          line ->
+                              line.matches("\".*(landfall|-executor\\[|Curator|EventThread).*")
+                                  || line.contains("org.apache.storm"))
+                      .isEmpty();
+                  jcmd(daemon, "GC.run");
+                  assertThat(jcmd(daemon, "VM.classloader_stats").lines())
+                      .filteredOn(line -> line.contains("ChildFirstClassLoader"))
+                      .as("class loaders")
+                      .isEmpty();
+                  assertThat(daemon.descendants()).isEmpty();
+                });
+      }
+      await()
+          .untilAsserted(
+              () -> {
+                try (Stream<Path> files = Files.walk(cluster.folder)) {
+                  assertThat(files.map(file -> file.getFileName().toString()))
+                      .noneMatch(name -> name.startsWith("landfall-") || name.startsWith("blob_p"));
+                }
+              });
+    }
+  }
+
+  private static long rows(TestCluster cluster) throws IOException {
+    return (cluster.taskManagers.get(0).out() + cluster.taskManagers.get(1).out())
+        .lines()
+        .filter(line -> line.startsWith("partition "))
+        .count();
+  }
+
+  private String jcmd(Child daemon, String command) throws Exception {
+    return new Child(
+            folder,
+            List.of(Path.of(System.getProperty("java.home"), "bin", "jcmd"), daemon.pid(), command))
+        .result();
+  }
+
+  private Ledger submit(TestCluster cluster, String engine, String... settings) throws Exception {
+    Ledger ledger = Ledger.in(folder);
+    Path jar = Home.packWithScript(folder.resolve(ledger.name() + ".jar"));
+    cluster
+        .landfall(
+            "jar",
+            ledger.arguments(
+                jar,
+                engine,
+                Stream.concat(Stream.of("topology.workers=2"), Stream.of(settings))
+                    .toArray(String[]::new)))
+        .result();
+    ledger.awaitFlow();
+    return ledger;
+  }
+
+  private static Duration cause(Ledger ledger, String fault) throws IOException {
+    ledger.signal(fault);
+    await().until(() -> Files.notExists(ledger.folder().resolve(fault)));
+    return ledger.awaitFlow();
+  }
+
+  private static void report(String fault, int duplicates, List<Duration> recoveries) {
+    System.out.printf(
+        "Fault: %s: 0 lost, %,d duplicates, recovered in %s ms%n",
+        fault, duplicates, recoveries.stream().map(Duration::toMillis).toList());
+  }
+}

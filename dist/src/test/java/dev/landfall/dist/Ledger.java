@@ -1,0 +1,102 @@
+package dev.landfall.dist;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import dev.landfall.dist.programs.Numbers;
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.HashSet;
+import java.util.List;
+import java.util.stream.Stream;
+
+/**
+ * The folder through which a test steers a {@link Numbers} topology, and in which that records its
+ * ids.
+ */
+record Ledger(Path folder) {
+  private static final Duration LIMIT = Duration.ofMinutes(4);
+
+  static Ledger in(Path parent) throws IOException {
+    return new Ledger(Files.createTempDirectory(parent, "ledger"));
+  }
+
+  /** The folder's name, which is the topology's too. */
+  String name() {
+    return folder.getFileName().toString();
+  }
+
+  /**
+   * Returns the arguments of {@code jar} or {@code package}; {@code settings} are for {@code -c}.
+   */
+  Object[] arguments(Path jar, String engine, String... settings) {
+    List<Object> all =
+        new ArrayList<>(
+            List.of(
+                "--engine",
+                engine,
+                jar,
+                Numbers.class.getName(),
+                folder,
+                "-c",
+                "landfall.backchannel.rendezvous=" + folder.resolve("rendezvous")));
+    Stream.of(settings).forEach(setting -> all.addAll(List.of("-c", setting)));
+    return all.toArray();
+  }
+
+  void signal(String name) throws IOException {
+    Files.write(folder.resolve(name), new byte[0]);
+  }
+
+  /** Returns the lines of all files whose names start so. */
+  List<String> lines(String prefix) throws IOException {
+    List<String> all = new ArrayList<>();
+    for (File file : folder.toFile().listFiles((parent, name) -> name.startsWith(prefix + "-"))) {
+      String text = Files.readString(file.toPath());
+      text.substring(0, text.lastIndexOf('\n') + 1).lines().forEach(all::add);
+    }
+    return all;
+  }
+
+  long emitted() throws IOException {
+    return Numbers.progress(folder)[1];
+  }
+
+  /** Waits until all that has been emitted so far, and more, is done. */
+  Duration awaitFlow() throws IOException {
+    long start = System.nanoTime();
+    long target = emitted() + Numbers.MAX_PENDING;
+    await().atMost(LIMIT).until(() -> Numbers.progress(folder)[0] > target);
+    return Duration.ofNanos(System.nanoTime() - start);
+  }
+
+  /** Stops the spout, and returns the number of duplicates. */
+  int assertNothingIsLost() throws IOException {
+    signal("stop");
+    await().atMost(LIMIT).until(() -> !lines("stopped").isEmpty());
+    int emitted = Integer.parseInt(lines("stopped").get(0));
+    assertThat(emitted).isPositive();
+    return assertHasAll("sink", emitted);
+  }
+
+  /** Waits for the numbers from 0, and returns the number of duplicates. */
+  int assertHasAll(String prefix, int count) throws IOException {
+    await()
+        .atMost(LIMIT)
+        .pollInterval(Duration.ofMillis(500))
+        .untilAsserted(
+            () -> {
+              BitSet seen = new BitSet();
+              lines(prefix).forEach(line -> seen.set(Integer.parseInt(line)));
+              assertThat(seen.nextClearBit(0))
+                  .as("the first missing id")
+                  .isGreaterThanOrEqualTo(count);
+            });
+    return lines(prefix).size() - new HashSet<>(lines(prefix)).size();
+  }
+}

@@ -1,0 +1,70 @@
+package dev.landfall.dist;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Beam's back channel between two network namespaces. It needs root and iproute2. */
+@Tag("full")
+@Tag("cluster")
+class NamespacesIT {
+  @TempDir Path folder;
+
+  @Test
+  void acksAndCyclesCrossMachinesOnceTheSubnetIsSet() throws Exception {
+    List<String> names =
+        Stream.of("a", "b").map(end -> "landfall" + ProcessHandle.current().pid() + end).toList();
+    try {
+      ip("netns add " + names.get(0));
+      ip("netns add " + names.get(1));
+      ip(
+          "link add wire netns %s type veth peer name wire netns %s"
+              .formatted(names.get(0), names.get(1)));
+      List<TestCluster.Machine> machines = new ArrayList<>();
+      for (String name : names) {
+        String host = "10.77.0." + (machines.size() + 1);
+        ip("-n %s address add %s/24 dev wire".formatted(name, host));
+        ip("-n %s link set wire up".formatted(name));
+        ip("-n %s link set lo up".formatted(name));
+        machines.add(new TestCluster.Machine(List.of("ip", "netns", "exec", name), host));
+      }
+      try (TestCluster cluster = TestCluster.across(folder, machines)) {
+        cluster.awaitTaskManagers();
+        Path jar = Home.packPrograms(folder.resolve("app.jar"));
+        Ledger ledger = Ledger.in(folder);
+        ClusterCommandsIT.assertRefused(
+            cluster.landfall("jar", ledger.arguments(jar, "beam", "topology.workers=2")),
+            "Set landfall.backchannel.bind to their subnet");
+        cluster
+            .landfall(
+                "jar",
+                ledger.arguments(
+                    jar,
+                    "beam",
+                    "topology.workers=2",
+                    "landfall.backchannel.bind=0.0.0.0",
+                    "landfall.backchannel.advertise=10.77.0.0/24"))
+            .result();
+
+        ledger.awaitFlow();
+        ledger.assertNothingIsLost();
+        assertThat(ledger.lines("fact"))
+            .contains("data edge crossed", "back edge crossed", "ack crossed");
+      }
+    } finally {
+      for (String name : names) {
+        ip("netns delete " + name);
+      }
+    }
+  }
+
+  private void ip(String arguments) throws Exception {
+    new Child(folder, List.of(("ip " + arguments).split(" ", -1))).result();
+  }
+}

@@ -1,0 +1,189 @@
+package dev.landfall.dist;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.net.URI;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/** A JobManager and two TaskManagers of the Flink in {@code FLINK_HOME}, each a process. */
+final class TestCluster implements AutoCloseable {
+  static final List<Path> FLINK = List.of(Path.of(System.getenv("FLINK_HOME"), "lib", "*"));
+
+  private static final String SESSION =
+      "org.apache.flink.runtime.entrypoint.StandaloneSessionClusterEntrypoint";
+  private static final HttpClient HTTP = HttpClient.newHttpClient();
+
+  /** Where a process runs: the start of its command, and its address. */
+  record Machine(List<String> prefix, String host) {
+    static final Machine HERE = new Machine(List.of(), "127.0.0.1");
+  }
+
+  final Path folder;
+  final String address;
+  final List<Child> taskManagers = new ArrayList<>();
+  Child jobManager;
+  private final List<Machine> machines;
+
+  TestCluster(Path folder, int slots, String moreYaml) throws IOException {
+    this(folder, slots, moreYaml, List.of(Machine.HERE, Machine.HERE), List.of(SESSION));
+    awaitTaskManagers();
+  }
+
+  /** Does not wait. The JobManager runs on the first machine. */
+  TestCluster(
+      Path parent, int slots, String moreYaml, List<Machine> machines, List<String> entryPoint)
+      throws IOException {
+    this.machines = machines;
+    folder = Files.createTempDirectory(parent, "cluster");
+    String host = machines.get(0).host();
+    int port = Home.freePort();
+    address = host + ":" + port;
+    Files.writeString(
+        folder.resolve("log4j2.properties"),
+        """
+        appender.out.type = Console
+        appender.out.name = out
+        appender.out.layout.type = PatternLayout
+        appender.out.layout.pattern = %d{HH:mm:ss.SSS} %p %c{1} %m%n
+        rootLogger = info, out
+        """);
+    Files.writeString(
+        folder.resolve("config.yaml"),
+        """
+        jobmanager: {bind-host: %s, rpc: {address: %1$s, port: %d}}
+        rest: {address: %1$s, bind-address: %1$s, port: %d}
+        cluster.registration.error-delay: 500 ms
+        heartbeat.interval: 1 s
+        blob.service.cleanup.interval: 1
+        taskmanager: {numberOfTaskSlots: %d, cpu.cores: 1, load-balance.mode: SLOTS}
+        taskmanager.memory:
+          task: {heap.size: 768m, off-heap.size: 0b}
+          framework: {heap.size: 128m, off-heap.size: 128m}
+          network: {min: 256m, max: 256m}
+          managed.size: 0b
+          jvm-metaspace.size: 256m
+          jvm-overhead: {min: 192m, max: 192m}
+        """
+                .formatted(host, Home.freePort(), port, slots)
+            + moreYaml);
+    jobManager = daemon(machines.get(0), entryPoint);
+    for (Machine machine : machines) {
+      taskManagers.add(taskManager(machine));
+    }
+  }
+
+  static TestCluster across(Path parent, List<Machine> machines) throws IOException {
+    return new TestCluster(parent, 1, "", machines, List.of(SESSION));
+  }
+
+  void awaitTaskManagers() throws IOException {
+    for (Child each : taskManagers) {
+      each.awaitOut("Successful registration at resource manager");
+    }
+  }
+
+  /** Starts a command of Landfall's for this cluster. */
+  Child landfall(String command, Object... arguments) throws IOException {
+    return new Child(
+        folder,
+        Stream.of(
+                machines.get(0).prefix(),
+                List.of(Home.LAUNCHER, command, "--cluster", address),
+                List.of(arguments))
+            .flatMap(List::stream)
+            .toList());
+  }
+
+  /** Starts Flink's own command line. */
+  Child flink(Object... arguments) throws IOException {
+    return new Child(
+        folder,
+        Stream.of(
+                List.of("env", "FLINK_CONF_DIR=" + folder),
+                Child.javaCommand(
+                    folder,
+                    FLINK,
+                    "--add-opens=java.base/java.util=ALL-UNNAMED",
+                    "org.apache.flink.client.cli.CliFrontend"),
+                List.of(arguments))
+            .flatMap(List::stream)
+            .toList());
+  }
+
+  String get(String path) throws IOException, InterruptedException {
+    return send(request(path));
+  }
+
+  HttpRequest.Builder request(String path) {
+    return HttpRequest.newBuilder(URI.create("http://" + address + path));
+  }
+
+  String send(HttpRequest.Builder request) throws IOException, InterruptedException {
+    return HTTP.send(request.build(), HttpResponse.BodyHandlers.ofString()).body();
+  }
+
+  /** Returns the id of the running job of that name. */
+  String jobOf(String name) throws IOException, InterruptedException {
+    return find(
+        get("/jobs/overview"),
+        "\"jid\":\"(\\w+)\",\"name\":\"" + name + "\"[^}]*\"state\":\"RUNNING\"");
+  }
+
+  static String find(String text, String pattern) {
+    Matcher matcher = Pattern.compile(pattern).matcher(text);
+    assertThat(matcher.find()).as("%s in %s", pattern, text).isTrue();
+    return matcher.group(1);
+  }
+
+  /** Kills it with signal 9, and starts another. */
+  void killTaskManager(int index) throws IOException {
+    taskManagers.get(index).close();
+    taskManagers.set(index, taskManager(machines.get(index)));
+  }
+
+  /** Kills it with signal 9, and starts another. */
+  void killJobManager() throws IOException {
+    jobManager.close();
+    jobManager = daemon(machines.get(0), List.of(SESSION));
+  }
+
+  @Override
+  public void close() {
+    jobManager.close();
+    taskManagers.forEach(Child::close);
+  }
+
+  private Child taskManager(Machine machine) throws IOException {
+    return daemon(
+        machine,
+        List.of(
+            "org.apache.flink.runtime.taskexecutor.TaskManagerRunner",
+            "-Dtaskmanager.host=" + machine.host(),
+            "-Dtaskmanager.bind-host=" + machine.host()));
+  }
+
+  private Child daemon(Machine machine, List<String> entryPoint) throws IOException {
+    List<Object> command = new ArrayList<>(machine.prefix());
+    command.addAll(
+        Child.javaCommand(
+            folder,
+            FLINK,
+            "-Xmx1g",
+            "-XX:SoftRefLRUPolicyMSPerMB=0",
+            "--add-opens=java.base/java.util=ALL-UNNAMED",
+            "-Dlog4j.configurationFile=log4j2.properties"));
+    command.addAll(entryPoint);
+    command.addAll(List.of("--configDir", folder));
+    return new Child(folder, command);
+  }
+}

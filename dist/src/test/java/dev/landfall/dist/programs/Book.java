@@ -1,0 +1,56 @@
+package dev.landfall.dist.programs;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.FileOutputStream;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.util.Map;
+import java.util.UUID;
+import org.apache.storm.task.TopologyContext;
+
+/** One task's files in the topology's folder. Each process appends to its own. */
+final class Book {
+  static final long PID = ProcessHandle.current().pid();
+
+  final Path folder;
+  private final String task;
+
+  Book(Map<String, Object> conf, TopologyContext context) {
+    folder = Path.of((String) conf.get("folder"));
+    task = context.getThisComponentId() + " " + context.getThisTaskId();
+    write("start", task + " " + context.getStormId() + " " + PID);
+  }
+
+  void write(String kind, Object line) {
+    try (var out = new FileOutputStream(folder.resolve(kind + "-" + PID).toFile(), true)) {
+      out.write((line + "\n").getBytes(UTF_8));
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  boolean has(String signal) {
+    return folder.resolve(signal).toFile().exists();
+  }
+
+  /** Returns true to one caller. */
+  boolean takes(String signal) {
+    return folder.resolve(signal).toFile().delete();
+  }
+
+  /** Writes so that a crash leaves the old text or the new. */
+  static void replace(Path file, String text) {
+    try {
+      Files.move(
+          Files.writeString(file.resolveSibling("draft " + UUID.randomUUID()), text),
+          file,
+          StandardCopyOption.ATOMIC_MOVE);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+}

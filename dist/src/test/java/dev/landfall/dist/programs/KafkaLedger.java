@@ -1,0 +1,123 @@
+package dev.landfall.dist.programs;
+
+import static java.util.Objects.requireNonNullElse;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.apache.storm.Config;
+import org.apache.storm.StormSubmitter;
+import org.apache.storm.kafka.spout.FirstPollOffsetStrategy;
+import org.apache.storm.kafka.spout.KafkaSpout;
+import org.apache.storm.kafka.spout.KafkaSpoutConfig;
+import org.apache.storm.kafka.spout.trident.KafkaTridentSpoutConfig;
+import org.apache.storm.kafka.spout.trident.KafkaTridentSpoutOpaque;
+import org.apache.storm.topology.TopologyBuilder;
+import org.apache.storm.trident.TridentTopology;
+import org.apache.storm.trident.operation.builtin.Count;
+import org.apache.storm.trident.state.OpaqueValue;
+import org.apache.storm.trident.state.map.IBackingMap;
+import org.apache.storm.trident.state.map.OpaqueMap;
+import org.apache.storm.tuple.Fields;
+
+/**
+ * Reads one topic, with a KafkaSpout for each offset strategy and with Trident. Arguments: the
+ * folder, the broker and the topic.
+ */
+public final class KafkaLedger {
+  public static final List<String> STRATEGIES = List.of("EARLIEST", "LATEST");
+
+  private KafkaLedger() {}
+
+  public static void main(String[] args) throws Exception {
+    String folder = args[0];
+    String name = Path.of(folder).getFileName().toString();
+    var conf = new Config();
+    conf.put("folder", folder);
+    conf.setNumWorkers(2);
+    conf.setMessageTimeoutSecs(10);
+
+    var builder = new TopologyBuilder();
+    for (String strategy : STRATEGIES) {
+      builder.setSpout(
+          "from " + strategy,
+          new KafkaSpout<>(
+              KafkaSpoutConfig.builder(args[1], args[2])
+                  .setProp("group.id", name + strategy)
+                  .setFirstPollOffsetStrategy(FirstPollOffsetStrategy.valueOf(strategy))
+                  .setOffsetCommitPeriodMs(200)
+                  .build()),
+          2);
+      builder.setBolt(strategy, new Numbers.Sink(), 2).shuffleGrouping("from " + strategy);
+    }
+    StormSubmitter.submitTopology(name, conf, builder.createTopology());
+
+    var trident = new TridentTopology();
+    trident
+        .newStream(
+            name,
+            new KafkaTridentSpoutOpaque<>(
+                KafkaTridentSpoutConfig.builder(args[1], args[2]).build()))
+        .parallelismHint(2)
+        .groupBy(new Fields("partition"))
+        .persistentAggregate(
+            (settings, metrics, index, partitions) -> OpaqueMap.build(new Counts(Path.of(folder))),
+            new Count(),
+            new Fields("count"))
+        .parallelismHint(2);
+    conf.put(Config.TOPOLOGY_TRIDENT_BATCH_EMIT_INTERVAL_MILLIS, 200);
+    StormSubmitter.submitTopology(name + "-trident", conf, trident.build());
+  }
+
+  /** Returns what Trident has counted. */
+  public static long counted(Path folder, int partitions) {
+    return IntStream.range(0, partitions)
+        .mapToObj(new Counts(folder)::read)
+        .filter(Objects::nonNull)
+        .mapToLong(value -> (Long) value.getCurr())
+        .sum();
+  }
+
+  /** A store that outlives a process: a file for each key. */
+  @SuppressWarnings("rawtypes") // Storm's signature.
+  private record Counts(Path folder) implements IBackingMap<OpaqueValue> {
+    @Override
+    public List<OpaqueValue> multiGet(List<List<Object>> keys) {
+      return keys.stream().map(key -> read(key.get(0))).toList();
+    }
+
+    @Override
+    public void multiPut(List<List<Object>> keys, List<OpaqueValue> values) {
+      for (int i = 0; i < keys.size(); i++) {
+        OpaqueValue value = values.get(i);
+        Book.replace(
+            folder.resolve("count " + keys.get(i).get(0)),
+            value.getCurrTxid()
+                + " "
+                + value.getCurr()
+                + " "
+                + requireNonNullElse(value.getPrev(), 0));
+      }
+    }
+
+    OpaqueValue read(Object key) {
+      try {
+        long[] parts =
+            Stream.of(Files.readString(folder.resolve("count " + key)).split(" ", -1))
+                .mapToLong(Long::parseLong)
+                .toArray();
+        return new OpaqueValue<>(parts[0], parts[1], parts[2]);
+      } catch (NoSuchFileException e) {
+        return null;
+      } catch (IOException e) {
+        throw new UncheckedIOException(e);
+      }
+    }
+  }
+}
