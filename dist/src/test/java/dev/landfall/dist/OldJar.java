@@ -63,6 +63,8 @@ final class OldJar {
             List.of(
                 "-nowarn",
                 "-proc:none",
+                "-sourcepath",
+                classes.toString(),
                 "-d",
                 classes.toString(),
                 "-cp",

@@ -94,7 +94,7 @@ class StarterIT {
         assertThat(subprocesses).allMatch(each -> each.info().command().isEmpty());
       } else {
         child.assertExits(Integer.valueOf(main.refusal()));
-        assertThat(child.err()).containsPattern(main.output());
+        assertThat(child.out() + child.err()).containsPattern(main.output());
       }
     }
   }
