@@ -74,10 +74,10 @@
             <configuration>
               <outputFile>${project.build.directory}/landfall-beam-relocated.jar</outputFile>
               <createDependencyReducedPom>false</createDependencyReducedPom>
-              <!-- Beam's vendored jars have its own package already, and Flink has Snappy. -->
+              <!-- Beam's vendored jars have its own package already. -->
               <artifactSet>
                 <includes>
-                  <include>dev.landfall:beam-runner</include>
+                  <include>dev.landfall:beam-*</include>
                   <include>org.apache.beam:*</include>
                   <include>com.fasterxml.jackson.core:*</include>
                   <include>joda-time:*</include>
@@ -100,6 +100,7 @@
                     <exclude>META-INF/versions/**</exclude>
                     <exclude>META-INF/maven/**</exclude>
                     <exclude>module-info.class</exclude>
+                    <exclude>META-INF/DEPENDENCIES</exclude>
                   </excludes>
                 </filter>
               </filters>
@@ -132,9 +133,20 @@
                   <pattern>io.opentelemetry</pattern>
                   <shadedPattern>dev.landfall.shaded.io.opentelemetry</shadedPattern>
                 </relocation>
+                <relocation>
+                  <pattern>org.xerial.snappy.Snappy</pattern>
+                  <shadedPattern>dev.landfall.beambundle.internal.Deflated</shadedPattern>
+                </relocation>
               </relocations>
               <transformers>
                 <transformer implementation="org.apache.maven.plugins.shade.resource.ServicesResourceTransformer"/>
+                <transformer implementation="org.apache.maven.plugins.shade.resource.AppendingTransformer">
+                  <resource>META-INF/LICENSE</resource>
+                </transformer>
+                <transformer implementation="org.apache.maven.plugins.shade.resource.AppendingTransformer">
+                  <resource>META-INF/LICENSE.txt</resource>
+                </transformer>
+                <transformer implementation="org.apache.maven.plugins.shade.resource.ApacheNoticeResourceTransformer"/>
               </transformers>
             </configuration>
           </execution>

@@ -72,7 +72,8 @@ public final class Branches {
   static final class Queueing extends BaseBasicBolt {
     @Override
     public void execute(Tuple input, BasicOutputCollector out) {
-      ((DisruptorQueue) input.getValue(0)).publish(input);
+      DisruptorQueue queue = null;
+      queue.publish(input);
     }
 
     @Override

@@ -288,6 +288,7 @@ class ClusterCommandsIT {
             "org.apache.flink.container.entrypoint.StandaloneApplicationClusterEntryPoint",
             "--job-id",
             id,
+            "-Duser.artifacts.base-dir=" + own.resolve("artifacts"),
             "--jars",
             pack(ledger, engine, own).toUri().toString());
     try (var application =

@@ -5,7 +5,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import dev.landfall.conformance.internal.oracle.LoopbackZooKeeper;
+import dev.landfall.conformance.internal.trace.TraceReader;
 import dev.landfall.dist.programs.KafkaLedger;
+import dev.landfall.dist.programs.Opaque;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -21,6 +23,8 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.parallel.Execution;
+import org.junit.jupiter.api.parallel.ExecutionMode;
 
 /**
  * Each fault under load, on both backends at once. With {@code -Dlandfall.faults=long} they are as
@@ -28,6 +32,7 @@ import org.junit.jupiter.api.io.TempDir;
  */
 @Tag("full")
 @Tag("cluster")
+@Execution(ExecutionMode.CONCURRENT)
 class ClusterFaultsIT {
   private static final boolean IS_LONG = "long".equals(System.getProperty("landfall.faults"));
   private static final List<String> ENGINES = List.of("flink", "beam");
@@ -276,14 +281,18 @@ class ClusterFaultsIT {
         if (round % 3 < 2) {
           cluster.landfall("kill", submit(cluster, engine, "shell=true").name(), "-w", 0).result();
         } else {
-          long before = rows(cluster);
+          long before = rows();
           cluster
               .landfall(
                   "jar",
                   "--engine",
                   engine,
-                  Home.EXAMPLES,
-                  "dev.landfall.examples.Trident",
+                  Home.packPrograms(
+                      folder.resolve("opaque.jar"),
+                      Home.PATH.resolve("lib/conformance/landfall-conformance-tests.jar")),
+                  Opaque.class.getName(),
+                  "-c",
+                  "conformance.journal=" + folder,
                   "-c",
                   "landfall.backchannel.rendezvous=" + folder,
                   "-c",
@@ -293,8 +302,8 @@ class ClusterFaultsIT {
                   "-c",
                   "transactional.zookeeper.root=/" + round)
               .result();
-          await().atMost(LIMIT).until(() -> rows(cluster) >= before + 4);
-          cluster.landfall("kill", "trident-partitionBy", "-w", 0).result();
+          await().atMost(LIMIT).until(() -> rows() > before);
+          cluster.landfall("kill", "opaque", "-w", 0).result();
         }
       }
 
@@ -329,11 +338,8 @@ class ClusterFaultsIT {
     }
   }
 
-  private static long rows(TestCluster cluster) throws IOException {
-    return (cluster.taskManagers.get(0).out() + cluster.taskManagers.get(1).out())
-        .lines()
-        .filter(line -> line.startsWith("partition "))
-        .count();
+  private long rows() {
+    return new TraceReader(folder).read().kind("row").size();
   }
 
   private String jcmd(Child daemon, String command) throws Exception {

@@ -117,8 +117,9 @@ class KafkaIT {
 
   /** Its Trident emitters lack methods that are abstract now. */
   @ParameterizedTest
-  @ValueSource(booleans = {true, false})
-  void theConnectorOfStorm26Works(boolean isOpaque, @TempDir Path folder) throws Exception {
+  @CsvSource({"flink, true", "flink, false", "beam, true", "beam, false"})
+  void theConnectorOfStorm26Works(String engine, boolean isOpaque, @TempDir Path folder)
+      throws Exception {
     String topic = broker.newTopic();
     broker.produce(topic, 0, STEP);
     List<Path> jars = new ArrayList<>(Connectors.jars(LIBRARIES));
@@ -127,7 +128,7 @@ class KafkaIT {
     String address = broker.address;
     try (Clusters old = Connectors.clusters(folder, jars)) {
       Trace trace =
-          old.get(isOpaque ? "flink" : "beam")
+          old.get(engine)
               .run(
                   run -> {
                     run.submitBuiltThere(

@@ -9,6 +9,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.api.parallel.Execution;
 import org.junit.jupiter.api.parallel.ExecutionMode;
@@ -117,6 +118,49 @@ class OldJarsIT {
       child.assertExits(1);
       assertThat(child.err()).contains(message).hasLineCount(1);
       assertThat(child.out()).doesNotContain("Topology \"");
+    }
+  }
+
+  @Test
+  void aSchemeOfStorm0IsBridged() throws Exception {
+    assertThat(local("flink", OldJar.compile("schemes", "0.10.0", folder), "Schemes").result())
+        .contains("decoded [[3]]");
+  }
+
+  /** The classes are in a jar that the manifest names, and only the pom tells their age. */
+  @Test
+  void aJarOfStorm1GetsItsLongsAndItsJavaSerialization() throws Exception {
+    OldJar.compile("plain", "1.2.2", folder);
+    Path meta = Files.createDirectories(folder.resolve("thin/META-INF/maven/group/app"));
+    Files.writeString(
+        meta.resolve("pom.xml"),
+        "<project><properties><storm.version>1.2.2</storm.version></properties></project>");
+    Files.writeString(
+        folder.resolve("thin/META-INF/MANIFEST.MF"),
+        "Manifest-Version: 1.0\nClass-Path: old.jar\n");
+
+    try (Child child =
+        local(
+            "flink", Home.addFiles(folder.resolve("thin.jar"), folder.resolve("thin")), "Plain")) {
+      child.awaitOut("b makes 23");
+    }
+  }
+
+  @Test
+  void withTheCheckWaivedAMissingClassFailsItsTask() throws Exception {
+    try (Child child =
+        local(
+            "flink",
+            OldJar.compile("storm1", "1.2.2", folder),
+            "Branches",
+            "queue",
+            "-c",
+            "landfall.skip.link.check=true")) {
+      child.assertExits(1);
+      assertThat(child.err())
+          .contains(
+              "Bolt \"queue\", task 2, failed",
+              "needs the class org.apache.storm.utils.DisruptorQueue");
     }
   }
 

@@ -91,6 +91,9 @@ class StarterIT {
         List<ProcessHandle> subprocesses = child.descendants();
         child.terminate();
         child.assertExits(0, 143);
+        assertThat(subprocesses.isEmpty())
+            .as("has no subprocess")
+            .isEqualTo(!main.name().startsWith("WordCountTopology"));
         assertThat(subprocesses).allMatch(each -> each.info().command().isEmpty());
       } else {
         child.assertExits(Integer.valueOf(main.refusal()));

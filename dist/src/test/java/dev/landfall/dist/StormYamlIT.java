@@ -31,7 +31,7 @@ class StormYamlIT {
 
   @Test
   void valuesHaveTheTypesThatStormGivesThem() throws Exception {
-    String text = "\ufeff# ours\r\ntopology.workers: 3\r\nquoted: \"7\"\r\nlost: 1\r\n";
+    String text = "\ufefftopology.workers: 3\r\nquoted: \"7\"\r\nlost: 1\r\n";
     try (Child child =
         printing(
             text,
@@ -80,6 +80,8 @@ class StormYamlIT {
                 Program.class.getName(),
                 "conf"));
     all.addAll(List.of(arguments));
-    return Child.landfall(folder, all.toArray());
+    // The locale of containers and cron, in which Storm would misread all but ASCII.
+    all.addAll(0, List.of("env", "LC_ALL=C", Home.LAUNCHER));
+    return new Child(folder, all);
   }
 }

@@ -9,7 +9,7 @@ import java.io.StringReader;
 import java.net.URL;
 import java.net.URLDecoder;
 import java.net.URLEncoder;
-import java.nio.charset.Charset;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Collections;
@@ -20,6 +20,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
+import org.apache.storm.shade.org.yaml.snakeyaml.DumperOptions;
 import org.apache.storm.shade.org.yaml.snakeyaml.LoaderOptions;
 import org.apache.storm.shade.org.yaml.snakeyaml.Yaml;
 import org.apache.storm.shade.org.yaml.snakeyaml.constructor.SafeConstructor;
@@ -52,7 +53,8 @@ final class StormConf {
   /**
    * Returns the keys that the user has set.
    *
-   * @param folder takes a copy of the file if it has class names from before Storm 1
+   * @param folder takes a copy of the file if it is not ASCII, or has class names from before Storm
+   *     1
    */
   static Set<String> install(@Nullable String configFile, List<String> overrides, Path folder)
       throws IOException {
@@ -64,12 +66,17 @@ final class StormConf {
     }
     StormConf file = read(configFile);
     Map<String, Object> renamed = OldNames.inConf(file.settings);
-    if (!renamed.equals(file.settings)) {
+    // Storm decodes by the locale, so all but ASCII is escaped for it.
+    if (!renamed.equals(file.settings)
+        || !StandardCharsets.US_ASCII.newEncoder().canEncode(file.text)) {
+      DumperOptions ascii = new DumperOptions();
+      ascii.setAllowUnicode(false);
       System.setProperty(
           FILE_PROPERTY,
-          Files.writeString(
-                  folder.resolve("storm.yaml"), parser().dump(renamed), Charset.defaultCharset())
-              .toString());
+          renamed.isEmpty()
+              ? "defaults.yaml"
+              : Files.writeString(folder.resolve("storm.yaml"), new Yaml(ascii).dump(renamed))
+                  .toString());
     } else if (configFile != null) {
       // Storm refuses a --config file that has no settings, but not such a storm.yaml.
       System.setProperty(FILE_PROPERTY, file.settings.isEmpty() ? "defaults.yaml" : configFile);
@@ -116,7 +123,7 @@ final class StormConf {
         found.isEmpty() ? Files.newInputStream(Path.of(name)) : found.get(0).openStream()) {
       return new StormConf(
           found.isEmpty() ? name : URLDecoder.decode(found.get(0).getPath(), UTF_8),
-          new String(in.readAllBytes(), Charset.defaultCharset()));
+          new String(in.readAllBytes(), UTF_8));
     } catch (IOException e) {
       throw Refusal.usage("%s cannot be read (%s). Check its permissions.".formatted(name, e));
     }

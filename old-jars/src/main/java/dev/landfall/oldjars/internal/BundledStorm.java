@@ -11,10 +11,13 @@ final class BundledStorm {
   private static final Pattern SETTINGS =
       Pattern.compile("defaults\\.yaml|storm-(core|client)-version-info\\.properties");
 
-  /** The daemons, their libraries and Clojure's classes: nine tenths of an old storm-core. */
+  /**
+   * The daemons, their libraries and Clojure's classes: nine tenths of an old storm-core. Three
+   * libraries that today's Storm lacks stay.
+   */
   private static final Pattern OLD_INSIDES =
       Pattern.compile(
-          "(org/apache|backtype)/storm/((shade|daemon|ui|command|clojure|transactional)/.*|[^/]*\\$(fn__|loading__|[a-z_]).*|[^/]*__init\\.class)");
+          "(org/apache|backtype)/storm/((shade(?!/org/(joda|apache/http|apache/commons/collections)/)|daemon|ui|command|clojure|transactional)/.*|[^/]*\\$(fn__|loading__|[a-z_]).*|[^/]*__init\\.class)");
 
   private final boolean isThere;
   private final boolean isOld;

@@ -15,6 +15,7 @@ import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import java.util.jar.JarEntry;
 import java.util.jar.JarFile;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.objectweb.asm.ClassWriter;
 import org.objectweb.asm.Opcodes;
@@ -31,7 +32,12 @@ final class Rewrite {
           "storm.trident.",
           "thrift7/",
           "esotericsoftware/",
+          "Scheme",
           Renaming.JSON_SIMPLE);
+
+  private static final Pattern OLD_POM =
+      Pattern.compile(
+          "(<artifactId>storm-core</artifactId>\\s*<version>|<storm[.-]?\\w*\\.version>)\\s*[01]\\.");
 
   private static final class Candidate {
     final Changes jar;
@@ -99,7 +105,11 @@ final class Rewrite {
     Changes own = new Changes(jar);
     changes.put(path, own);
     BundledStorm storm = new BundledStorm(jar);
-    isOld |= storm.isOld();
+    isOld |=
+        storm.isOld()
+            || jar.stream()
+                .filter(entry -> entry.getName().matches("META-INF/maven/.*/pom\\.xml"))
+                .anyMatch(pom -> OLD_POM.matcher(new String(Jars.read(jar, pom), UTF_8)).find());
     Map<Boolean, List<JarEntry>> byOwner =
         jar.stream()
             .filter(entry -> !entry.isDirectory())
@@ -140,6 +150,9 @@ final class Rewrite {
                 each.type.interfaces.contains(Type.getInternalName(OldAssigningEmitter.class)))) {
       candidates.forEach(each -> each.change(Callbacks::rememberCoordinatorData));
     }
+    Schemes schemes = new Schemes(classes);
+    candidates.forEach(each -> each.change(schemes::bridge));
+    candidates.forEach(each -> each.change(schemes::mendCalls));
     Calls calls = new Calls(classes, renaming.sawStorm0());
     candidates.forEach(each -> each.change(calls::mend));
     candidates.forEach(each -> each.change(refusals::mark));

@@ -2,6 +2,7 @@ package dev.landfall.oldjars.internal;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.landfall.internal.legacy.OldNumbers;
 import dev.landfall.internal.plan.Submission;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -62,7 +63,7 @@ public final class StagedJars {
    */
   public Map<String, Object> defaults() {
     return rewrite.isOld()
-        ? Map.of(Config.TOPOLOGY_FALL_BACK_ON_JAVA_SERIALIZATION, true)
+        ? Map.of(Config.TOPOLOGY_FALL_BACK_ON_JAVA_SERIALIZATION, true, OldNumbers.SETTING, true)
         : Map.of();
   }
 

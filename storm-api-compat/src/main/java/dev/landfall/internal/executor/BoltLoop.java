@@ -94,7 +94,11 @@ final class BoltLoop extends Loop<IBolt> {
 
   @Override
   void close(IBolt bolt) {
-    bolt.cleanup();
+    try {
+      bolt.cleanup();
+    } finally {
+      OpaqueState.close(bolt);
+    }
   }
 
   private void execute(Task<IBolt> task, Unfinished batch) throws InterruptedException {

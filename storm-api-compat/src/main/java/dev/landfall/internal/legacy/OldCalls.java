@@ -1,5 +1,6 @@
 package dev.landfall.internal.legacy;
 
+import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.List;
 import org.apache.storm.Config;
@@ -23,5 +24,15 @@ public final class OldCalls {
   /** In Storm 0.9 this was Java serialization, where today's is Thrift's. */
   public static Object deserialize(byte[] bytes) {
     return Utils.javaDeserialize(bytes, Object.class);
+  }
+
+  /** For a call of a scheme, which took an array before Storm 1. */
+  public static @Nullable ByteBuffer toBuffer(byte @Nullable [] bytes) {
+    return bytes == null ? null : ByteBuffer.wrap(bytes);
+  }
+
+  /** For a scheme that still takes an array. */
+  public static byte @Nullable [] toArray(@Nullable ByteBuffer bytes) {
+    return bytes == null ? null : Utils.toByteArray(bytes);
   }
 }

@@ -26,7 +26,11 @@ public interface OldOpaqueEmitter
       Map<ISpoutPartition, Object> lastMetas) {
     Map<ISpoutPartition, Object> metas = new HashMap<>();
     partitions.forEach(
-        each -> metas.put(each, emitPartitionBatch(tx, collector, each, lastMetas.get(each))));
+        each ->
+            metas.put(
+                each,
+                emitPartitionBatch(
+                    tx, collector, each, OldNumbers.inMetadata(lastMetas.get(each)))));
     return metas;
   }
 }

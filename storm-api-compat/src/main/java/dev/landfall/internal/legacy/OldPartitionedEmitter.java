@@ -1,5 +1,7 @@
 package dev.landfall.internal.legacy;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Set;
@@ -29,7 +31,11 @@ public interface OldPartitionedEmitter
       Map<ISpoutPartition, Object> lastMetas) {
     Map<ISpoutPartition, Object> metas = new HashMap<>();
     partitions.forEach(
-        each -> metas.put(each, emitPartitionBatchNew(tx, collector, each, lastMetas.get(each))));
+        each ->
+            metas.put(
+                each,
+                emitPartitionBatchNew(
+                    tx, collector, each, OldNumbers.inMetadata(lastMetas.get(each)))));
     return metas;
   }
 
@@ -41,7 +47,7 @@ public interface OldPartitionedEmitter
       ISpoutPartition partition,
       @Nullable Object meta) {
     if (meta != null) {
-      emitPartitionBatch(tx, collector, partition, meta);
+      emitPartitionBatch(tx, collector, partition, requireNonNull(OldNumbers.inMetadata(meta)));
     }
   }
 }

@@ -1,6 +1,7 @@
 package dev.landfall.internal.plan;
 
 import dev.landfall.internal.legacy.OldNames;
+import dev.landfall.internal.legacy.OldNumbers;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -56,7 +57,7 @@ public final class Confs {
       Map<String, Object> topologyConf, ComponentCommon component) {
     Map<String, Object> own = Utils.parseJson(component.get_json_conf());
     own.keySet().removeIf(key -> STORM_KEYS.contains(key) && !PER_COMPONENT.contains(key));
-    return Utils.merge(topologyConf, own);
+    return Utils.merge(topologyConf, OldNumbers.inComponent(topologyConf, own));
   }
 
   static Map<String, Object> ofTopology(
@@ -70,7 +71,9 @@ public final class Confs {
     if (conf.containsKey(OLD_REPORTERS_KEY)) {
       conf.putIfAbsent(Config.TOPOLOGY_METRICS_REPORTERS, conf.get(OLD_REPORTERS_KEY));
     }
-    if (!Utils.isZkAuthenticationConfiguredStormServer(conf)) {
+    // Flink's client sets the JAAS property, which Storm takes for a sign of a secure ZooKeeper.
+    if (!Utils.isZkAuthenticationConfiguredStormServer(conf)
+        || conf.get(Config.STORM_ZOOKEEPER_SUPERACL) == null) {
       // StormSubmitter always makes up a secret, which Trident would then insist on using.
       conf.remove(Config.STORM_ZOOKEEPER_TOPOLOGY_AUTH_SCHEME);
       conf.remove(Config.STORM_ZOOKEEPER_TOPOLOGY_AUTH_PAYLOAD);

@@ -1,6 +1,7 @@
 package dev.landfall.internal.plan;
 
 import dev.landfall.internal.legacy.OldNames;
+import dev.landfall.internal.legacy.OldNumbers;
 import java.io.Serializable;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -69,7 +70,12 @@ public record Submission(
     } catch (IllegalArgumentException e) {
       throw new WrappedInvalidTopologyException(e.getMessage());
     }
-    return accept(name, Utils.merge(clusterConf, conf), topology, options);
+    return accept(
+        name,
+        OldNumbers.mark(
+            Utils.merge(OldNames.inConf(clusterConf), OldNames.inConf(conf)), conf.keySet()),
+        topology,
+        options);
   }
 
   /** Accepts a topology whose {@code conf} already holds the cluster's settings under its own. */
@@ -136,6 +142,6 @@ public record Submission(
 
   /** Returns a fresh copy of the conf, with the Java types that a Storm worker would see. */
   public Map<String, Object> conf() {
-    return Utils.parseJson(confJson);
+    return OldNumbers.inTopology(Utils.parseJson(confJson));
   }
 }

@@ -158,7 +158,14 @@ final class Lane {
       codec.write(values, bytes, !crossesWorkers);
     } catch (RuntimeException e) {
       if (crossesWorkers) {
-        throw e; // As on Storm.
+        // The type is Storm's.
+        throw e instanceof IllegalArgumentException
+                && String.valueOf(e.getMessage()).startsWith("Class is not registered")
+            ? new IllegalArgumentException(
+                e.getMessage()
+                    + " Or set topology.fall.back.on.java.serialization to true, as it was before Storm 2.",
+                e)
+            : e;
       }
       throw new IllegalArgumentException(
           "\"%s\" sends \"%s\" values of %s, which cannot be serialized. Storm would pass them within a worker, but the engine runs the two tasks in different JVMs. Make them Serializable, or keep each worker in one JVM with landfall.layout: pinned."

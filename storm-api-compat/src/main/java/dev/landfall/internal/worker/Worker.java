@@ -1,5 +1,6 @@
 package dev.landfall.internal.worker;
 
+
 import dev.landfall.internal.plan.Plan;
 import dev.landfall.internal.plan.Submission;
 import java.io.IOException;
@@ -150,6 +151,7 @@ public final class Worker {
   }
 
   /** Lets a task register its gauges again. Its other kinds of metric carry on as they are. */
+  @SuppressWarnings("rawtypes") // Storm's signature.
   public void forgetGauges(int task) {
     metrics.deregister(
         metrics.getTaskGauges(task).entrySet().stream()

@@ -4,6 +4,7 @@ import static dev.landfall.conformance.internal.rules.Fixtures.awaitMoreTicks;
 import static dev.landfall.conformance.internal.rules.Fixtures.numbers;
 import static dev.landfall.conformance.internal.rules.Fixtures.pair;
 import static dev.landfall.conformance.internal.rules.Fixtures.ticking;
+import static dev.landfall.conformance.internal.rules.Fixtures.with;
 import static java.util.stream.Collectors.counting;
 import static java.util.stream.Collectors.groupingBy;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -88,9 +89,11 @@ class PendingRules {
             new ProbeSpout("n").after("release").once(task -> task.out().emit(new Values(0))));
         holder.shuffleGrouping("releaser");
         LIMITS.keySet().forEach(holder::shuffleGrouping);
+        Map<String, Object> conf =
+            Map.of(Config.TOPOLOGY_MAX_SPOUT_PENDING, 3, Config.TOPOLOGY_MESSAGE_TIMEOUT_SECS, 1);
         run.submit(
             builder,
-            Map.of(Config.TOPOLOGY_MAX_SPOUT_PENDING, 3, Config.TOPOLOGY_MESSAGE_TIMEOUT_SECS, 1));
+            run.isRemote() ? with(conf, Config.TOPOLOGY_ENABLE_MESSAGE_TIMEOUTS, false) : conf);
         run.await(LIMITS.values().stream().mapToInt(Long::intValue).sum(), Delivery.KIND);
         awaitMoreTicks(run, 3);
         run.journal()

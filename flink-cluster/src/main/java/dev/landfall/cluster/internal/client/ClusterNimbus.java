@@ -110,7 +110,7 @@ final class ClusterNimbus extends BaseNimbus {
         wait.set_wait_secs(options.get_wait_secs());
       }
       kill(old, wait);
-      deployer.awaitEnd(old.job().getJobId());
+      deployer.await(old.job().getJobId(), JobStatus::isGloballyTerminalState);
       deployer.start(graph);
     } catch (IOException e) {
       throw new UncheckedIOException(e);

@@ -8,6 +8,7 @@ import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Predicate;
 import org.apache.flink.api.common.JobID;
 import org.apache.flink.api.common.JobStatus;
 import org.apache.flink.configuration.Configuration;
@@ -59,10 +60,7 @@ final class Deployer {
   /** Returns when the job takes calls. */
   void start(JobGraph graph) {
     api.submit(graph);
-    JobStatus status;
-    while ((status = api.status(graph.getJobID())) == JobStatus.INITIALIZING) {
-      Utils.sleep(POLL.toMillis());
-    }
+    JobStatus status = await(graph.getJobID(), each -> each != JobStatus.INITIALIZING);
     if (status.isGloballyTerminalState()) {
       throw new Engine.Refusal(
           "The job of \"%s\" has ended at once (%s). See the JobManager's log."
@@ -70,10 +68,13 @@ final class Deployer {
     }
   }
 
-  void awaitEnd(JobID job) {
-    while (!api.status(job).isGloballyTerminalState()) {
+  JobStatus await(JobID job, Predicate<JobStatus> wanted) {
+    JobStatus status = api.status(job);
+    while (!wanted.test(status)) {
       Utils.sleep(POLL.toMillis());
+      status = api.status(job);
     }
+    return status;
   }
 
   int slotsOf(JobID job) {

@@ -6,7 +6,6 @@ import dev.landfall.cluster.internal.job.JobMain;
 import dev.landfall.internal.launch.Engine;
 import dev.landfall.internal.nimbus.Unsupported;
 import java.io.IOException;
-import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -79,10 +78,10 @@ final class Rebalance implements AutoCloseable {
       Path jar = folder.resolve(jars.size() + ".jar");
       try (FileChannel out =
           FileChannel.open(jar, StandardOpenOption.CREATE_NEW, StandardOpenOption.WRITE)) {
-        ByteBuffer chunk;
-        while ((chunk = desk.downloadBlobChunk(key + ":" + out.position())).hasRemaining()) {
-          out.write(chunk);
-        }
+        int written;
+        do {
+          written = out.write(desk.downloadBlobChunk(key + ":" + out.position()));
+        } while (written > 0);
       }
       jars.add(jar);
     }
