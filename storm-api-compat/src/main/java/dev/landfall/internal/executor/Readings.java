@@ -18,7 +18,7 @@ import org.slf4j.LoggerFactory;
 public final class Readings {
   private static final Logger LOG = LoggerFactory.getLogger(Readings.class);
 
-  /** Names one number. The names of the user's own metrics start with {@code user.}. */
+  /** Names one number. The names of the user's own metrics start with {@code user_}. */
   public record Key(String component, int task, String name) {}
 
   private Readings() {}
@@ -65,11 +65,11 @@ public final class Readings {
   private static void readUsers(Loop<?> loop, int task, BiConsumer<String, Number> out) {
     loop.v1Values
         .getOrDefault(task, Map.of())
-        .forEach((name, value) -> out.accept("user." + name, value));
+        .forEach((name, value) -> out.accept("user_" + name, value));
     try {
       for (IMetricsConsumer.DataPoint point : loop.worker.v2Points(task, Readings.class)) {
         if (!Utils.isSystemId(point.name) && point.value instanceof Number value) {
-          out.accept("user." + point.name, value);
+          out.accept("user_" + point.name, value);
         }
       }
     } catch (RuntimeException e) {

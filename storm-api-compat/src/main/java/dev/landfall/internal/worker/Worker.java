@@ -1,6 +1,5 @@
 package dev.landfall.internal.worker;
 
-
 import dev.landfall.internal.plan.Plan;
 import dev.landfall.internal.plan.Submission;
 import java.io.IOException;

@@ -1,25 +1,50 @@
 package dev.landfall.cluster.internal.job;
 
 import dev.landfall.internal.executor.Readings;
+import dev.landfall.internal.remote.Post;
 import java.util.HashSet;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
 import org.apache.flink.metrics.MetricGroup;
+import org.apache.flink.util.concurrent.ExecutorThreadFactory;
 
-/** Shows readings as Flink's gauges, each under {@code component.ID.task.N}. */
-final class Gauges {
+/**
+ * Shows a post's readings as Flink's gauges, each under {@code component.ID.task.N}. It reads on a
+ * thread of its own and not often, since a user's gauge may block: Kafka's ask the broker.
+ */
+final class Gauges implements AutoCloseable {
+  private static final long PERIOD_SECONDS = 5;
+
+  private final Post post;
   private final MetricGroup group;
   private final Set<Readings.Key> registered = new HashSet<>();
+  private final ScheduledExecutorService thread =
+      Executors.newSingleThreadScheduledExecutor(new ExecutorThreadFactory("landfall-metrics"));
   private volatile Map<Readings.Key, Number> latest = Map.of();
 
-  Gauges(MetricGroup group) {
+  Gauges(Post post, MetricGroup group) {
+    this.post = post;
     this.group = group;
   }
 
+  @SuppressWarnings("FutureReturnValueIgnored") // The timer ends with the thread.
+  void start() {
+    thread.scheduleWithFixedDelay(this::refresh, 1, PERIOD_SECONDS, TimeUnit.SECONDS);
+  }
+
+  @Override
+  public void close() {
+    thread.shutdownNow();
+    post.leave(this);
+  }
+
   /** Flink cannot remove a gauge, so one whose task has moved shows 0. */
-  void show(Map<Readings.Key, Number> readings) {
-    latest = readings;
-    for (Readings.Key key : readings.keySet()) {
+  private void refresh() {
+    latest = post.readings(this);
+    for (Readings.Key key : latest.keySet()) {
       if (registered.add(key)) {
         group
             .addGroup("component", key.component())

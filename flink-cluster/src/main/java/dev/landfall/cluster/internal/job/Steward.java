@@ -41,7 +41,7 @@ final class Steward extends AbstractStreamOperator<Boolean>
     super(parameters);
     this.office = office;
     post = Post.of(packed);
-    gauges = new Gauges(getMetricGroup());
+    gauges = new Gauges(post, getMetricGroup());
   }
 
   /** Adds one with {@code slots} subtasks to each slot sharing group. */
@@ -69,7 +69,10 @@ final class Steward extends AbstractStreamOperator<Boolean>
   @Override
   @SuppressWarnings("FutureReturnValueIgnored") // The timer ends with the operator.
   public void open() {
-    getProcessingTimeService().scheduleWithFixedDelay(time -> report(), 0, REPORT_MILLIS);
+    getProcessingTimeService()
+        .scheduleWithFixedDelay(
+            time -> office.sendEventToCoordinator(new News(post.report())), 0, REPORT_MILLIS);
+    gauges.start();
   }
 
   @Override
@@ -82,13 +85,8 @@ final class Steward extends AbstractStreamOperator<Boolean>
 
   @Override
   public void close() throws Exception {
-    post.leave(this);
+    gauges.close();
     super.close();
-  }
-
-  private void report() {
-    office.sendEventToCoordinator(new News(post.report()));
-    gauges.show(post.readings(this));
   }
 
   private static final class Factory extends AbstractStreamOperatorFactory<Boolean>
