@@ -23,7 +23,7 @@ public final class Runners {
     return options.getRunner().getSimpleName().endsWith("FlinkRunner");
   }
 
-  static boolean isDirect(PipelineOptions options) {
+  public static boolean isDirect(PipelineOptions options) {
     return options.getRunner().getSimpleName().equals("DirectRunner");
   }
 

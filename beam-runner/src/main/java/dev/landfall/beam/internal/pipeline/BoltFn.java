@@ -11,7 +11,6 @@ import java.util.HashSet;
 import java.util.Objects;
 import java.util.Set;
 import org.apache.beam.sdk.coders.VarLongCoder;
-import org.apache.beam.sdk.schemas.logicaltypes.Timestamp;
 import org.apache.beam.sdk.state.StateSpec;
 import org.apache.beam.sdk.state.StateSpecs;
 import org.apache.beam.sdk.state.TimeDomain;
@@ -21,7 +20,6 @@ import org.apache.beam.sdk.state.TimerSpecs;
 import org.apache.beam.sdk.state.ValueState;
 import org.apache.beam.sdk.transforms.DoFn;
 import org.apache.beam.sdk.values.KV;
-import org.apache.flink.types.Key;
 import org.joda.time.Instant;
 import org.jspecify.annotations.Nullable;
 
@@ -47,12 +45,14 @@ final class BoltFn extends DoFn<KV<TaskKey, Envelope>, Envelope> {
   private final TimerSpec pumpSpec = TimerSpecs.timer(TimeDomain.PROCESSING_TIME);
 
   private final Deployment deployment;
+  private final boolean isInLockstep;
   private transient @Nullable Station station;
 
   /** A new instance may be the retry of one whose output was lost on another of the keys. */
   private transient @Nullable Set<Port> visited;
 
-  BoltFn(Deployment deployment) {
+  BoltFn(Deployment deployment, boolean isInLockstep) {
+    this.isInLockstep = isInLockstep;
     this.deployment = deployment;
   }
 
@@ -114,7 +114,7 @@ final class BoltFn extends DoFn<KV<TaskKey, Envelope>, Envelope> {
     port.ship(out::output);
     // The pipeline can end only when no timer is left.
     if ((keepsPumping || isBusy) && !requireNonNull(station).isShutDown()) {
-      Pumps.set(pump, time, port.pumpMillis());
+      Pumps.set(pump, time, port.pumpMillis(isInLockstep));
     }
   }
 }

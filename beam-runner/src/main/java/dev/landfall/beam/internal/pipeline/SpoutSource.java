@@ -5,7 +5,6 @@ import dev.landfall.beam.internal.station.Envelope;
 import dev.landfall.beam.internal.station.Port;
 import java.util.List;
 import org.apache.beam.sdk.options.PipelineOptions;
-import org.apache.flink.runtime.io.network.api.reader.Reader;
 import org.jspecify.annotations.Nullable;
 
 /** Outputs the batches of a spout's executors. It splits into one source for each. */

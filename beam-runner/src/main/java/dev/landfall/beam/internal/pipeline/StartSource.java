@@ -4,7 +4,6 @@ import dev.landfall.beam.internal.station.Deployment;
 import dev.landfall.beam.internal.station.Envelope;
 import java.util.List;
 import org.apache.beam.sdk.options.PipelineOptions;
-import org.apache.flink.runtime.io.network.api.reader.Reader;
 import org.jspecify.annotations.Nullable;
 
 /** Sends one signal, which starts every bolt task with or without input. */

@@ -14,7 +14,6 @@ import java.util.Map;
 import java.util.TreeMap;
 import org.apache.beam.sdk.coders.Coder;
 import org.apache.beam.sdk.coders.VarLongCoder;
-import org.apache.beam.sdk.schemas.logicaltypes.Timestamp;
 import org.apache.beam.sdk.state.MapState;
 import org.apache.beam.sdk.state.StateSpec;
 import org.apache.beam.sdk.state.StateSpecs;
@@ -30,7 +29,6 @@ import org.apache.beam.sdk.transforms.windowing.GlobalWindow;
 import org.apache.beam.sdk.values.KV;
 import org.apache.beam.sdk.values.Row;
 import org.apache.beam.sdk.values.TupleTag;
-import org.apache.flink.types.Key;
 import org.joda.time.Instant;
 import org.jspecify.annotations.Nullable;
 
@@ -68,6 +66,7 @@ final class SeamFn extends DoFn<KV<TaskKey, RawUnionValue>, Envelope> {
   private final List<String> inlets;
   private final Map<String, Map<String, RowOutput>> outputs = new HashMap<>();
   private final TupleTag<Envelope> envelopes;
+  private final boolean isInLockstep;
   private transient Outlets.@Nullable Receipt receipt;
   private transient long lastWorkNanos;
 
@@ -76,7 +75,9 @@ final class SeamFn extends DoFn<KV<TaskKey, RawUnionValue>, Envelope> {
       List<String> inlets,
       Coder<RawUnionValue> coder,
       List<RowOutput> outputs,
-      TupleTag<Envelope> envelopes) {
+      TupleTag<Envelope> envelopes,
+      boolean isInLockstep) {
+    this.isInLockstep = isInLockstep;
     this.site = site;
     this.inlets = inlets;
     this.envelopes = envelopes;
@@ -138,7 +139,7 @@ final class SeamFn extends DoFn<KV<TaskKey, RawUnionValue>, Envelope> {
       @TimerId(END) Timer end,
       MultiOutputReceiver out) {
     new Call(key.task(), time, calls, unacked, out).pump();
-    Pumps.set(timer, time, Pumps.millisAfter(lastWorkNanos));
+    Pumps.set(timer, time, Pumps.millisAfter(lastWorkNanos, isInLockstep));
     // The DirectRunner puts off a due timer that its bundle has set again, so not every call may.
     if (requireNonNull(calls.read()) % 2 == 0) {
       holdAt(end, time);

@@ -2,6 +2,7 @@ package dev.landfall.beam.internal.seam;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.landfall.beam.internal.job.Runners;
 import dev.landfall.beam.internal.pipeline.TaskKey;
 import dev.landfall.beam.internal.station.Envelope;
 import dev.landfall.internal.plan.Component;
@@ -158,12 +159,13 @@ public final class Seams {
                           (Integer index) -> keys.get(Spread.checkIndex(index, keys.size()))))
                   .setCoder(coder));
     }
+    boolean isInLockstep = Runners.isDirect(envelopes.getPipeline().getOptions());
     TupleTag<Envelope> main = new TupleTag<>("batches");
     PCollectionTuple result =
         all.apply("(all input of " + name + ")", Flatten.pCollections())
             .apply(
                 name,
-                ParDo.of(new SeamFn(site, inlets, union, own, main))
+                ParDo.of(new SeamFn(site, inlets, union, own, main, isInLockstep))
                     .withOutputTags(
                         main,
                         TupleTagList.of(own.stream().<TupleTag<?>>map(RowOutput::tag).toList())));

@@ -130,8 +130,8 @@ public final class Port {
   }
 
   /** When to look for output again. */
-  public long pumpMillis() {
-    return isSink ? SINK_PUMP_MILLIS : Pumps.millisAfter(lastWorkNanos);
+  public long pumpMillis(boolean isInLockstep) {
+    return isSink ? SINK_PUMP_MILLIS : Pumps.millisAfter(lastWorkNanos, isInLockstep);
   }
 
   private synchronized void collect() {

@@ -8,13 +8,23 @@ import org.joda.time.Instant;
 /** The timers that collect output while no input comes. */
 public final class Pumps {
   private static final long MAX_MILLIS = 25;
+  private static final long MAX_LOCKSTEP_MILLIS = 512;
 
   private Pumps() {}
 
-  /** When to look for output again: soon after work, and less often the longer there is none. */
-  public static long millisAfter(long lastWorkNanos) {
-    return Math.min(
-        MAX_MILLIS, 1 + TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - lastWorkNanos) / 4);
+  /**
+   * When to look for output again: soon after work, and less often the longer there is none.
+   *
+   * @param isInLockstep whether it is the DirectRunner. That reads on from a source only while no
+   *     timer is due, so idle timers fire together there, with ever longer gaps.
+   */
+  public static long millisAfter(long lastWorkNanos, boolean isInLockstep) {
+    long millis = 1 + TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - lastWorkNanos) / 4;
+    if (millis <= MAX_MILLIS || !isInLockstep) {
+      return Math.min(MAX_MILLIS, millis);
+    }
+    long period = Long.highestOneBit(Math.min(MAX_LOCKSTEP_MILLIS, millis));
+    return period - System.currentTimeMillis() % period;
   }
 
   /**
