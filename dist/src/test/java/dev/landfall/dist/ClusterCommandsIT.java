@@ -74,9 +74,14 @@ class ClusterCommandsIT {
     assertThat(ledger.lines("start")).as("tasks that have been opened").hasSize(9);
     cluster.landfall("activate", name).result();
     ledger.awaitFlow();
+    cluster.landfall("rebalance", name, "-w", 1, "-e", "relay=1").result();
+    ledger.awaitFlow();
     ledger.assertNothingIsLost();
     assertThat(new HashSet<>(ledger.lines("key"))).as("keys with their tasks").hasSize(10);
-    assertThat(ledger.lines("start")).hasSize(18).allMatch(start -> start.contains(" " + id + " "));
+    assertThat(ledger.lines("start")).hasSize(27).allMatch(start -> start.contains(" " + id + " "));
+    assertThat(ledger.lines("executor"))
+        .as("executors, before and after")
+        .contains("sink-executor[7, 8]", "sink-executor[7]", "relay-executor[3, 4, 5, 6]");
 
     String last = cluster.jobOf(name);
     cluster.landfall("kill", name, "-w", 1).result();
@@ -89,12 +94,32 @@ class ClusterCommandsIT {
   @ValueSource(strings = {"flink", "beam"})
   void oneWorkerKeepsItsObjectsAndAKillLetsItsTreesFinish(String engine) throws Exception {
     Ledger ledger = Ledger.in(folder);
-    cluster.landfall("jar", ledger.arguments(jar, engine, "object=true")).result();
+    cluster
+        .landfall(
+            "jar",
+            ledger.arguments(jar, engine, "object=true", "topology.message.timeout.secs=120"))
+        .result();
     ledger.awaitFlow();
-    cluster.landfall("kill", ledger.name(), "-w", 3).result();
+    ledger.signal("stall");
+    Child kill = cluster.landfall("kill", ledger.name(), "-w", 12);
+    await().until(() -> cluster.landfall("list").result().contains("KILLED"));
+    assertThat((long) ledger.lines("sink").size()).isLessThan(ledger.emitted());
+    Files.delete(ledger.folder().resolve("stall"));
+    kill.result();
 
     assertThat(ledger.lines("fact")).containsOnly("shares a static");
     assertThat(ledger.assertHasAll("sink", (int) ledger.emitted())).as("duplicates").isZero();
+  }
+
+  @Test
+  void aKillDuringTheWaitOfARebalanceStands() throws Exception {
+    Ledger ledger = Ledger.in(folder);
+    cluster.landfall("jar", ledger.arguments(jar, "flink")).result();
+    Child rebalance = cluster.landfall("rebalance", ledger.name(), "-w", 20, "-e", "sink=1");
+    await().until(() -> cluster.landfall("list").result().contains("INACTIVE"));
+    cluster.landfall("kill", ledger.name(), "-w", 0).result();
+
+    assertRefused(rebalance, "is not alive. The cluster runs []");
   }
 
   @Test
@@ -175,8 +200,17 @@ class ClusterCommandsIT {
   }
 
   @Test
-  void aJarKeepsItsOwnJacksonBesideBeam() throws Exception {
-    cluster.landfall("jar", "--engine", "beam", jar, Program.class.getName(), "run").result();
+  void aMainThatExitsIsPackaged(@TempDir Path own) throws Exception {
+    Child.landfall(own, "package", "-o", "job.jar", jar, Program.class.getName(), "leave").result();
+    assertThat(own.resolve("job.jar")).isNotEmptyFile();
+    assertRefused(
+        Child.landfall(own, "package", "-o", "none.jar", jar, Program.class.getName(), "conf"),
+        "without submitting a topology");
+  }
+
+  @Test
+  void aJarKeepsItsOwnJacksonBesideBeamAndMaySubmitFromAnotherThread() throws Exception {
+    cluster.landfall("jar", "--engine", "beam", jar, Program.class.getName(), "later").result();
     awaitLog("executed");
     cluster.landfall("kill", "program", "-w", 0).result();
     assertThat(log()).contains("JsonFactory is version 2.20.0", "cleaned up");
@@ -336,8 +370,12 @@ class ClusterCommandsIT {
               assertThat(cluster.get(vertex)).contains(names);
               assertThat(cluster.get(vertex + "?get=landfall.component.relay.task.3.user_answer"))
                   .contains("\"max\":42");
-              assertThat(cluster.get(vertex + "?get=landfall.component.spout.task.11.acked"))
-                  .containsPattern("\"max\":[1-9]");
+              for (String name : names) {
+                if (!name.endsWith("failed") && !name.endsWith("pending")) {
+                  assertThat(cluster.get(vertex + "?get=landfall.component." + name))
+                      .containsPattern("\"max\":[0.]*[1-9]");
+                }
+              }
             });
   }
 

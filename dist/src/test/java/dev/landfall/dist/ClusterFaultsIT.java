@@ -132,7 +132,8 @@ class ClusterFaultsIT {
 
       int produced = 200;
       List<Duration> times = new ArrayList<>();
-      for (int kill = 1; kill <= (IS_LONG ? 20 : 1); kill++) {
+      int kills = IS_LONG ? 20 : 1;
+      for (int kill = 1; kill <= kills; kill++) {
         int from = produced;
         produced += 10_000;
         CompletableFuture<Void> load =
@@ -160,8 +161,32 @@ class ClusterFaultsIT {
         assertThat(ledger.lines("start").stream().map(start -> start.split(" ", -1)[2]).distinct())
             .as("topology ids")
             .hasSize(1);
+        assertThat(ledger.lines("start"))
+            .filteredOn(start -> start.startsWith("LATEST"))
+            .as("starts of the narrow chain's sink")
+            .hasSizeGreaterThanOrEqualTo(kills + 2);
         assertThat(KafkaLedger.counted(ledger.folder(), Broker.PARTITIONS)).isEqualTo(produced);
+        assertThat(
+                cluster.get("/jobs/" + cluster.jobOf(ledger.name() + "-trident") + "/exceptions"))
+            .as("Trident's failovers")
+            .contains("\"exceptionName\"");
       }
+    }
+  }
+
+  @Test
+  void twoPinnedWorkersSurviveTheLossOfOne() throws Exception {
+    try (var cluster = new TestCluster(folder, 1, "")) {
+      Ledger ledger = submit(cluster, "flink", "landfall.layout=pinned");
+      assertThat(ledger.lines("fact"))
+          .contains("data edge crossed", "back edge crossed", "ack crossed");
+      long start = System.nanoTime();
+      cluster.killTaskManager(1);
+      await().atMost(LIMIT).until(() -> ledger.lines("start").size() >= 18);
+      ledger.awaitFlow();
+      Duration time = Duration.ofNanos(System.nanoTime() - start);
+
+      report("TaskManager of a pinned worker", ledger.assertNothingIsLost(), List.of(time));
     }
   }
 
@@ -237,7 +262,7 @@ class ClusterFaultsIT {
                   "topology.executor.receive.buffer.size=1024");
           ledger.signal("stall");
           var last = new AtomicLong(-1);
-          // Timeouts let an acked spout emit again, but only what it has emitted before.
+          // It has no max pending, so only back pressure can stop it.
           await()
               .atMost(LIMIT)
               .pollInterval(Duration.ofSeconds(2))
@@ -246,6 +271,14 @@ class ClusterFaultsIT {
           assertThat(ledger.emitted() - last.get())
               .as("emits while all is full")
               .isLessThan(10_000);
+          for (Child taskManager : cluster.taskManagers) {
+            assertThat(
+                    Long.parseLong(
+                        TestCluster.find(
+                            jcmd(taskManager, "GC.class_histogram"), "Total +\\d+ +(\\d+)")))
+                .as("live bytes")
+                .isLessThan(300L << 20);
+          }
           Files.delete(ledger.folder().resolve("stall"));
           Duration time = ledger.awaitFlow();
 

@@ -34,13 +34,14 @@ final class Capture extends LiveNimbus {
     this.conf = conf;
   }
 
-  /** Runs main, which may go on in the background, and returns its topologies. */
-  static List<Submission> of(UserProgram program, Map<String, Object> conf)
+  /** Runs main, which may go on in the background or {@code exit}, and returns its topologies. */
+  static List<Submission> of(
+      UserProgram program, Map<String, Object> conf, CompletableFuture<?> exit)
       throws InterruptedException, ExecutionException {
     Capture capture = new Capture(conf);
     var unused = new NimbusClient.LocalOverride(capture);
     LocalMode.forbid();
-    CompletableFuture<Boolean> main = program.start();
+    CompletableFuture<Object> main = CompletableFuture.anyOf(program.start(), exit);
     while (!main.isDone()
         && (capture.desks.isEmpty() || System.nanoTime() - capture.lastNanos < QUIET.toNanos())) {
       Thread.sleep(POLL_MILLIS);

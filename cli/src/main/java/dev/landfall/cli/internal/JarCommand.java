@@ -41,10 +41,24 @@ final class JarCommand implements Callable<Integer> {
     LocalMode.forbid();
     try {
       program.start().get();
+      awaitOtherThreads();
       return 0;
     } catch (ExecutionException e) {
       Failures.printForMain(program.name(), requireNonNull(e.getCause()));
       return Refusal.FAILED;
+    }
+  }
+
+  /** Storm's JVM ends with its last thread, and main may have left the submit to another. */
+  private static void awaitOtherThreads() throws InterruptedException {
+    for (boolean hasWaited = true; hasWaited; ) {
+      hasWaited = false;
+      for (Thread other : Thread.getAllStackTraces().keySet()) {
+        if (!other.isDaemon() && !other.equals(Thread.currentThread())) {
+          other.join();
+          hasWaited = true;
+        }
+      }
     }
   }
 }

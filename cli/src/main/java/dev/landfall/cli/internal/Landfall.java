@@ -6,6 +6,8 @@ import dev.landfall.internal.launch.Engine;
 import dev.landfall.internal.nimbus.Unsupported;
 import java.io.IOException;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 import org.apache.storm.utils.Utils;
 import org.apache.storm.utils.VersionInfo;
@@ -31,6 +33,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
     })
 public final class Landfall {
   private static final List<String> RUN_MAIN = List.of("local", "jar", "package");
+  private static final CompletableFuture<Integer> STATUS = new CompletableFuture<>();
 
   @Option(
       names = {"-h", "--help"},
@@ -66,7 +69,27 @@ public final class Landfall {
                 .setUnmatchedOptionsArePositionalParams(true));
     int status = commands.execute(args);
     Scratch.remove();
+    STATUS.complete(status);
     System.exit(status);
+  }
+
+  /**
+   * Makes a {@code System.exit} wait for the command, and not hide its failure. The result
+   * completes when one has been called.
+   */
+  static CompletableFuture<?> holdExit() {
+    CompletableFuture<Boolean> exit = new CompletableFuture<>();
+    Runtime.getRuntime()
+        .addShutdownHook(
+            new Thread(
+                () -> {
+                  exit.complete(true);
+                  int status = STATUS.completeOnTimeout(Refusal.FAILED, 1, TimeUnit.MINUTES).join();
+                  if (status != 0) {
+                    Runtime.getRuntime().halt(status);
+                  }
+                }));
+    return exit;
   }
 
   @Command(

@@ -10,6 +10,7 @@ import java.nio.file.StandardCopyOption;
 import java.util.List;
 import java.util.UUID;
 import java.util.concurrent.Callable;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -46,7 +47,7 @@ final class PackageCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws IOException, InterruptedException {
-    Runtime.getRuntime().addShutdownHook(new Thread(Scratch::remove));
+    CompletableFuture<?> exit = Landfall.holdExit();
     UserProgram program = topology.install();
     Path target = output.toAbsolutePath();
     if (Files.isDirectory(target)
@@ -60,7 +61,7 @@ final class PackageCommand implements Callable<Integer> {
     Bundle bundle = new Bundle(program, engine);
     Submission submission;
     try {
-      submission = choose(Capture.of(program, bundle.conf()));
+      submission = choose(Capture.of(program, bundle.conf(), exit));
     } catch (ExecutionException e) {
       Failures.printForMain(program.name(), requireNonNull(e.getCause()));
       return Refusal.FAILED;

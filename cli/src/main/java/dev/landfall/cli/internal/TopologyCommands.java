@@ -1,5 +1,6 @@
 package dev.landfall.cli.internal;
 
+import dev.landfall.internal.launch.Engine;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -152,8 +153,14 @@ final class TopologyCommands {
           errors.add(e);
         }
       }
-      while (nimbus.getTopologySummaries().stream().anyMatch(each -> ids.contains(each.get_id()))) {
-        Utils.sleep(200);
+      try {
+        while (nimbus.getTopologySummaries().stream()
+            .anyMatch(each -> ids.contains(each.get_id()))) {
+          Utils.sleep(200);
+        }
+      } catch (Engine.Refusal e) {
+        // A cluster in application mode ends with its job.
+        System.err.println("landfall: The cluster has taken the kill, and no longer answers.");
       }
       if (!errors.isEmpty()) {
         throw errors.get(0);

@@ -23,6 +23,7 @@ final class Book {
     folder = Path.of((String) conf.get("folder"));
     task = context.getThisComponentId() + " " + context.getThisTaskId();
     write("start", task + " " + context.getStormId() + " " + PID);
+    write("executor", Thread.currentThread().getName());
   }
 
   void write(String kind, Object line) {

@@ -45,6 +45,8 @@ public final class KafkaLedger {
 
     var builder = new TopologyBuilder();
     for (String strategy : STRATEGIES) {
+      // The narrow chain is on one TaskManager, and must restart when the other is lost.
+      int width = strategy.equals("EARLIEST") ? 2 : 1;
       builder.setSpout(
           "from " + strategy,
           new KafkaSpout<>(
@@ -53,8 +55,8 @@ public final class KafkaLedger {
                   .setFirstPollOffsetStrategy(FirstPollOffsetStrategy.valueOf(strategy))
                   .setOffsetCommitPeriodMs(200)
                   .build()),
-          2);
-      builder.setBolt(strategy, new Numbers.Sink(), 2).shuffleGrouping("from " + strategy);
+          width);
+      builder.setBolt(strategy, new Numbers.Sink(), width).shuffleGrouping("from " + strategy);
     }
     StormSubmitter.submitTopology(name, conf, builder.createTopology());
 

@@ -56,7 +56,9 @@ public final class Numbers {
     }
     var conf = new Config();
     conf.put("folder", args[0]);
-    conf.setMaxSpoutPending(MAX_PENDING);
+    if (!settings.containsKey("hurry")) {
+      conf.setMaxSpoutPending(MAX_PENDING);
+    }
     conf.setMessageTimeoutSecs(10);
     StormSubmitter.submitTopology(
         Path.of(args[0]).getFileName().toString(), conf, builder.createTopology());

@@ -2,6 +2,8 @@ package dev.landfall.dist.programs;
 
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.Callable;
+import java.util.concurrent.FutureTask;
 import java.util.stream.Stream;
 import org.apache.storm.Config;
 import org.apache.storm.StormSubmitter;
@@ -48,8 +50,20 @@ public final class Program {
       case "wide" -> builder.setBolt("wide", new TestWordCounter(), 5000).shuffleGrouping("wide");
       default -> bolt.shuffleGrouping("words");
     }
-    StormSubmitter.submitTopology(
-        args[0].equals("name") ? "a.b" : "program", new Config(), builder.createTopology());
+    Callable<?> submit =
+        () -> {
+          StormSubmitter.submitTopology(
+              args[0].equals("name") ? "a.b" : "program", new Config(), builder.createTopology());
+          return null;
+        };
+    if (args[0].equals("later")) {
+      new Thread(new FutureTask<>(submit)).start();
+      return;
+    }
+    submit.call();
+    if (args[0].equals("leave")) {
+      System.exit(0);
+    }
   }
 
   private static final class Probe extends BaseBasicBolt {

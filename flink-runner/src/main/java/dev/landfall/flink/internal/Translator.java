@@ -35,6 +35,7 @@ public final class Translator {
   private final Map<String, Outflow> outflows;
   private final boolean endsWithItsInputs;
   private final Map<String, SingleOutputStreamOperator<Parcel>> operators = new HashMap<>();
+  private @Nullable DataStream<Parcel> start;
 
   private Translator(
       Plan plan,
@@ -102,12 +103,20 @@ public final class Translator {
       // Its own edges do not say how long it is needed.
       inputs.keySet().forEach(inlet -> parcels.add(outputOf(inlet, Outputs.tie()).global()));
     }
-    addOperator(
-        component,
-        parcels.stream()
-            .reduce(Translator::union)
-            .orElseGet(() -> keepAlive(component, ParcelType.INSTANCE)),
-        null);
+    addOperator(component, parcels.stream().reduce(Translator::union).orElseGet(this::start), null);
+  }
+
+  /** One source for all, so that Flink restarts all together, as a host's executors need. */
+  private DataStream<Parcel> start() {
+    if (start == null) {
+      start =
+          KeepAliveSource.addTo(env, packed, ParcelType.INSTANCE, "start")
+              .setParallelism(1)
+              .setMaxParallelism(1)
+              .uid(plan.submission().name() + "/__start")
+              .broadcast();
+    }
+    return start;
   }
 
   private <T> SingleOutputStreamOperator<Parcel> addOperator(

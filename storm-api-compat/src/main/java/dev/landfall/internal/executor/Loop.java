@@ -18,7 +18,6 @@ import org.apache.storm.ICredentialsListener;
 import org.apache.storm.hooks.ITaskHook;
 import org.apache.storm.utils.ConfigUtils;
 import org.apache.storm.utils.ObjectReader;
-import org.apache.storm.utils.Time;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -49,8 +48,6 @@ abstract class Loop<T> {
 
   /** The latest numbers that v1 metrics gave, by task and name. */
   final Map<Integer, Map<String, Number>> v1Values = new ConcurrentHashMap<>();
-
-  final long startedAtMillis = Time.currentTimeMillis();
 
   /** The task whose code runs now, and so is to blame for an exception. */
   int currentTask;
@@ -130,6 +127,7 @@ abstract class Loop<T> {
     }
     data.isOpen().set(false); // Only then may a task register v1 metrics.
     open(task);
+    task.isOpen = true;
     data.isOpen().set(isOpen);
   }
 
@@ -179,9 +177,10 @@ abstract class Loop<T> {
     List<Task<T>> created = List.copyOf(tasks).stream().filter(Task::claimClose).toList();
     created.forEach(
         task -> guarded(task.id, () -> task.context.getHooks().forEach(ITaskHook::cleanup)));
-    if (isOpen) {
-      created.forEach(task -> guarded(task.id, () -> close(task.component)));
-    }
+    // Storm closes all or none, but a TaskManager lives on and must not leak.
+    created.stream()
+        .filter(task -> isOpen || (task.isOpen && host.supervision().recreatesTasks()))
+        .forEach(task -> guarded(task.id, () -> close(task.component)));
   }
 
   private void startTimers() {

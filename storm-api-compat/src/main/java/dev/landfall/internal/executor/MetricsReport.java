@@ -1,5 +1,7 @@
 package dev.landfall.internal.executor;
 
+import dev.landfall.internal.plan.ExecutorSpec;
+import dev.landfall.internal.plan.Plan;
 import dev.landfall.internal.worker.ExecutorData;
 import java.net.UnknownHostException;
 import java.util.ArrayList;
@@ -38,11 +40,22 @@ final class MetricsReport {
     if (BuiltinMetrics.areWanted(loop.conf)) {
       loop.tasks.forEach(
           task -> builtins.add(new BuiltinMetrics(task.context, loop.worker.metrics())));
-      ExecutorData system = new ExecutorData();
-      loop.worker
-          .claimSystemTask(system)
-          .ifPresent(context -> sources.add(new Source(context, system, loop.tasks.get(0))));
+      if (maySpeakForWorker(loop.executor.spec(), loop.host.plan())) {
+        ExecutorData system = new ExecutorData();
+        loop.worker
+            .claimSystemTask(system)
+            .ifPresent(context -> sources.add(new Source(context, system, loop.tasks.get(0))));
+      }
     }
+  }
+
+  /** No consumer subscribes to a consumer, so one speaks only if it is alone, for the reporters. */
+  private static boolean maySpeakForWorker(ExecutorSpec own, Plan plan) {
+    return !Utils.isSystemId(own.component())
+        || plan.components().stream()
+            .filter(component -> !Utils.isSystemId(component.id()))
+            .flatMap(component -> component.executors().stream())
+            .noneMatch(other -> other.worker() == own.worker());
   }
 
   /** Returns the periods, in seconds, at which to call {@link #send}. */

@@ -6,10 +6,8 @@ import dev.landfall.internal.stats.Window;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.TimeUnit;
 import java.util.function.BiConsumer;
 import org.apache.storm.metric.api.IMetricsConsumer;
-import org.apache.storm.utils.Time;
 import org.apache.storm.utils.Utils;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -54,11 +52,7 @@ public final class Readings {
       out.accept("executed", total.received);
       out.accept("executeLatency", recent.executeLatency().millis());
       out.accept("processLatency", recent.ackLatency().millis());
-      out.accept(
-          "capacity",
-          stats.capacity(
-              List.of(task),
-              (int) TimeUnit.MILLISECONDS.toSeconds(Time.deltaMs(loop.startedAtMillis))));
+      out.accept("capacity", stats.capacity(List.of(task), stats.secondsCounted(task)));
     }
   }
 

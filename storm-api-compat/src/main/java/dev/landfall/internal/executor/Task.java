@@ -39,6 +39,9 @@ final class Task<T> {
   final Outbox outbox;
   final boolean isDebug;
 
+  /** Whether its {@code open} or {@code prepare} has returned. */
+  volatile boolean isOpen;
+
   private final Runnable closeRetired;
   private final AtomicBoolean isClosed = new AtomicBoolean();
   private volatile @Nullable Throwable death;

@@ -38,6 +38,7 @@ public final class RunStats {
   private final Map<Integer, Map<Window, Map<GlobalStreamId, Counts>>> elsewhere =
       new ConcurrentHashMap<>();
   private final Map<Integer, Map<Integer, History>> counts = new ConcurrentHashMap<>();
+  private final Map<Integer, Integer> firstCounted = new ConcurrentHashMap<>();
   private final AtomicLong periods = new AtomicLong();
   private final Map<String, List<ErrorInfo>> errors = new ConcurrentHashMap<>();
 
@@ -46,6 +47,7 @@ public final class RunStats {
   }
 
   public Counts of(int task, StreamSpec stream) {
+    firstCounted.putIfAbsent(task, Time.currentTimeSecs());
     return ofTask(task).computeIfAbsent(stream.index(), unused -> new History()).counts;
   }
 
@@ -95,6 +97,11 @@ public final class RunStats {
     Counts recent = total(tasks, Window.TEN_MINUTES, any -> true);
     long millis = Math.min(Window.TEN_MINUTES.seconds(), Math.max(1, uptimeSeconds)) * 1000L;
     return recent.received * recent.executeLatency().millis() / millis;
+  }
+
+  /** How long this JVM has had counts of the task, through restarts of the job. */
+  public int secondsCounted(int task) {
+    return Time.deltaSecs(firstCounted.getOrDefault(task, Time.currentTimeSecs()));
   }
 
   public Snapshot snapshot(List<Integer> tasks) {

@@ -168,7 +168,7 @@ final class Lane {
             : e;
       }
       throw new IllegalArgumentException(
-          "\"%s\" sends \"%s\" values of %s, which cannot be serialized. Storm would pass them within a worker, but the engine runs the two tasks in different JVMs. Make them Serializable, or keep each worker in one JVM with landfall.layout: pinned."
+          "\"%s\" sends \"%s\" values of %s, which cannot be serialized. Storm would pass them within a worker, but the engine runs the two tasks in different JVMs. Make them Serializable, use one worker, or on Flink keep each worker in one JVM with landfall.layout: pinned."
               .formatted(
                   edge.from(),
                   edge.to(),

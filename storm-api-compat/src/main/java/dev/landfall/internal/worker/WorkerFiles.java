@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.net.JarURLConnection;
 import java.net.URI;
 import java.net.URL;
+import java.net.URLClassLoader;
 import java.nio.file.FileSystem;
 import java.nio.file.FileSystems;
 import java.nio.file.Files;
@@ -13,6 +14,7 @@ import java.util.LinkedHashSet;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
+import java.util.zip.ZipFile;
 import org.apache.storm.utils.ConfigUtils;
 import org.apache.storm.utils.Utils;
 
@@ -29,7 +31,17 @@ final class WorkerFiles {
     Files.createDirectory(Path.of(pidDir()));
     Set<Path> sources = new LinkedHashSet<>();
     Optional.ofNullable(System.getProperty("storm.jar")).map(Path::of).ifPresent(sources::add);
-    for (URL url : Collections.list(WorkerFiles.class.getClassLoader().getResources(RESOURCES))) {
+    ClassLoader loader = WorkerFiles.class.getClassLoader();
+    if (loader instanceof URLClassLoader ofJob) {
+      // A jar need not have entries for its folders, and then the loader does not find them.
+      for (URL url : ofJob.getURLs()) {
+        Path jar = Path.of(URI.create(url.toString()));
+        if (Files.isRegularFile(jar) && hasResources(jar)) {
+          sources.add(jar);
+        }
+      }
+    }
+    for (URL url : Collections.list(loader.getResources(RESOURCES))) {
       if (url.openConnection() instanceof JarURLConnection jar) {
         sources.add(Path.of(URI.create(jar.getJarFileURL().toString())));
       } else if (url.getProtocol().equals("file")) {
@@ -54,6 +66,12 @@ final class WorkerFiles {
 
   void delete() throws IOException {
     Utils.forceDelete(root.toString());
+  }
+
+  private static boolean hasResources(Path jar) throws IOException {
+    try (ZipFile zip = new ZipFile(jar.toFile())) {
+      return zip.stream().anyMatch(entry -> entry.getName().startsWith(RESOURCES + "/"));
+    }
   }
 
   private void copy(Path resources) throws IOException {

@@ -98,7 +98,9 @@ public final class Translator {
       return seams.addComponent(
           id, new StationSite(deployment, placement.isInLockstep()), input, keys);
     }
-    return input.apply(id, ParDo.of(new BoltFn(deployment, placement.isInLockstep()))).setCoder(Envelope.CODER);
+    return input
+        .apply(id, ParDo.of(new BoltFn(deployment, placement.isInLockstep())))
+        .setCoder(Envelope.CODER);
   }
 
   private List<TaskKey> keysOf(List<Integer> tasks) {

@@ -70,14 +70,13 @@ final class ClusterNimbus extends BaseNimbus {
   public void submitTopologyWithOpts(
       String name, String jar, String confJson, StormTopology topology, SubmitOptions options)
       throws TException {
-    if (!isTopologyNameAllowed(name)) {
-      throw new WrappedAlreadyAliveException(name + " is already alive");
-    }
+    requireFree(name);
     Submission submission =
         Submission.ofRequest(name, conf, Utils.parseJson(confJson), topology, options);
     try {
       JobGraph graph =
           deployer.prepare(submission.conf(), bundler.jarsOf(submission), List.of(), 0);
+      requireFree(name); // Seconds have passed.
       deployer.start(graph);
       System.err.printf(
           "landfall: \"%s\" runs as job %s, in %d of the cluster's slots%n",
@@ -105,13 +104,17 @@ final class ClusterNimbus extends BaseNimbus {
               rebalance.downloadJars(),
               List.of(argument),
               deployer.slotsOf(old.job().getJobId()));
-      KillOptions wait = new KillOptions();
-      if (options.is_set_wait_secs()) {
-        wait.set_wait_secs(options.get_wait_secs());
+      // The wait is here and not in the job, so that an interruption loses nothing.
+      old.desk().deactivate(name);
+      Utils.sleep(Rebalance.waitOf(own, options).toMillis());
+      if (!unkilled(name).job().getJobId().equals(old.job().getJobId())) {
+        throw new Engine.Refusal(
+            "Topology \"" + name + "\" has been replaced meanwhile. Rebalance it again.");
       }
-      kill(old, wait);
-      deployer.await(old.job().getJobId(), JobStatus::isGloballyTerminalState);
-      deployer.start(graph);
+      KillOptions atOnce = new KillOptions();
+      atOnce.set_wait_secs(0);
+      kill(old, atOnce);
+      deployer.succeed(old.job().getJobId(), graph);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
@@ -180,7 +183,19 @@ final class ClusterNimbus extends BaseNimbus {
             vertex -> vertex.getTasksPerState().getOrDefault(ExecutionState.RUNNING, 0) > 0)) {
       topology.desk().killTopologyWithOpts(topology.summary().get_name(), options);
     } else {
-      api.cancel(job);
+      try {
+        api.cancel(job);
+      } catch (Engine.Refusal e) {
+        if (!api.status(job).isGloballyTerminalState()) {
+          throw e;
+        }
+      }
+    }
+  }
+
+  private void requireFree(String name) throws TException {
+    if (!isTopologyNameAllowed(name)) {
+      throw new WrappedAlreadyAliveException(name + " is already alive");
     }
   }
 

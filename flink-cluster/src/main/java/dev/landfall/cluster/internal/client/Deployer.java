@@ -5,6 +5,7 @@ import dev.landfall.internal.launch.Engine;
 import dev.landfall.internal.remote.Cluster;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -12,6 +13,7 @@ import java.util.function.Predicate;
 import org.apache.flink.api.common.JobID;
 import org.apache.flink.api.common.JobStatus;
 import org.apache.flink.configuration.Configuration;
+import org.apache.flink.runtime.client.JobStatusMessage;
 import org.apache.flink.runtime.instance.SlotSharingGroupId;
 import org.apache.flink.runtime.jobgraph.JobGraph;
 import org.apache.flink.runtime.util.EnvironmentInformation;
@@ -24,6 +26,8 @@ final class Deployer {
       List.of("execution.checkpointing.", "restart-strategy.");
 
   private static final Duration POLL = Duration.ofMillis(100);
+  private static final Duration RETRY = Duration.ofSeconds(2);
+  private static final Duration PATIENCE = Duration.ofMinutes(5);
 
   /** The slots of a job that has just ended take a moment to show as free. */
   private static final int SLOT_POLLS = 20;
@@ -60,6 +64,39 @@ final class Deployer {
   /** Returns when the job takes calls. */
   void start(JobGraph graph) {
     api.submit(graph);
+    awaitStart(graph);
+  }
+
+  /**
+   * Starts the job when {@code killed} has ended. Nothing else holds the topology then, so it
+   * outwaits a cluster that does not answer, as during the failover of a JobManager.
+   */
+  void succeed(JobID killed, JobGraph graph) {
+    Instant deadline = Instant.now().plus(PATIENCE);
+    while (true) {
+      try {
+        List<JobID> jobs = api.jobs().stream().map(JobStatusMessage::getJobId).toList();
+        if (jobs.contains(graph.getJobID())) {
+          break;
+        }
+        if (!jobs.contains(killed)) {
+          api.submit(graph);
+          break;
+        }
+      } catch (Engine.Refusal e) {
+        if (Instant.now().isAfter(deadline)) {
+          throw new Engine.Refusal(
+              "Topology \"%s\" is down: its old job was killed, and the new one was not accepted. Submit it again. %s"
+                  .formatted(graph.getName(), e.getMessage()));
+        }
+        Utils.sleep(RETRY.toMillis());
+      }
+      Utils.sleep(POLL.toMillis());
+    }
+    awaitStart(graph);
+  }
+
+  private void awaitStart(JobGraph graph) {
     JobStatus status = await(graph.getJobID(), each -> each != JobStatus.INITIALIZING);
     if (status.isGloballyTerminalState()) {
       throw new Engine.Refusal(
@@ -68,7 +105,7 @@ final class Deployer {
     }
   }
 
-  JobStatus await(JobID job, Predicate<JobStatus> wanted) {
+  private JobStatus await(JobID job, Predicate<JobStatus> wanted) {
     JobStatus status = api.status(job);
     while (!wanted.test(status)) {
       Utils.sleep(POLL.toMillis());

@@ -10,6 +10,7 @@ import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -70,6 +71,13 @@ final class Rebalance implements AutoCloseable {
             executors,
             "active",
             topology.get_status().equals("ACTIVE")));
+  }
+
+  static Duration waitOf(Map<String, Object> conf, RebalanceOptions options) {
+    return Duration.ofSeconds(
+        options.is_set_wait_secs()
+            ? options.get_wait_secs()
+            : ObjectReader.getInt(conf.get(Config.TOPOLOGY_MESSAGE_TIMEOUT_SECS)));
   }
 
   List<Path> downloadJars() throws TException, IOException {

@@ -95,12 +95,12 @@ final class Office implements AutoCloseable {
     told.remove(steward);
   }
 
-  /** Savepoints hold this: the format's version, the job's id and the status. */
+  /** Savepoints hold this: the format's version, the run's id and the status. */
   byte[] save() throws IOException {
     Status status = desk.order();
     DataOutputSerializer out = new DataOutputSerializer(0x40);
     out.writeInt(STATE_VERSION);
-    out.writeUTF(context.getJobID().toHexString());
+    out.writeUTF(desk.plan().runId());
     out.writeLong(status.version());
     out.writeUTF(status.state().name());
     out.writeLong(status.endAtMillis());
@@ -114,7 +114,7 @@ final class Office implements AutoCloseable {
       throw new IOException(
           "The savepoint is from a later Landfall. Package the job with that, or start it without the savepoint.");
     }
-    if (in.readUTF().equals(context.getJobID().toHexString())) {
+    if (in.readUTF().equals(desk.plan().runId())) {
       desk.recall(new Status(in.readLong(), Status.State.valueOf(in.readUTF()), in.readLong()));
     }
   }
