@@ -179,6 +179,14 @@
     <profile>
       <id>full</id>
       <properties>
+        <excludedGroups>cluster</excludedGroups>
+      </properties>
+    </profile>
+    <!-- Only the tests that start a Flink cluster. -->
+    <profile>
+      <id>cluster</id>
+      <properties>
+        <groups>cluster</groups>
         <excludedGroups/>
       </properties>
     </profile>

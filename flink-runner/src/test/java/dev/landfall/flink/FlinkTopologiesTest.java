@@ -15,6 +15,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
 import org.apache.flink.api.common.JobID;
 import org.apache.flink.runtime.checkpoint.CheckpointStatsSnapshot;
+import org.apache.flink.runtime.jobgraph.JobVertex;
 import org.apache.flink.runtime.minicluster.MiniCluster;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 import org.apache.flink.streaming.api.graph.StreamGraph;
@@ -155,7 +156,20 @@ class FlinkTopologiesTest {
 
     Translator.translate(Plan.of(Submission.of("names", Map.of(), builder.createTopology())), env);
 
-    assertThat(env.getStreamGraph().getJobGraph().getNumberOfVertices()).isEqualTo(5);
+    assertThat(env.getStreamGraph().getJobGraph().getNumberOfVertices()).isEqualTo(6);
+  }
+
+  @Test
+  void chainsThatNoEdgeJoinsHaveOneSourceAndSoRestartTogether() throws Exception {
+    builder.setSpout("one", new TestWordSpout(), 2);
+    builder.setSpout("other", new TestWordSpout());
+
+    Translator.translate(Plan.of(Submission.of("apart", Map.of(), builder.createTopology())), env);
+
+    assertThat(env.getStreamGraph().getJobGraph().getVertices())
+        .filteredOn(JobVertex::isInputVertex)
+        .singleElement()
+        .returns(1, JobVertex::getParallelism);
   }
 
   private BoltDeclarer bolt(String id) {
