@@ -18,6 +18,7 @@
     <module>beam-bundle</module>
     <module>flink-cluster</module>
     <module>local-cluster</module>
+    <module>local-rpc</module>
     <module>old-jars</module>
     <module>cli</module>
     <module>conformance-tests</module>

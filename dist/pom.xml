@@ -70,6 +70,13 @@
     </dependency>
     <dependency>
       <groupId>dev.landfall</groupId>
+      <artifactId>local-rpc</artifactId>
+      <version>${project.version}</version>
+      <type>pom</type>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.landfall</groupId>
       <artifactId>flink-cluster</artifactId>
       <version>${project.version}</version>
       <scope>test</scope>

@@ -53,6 +53,10 @@
       <outputDirectory>lib/core</outputDirectory>
     </file>
     <file>
+      <source>../local-rpc/target/landfall-local-rpc.jar</source>
+      <outputDirectory>lib/rpc</outputDirectory>
+    </file>
+    <file>
       <source>../old-jars/target/landfall-old-jars.jar</source>
       <outputDirectory>lib/cli</outputDirectory>
     </file>

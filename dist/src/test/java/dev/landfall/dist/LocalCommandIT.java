@@ -12,6 +12,7 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.api.parallel.Execution;
@@ -112,6 +113,7 @@ class LocalCommandIT {
   }
 
   @Test
+  @Tag("full")
   void aCleanupThatExitsDoesNotHangTheProcess() throws Exception {
     try (Child child =
         Child.landfall(
@@ -130,6 +132,7 @@ class LocalCommandIT {
   }
 
   @Test
+  @Tag("full")
   void stormsOwnBenchmarkJarRuns() throws Exception {
     try (Child child =
         Child.landfall(

@@ -18,6 +18,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 @Execution(ExecutionMode.CONCURRENT)
+@Tag("full")
 class OldJarsIT {
   @TempDir Path folder;
 
@@ -40,7 +41,6 @@ class OldJarsIT {
     }
   }
 
-  @Tag("full")
   @ParameterizedTest
   @CsvSource({"0.9.6, flink", "0.10.0, flink", "0.10.0, beam"})
   void theScenariosRunUnderTheNamesOfStorm0(String storm, String engine) throws Exception {

@@ -14,6 +14,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.api.parallel.Execution;
@@ -21,6 +22,7 @@ import org.junit.jupiter.api.parallel.ExecutionMode;
 
 /** Submits through the Java APIs to a JobManager and two TaskManagers, each a process. */
 @Execution(ExecutionMode.CONCURRENT)
+@Tag("full")
 class TaskManagersIT {
   @TempDir Path folder;
 

@@ -1,11 +1,15 @@
 package dev.landfall.cli.internal;
 
+import dev.landfall.cli.internal.boot.Boot;
 import dev.landfall.cli.internal.boot.LibraryLoader;
 import dev.landfall.internal.executor.ContextLoader;
 import dev.landfall.internal.launch.Engine;
 import dev.landfall.internal.launch.Job;
 import dev.landfall.internal.plan.Plan;
 import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
 import java.util.ServiceLoader;
 import java.util.TreeMap;
@@ -27,7 +31,10 @@ final class Engines {
       throw Refusal.usage(
           "There is no engine \"" + name + "\". Choose among " + FOLDERS.keySet() + ".");
     }
-    ClassLoader loader = LibraryLoader.of(folder);
+    List<Path> jars = new ArrayList<>(Boot.jars(folder));
+    jars.addAll(Boot.jars("rpc"));
+    System.setProperty("landfall.scratch", Scratch.folder().toString());
+    ClassLoader loader = LibraryLoader.of(folder, jars);
     Engine engine =
         ServiceLoader.load(Engine.class, loader).stream()
             .map(ServiceLoader.Provider::get)

@@ -8,12 +8,14 @@ import dev.landfall.conformance.internal.report.Suite;
 import java.io.OutputStream;
 import java.io.PrintStream;
 import java.util.Map;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.parallel.Execution;
 import org.junit.jupiter.api.parallel.ExecutionMode;
 
 /** The suite can fail: each broken router is caught by its rule, and passes a rule beside it. */
 @Execution(ExecutionMode.CONCURRENT)
+@Tag("full")
 class BrokenRouterTest {
   @Test
   void absForFloorMod() {

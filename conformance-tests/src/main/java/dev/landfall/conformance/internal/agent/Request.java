@@ -1,10 +1,17 @@
 package dev.landfall.conformance.internal.agent;
 
 import java.io.Serializable;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.stream.IntStream;
 import org.apache.storm.StormSubmitter;
+import org.apache.storm.generated.ExecutorInfo;
+import org.apache.storm.generated.ExecutorSummary;
 import org.apache.storm.generated.KillOptions;
 import org.apache.storm.generated.Nimbus;
+import org.apache.storm.generated.NotAliveException;
 import org.apache.storm.generated.StormTopology;
 import org.apache.storm.generated.SubmitOptions;
 import org.apache.storm.thrift.TException;
@@ -53,6 +60,26 @@ public interface Request extends Serializable {
             .filter(topology -> topology.get_name().equals(name))
             .map(topology -> topology.get_status() + " " + topology.get_id())
             .toList();
+      }
+    };
+  }
+
+  /** Answers with the other tasks of these components, or none if the topology is gone. */
+  static Request tasksBeside(String name, Map<String, Set<Integer>> known) {
+    return () -> {
+      List<Integer> others = new ArrayList<>();
+      try (var client = NimbusClient.Builder.withConf(Utils.readStormConfig()).build()) {
+        for (ExecutorSummary executor :
+            client.getClient().getTopologyInfoByName(name).get_executors()) {
+          Set<Integer> tasks = known.get(executor.get_component_id());
+          ExecutorInfo range = executor.get_executor_info();
+          IntStream.rangeClosed(range.get_task_start(), range.get_task_end())
+              .filter(task -> tasks != null && !tasks.contains(task))
+              .forEach(others::add);
+        }
+        return others;
+      } catch (NotAliveException e) {
+        return List.of();
       }
     };
   }

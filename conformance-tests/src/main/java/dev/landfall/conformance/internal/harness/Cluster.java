@@ -73,7 +73,14 @@ public final class Cluster {
    * Runs an experiment in the shared process, and returns its trace up to the end of the script.
    */
   public Trace run(Experiment experiment) {
-    return whenThereIsRoom(() -> conduct(experiment, sharedProcess()));
+    return whenThereIsRoom(
+        () ->
+            conduct(
+                run -> {
+                  experiment.conduct(run);
+                  run.awaitIdleTasks();
+                },
+                sharedProcess()));
   }
 
   /** Runs an experiment that ends the process, in a process of its own. */

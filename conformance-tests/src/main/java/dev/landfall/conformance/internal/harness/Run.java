@@ -3,6 +3,8 @@ package dev.landfall.conformance.internal.harness;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.counting;
 import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.mapping;
+import static java.util.stream.Collectors.toSet;
 
 import dev.landfall.conformance.internal.agent.Request;
 import dev.landfall.conformance.internal.probe.Journal;
@@ -14,6 +16,7 @@ import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Predicate;
 import org.apache.storm.generated.StormTopology;
@@ -164,6 +167,21 @@ public final class Run implements AutoCloseable {
           return false;
         },
         () -> withProgress(description));
+  }
+
+  /** A task that gets no tuple may start after all is done, and rules count it too. */
+  void awaitIdleTasks() {
+    if (submitted) {
+      await(
+          "each task of the bolts that have started",
+          trace -> {
+            Map<String, Set<Integer>> started =
+                trace.kind("prepare").events().stream()
+                    .filter(event -> event.details().isEmpty())
+                    .collect(groupingBy(Event::component, mapping(Event::task, toSet())));
+            return process.call(Request.tasksBeside(name, started)).equals("[]");
+          });
+    }
   }
 
   private boolean hasFallenSilent(Trace trace) {
