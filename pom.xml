@@ -41,6 +41,8 @@
     <core.groups>dev.landfall,org.apache.storm,org.slf4j,org.apache.logging.log4j,org.bouncycastle,io.dropwizard.metrics,com.rabbitmq</core.groups>
     <!-- Tests with this tag need more than a JDK, or much time. The profile of that name runs them. -->
     <excludedGroups>full</excludedGroups>
+    <!-- The same for the runners' tests, where Surefire does not heed tags. -->
+    <surefire.excludes>**/DeliveryTest.java</surefire.excludes>
     <!-- Short-lived test JVMs spend more time compiling than they gain from it. -->
     <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Dawaitility.defaultTimeout=PT60S</argLine>
   </properties>
@@ -181,6 +183,7 @@
       <id>full</id>
       <properties>
         <excludedGroups>cluster</excludedGroups>
+        <surefire.excludes/>
       </properties>
     </profile>
     <!-- Only the tests that start a Flink cluster. -->

@@ -31,14 +31,12 @@ import org.apache.beam.sdk.values.KV;
 import org.apache.beam.sdk.values.PCollectionRowTuple;
 import org.apache.beam.sdk.values.Row;
 import org.junit.jupiter.api.BeforeEach;
-import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 
 /** A failure after a checkpoint of the Flink runner loses nothing, across each seam. */
 @Timeout(120)
-@Tag("full")
 class DeliveryTest {
   private static final AtomicBoolean HAS_FAILED = new AtomicBoolean();
   private static final AtomicInteger SINCE_CHECKPOINT = new AtomicInteger();

@@ -41,7 +41,6 @@ import org.apache.flink.types.Row;
 import org.apache.flink.util.OutputTag;
 import org.apache.storm.Config;
 import org.junit.jupiter.api.BeforeEach;
-import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.extension.RegisterExtension;
@@ -49,7 +48,6 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** A failure after a checkpoint loses nothing, across each seam. */
 @Timeout(120)
-@Tag("full")
 class DeliveryTest {
   @RegisterExtension static final MiniClusterExtension FLINK = MiniClusters.withSlots(4);
 
