@@ -1,10 +1,9 @@
 package dev.landfall.cli.internal;
 
+import dev.landfall.internal.launch.Folders;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Comparator;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A temporary folder for this process. Whatever ends the process removes it. */
@@ -23,11 +22,7 @@ final class Scratch {
   /** Classes still load from the jars in it afterwards, since they are open. */
   static synchronized void remove() {
     if (folder != null) {
-      try (Stream<Path> files = Files.walk(folder)) {
-        files.sorted(Comparator.reverseOrder()).forEach(file -> file.toFile().delete());
-      } catch (IOException e) {
-        System.err.println("landfall: " + folder + " could not be removed: " + e.getMessage());
-      }
+      Folders.remove(folder);
       folder = null;
     }
   }

@@ -15,6 +15,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
+import org.apache.storm.shade.com.google.common.base.Throwables;
 import org.apache.storm.shade.com.google.common.util.concurrent.Uninterruptibles;
 import org.apache.storm.utils.Time;
 import org.apache.storm.utils.Utils;
@@ -259,7 +260,7 @@ public final class Executor {
       loop = running;
       running.run();
     } catch (Throwable e) {
-      if (isStopping) {
+      if (isStopping || isCausedByExit(e)) {
         LOG.debug("Executor {} threw while it was being stopped", spec, e);
       } else if (isInterruption(e)) {
         host.supervision().stats().report(spec.component(), e);
@@ -272,6 +273,13 @@ public final class Executor {
         fail(running == null ? spec.firstTask() : running.currentTask, e);
       }
     }
+  }
+
+  /** A task that opens just after Ctrl-C cannot add a shutdown hook, as ShellBolt does. */
+  private static boolean isCausedByExit(Throwable e) {
+    return Throwables.getRootCause(e) instanceof IllegalStateException refusal
+        && "Shutdown in progress".equals(refusal.getMessage())
+        && refusal.getStackTrace()[0].getClassName().startsWith("java.lang.");
   }
 
   static boolean isInterruption(Throwable e) {

@@ -4,7 +4,6 @@ import java.io.Closeable;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.concurrent.CompletableFuture;
-import org.apache.storm.utils.Utils;
 
 /**
  * An engine's job that carries one topology.
@@ -24,7 +23,7 @@ public record Job(boolean isEmbedded, CompletableFuture<?> result, AutoCloseable
    */
   public static Job withTemporaryFolder(Starter starter) throws Exception {
     Path folder = Files.createTempDirectory("landfall-engine-");
-    Closeable removal = () -> Utils.forceDelete(folder.toString());
+    Closeable removal = () -> Folders.remove(folder);
     try {
       Job job = starter.start(folder);
       return new Job(
