@@ -46,7 +46,9 @@ public final class BeamJob {
                   : Runners.anywhere(plan, options);
           Deployment deployment =
               new Deployment(
-                  new PackedPlan(plan), SocketSettings.of(plan, placement.isEmbedded()), false);
+                  new PackedPlan(plan),
+                  SocketSettings.of(plan, placement.isEmbedded()),
+                  Runners.isDirect(options));
           Pipeline pipeline = Pipeline.create(options);
           observer.accept(Translator.translate(plan, deployment, placement, pipeline, null));
           return placement.isEmbedded() ? runEmbedded(pipeline, deployment) : runRemote(pipeline);

@@ -77,7 +77,6 @@ final class FlinkSetup {
     int maxParallelism = options.getMaxParallelism();
     return new Placement(
         isEmbedded,
-        false,
         (executor, task) ->
             keyOnSubtask(task, executor.index() % parallelism, parallelism, maxParallelism));
   }

@@ -33,7 +33,7 @@ public final class Runners {
         !isFlink(options) || FlinkSetup.hasCheckpoints(options), "Set --checkpointingInterval");
   }
 
-  /** Adds a topology to a pipeline whose options are the user's, and stay as they are. */
+  /** Adds a topology to a pipeline whose runner the user has set up. */
   public static void addTopology(Plan plan, Pipeline pipeline, Seams seams) {
     PipelineOptions options = pipeline.getOptions();
     if (!isFlink(options) && !isDirect(options)) {
@@ -62,6 +62,6 @@ public final class Runners {
                 .formatted(Component.drainedBy(component.id()).orElse(component.id())));
       }
     }
-    return new Placement(isEmbedded, isDirect(options), (executor, task) -> new TaskKey(task, 0));
+    return new Placement(isEmbedded, (executor, task) -> new TaskKey(task, 0));
   }
 }

@@ -45,14 +45,12 @@ final class BoltFn extends DoFn<KV<TaskKey, Envelope>, Envelope> {
   private final TimerSpec pumpSpec = TimerSpecs.timer(TimeDomain.PROCESSING_TIME);
 
   private final Deployment deployment;
-  private final boolean isInLockstep;
   private transient @Nullable Station station;
 
   /** A new instance may be the retry of one whose output was lost on another of the keys. */
   private transient @Nullable Set<Port> visited;
 
-  BoltFn(Deployment deployment, boolean isInLockstep) {
-    this.isInLockstep = isInLockstep;
+  BoltFn(Deployment deployment) {
     this.deployment = deployment;
   }
 
@@ -114,7 +112,7 @@ final class BoltFn extends DoFn<KV<TaskKey, Envelope>, Envelope> {
     port.ship(out::output);
     // The pipeline can end only when no timer is left.
     if ((keepsPumping || isBusy) && !requireNonNull(station).isShutDown()) {
-      Pumps.set(pump, time, port.pumpMillis(isInLockstep));
+      Pumps.set(pump, time, port.pumpMillis(deployment.isInLockstep()));
     }
   }
 }

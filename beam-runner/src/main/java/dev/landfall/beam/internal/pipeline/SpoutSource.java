@@ -1,6 +1,5 @@
 package dev.landfall.beam.internal.pipeline;
 
-import dev.landfall.beam.internal.station.Deployment;
 import dev.landfall.beam.internal.station.Envelope;
 import dev.landfall.beam.internal.station.Port;
 import java.util.List;
@@ -15,20 +14,15 @@ final class SpoutSource extends StationSource {
   private static final long WAIT_NANOS = 2_000_000;
 
   private final List<Integer> executors;
-  private final boolean sendsHeartbeats;
 
-  /** Heartbeats, which no edge takes, keep a runner from sleeping between two batches. */
-  SpoutSource(Deployment deployment, List<Integer> executors, boolean sendsHeartbeats) {
-    super(deployment);
+  SpoutSource(DeploymentKey key, List<Integer> executors) {
+    super(key);
     this.executors = executors;
-    this.sendsHeartbeats = sendsHeartbeats;
   }
 
   @Override
   public List<SpoutSource> split(int wanted, PipelineOptions options) {
-    return executors.stream()
-        .map(id -> new SpoutSource(deployment, List.of(id), sendsHeartbeats))
-        .toList();
+    return executors.stream().map(id -> new SpoutSource(key, List.of(id))).toList();
   }
 
   @Override
@@ -37,7 +31,10 @@ final class SpoutSource extends StationSource {
       throw new IllegalStateException(
           "The runner has not split a spout's source. Give the spout one executor.");
     }
-    return new Reader(mark) {
+    return new Reader(options, mark) {
+      /** Heartbeats, which no edge takes, keep a runner from sleeping between two batches. */
+      private final boolean sendsHeartbeats = !deployment.isInLockstep();
+
       private final Port port = station.port(executors.get(0));
       private boolean hadBatch;
 

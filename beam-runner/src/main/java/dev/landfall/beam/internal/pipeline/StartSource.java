@@ -1,6 +1,5 @@
 package dev.landfall.beam.internal.pipeline;
 
-import dev.landfall.beam.internal.station.Deployment;
 import dev.landfall.beam.internal.station.Envelope;
 import java.util.List;
 import org.apache.beam.sdk.options.PipelineOptions;
@@ -10,8 +9,8 @@ import org.jspecify.annotations.Nullable;
 final class StartSource extends StationSource {
   private static final long serialVersionUID = 1L;
 
-  StartSource(Deployment deployment) {
-    super(deployment);
+  StartSource(DeploymentKey key) {
+    super(key);
   }
 
   @Override
@@ -21,7 +20,7 @@ final class StartSource extends StationSource {
 
   @Override
   public UnboundedReader<Envelope> createReader(PipelineOptions options, @Nullable Mark mark) {
-    return new Reader(mark) {
+    return new Reader(options, mark) {
       @Override
       @Nullable Envelope next() throws InterruptedException {
         if (calls++ == 0) {

@@ -18,12 +18,10 @@ final class StationSite implements Site {
   private static final long serialVersionUID = 1L;
 
   private final Deployment deployment;
-  private final boolean isInLockstep;
   private transient @Nullable Station station;
 
-  StationSite(Deployment deployment, boolean isInLockstep) {
+  StationSite(Deployment deployment) {
     this.deployment = deployment;
-    this.isInLockstep = isInLockstep;
   }
 
   @Override
@@ -57,7 +55,7 @@ final class StationSite implements Site {
 
   @Override
   public boolean mayWait() {
-    return !isInLockstep;
+    return !deployment.isInLockstep();
   }
 
   /**

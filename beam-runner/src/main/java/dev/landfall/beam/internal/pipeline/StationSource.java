@@ -11,6 +11,7 @@ import org.apache.beam.sdk.coders.Coder;
 import org.apache.beam.sdk.coders.DelegateCoder;
 import org.apache.beam.sdk.coders.VarLongCoder;
 import org.apache.beam.sdk.io.UnboundedSource;
+import org.apache.beam.sdk.options.PipelineOptions;
 import org.apache.beam.sdk.transforms.windowing.BoundedWindow;
 import org.joda.time.Instant;
 import org.jspecify.annotations.Nullable;
@@ -18,6 +19,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * A source that reads from this JVM's {@link Station}. Storm has no event time, so the watermark
  * follows the clock, which also keeps the bolts' timers alive, until the executors have shut down.
+ *
+ * <p>Savepoints hold the subclasses in their serialized form, at the version of their UID.
  */
 abstract class StationSource extends UnboundedSource<Envelope, StationSource.Mark> {
   private static final long serialVersionUID = 1L;
@@ -28,10 +31,18 @@ abstract class StationSource extends UnboundedSource<Envelope, StationSource.Mar
     public void finalizeCheckpoint() {}
   }
 
-  final Deployment deployment;
+  final DeploymentKey key;
+  private transient @Nullable Deployment found;
 
-  StationSource(Deployment deployment) {
-    this.deployment = deployment;
+  StationSource(DeploymentKey key) {
+    this.key = key;
+  }
+
+  private Deployment deploymentIn(PipelineOptions options) {
+    if (found == null) {
+      found = key.find(options);
+    }
+    return found;
   }
 
   @Override
@@ -46,7 +57,8 @@ abstract class StationSource extends UnboundedSource<Envelope, StationSource.Mar
 
   /** Runners close and recreate readers at will, so a reader keeps nothing that matters. */
   abstract class Reader extends UnboundedReader<Envelope> {
-    final Station station = deployment.readersBorrow() ? deployment.borrow() : deployment.acquire();
+    final Deployment deployment;
+    final Station station;
     long calls;
 
     private @Nullable Envelope current;
@@ -54,7 +66,9 @@ abstract class StationSource extends UnboundedSource<Envelope, StationSource.Mar
     private boolean isEnded;
     private boolean isClosed;
 
-    Reader(@Nullable Mark mark) {
+    Reader(PipelineOptions options, @Nullable Mark mark) {
+      deployment = deploymentIn(options);
+      station = deployment.isInLockstep() ? deployment.borrow() : deployment.acquire();
       calls = mark == null ? 0 : mark.calls();
     }
 
@@ -108,7 +122,7 @@ abstract class StationSource extends UnboundedSource<Envelope, StationSource.Mar
 
     @Override
     public void close() {
-      if (!isClosed && !deployment.readersBorrow()) {
+      if (!isClosed && !deployment.isInLockstep()) {
         isClosed = true;
         station.close();
       }

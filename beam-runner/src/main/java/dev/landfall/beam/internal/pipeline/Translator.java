@@ -1,6 +1,7 @@
 package dev.landfall.beam.internal.pipeline;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
 
 import dev.landfall.beam.internal.seam.Seams;
 import dev.landfall.beam.internal.station.Deployment;
@@ -33,6 +34,7 @@ public final class Translator {
   private final Placement placement;
   private final Pipeline pipeline;
   private final @Nullable Seams seams;
+  private final DeploymentKey key;
   private final PCollection<Envelope> start;
   private final Map<Edge, PCollection<KV<TaskKey, Envelope>>> edges = new LinkedHashMap<>();
 
@@ -47,7 +49,8 @@ public final class Translator {
     this.placement = placement;
     this.pipeline = pipeline;
     this.seams = seams;
-    start = pipeline.apply("(start)", Read.from(new StartSource(deployment)));
+    key = DeploymentKey.register(deployment, layout(), pipeline.getOptions());
+    start = pipeline.apply("(start)", Read.from(new StartSource(key)));
   }
 
   /**
@@ -65,6 +68,18 @@ public final class Translator {
     return translator.edges;
   }
 
+  /** Savepoints hold this text, so its form must stay. */
+  private String layout() {
+    return plan.executors().stream()
+        .map(
+            executor ->
+                executor.component()
+                    + keysOf(executor.tasks()).stream()
+                        .map(each -> each.task() + "/" + each.salt())
+                        .toList())
+        .collect(joining(", ", "\"" + plan.submission().name() + "\" (", ")"));
+  }
+
   private void add(Component component) {
     PCollection<Envelope> output = transform(component);
     for (Edge edge : plan.forwardEdgesFrom(component)) {
@@ -78,8 +93,7 @@ public final class Translator {
     boolean isInlet = Inlets.isInlet(plan, component);
     if (component.isSpout() && !isInlet) {
       List<Integer> executors = component.executors().stream().map(ExecutorSpec::id).toList();
-      return pipeline.apply(
-          id, Read.from(new SpoutSource(deployment, executors, !placement.isInLockstep())));
+      return pipeline.apply(id, Read.from(new SpoutSource(key, executors)));
     }
     // The tasks of an inlet's executor share their input.
     List<TaskKey> keys =
@@ -95,12 +109,9 @@ public final class Translator {
     PCollection<KV<TaskKey, Envelope>> input =
         inputs.apply("(input of " + id + ")", Flatten.pCollections());
     if (seams != null && (isInlet || Component.drainedBy(id).isPresent())) {
-      return seams.addComponent(
-          id, new StationSite(deployment, placement.isInLockstep()), input, keys);
+      return seams.addComponent(id, new StationSite(deployment), input, keys);
     }
-    return input
-        .apply(id, ParDo.of(new BoltFn(deployment, placement.isInLockstep())))
-        .setCoder(Envelope.CODER);
+    return input.apply(id, ParDo.of(new BoltFn(deployment))).setCoder(Envelope.CODER);
   }
 
   private List<TaskKey> keysOf(List<Integer> tasks) {

@@ -9,10 +9,10 @@ import java.io.Serializable;
 /**
  * What each transform holds, to find its run in whichever JVM it lands.
  *
- * @param readersBorrow whether only functions keep the run alive, as the runner closes readers
- *     early or never
+ * @param isInLockstep whether it is the DirectRunner. That passes output on only at the end of a
+ *     bundle, and closes readers early or never, so that only functions may keep the run alive
  */
-public record Deployment(PackedPlan plan, SocketSettings sockets, boolean readersBorrow)
+public record Deployment(PackedPlan plan, SocketSettings sockets, boolean isInLockstep)
     implements Serializable {
   /** Returns this JVM's station, which the caller must close once. */
   public Station acquire() {
