@@ -244,6 +244,12 @@ class ClusterFaultsIT {
                   .result())
           .containsPattern(resting.name() + " +INACTIVE");
       assertThat(resting.lines("start")).hasSize(9);
+
+      String job = cluster.jobOf(resting.name());
+      Path kept = folder.resolve("ha/default/blob/job_" + job);
+      assertThat(kept).isDirectoryContaining("glob:**/landfall-status-*");
+      cluster.landfall("kill", resting.name(), "-w", 0).result();
+      await().untilAsserted(() -> assertThat(kept).doesNotExist());
     }
   }
 

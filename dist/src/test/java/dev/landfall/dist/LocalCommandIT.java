@@ -93,6 +93,19 @@ class LocalCommandIT {
   }
 
   @Test
+  @Tag("full")
+  void aTaskThatAddsAShutdownHookAfterCtrlCIsNoFailure() throws Exception {
+    Path jar = Home.packPrograms(folder.resolve("app.jar"));
+    try (Child child = Child.landfall(folder, "local", jar, MAIN, "hooks", "--local-ttl", 600)) {
+      child.awaitOut("adding hooks");
+      child.terminate();
+      child.assertExits(143);
+      assertThat(child.out() + child.err()).doesNotContain("Shutdown in progress");
+      assertThat(child.temporaryFolder()).isEmptyDirectory();
+    }
+  }
+
+  @Test
   void anExceptionInABoltNamesItsTaskAndShowsTheUsersFrames() throws Exception {
     try (Child child =
         Child.landfall(

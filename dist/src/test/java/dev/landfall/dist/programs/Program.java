@@ -75,6 +75,14 @@ public final class Program {
 
     @Override
     public void prepare(Map<String, Object> conf, TopologyContext context) {
+      if (setByMain.equals("[hooks]")) {
+        System.out.println("adding hooks");
+        while (true) {
+          Thread hook = new Thread(() -> {});
+          Runtime.getRuntime().addShutdownHook(hook);
+          Runtime.getRuntime().removeShutdownHook(hook);
+        }
+      }
       System.out.println("static " + setByMain + ", greeting " + conf.get("greeting"));
       try {
         System.out.println(

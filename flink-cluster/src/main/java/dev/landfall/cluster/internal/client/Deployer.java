@@ -9,7 +9,6 @@ import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Predicate;
 import org.apache.flink.api.common.JobID;
 import org.apache.flink.api.common.JobStatus;
 import org.apache.flink.configuration.Configuration;
@@ -24,6 +23,9 @@ final class Deployer {
   /** Flink reads these where a job is built, so the cluster's own would not reach the job. */
   private static final List<String> JOB_SETTINGS =
       List.of("execution.checkpointing.", "restart-strategy.");
+
+  /** The job keeps its status where the cluster keeps the job, whatever the client believes. */
+  private static final List<String> STORAGE_SETTINGS = List.of("high-availability");
 
   private static final Duration POLL = Duration.ofMillis(100);
   private static final Duration RETRY = Duration.ofSeconds(2);
@@ -50,15 +52,21 @@ final class Deployer {
               .formatted(api.version(), own, minor(api.version())));
     }
     Map<String, String> clusters = api.settings();
-    clusters.keySet().removeIf(key -> JOB_SETTINGS.stream().noneMatch(key::startsWith));
     Configuration all =
-        Configuration.fromMap(clusters).set(JobMain.SPANS_MACHINES, api.spansMachines());
+        only(JOB_SETTINGS, clusters).set(JobMain.SPANS_MACHINES, api.spansMachines());
     all.addAll(settings);
+    all.addAll(only(STORAGE_SETTINGS, clusters));
     JobGraph graph = JobGraphs.build(jars, all, arguments);
     if (!Boolean.TRUE.equals(conf.get(Cluster.SKIP_CHECKS))) {
       requireSlots(graph, ownSlots);
     }
     return graph;
+  }
+
+  private static Configuration only(List<String> prefixes, Map<String, String> settings) {
+    Map<String, String> chosen = new HashMap<>(settings);
+    chosen.keySet().removeIf(key -> prefixes.stream().noneMatch(key::startsWith));
+    return Configuration.fromMap(chosen);
   }
 
   /** Returns when the job takes calls. */
@@ -97,21 +105,16 @@ final class Deployer {
   }
 
   private void awaitStart(JobGraph graph) {
-    JobStatus status = await(graph.getJobID(), each -> each != JobStatus.INITIALIZING);
+    JobStatus status = api.status(graph.getJobID());
+    while (status == JobStatus.INITIALIZING) {
+      Utils.sleep(POLL.toMillis());
+      status = api.status(graph.getJobID());
+    }
     if (status.isGloballyTerminalState()) {
       throw new Engine.Refusal(
           "The job of \"%s\" has ended at once (%s). See the JobManager's log."
               .formatted(graph.getName(), api.failure(graph.getJobID()).orElse(status.name())));
     }
-  }
-
-  private JobStatus await(JobID job, Predicate<JobStatus> wanted) {
-    JobStatus status = api.status(job);
-    while (!wanted.test(status)) {
-      Utils.sleep(POLL.toMillis());
-      status = api.status(job);
-    }
-    return status;
   }
 
   int slotsOf(JobID job) {

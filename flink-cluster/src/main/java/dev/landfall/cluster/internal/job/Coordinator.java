@@ -1,6 +1,5 @@
 package dev.landfall.cluster.internal.job;
 
-import dev.landfall.internal.plan.PackedPlan;
 import dev.landfall.internal.remote.Report;
 import java.io.IOException;
 import java.util.HashMap;
@@ -20,8 +19,7 @@ import org.jspecify.annotations.Nullable;
  * Ties one {@link Steward} operator to the job's {@link Office}. Flink calls it on the JobManager.
  */
 final class Coordinator implements OperatorCoordinator, CoordinationRequestHandler {
-  record Maker(OperatorID id, PackedPlan packed, boolean isPackaged, long startedAtMillis)
-      implements OperatorCoordinator.Provider {
+  record Maker(OperatorID id, Charter charter) implements OperatorCoordinator.Provider {
     @Override
     public OperatorID getOperatorId() {
       return id;
@@ -29,16 +27,16 @@ final class Coordinator implements OperatorCoordinator, CoordinationRequestHandl
 
     @Override
     public OperatorCoordinator create(Context context) {
-      return new Coordinator(this, context);
+      return new Coordinator(charter, context);
     }
   }
 
-  private final Maker maker;
+  private final Charter charter;
   private final Context context;
   private final Map<Integer, SubtaskGateway> gateways = new HashMap<>();
 
-  private Coordinator(Maker maker, Context context) {
-    this.maker = maker;
+  private Coordinator(Charter charter, Context context) {
+    this.charter = charter;
     this.context = context;
   }
 
@@ -103,6 +101,6 @@ final class Coordinator implements OperatorCoordinator, CoordinationRequestHandl
         context
             .getCoordinatorStore()
             .compute(
-                Office.class, (key, known) -> known != null ? known : new Office(maker, context));
+                Office.class, (key, known) -> known != null ? known : new Office(charter, context));
   }
 }

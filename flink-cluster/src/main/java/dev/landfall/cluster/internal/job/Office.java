@@ -7,6 +7,7 @@ import dev.landfall.internal.remote.Report;
 import dev.landfall.internal.remote.Status;
 import dev.landfall.internal.remote.Wire;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.net.URI;
 import java.net.URLClassLoader;
 import java.nio.file.Path;
@@ -25,6 +26,7 @@ import org.apache.flink.core.memory.DataOutputSerializer;
 import org.apache.flink.runtime.execution.SuppressRestartsException;
 import org.apache.flink.runtime.operators.coordination.OperatorCoordinator;
 import org.apache.storm.thrift.TException;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The job's {@link Desk} on the JobManager. It has a thread of its own, so that Flink's never waits
@@ -40,17 +42,26 @@ final class Office implements AutoCloseable {
   private final OperatorCoordinator.Context context;
   private final Desk desk;
   private final DeskNimbus nimbus;
+  private final @Nullable StatusFolder kept;
   private final ScheduledExecutorService thread;
 
   /** What each steward was told last. Only one that has reported is sure to be running. */
   private final Map<OperatorCoordinator.SubtaskGateway, Optional<Status>> told = new HashMap<>();
 
   @SuppressWarnings("FutureReturnValueIgnored") // The timer ends with the thread.
-  Office(Coordinator.Maker job, OperatorCoordinator.Context context) {
+  Office(Charter job, OperatorCoordinator.Context context) {
     this.context = context;
     ClassLoader loader = context.getUserCodeClassloader();
     try (ContextLoader unused = new ContextLoader(loader)) {
       desk = new Desk(job.packed().unpack(), job.startedAtMillis());
+    }
+    kept = job.storage() == null ? null : new StatusFolder(job.storage(), context.getJobID());
+    if (kept != null) {
+      try {
+        kept.read().forEach(desk::recall);
+      } catch (IOException e) {
+        throw new UncheckedIOException(e);
+      }
     }
     nimbus =
         new DeskNimbus(
@@ -75,10 +86,14 @@ final class Office implements AutoCloseable {
     return CompletableFuture.supplyAsync(
         () -> {
           try {
+            Status before = desk.order();
             byte[] answer = Wire.answer(nimbus, call);
+            if (kept != null && !desk.order().equals(before)) {
+              kept.write(desk.order());
+            }
             tell();
             return answer;
-          } catch (TException e) {
+          } catch (TException | IOException e) {
             throw new CompletionException(e);
           }
         },

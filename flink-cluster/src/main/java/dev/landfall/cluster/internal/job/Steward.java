@@ -6,6 +6,7 @@ import dev.landfall.internal.remote.Post;
 import dev.landfall.internal.remote.Status;
 import java.util.List;
 import org.apache.flink.api.common.typeinfo.Types;
+import org.apache.flink.configuration.Configuration;
 import org.apache.flink.runtime.jobgraph.OperatorID;
 import org.apache.flink.runtime.operators.coordination.OperatorCoordinator;
 import org.apache.flink.runtime.operators.coordination.OperatorEvent;
@@ -51,7 +52,10 @@ final class Steward extends AbstractStreamOperator<Boolean>
       boolean isPackaged,
       List<String> groups,
       int slots) {
-    Factory factory = new Factory(packed, isPackaged, System.currentTimeMillis());
+    String storage =
+        StatusFolder.storageIn(Configuration.fromMap(env.getConfiguration().toMap())).orElse(null);
+    Factory factory =
+        new Factory(new Charter(packed, isPackaged, System.currentTimeMillis(), storage));
     for (int i = 0; i < groups.size(); i++) {
       String uid = i == 0 ? Call.OPERATOR : Call.OPERATOR + " " + i;
       KeepAliveSource.addTo(env, packed, Types.BOOLEAN, "steward")
@@ -94,14 +98,10 @@ final class Steward extends AbstractStreamOperator<Boolean>
           CoordinatedOperatorFactory<Boolean> {
     private static final long serialVersionUID = 1L;
 
-    private final PackedPlan packed;
-    private final boolean isPackaged;
-    private final long startedAtMillis;
+    private final Charter charter;
 
-    Factory(PackedPlan packed, boolean isPackaged, long startedAtMillis) {
-      this.packed = packed;
-      this.isPackaged = isPackaged;
-      this.startedAtMillis = startedAtMillis;
+    Factory(Charter charter) {
+      this.charter = charter;
     }
 
     @Override
@@ -112,7 +112,7 @@ final class Steward extends AbstractStreamOperator<Boolean>
       Steward steward =
           new Steward(
               parameters,
-              packed,
+              charter.packed(),
               parameters.getOperatorEventDispatcher().getOperatorEventGateway(id));
       parameters.getOperatorEventDispatcher().registerEventHandler(id, steward);
       return (T) steward;
@@ -120,7 +120,7 @@ final class Steward extends AbstractStreamOperator<Boolean>
 
     @Override
     public OperatorCoordinator.Provider getCoordinatorProvider(String name, OperatorID id) {
-      return new Coordinator.Maker(id, packed, isPackaged, startedAtMillis);
+      return new Coordinator.Maker(id, charter);
     }
 
     @Override
