@@ -44,7 +44,7 @@
     <!-- The same for the runners' tests, where Surefire does not heed tags. -->
     <surefire.excludes>**/DeliveryTest.java</surefire.excludes>
     <!-- Short-lived test JVMs spend more time compiling than they gain from it. -->
-    <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Dawaitility.defaultTimeout=PT60S</argLine>
+    <argLine>-XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=240m -XX:+UseSerialGC -Dawaitility.defaultTimeout=PT60S</argLine>
   </properties>
 
   <dependencyManagement>

@@ -5,13 +5,13 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Stream;
 
 /** The multilang subprocesses of one worker, with their own children. */
 public final class Subprocesses {
   private static final Duration GRACE = Duration.ofSeconds(1);
+  private static final Duration POLL = Duration.ofMillis(10);
 
   private final List<ProcessHandle> found;
 
@@ -33,13 +33,16 @@ public final class Subprocesses {
             .toList();
   }
 
-  /** Asks those that still run to end, and kills any that will not. */
+  /**
+   * Asks those that still run to end, and kills any that will not. It polls, since a future would
+   * start one of the JDK's shared threads, which would keep the job's class loader for ever.
+   */
   public void end() {
     found.forEach(ProcessHandle::destroy);
-    CompletableFuture.allOf(
-            found.stream().map(ProcessHandle::onExit).toArray(CompletableFuture<?>[]::new))
-        .completeOnTimeout(null, GRACE.toMillis(), TimeUnit.MILLISECONDS)
-        .join();
+    long deadline = System.nanoTime() + GRACE.toNanos();
+    while (found.stream().anyMatch(ProcessHandle::isAlive) && System.nanoTime() < deadline) {
+      LockSupport.parkNanos(POLL.toNanos());
+    }
     found.forEach(ProcessHandle::destroyForcibly);
   }
 
