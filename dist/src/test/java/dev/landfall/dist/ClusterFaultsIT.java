@@ -348,6 +348,7 @@ class ClusterFaultsIT {
 
       for (Child daemon :
           List.of(cluster.jobManager, cluster.taskManagers.get(0), cluster.taskManagers.get(1))) {
+        BoundedHolds.releaseIn(daemon.pid(), folder);
         await()
             .pollInterval(Duration.ofSeconds(1))
             .untilAsserted(

@@ -21,7 +21,8 @@ final class Home {
   static final Path LAUNCHER = PATH.resolve("bin/landfall");
   static final Path EXAMPLES =
       PATH.resolve("../../../examples/target/landfall-examples.jar").normalize();
-  static final List<String> QUICK_JVM = List.of("-XX:TieredStopAtLevel=1", "-XX:ReservedCodeCacheSize=240m", "-XX:+UseSerialGC");
+  static final List<String> QUICK_JVM =
+      List.of("-XX:TieredStopAtLevel=1", "-XX:ReservedCodeCacheSize=240m", "-XX:+UseSerialGC");
 
   private Home() {}
 

@@ -180,6 +180,7 @@ final class TestCluster implements AutoCloseable {
             FLINK,
             "-Xmx1g",
             "-XX:SoftRefLRUPolicyMSPerMB=0",
+            "--add-opens=java.base/java.lang=ALL-UNNAMED",
             "--add-opens=java.base/java.util=ALL-UNNAMED",
             "-Dlog4j.configurationFile=log4j2.properties"));
     command.addAll(entryPoint);

@@ -151,6 +151,9 @@ public final class Host {
       subprocesses.forEach(Subprocesses::end);
       workers.forEach((index, worker) -> shutDown(index, worker, cleansUp));
     }
+    if (supervision.recreatesTasks()) {
+      ShellHooks.remove(TOPOLOGY_LOADER);
+    }
     for (Closeable resource : resources) {
       try {
         resource.close();

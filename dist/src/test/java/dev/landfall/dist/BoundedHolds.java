@@ -1,0 +1,44 @@
+package dev.landfall.dist;
+
+import com.sun.tools.attach.VirtualMachine;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.jar.Attributes;
+import java.util.jar.JarEntry;
+import java.util.jar.JarOutputStream;
+import java.util.jar.Manifest;
+
+/**
+ * The JDK and Flink keep a fixed number of class loaders of any job: that of the record whose
+ * methods were linked last, and those that a few pooled threads were born with. This agent frees
+ * just those places, so that a loader which stays is a leak.
+ */
+public record BoundedHolds(String component) {
+  public static void agentmain(String argument) {
+    var last = new BoundedHolds("last");
+    System.out.println(last.toString() + last.hashCode() + last.equals(new BoundedHolds("")));
+    for (Thread thread : Thread.getAllStackTraces().keySet()) {
+      if (thread.getName().matches("Flink Netty Client.*|process reaper.*")) {
+        thread.setContextClassLoader(ClassLoader.getSystemClassLoader());
+      }
+    }
+  }
+
+  static void releaseIn(long pid, Path folder) throws Exception {
+    var manifest = new Manifest();
+    manifest.getMainAttributes().put(Attributes.Name.MANIFEST_VERSION, "1.0");
+    manifest.getMainAttributes().putValue("Agent-Class", BoundedHolds.class.getName());
+    Path jar = Files.createTempFile(folder, "agent", ".jar");
+    String entry = BoundedHolds.class.getName().replace('.', '/') + ".class";
+    try (var out = new JarOutputStream(Files.newOutputStream(jar), manifest)) {
+      out.putNextEntry(new JarEntry(entry));
+      Files.copy(Home.resource(entry), out);
+    }
+    VirtualMachine attached = VirtualMachine.attach(Long.toString(pid));
+    try {
+      attached.loadAgent(jar.toString());
+    } finally {
+      attached.detach();
+    }
+  }
+}
