@@ -1,6 +1,9 @@
 package dev.landfall.beam.internal.pipeline;
 
 import dev.landfall.beam.internal.station.Deployment;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.ObjectInputStream;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.Base64;
@@ -41,7 +44,7 @@ public record DeploymentKey(String runId, String layout) implements Serializable
   Deployment find(PipelineOptions options) {
     List<Entry> alike =
         encodedIn(options).stream()
-            .map(text -> Utils.javaDeserialize(Base64.getDecoder().decode(text), Entry.class))
+            .map(DeploymentKey::decode)
             .filter(entry -> entry.key().layout().equals(layout))
             .toList();
     if (alike.isEmpty()) {
@@ -54,6 +57,16 @@ public record DeploymentKey(String runId, String layout) implements Serializable
         .findAny()
         .orElse(alike.get(0))
         .deployment();
+  }
+
+  /** Storm's own call would look for the classes in Storm's loader, which may not see Beam. */
+  private static Entry decode(String text) {
+    try (var in =
+        new ObjectInputStream(new ByteArrayInputStream(Base64.getDecoder().decode(text)))) {
+      return (Entry) in.readObject();
+    } catch (IOException | ClassNotFoundException e) {
+      throw new IllegalStateException("The pipeline's options hold an unreadable topology.", e);
+    }
   }
 
   private static List<String> encodedIn(PipelineOptions options) {
