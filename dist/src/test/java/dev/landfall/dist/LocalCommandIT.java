@@ -27,6 +27,24 @@ class LocalCommandIT {
   @TempDir Path folder;
 
   @Test
+  @Tag("full")
+  void aCycleOfLargeTuplesFailsBeforeTheHeapIsExhausted() throws Exception {
+    Ledger ledger = Ledger.in(folder);
+    ledger.signal("flood");
+    List<Object> command = new ArrayList<>(List.of(Home.LAUNCHER, "local", "--local-ttl", 600));
+    command.addAll(
+        List.of(
+            ledger.arguments(Home.packPrograms(folder.resolve("app.jar")), "flink", "fat=true")));
+
+    try (var child = new Child(folder, command, "-Xmx400m")) {
+      child.assertExits(1);
+      assertThat(child.err())
+          .contains("The heap is nearly full", "behind the edge from \"relay\"")
+          .doesNotContain("OutOfMemoryError");
+    }
+  }
+
+  @Test
   void theWordCountRunsFromAnywhereThroughALink() throws Exception {
     Path spaced = Files.createDirectory(folder.resolve("a folder with spaces"));
     Path link = Files.createSymbolicLink(spaced.resolve("the launcher"), Home.LAUNCHER);

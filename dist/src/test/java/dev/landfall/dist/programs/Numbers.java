@@ -145,11 +145,13 @@ public final class Numbers {
     private transient Book book;
     private transient CountMetric relayed;
     private boolean isFlooding;
+    private transient boolean isFat;
 
     @Override
     @SuppressWarnings("deprecation") // Topologies still use the first metrics API.
     public void prepare(Map<String, Object> conf, TopologyContext context) {
       book = new Book(conf, context);
+      isFat = conf.containsKey("fat");
       relayed = context.registerMetric("relayed", new CountMetric(), 1);
       context.registerGauge("answer", () -> 42);
     }
@@ -166,7 +168,7 @@ public final class Numbers {
       }
       isFlooding = n % 50 == 0 ? book.has("flood") : isFlooding;
       for (int copies = isFlooding ? 10 : isBack ? 0 : 1; copies > 0; copies--) {
-        out.emit("loop", new Values(n, Book.PID, input.getValue(2), null));
+        out.emit("loop", new Values(n, Book.PID, input.getValue(2), isFat ? new byte[1000] : null));
       }
       if (isBack && !isFlooding) {
         relayed.incr();

@@ -5,6 +5,7 @@ import dev.landfall.internal.plan.ExecutorSpec;
 import dev.landfall.internal.plan.Locality;
 import dev.landfall.internal.plan.Plan;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.LongAdder;
@@ -14,14 +15,9 @@ import org.apache.storm.utils.ObjectReader;
 
 /** The inboxes of one run in this JVM, and the way from a parcel back to its batch. Thread safe. */
 public final class Exchange {
-  /** Nothing holds a cycle's senders back, so this many waiting tuples fail the run. */
-  private static final String CYCLE_LIMIT = "landfall.cycle.max.waiting";
-
-  private static final int DEFAULT_CYCLE_LIMIT = 1_000_000;
-
   private final Plan plan;
   private final Locality locality;
-  private final int cycleLimit;
+  private final CycleLimit cycleLimit;
   private final BiConsumer<Integer, Throwable> onOverflow;
   private final int capacity;
   private final List<Inbox> inboxes;
@@ -36,12 +32,11 @@ public final class Exchange {
     this.plan = plan;
     this.locality = locality;
     this.onOverflow = onOverflow;
-    cycleLimit =
-        ObjectReader.getInt(plan.submission().conf().get(CYCLE_LIMIT), DEFAULT_CYCLE_LIMIT);
     int queueSize =
         ObjectReader.getInt(
             plan.submission().conf().get(Config.TOPOLOGY_EXECUTOR_RECEIVE_BUFFER_SIZE));
     capacity = queueSize;
+    cycleLimit = new CycleLimit(plan.submission().conf(), queueSize);
     inboxes = plan.executors().stream().map(executor -> new Inbox(queueSize)).toList();
   }
 
@@ -93,13 +88,12 @@ public final class Exchange {
       }
     }
     Edge edge = plan.edges().get(parcel.edge());
-    if (edge.isBack() && inbox.arrivals() > cycleLimit) {
-      onOverflow.accept(
-          task,
-          new IllegalStateException(
-              "More than %,d tuples wait for task %d of \"%s\", behind the edge from \"%s\" that closes a cycle. Emit fewer into the cycle, set topology.max.spout.pending, or raise %s."
-                  .formatted(cycleLimit, task, edge.to(), edge.from(), CYCLE_LIMIT)));
-      return;
+    if (edge.isBack()) {
+      Optional<IllegalStateException> overflow = cycleLimit.check(inbox.arrivals(), task, edge);
+      if (overflow.isPresent()) {
+        onOverflow.accept(task, overflow.get());
+        return;
+      }
     }
     inbox.add(new Message.Tuples(task, batch));
   }
