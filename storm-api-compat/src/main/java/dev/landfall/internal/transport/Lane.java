@@ -30,6 +30,7 @@ final class Lane {
   private @Nullable TupleBatch batch;
   private @Nullable Transit previous;
   private int lastSize = 1;
+  private boolean hasSent;
 
   Lane(
       Exchange exchange,
@@ -77,6 +78,9 @@ final class Lane {
 
   /** Adds a tuple, encoding it now if need be, so that the emit throws what Kryo throws. */
   void add(int source, int stream, List<Object> values) {
+    if (batch == null && mayGainSharers()) {
+      sharers = findSharers();
+    }
     if (sharers.size() < receivers.size()) {
       encode(values);
     }
@@ -121,10 +125,7 @@ final class Lane {
     }
     lastSize = sealed.size();
     batch = null;
-    // A receiver may have started since. A back edge keeps its way, or batches could overtake.
-    if (isEncoded && !edge.isBack() && !exchange.isEmbedded()) {
-      sharers = findSharers();
-    }
+    hasSent = true;
     return new Parcel(
         edge.index(),
         sender.id(),
@@ -178,6 +179,13 @@ final class Lane {
                       .toList()),
           e);
     }
+  }
+
+  /** A receiver may start later. A back edge in use keeps its way, or batches could overtake. */
+  private boolean mayGainSharers() {
+    return sharers.size() < receivers.size()
+        && !exchange.isEmbedded()
+        && !(edge.isBack() && hasSent);
   }
 
   private List<Integer> findSharers() {
