@@ -3,16 +3,17 @@ package dev.landfall.beam.internal.socket;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
-import java.util.Set;
+import java.util.Map;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 
 /** Says where each executor listens, through one small file for each in a shared folder. */
 final class Rendezvous {
   private final Path folder;
-  private final Set<Path> own = ConcurrentHashMap.newKeySet();
+  private final Map<Path, String> own = new ConcurrentHashMap<>();
 
   Rendezvous(Path folder) {
     this.folder = folder;
@@ -20,8 +21,9 @@ final class Rendezvous {
 
   void publish(int executor, String host, int port) throws IOException {
     Path draft = Files.createDirectories(folder).resolve(UUID.randomUUID() + ".tmp");
-    Files.writeString(draft, host + " " + port);
-    own.add(Files.move(draft, fileOf(executor), StandardCopyOption.ATOMIC_MOVE));
+    String address = host + " " + port;
+    Files.writeString(draft, address);
+    own.put(Files.move(draft, fileOf(executor), StandardCopyOption.ATOMIC_MOVE), address);
   }
 
   /** Throws if the executor has not started yet. */
@@ -30,9 +32,16 @@ final class Rendezvous {
     return new InetSocketAddress(parts[0], Integer.parseInt(parts[1]));
   }
 
+  /** Leaves the address of an executor that has started elsewhere while this JVM was cut off. */
   void withdraw() throws IOException {
-    for (Path file : own) {
-      Files.deleteIfExists(file);
+    for (Map.Entry<Path, String> each : own.entrySet()) {
+      try {
+        if (Files.readString(each.getKey()).equals(each.getValue())) {
+          Files.delete(each.getKey());
+        }
+      } catch (NoSuchFileException e) {
+        // Its later owner has withdrawn it.
+      }
     }
     var unused = folder.toFile().delete(); // Only the last JVM finds it empty.
   }

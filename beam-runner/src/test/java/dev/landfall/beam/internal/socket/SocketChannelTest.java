@@ -58,6 +58,16 @@ class SocketChannelTest {
   }
 
   @Test
+  void aJvmThatEndsLateLeavesItsSuccessorsAddress() throws IOException {
+    SocketChannel stale = receiver;
+    receiver = listen();
+    stale.close();
+    sender.send(EXECUTOR, parcel(7));
+
+    await().untilAsserted(() -> assertThat(received).containsExactly(7L));
+  }
+
+  @Test
   void aRoundThatIsRepeatedOnANewConnectionArrivesOnce() throws IOException {
     assertThat(sendRound(settings.secret(), 2, 0)).isEqualTo(1);
     assertThat(sendRound(settings.secret(), 3, 0)).isEqualTo(1);
