@@ -14,14 +14,12 @@ import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import org.apache.flink.api.common.JobID;
 import org.apache.flink.api.common.RuntimeExecutionMode;
 import org.apache.flink.configuration.CheckpointingOptions;
 import org.apache.flink.configuration.ConfigOption;
 import org.apache.flink.configuration.ConfigOptions;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.configuration.ExecutionOptions;
-import org.apache.flink.configuration.PipelineOptionsInternal;
 import org.apache.flink.configuration.ReadableConfig;
 import org.apache.flink.configuration.RestartStrategyOptions;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
@@ -47,7 +45,7 @@ public final class JobMain {
 
   public static void main(String[] args) throws Exception {
     FrozenJob job = FrozenJob.read();
-    StreamExecutionEnvironment env = StreamExecutionEnvironment.getExecutionEnvironment();
+    JobEnvironment env = new JobEnvironment(StreamExecutionEnvironment.getExecutionEnvironment());
     env.configure(settingsOver(env.getConfiguration()));
     Plan plan = Plan.of(submission(job, env, args));
     boolean isPinned = isPinned(plan);
@@ -71,8 +69,7 @@ public final class JobMain {
     env.executeAsync(plan.submission().name());
   }
 
-  private static void onBeam(
-      Plan plan, boolean isPinned, FrozenJob job, StreamExecutionEnvironment env) {
+  private static void onBeam(Plan plan, boolean isPinned, FrozenJob job, JobEnvironment env) {
     if (isPinned && plan.busyWorkers().size() > 1) {
       throw new IllegalArgumentException(
           "Beam can pin only a topology of one worker. Use one, leave "
@@ -84,11 +81,11 @@ public final class JobMain {
     PackedPlan packed = PackedPlan.steered(plan, isPinned ? Locality.ONE_JVM : Locality.ANY);
     Steward.addTo(env, packed, job.isPackaged(), List.of("default"), slots);
     env.setBufferTimeout(0);
-    Context.makeCurrent(env);
+    env.makeCurrent();
     ClusterPipeline.run(plan, packed, slots, env.getConfiguration().get(SPANS_MACHINES));
   }
 
-  private static Submission submission(FrozenJob job, StreamExecutionEnvironment env, String[] args)
+  private static Submission submission(FrozenJob job, JobEnvironment env, String[] args)
       throws InvalidTopologyException {
     Submission frozen = job.submission();
     if (job.isPackaged()) {
@@ -96,12 +93,7 @@ public final class JobMain {
         throw new IllegalArgumentException(
             "The job takes no arguments, as its topology is frozen. Give them to 'landfall package'.");
       }
-      String id =
-          env.getConfiguration()
-              .getOptional(PipelineOptionsInternal.PIPELINE_FIXED_JOB_ID)
-              .orElseGet(() -> new JobID().toHexString());
-      env.configure(new Configuration().set(PipelineOptionsInternal.PIPELINE_FIXED_JOB_ID, id));
-      return frozen.withId(frozen.name() + "-" + id);
+      return frozen.withId(frozen.name() + "-" + env.fixJobId());
     }
     if (args.length == 0) {
       return frozen;
@@ -149,12 +141,5 @@ public final class JobMain {
       conf.set(CheckpointingOptions.TOLERABLE_FAILURE_NUMBER, Integer.MAX_VALUE);
     }
     return conf;
-  }
-
-  /** Beam asks Flink for an environment, and must get the one that has the steward. */
-  private static final class Context extends StreamExecutionEnvironment {
-    static void makeCurrent(StreamExecutionEnvironment env) {
-      initializeContextEnvironment(beamsOwnSettings -> env);
-    }
   }
 }
