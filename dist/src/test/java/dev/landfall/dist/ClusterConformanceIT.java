@@ -22,10 +22,19 @@ class ClusterConformanceIT {
   void everyRuleHolds(String engine, @TempDir Path folder) throws Exception {
     try (var cluster = new TestCluster(folder, 32, "")) {
       System.setProperty(Engines.CLUSTER, cluster.address);
-      Report report = new Suite(Map.of(Settings.PREFIX + "engines", engine)).run(System.out);
-      assertThat(report.passed()).as(report.toText()).isTrue();
+      assertHolds(Map.of(Settings.PREFIX + "engines", engine));
+
+      // The rules on acking have one worker, whose tasks would never leave their JVM.
+      System.setProperty(Engines.LAYOUT, "spread");
+      assertHolds(Map.of(Settings.PREFIX + "engines", engine, Settings.PREFIX + "rules", "6"));
     } finally {
       System.clearProperty(Engines.CLUSTER);
+      System.clearProperty(Engines.LAYOUT);
     }
+  }
+
+  private static void assertHolds(Map<String, String> selection) {
+    Report report = new Suite(selection).run(System.out);
+    assertThat(report.passed()).as(report.toText()).isTrue();
   }
 }

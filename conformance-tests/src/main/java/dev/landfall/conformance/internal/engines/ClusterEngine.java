@@ -30,6 +30,10 @@ public record ClusterEngine(String backend, String address) implements Engine {
                 "--engine",
                 backend));
     command.addAll(List.of("-c", "landfall.backchannel.rendezvous=" + launch.directory()));
+    String layout = System.getProperty(Engines.LAYOUT);
+    if (layout != null) {
+      command.addAll(List.of("-c", "landfall.layout=" + layout));
+    }
     return LandfallEngine.launcher(command, launch);
   }
 

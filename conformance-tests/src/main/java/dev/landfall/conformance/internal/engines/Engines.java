@@ -22,6 +22,9 @@ public final class Engines {
    */
   public static final String CLUSTER = "landfall.conformance.cluster";
 
+  /** The system property with the {@code landfall.layout} of every topology on that cluster. */
+  public static final String LAYOUT = "landfall.conformance.layout";
+
   /** The engines' processes are many and short-lived, so they skip the optimizing compiler. */
   static final List<String> JVM_OPTIONS = List.of("-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC");
 
