@@ -110,6 +110,10 @@ final class Child implements AutoCloseable {
     process.destroy();
   }
 
+  void signal(String name) throws IOException, InterruptedException {
+    new Child(folder, List.of("bash", "-c", "kill -" + name + " " + pid())).result();
+  }
+
   /** Returns the output of a process that must succeed. */
   String result() throws IOException, InterruptedException {
     try (Child unused = this) {

@@ -16,6 +16,7 @@ import java.util.concurrent.Callable;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -36,6 +37,12 @@ class ClusterCommandsIT {
   static void start() throws IOException {
     cluster = new TestCluster(folder, 2, "execution.checkpointing.interval: 1 s\n");
     jar = Home.packWithScript(folder.resolve("app.jar"), Home.outsideJar("jackson-core-2.20.0"));
+  }
+
+  /** A test that fails must not keep the slots of the next. */
+  @AfterEach
+  void cancelWhatIsLeft() throws Exception {
+    cluster.cancelAll();
   }
 
   @AfterAll
@@ -64,6 +71,10 @@ class ClusterCommandsIT {
                 assertThat(cluster.get("/jobs/" + job + "/checkpoints"))
                     .containsPattern("\"completed\":[1-9]"));
     assertHasMetrics(job);
+    assertThat(cluster.get("/jobs/" + job + "/config"))
+        .as("what the UI shows, where a deployment's secrets must not be")
+        .contains("user-config")
+        .doesNotContainPattern("[A-Za-z0-9+/]{200}");
 
     cluster.landfall("deactivate", name).result();
     assertRefused(
@@ -101,25 +112,50 @@ class ClusterCommandsIT {
         .result();
     ledger.awaitFlow();
     ledger.signal("stall");
-    Child kill = cluster.landfall("kill", ledger.name(), "-w", 12);
+    Child kill = cluster.landfall("kill", ledger.name(), "-w", 600);
     await().until(() -> cluster.landfall("list").result().contains("KILLED"));
     assertThat((long) ledger.lines("sink").size()).isLessThan(ledger.emitted());
     Files.delete(ledger.folder().resolve("stall"));
+    ledger.assertHasAll("sink", (int) ledger.emitted());
+    cluster.landfall("kill", ledger.name(), "-w", 0).result();
     kill.result();
 
     assertThat(ledger.lines("fact")).containsOnly("shares a static");
     assertThat(ledger.assertHasAll("sink", (int) ledger.emitted())).as("duplicates").isZero();
   }
 
-  @Test
-  void aKillDuringTheWaitOfARebalanceStands() throws Exception {
+  @ParameterizedTest
+  @CsvSource({"kill, is not alive. The cluster runs []", "activate, has been activated"})
+  void aCommandDuringTheWaitOfARebalanceStands(String command, String message) throws Exception {
     Ledger ledger = Ledger.in(folder);
     cluster.landfall("jar", ledger.arguments(jar, "flink")).result();
     Child rebalance = cluster.landfall("rebalance", ledger.name(), "-w", 20, "-e", "sink=1");
     await().until(() -> cluster.landfall("list").result().contains("INACTIVE"));
-    cluster.landfall("kill", ledger.name(), "-w", 0).result();
+    rebalance.signal("STOP");
+    cluster.landfall(command, ledger.name()).result();
+    rebalance.signal("CONT");
 
-    assertRefused(rebalance, "is not alive. The cluster runs []");
+    assertRefused(rebalance, message);
+    assertThat(ledger.lines("start")).as("tasks that have been opened").hasSize(9);
+  }
+
+  @Test
+  void aRebalanceThatNeedsASettingSaysHowToGiveIt() throws Exception {
+    cluster
+        .landfall(
+            "jar",
+            "--engine",
+            "beam",
+            Home.EXAMPLES,
+            "dev.landfall.examples.WordCount",
+            "-c",
+            "topology.workers=1")
+        .result();
+    assertRefused(
+        cluster.landfall("rebalance", "word-count", "-n", 2),
+        "a folder that they all share. A rebalance keeps the conf");
+    assertThat(cluster.landfall("list").result()).containsPattern("word-count +ACTIVE");
+    cluster.landfall("kill", "word-count", "-w", 0).result();
   }
 
   @Test
@@ -213,7 +249,7 @@ class ClusterCommandsIT {
     cluster.landfall("jar", "--engine", "beam", jar, Program.class.getName(), "later").result();
     awaitLog("executed");
     cluster.landfall("kill", "program", "-w", 0).result();
-    assertThat(log()).contains("JsonFactory is version 2.20.0", "cleaned up");
+    assertThat(cluster.log()).contains("JsonFactory is version 2.20.0", "cleaned up");
   }
 
   @ParameterizedTest
@@ -225,7 +261,7 @@ class ClusterCommandsIT {
     Callable<Long> counts =
         () ->
             Pattern.compile("count:\\d+ emits on default to \\[] \\[\\w+, 2]")
-                .matcher(log())
+                .matcher(cluster.log())
                 .results()
                 .count();
     long before = counts.call();
@@ -329,6 +365,7 @@ class ClusterCommandsIT {
         new TestCluster(own, 2, "", List.of(TestCluster.Machine.HERE), entryPoint)) {
       ledger.awaitFlow();
       assertThat(application.landfall("list").result()).contains(ledger.name() + "-" + id);
+      assertThat(application.jobOf(ledger.name())).isEqualTo(id);
       ledger.assertNothingIsLost();
       application.landfall("kill", ledger.name(), "-w", 0).result();
       application.jobManager.assertExits(0);
@@ -379,12 +416,8 @@ class ClusterCommandsIT {
             });
   }
 
-  private static String log() throws IOException {
-    return cluster.taskManagers.get(0).out() + cluster.taskManagers.get(1).out();
-  }
-
   private static void awaitLog(String text) {
-    await().until(() -> log().contains(text));
+    await().until(() -> cluster.log().contains(text));
   }
 
   static void assertRefused(Child child, String message) throws Exception {

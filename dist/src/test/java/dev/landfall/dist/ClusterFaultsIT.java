@@ -9,17 +9,21 @@ import dev.landfall.conformance.internal.trace.TraceReader;
 import dev.landfall.dist.programs.KafkaLedger;
 import dev.landfall.dist.programs.Opaque;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.assertj.core.api.ThrowingConsumer;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -52,13 +56,15 @@ class ClusterFaultsIT {
             .filteredOn(start -> start.startsWith("spout"))
             .as("starts of the spout, which replays from memory")
             .hasSize(1);
+        ledger.signal("throw in spout");
+        await().until(() -> Files.notExists(ledger.folder().resolve("throw in spout")));
         Duration afterSpout = cause(ledger, "throw in spout");
 
         report(
             "bolt, subprocess and spout on " + engine,
             ledger.assertNothingIsLost(),
             List.of(afterBolt, afterShell, afterSpout));
-        assertThat(ledger.lines("start")).as("nine tasks, and two again").hasSize(11);
+        assertThat(ledger.lines("start")).as("nine tasks, and three again").hasSize(12);
         assertThat(cluster.landfall("get-errors", ledger.name()).result())
             .containsPattern("\"relay\":\"[^\"]*Thrown on purpose")
             .containsPattern("\"spout\":\"[^\"]*Thrown on purpose")
@@ -66,6 +72,13 @@ class ClusterFaultsIT {
         assertThat(cluster.get("/jobs/" + job + "/exceptions")).contains("\"entries\":[]");
         cluster.landfall("kill", ledger.name(), "-w", 0).result();
       }
+      assertThat(
+              Pattern.compile("Spout \"spout\".* re-created in (\\d+) ms")
+                  .matcher(cluster.log())
+                  .results()
+                  .map(wait -> wait.group(1)))
+          .as("back-off after two failures in a row, on each engine")
+          .containsExactlyInAnyOrder("100", "200", "100", "200");
     }
   }
 
@@ -77,28 +90,30 @@ class ClusterFaultsIT {
         var cluster = new TestCluster(folder, 4, "")) {
       String topic = broker.newTopic();
       Map<String, Ledger> ledgers = new TreeMap<>();
+      ThrowingConsumer<String> submit =
+          engine ->
+              cluster
+                  .landfall(
+                      "jar",
+                      "--engine",
+                      engine,
+                      "--jars",
+                      KafkaIT.jars().stream().map(Path::toString).collect(joining(",")),
+                      jar,
+                      KafkaLedger.class.getName(),
+                      ledgers.get(engine).folder(),
+                      broker.address,
+                      topic,
+                      "-c",
+                      "landfall.backchannel.rendezvous=" + folder,
+                      "-c",
+                      "storm.zookeeper.servers=[\"127.0.0.1\"]",
+                      "-c",
+                      "storm.zookeeper.port=" + zooKeeper.port())
+                  .result();
       for (String engine : ENGINES) {
-        Ledger ledger = Ledger.in(folder);
-        ledgers.put(engine, ledger);
-        cluster
-            .landfall(
-                "jar",
-                "--engine",
-                engine,
-                "--jars",
-                KafkaIT.jars().stream().map(Path::toString).collect(joining(",")),
-                jar,
-                KafkaLedger.class.getName(),
-                ledger.folder(),
-                broker.address,
-                topic,
-                "-c",
-                "landfall.backchannel.rendezvous=" + folder,
-                "-c",
-                "storm.zookeeper.servers=[\"127.0.0.1\"]",
-                "-c",
-                "storm.zookeeper.port=" + zooKeeper.port())
-            .result();
+        ledgers.put(engine, Ledger.in(folder));
+        submit.accept(engine);
       }
       // A spout that starts at the latest offset must have found it first.
       await()
@@ -106,10 +121,7 @@ class ClusterFaultsIT {
           .until(
               () ->
                   cluster
-                          .taskManagers
-                          .get(0)
-                          .out()
-                          .concat(cluster.taskManagers.get(1).out())
+                          .log()
                           .lines()
                           .filter(line -> line.matches(".*LATEST.*Resetting offset.*"))
                           .count()
@@ -171,6 +183,15 @@ class ClusterFaultsIT {
             .as("Trident's failovers")
             .contains("\"exceptionName\"");
       }
+
+      // A fresh submit has another id than the commits, so EARLIEST starts over, as on Storm.
+      Ledger again = ledgers.get("flink");
+      cluster.landfall("kill", again.name(), again.name() + "-trident", "-w", 0).result();
+      submit.accept("flink");
+      await()
+          .atMost(LIMIT)
+          .pollInterval(Duration.ofMillis(500))
+          .until(() -> Collections.frequency(again.lines("EARLIEST"), "0") > 1);
     }
   }
 
@@ -236,13 +257,26 @@ class ClusterFaultsIT {
             .as("topology ids")
             .hasSize(1);
       }
-      // No address is given, so the client asks ZooKeeper for the leader.
-      assertThat(
-              new Child(
-                      folder,
-                      List.of("env", "FLINK_CONF_DIR=" + cluster.folder, Home.LAUNCHER, "list"))
-                  .result())
-          .containsPattern(resting.name() + " +INACTIVE");
+
+      // With every process lost, only the storage knows a status, and only the client a rebalance.
+      String moving = ledgers.get(0).name();
+      Child rebalance = throughZooKeeper(cluster, "rebalance", moving, "-n", 1, "-w", 10);
+      await()
+          .until(
+              () -> cluster.landfall("list").result().matches("(?s).*" + moving + " +INACTIVE.*"));
+      rebalance.signal("STOP");
+      cluster.killTaskManager(0);
+      cluster.killTaskManager(1);
+      cluster.killJobManager();
+      rebalance.signal("CONT");
+      rebalance.result();
+      await()
+          .atMost(LIMIT)
+          .untilAsserted(
+              () ->
+                  assertThat(throughZooKeeper(cluster, "list").result())
+                      .containsPattern(resting.name() + " +INACTIVE")
+                      .containsPattern(moving + " +ACTIVE +\\d+ +1 "));
       assertThat(resting.lines("start")).hasSize(9);
 
       String job = cluster.jobOf(resting.name());
@@ -251,6 +285,16 @@ class ClusterFaultsIT {
       cluster.landfall("kill", resting.name(), "-w", 0).result();
       await().untilAsserted(() -> assertThat(kept).doesNotExist());
     }
+  }
+
+  /** No address is given, so the client asks ZooKeeper for the leader. */
+  private Child throughZooKeeper(TestCluster cluster, Object... arguments) throws IOException {
+    return new Child(
+        folder,
+        Stream.concat(
+                Stream.of("env", "FLINK_CONF_DIR=" + cluster.folder, Home.LAUNCHER),
+                Stream.of(arguments))
+            .toList());
   }
 
   @Test
@@ -271,7 +315,7 @@ class ClusterFaultsIT {
           // It has no max pending, so only back pressure can stop it.
           await()
               .atMost(LIMIT)
-              .pollInterval(Duration.ofSeconds(2))
+              .pollInterval(Duration.ofSeconds(5))
               .until(() -> last.getAndSet(ledger.emitted()) == ledger.emitted());
           Thread.sleep(IS_LONG ? 60_000 : 3000);
           assertThat(ledger.emitted() - last.get())
@@ -368,6 +412,7 @@ class ClusterFaultsIT {
                 });
       }
       await()
+          .ignoreException(UncheckedIOException.class) // Flink deletes while the test walks.
           .untilAsserted(
               () -> {
                 try (Stream<Path> files = Files.walk(cluster.folder)) {

@@ -46,6 +46,8 @@ final class TestCluster implements AutoCloseable {
     this.machines = machines;
     folder = Files.createTempDirectory(parent, "cluster");
     String host = machines.get(0).host();
+    // Flink 2.0 dials its own blob server as localhost. A namespace has no way out.
+    String bindHost = machines.get(0).equals(Machine.HERE) ? host : "0.0.0.0";
     int port = Home.freePort();
     address = host + ":" + port;
     Files.writeString(
@@ -60,7 +62,7 @@ final class TestCluster implements AutoCloseable {
     Files.writeString(
         folder.resolve("config.yaml"),
         """
-        jobmanager: {bind-host: %s, rpc: {address: %1$s, port: %d}}
+        jobmanager: {bind-host: %5$s, rpc: {address: %s, port: %d}}
         rest: {address: %1$s, bind-address: %1$s, port: %d}
         cluster.registration.error-delay: 500 ms
         heartbeat.interval: 1 s
@@ -74,7 +76,7 @@ final class TestCluster implements AutoCloseable {
           jvm-metaspace.size: 256m
           jvm-overhead: {min: 192m, max: 192m}
         """
-                .formatted(host, Home.freePort(), port, slots)
+                .formatted(host, Home.freePort(), port, slots, bindHost)
             + moreYaml);
     jobManager = daemon(machines.get(0), entryPoint);
     for (Machine machine : machines) {
@@ -132,11 +134,25 @@ final class TestCluster implements AutoCloseable {
     return HTTP.send(request.build(), HttpResponse.BodyHandlers.ofString()).body();
   }
 
+  /** Returns what the living TaskManagers have printed. */
+  String log() throws IOException {
+    return taskManagers.get(0).out() + taskManagers.get(1).out();
+  }
+
   /** Returns the id of the running job of that name. */
   String jobOf(String name) throws IOException, InterruptedException {
     return find(
         get("/jobs/overview"),
         "\"jid\":\"(\\w+)\",\"name\":\"" + name + "\"[^}]*\"state\":\"RUNNING\"");
+  }
+
+  void cancelAll() throws IOException, InterruptedException {
+    Matcher alive =
+        Pattern.compile("\"id\":\"(\\w+)\",\"status\":\"(CREATED|RUNNING|RESTARTING)")
+            .matcher(get("/jobs"));
+    while (alive.find()) {
+      send(request("/jobs/" + alive.group(1)).method("PATCH", HttpRequest.BodyPublishers.noBody()));
+    }
   }
 
   static String find(String text, String pattern) {

@@ -4,11 +4,9 @@ import dev.landfall.internal.launch.Engine;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.Callable;
 import org.apache.storm.generated.KillOptions;
@@ -121,6 +119,8 @@ final class TopologyCommands {
       description =
           "Deactivates topologies, lets pending trees finish, and returns when they have stopped.")
   private static final class Kill extends OnCluster {
+    private static final int MAX_UNANSWERED_POLLS = 25;
+
     @Parameters(paramLabel = "NAME", arity = "1..*", description = "The topologies' names.")
     List<String> names = new ArrayList<>();
 
@@ -141,29 +141,51 @@ final class TopologyCommands {
       if (wait != null) {
         options.set_wait_secs(checkWait(wait));
       }
-      Set<String> ids = new HashSet<>();
+      List<TopologySummary> killed = new ArrayList<>();
       List<NotAliveException> errors = new ArrayList<>();
       for (Iterator<String> each = names.iterator();
           each.hasNext() && (goesOn || errors.isEmpty()); ) {
         String name = each.next();
         try {
-          ids.add(nimbus.getTopologySummaryByName(name).get_id());
+          killed.add(nimbus.getTopologySummaryByName(name));
           nimbus.killTopologyWithOpts(name, options);
         } catch (NotAliveException e) {
           errors.add(e);
         }
       }
       try {
-        while (nimbus.getTopologySummaries().stream()
-            .anyMatch(each -> ids.contains(each.get_id()))) {
-          Utils.sleep(200);
+        for (TopologySummary each : killed) {
+          awaitEnd(nimbus, each, options);
         }
-      } catch (Engine.Refusal e) {
+      } catch (Engine.Unanswered e) {
         // A cluster in application mode ends with its job.
         System.err.println("landfall: The cluster has taken the kill, and no longer answers.");
       }
       if (!errors.isEmpty()) {
         throw errors.get(0);
+      }
+    }
+
+    private static void awaitEnd(Nimbus.Iface nimbus, TopologySummary killed, KillOptions options)
+        throws TException {
+      for (int failures = 0; ; Utils.sleep(200)) {
+        try {
+          TopologySummary now = nimbus.getTopologySummaryByName(killed.get_name());
+          if (!now.get_id().equals(killed.get_id())) {
+            return;
+          }
+          if (!now.get_status().equals("KILLED")) {
+            // A rebalance has put a new job in its place.
+            nimbus.killTopologyWithOpts(killed.get_name(), options);
+          }
+          failures = 0;
+        } catch (NotAliveException e) {
+          return;
+        } catch (Engine.Unanswered e) {
+          if (++failures > MAX_UNANSWERED_POLLS) {
+            throw e;
+          }
+        }
       }
     }
   }

@@ -36,10 +36,19 @@ public interface Engine {
   Job start(Plan plan) throws Exception;
 
   /** An engine or a cluster cannot do what is asked. The message names the cause and the remedy. */
-  final class Refusal extends RuntimeException {
+  sealed class Refusal extends RuntimeException {
     private static final long serialVersionUID = 1L;
 
     public Refusal(String message) {
+      super(message);
+    }
+  }
+
+  /** A cluster has not answered, and may or may not have done what it was asked. */
+  final class Unanswered extends Refusal {
+    private static final long serialVersionUID = 1L;
+
+    public Unanswered(String message) {
       super(message);
     }
   }

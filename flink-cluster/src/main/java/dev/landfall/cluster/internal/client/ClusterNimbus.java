@@ -107,14 +107,8 @@ final class ClusterNimbus extends BaseNimbus {
       // The wait is here and not in the job, so that an interruption loses nothing.
       old.desk().deactivate(name);
       Utils.sleep(Rebalance.waitOf(own, options).toMillis());
-      if (!unkilled(name).job().getJobId().equals(old.job().getJobId())) {
-        throw new Engine.Refusal(
-            "Topology \"" + name + "\" has been replaced meanwhile. Rebalance it again.");
-      }
-      KillOptions atOnce = new KillOptions();
-      atOnce.set_wait_secs(0);
-      kill(old, atOnce);
-      deployer.succeed(old.job().getJobId(), graph);
+      Patience.outwait(() -> requireAtRest(old));
+      replace(old, graph);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
@@ -132,7 +126,7 @@ final class ClusterNimbus extends BaseNimbus {
 
   @Override
   public List<TopologySummary> getTopologySummaries() throws TException {
-    return deployed(job -> true).stream()
+    return deployed(api.jobs(), job -> true).stream()
         .map(Deployed::summary)
         .collect(Collectors.toCollection(ArrayList::new));
   }
@@ -175,6 +169,38 @@ final class ClusterNimbus extends BaseNimbus {
     return deskOf(id).getUserTopology(id);
   }
 
+  private void requireAtRest(Deployed before) throws TException {
+    String name = before.summary().get_name();
+    Deployed now = unkilled(name);
+    if (!now.job().getJobId().equals(before.job().getJobId())
+        || now.summary().get_status().equals("ACTIVE")) {
+      throw new Engine.Refusal(
+          "Topology \""
+              + name
+              + "\" has been activated or replaced meanwhile. Rebalance it again.");
+    }
+  }
+
+  /** Once the old job is killed only this JVM has the topology, so it does not give up soon. */
+  private void replace(Deployed old, JobGraph graph) throws TException {
+    JobID job = old.job().getJobId();
+    KillOptions atOnce = new KillOptions();
+    atOnce.set_wait_secs(0);
+    try {
+      Patience.outwait(
+          () -> {
+            if (api.jobs().stream().anyMatch(each -> each.getJobId().equals(job))) {
+              kill(old, atOnce);
+            }
+            deployer.succeed(job, graph);
+          });
+    } catch (Engine.Unanswered e) {
+      throw new Engine.Refusal(
+          "Topology \"%s\" may be down. If 'landfall list' does not show it, submit it again. %s"
+              .formatted(graph.getName(), e.getMessage()));
+    }
+  }
+
   /** A job whose tasks do not run has no trees to finish. */
   private void kill(Deployed topology, KillOptions options) throws TException {
     JobID job = topology.job().getJobId();
@@ -200,8 +226,16 @@ final class ClusterNimbus extends BaseNimbus {
   }
 
   private Deployed named(String name) throws TException {
+    List<JobStatusMessage> jobs = api.jobs();
+    if (jobs.stream()
+        .anyMatch(
+            job -> job.getJobName().equals(name) && job.getJobState() == JobStatus.INITIALIZING)) {
+      throw new Engine.Unanswered("The job \"" + name + "\" is starting or recovering. Try again.");
+    }
     return find(
-        deployed(job -> job.getJobName().equals(name)), name, each -> each.summary().get_name());
+        deployed(jobs, job -> job.getJobName().equals(name)),
+        name,
+        each -> each.summary().get_name());
   }
 
   private Deployed unkilled(String name) throws TException {
@@ -214,13 +248,16 @@ final class ClusterNimbus extends BaseNimbus {
 
   private Nimbus.Iface deskOf(String id) throws TException {
     return find(
-            deployed(job -> id.startsWith(job.getJobName())), id, each -> each.summary().get_id())
+            deployed(api.jobs(), job -> id.startsWith(job.getJobName())),
+            id,
+            each -> each.summary().get_id())
         .desk();
   }
 
-  private List<Deployed> deployed(Predicate<JobStatusMessage> wanted) throws TException {
+  private List<Deployed> deployed(List<JobStatusMessage> jobs, Predicate<JobStatusMessage> wanted)
+      throws TException {
     List<Deployed> found = new ArrayList<>();
-    for (JobStatusMessage job : api.jobs().stream().filter(wanted).toList()) {
+    for (JobStatusMessage job : jobs.stream().filter(wanted).toList()) {
       JobID id = job.getJobId();
       try {
         if (job.getJobState() != JobStatus.INITIALIZING

@@ -5,7 +5,6 @@ import dev.landfall.internal.launch.Engine;
 import dev.landfall.internal.remote.Cluster;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -28,8 +27,6 @@ final class Deployer {
   private static final List<String> STORAGE_SETTINGS = List.of("high-availability");
 
   private static final Duration POLL = Duration.ofMillis(100);
-  private static final Duration RETRY = Duration.ofSeconds(2);
-  private static final Duration PATIENCE = Duration.ofMinutes(5);
 
   /** The slots of a job that has just ended take a moment to show as free. */
   private static final int SLOT_POLLS = 20;
@@ -75,33 +72,21 @@ final class Deployer {
     awaitStart(graph);
   }
 
-  /**
-   * Starts the job when {@code killed} has ended. Nothing else holds the topology then, so it
-   * outwaits a cluster that does not answer, as during the failover of a JobManager.
-   */
+  /** Starts the job when {@code killed} has ended. It is safe to repeat. */
   void succeed(JobID killed, JobGraph graph) {
-    Instant deadline = Instant.now().plus(PATIENCE);
-    while (true) {
-      try {
-        List<JobID> jobs = api.jobs().stream().map(JobStatusMessage::getJobId).toList();
-        if (jobs.contains(graph.getJobID())) {
-          break;
-        }
-        if (!jobs.contains(killed)) {
-          api.submit(graph);
-          break;
-        }
-      } catch (Engine.Refusal e) {
-        if (Instant.now().isAfter(deadline)) {
-          throw new Engine.Refusal(
-              "Topology \"%s\" is down: its old job was killed, and the new one was not accepted. Submit it again. %s"
-                  .formatted(graph.getName(), e.getMessage()));
-        }
-        Utils.sleep(RETRY.toMillis());
-      }
+    List<JobID> jobs = jobIds();
+    while (jobs.contains(killed)) {
       Utils.sleep(POLL.toMillis());
+      jobs = jobIds();
+    }
+    if (!jobs.contains(graph.getJobID())) {
+      api.submit(graph);
     }
     awaitStart(graph);
+  }
+
+  private List<JobID> jobIds() {
+    return api.jobs().stream().map(JobStatusMessage::getJobId).toList();
   }
 
   private void awaitStart(JobGraph graph) {

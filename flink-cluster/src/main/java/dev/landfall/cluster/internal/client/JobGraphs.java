@@ -49,7 +49,11 @@ final class JobGraphs {
       return graph;
     } catch (ProgramInvocationException | IOException e) {
       if (e.getCause() instanceof IllegalArgumentException refusal) {
-        throw new Engine.Refusal(String.valueOf(refusal.getMessage()));
+        throw new Engine.Refusal(
+            refusal.getMessage()
+                + (arguments.isEmpty()
+                    ? ""
+                    : " A rebalance keeps the conf: to change it, kill the topology and submit it again."));
       }
       throw new TopologyFailedException("The job could not be built", e);
     }

@@ -33,8 +33,8 @@ import org.apache.flink.runtime.rest.messages.job.JobDetailsInfo;
 import org.apache.flink.runtime.rest.messages.taskmanager.TaskManagersHeaders;
 
 /**
- * The cluster's REST API. Each method throws {@link Engine.Refusal} if the cluster does not answer.
- * Thread safe.
+ * The cluster's REST API. Each method throws {@link Engine.Unanswered} if the cluster does not
+ * answer. Thread safe.
  */
 final class RestApi {
   private static final Duration LIMIT = Duration.ofSeconds(60);
@@ -144,6 +144,7 @@ final class RestApi {
     return lines.stream()
         .filter(line -> line.startsWith("Caused by: "))
         .reduce((first, second) -> second)
+        .map(line -> line.substring("Caused by: ".length()))
         .orElse(lines.isEmpty() ? root.toString() : lines.get(0));
   }
 
@@ -155,7 +156,7 @@ final class RestApi {
     try {
       return answer.orTimeout(limit.toSeconds(), TimeUnit.SECONDS).join();
     } catch (CompletionException e) {
-      throw new Engine.Refusal(
+      throw new Engine.Unanswered(
           "A request to the cluster at %s has failed (%s). See the JobManager's log, and try again."
               .formatted(place, rootMessage(e)));
     }
