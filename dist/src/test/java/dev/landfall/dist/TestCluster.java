@@ -78,6 +78,13 @@ final class TestCluster implements AutoCloseable {
         """
                 .formatted(host, Home.freePort(), port, slots, bindHost)
             + moreYaml);
+    // Each job's jars are hashed, which only the optimizing compiler makes fast.
+    Files.writeString(
+        folder.resolve("compiler.json"),
+        """
+        [{match: "sun/security/provider/*.*", c2: {Exclude: false}},
+         {match: "*.*", c2: {Exclude: true}}]
+        """);
     jobManager = daemon(machines.get(0), entryPoint);
     for (Machine machine : machines) {
       taskManagers.add(taskManager(machine));
@@ -195,6 +202,9 @@ final class TestCluster implements AutoCloseable {
             folder,
             FLINK,
             "-Xmx1g",
+            "-XX:TieredStopAtLevel=4",
+            "-XX:+UnlockDiagnosticVMOptions",
+            "-XX:CompilerDirectivesFile=compiler.json",
             "-XX:SoftRefLRUPolicyMSPerMB=0",
             "--add-opens=java.base/java.lang=ALL-UNNAMED",
             "--add-opens=java.base/java.util=ALL-UNNAMED",
