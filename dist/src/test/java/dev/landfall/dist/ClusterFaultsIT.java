@@ -167,7 +167,8 @@ class ClusterFaultsIT {
       for (String engine : ENGINES) {
         Ledger ledger = ledgers.get(engine);
         report(
-            "TaskManagers under %,d records on %s".formatted(produced, engine),
+            "TaskManagers under %,d records on %s, where Trident's replays lacked %d keys"
+                .formatted(produced, engine, ledger.lines("lacked").size()),
             ledger.assertHasAll("EARLIEST", produced),
             times);
         assertThat(ledger.lines("start").stream().map(start -> start.split(" ", -1)[2]).distinct())
@@ -177,7 +178,7 @@ class ClusterFaultsIT {
             .filteredOn(start -> start.startsWith("LATEST"))
             .as("starts of the narrow chain's sink")
             .hasSizeGreaterThanOrEqualTo(kills + 2);
-        assertThat(KafkaLedger.counted(ledger.folder(), Broker.PARTITIONS)).isEqualTo(produced);
+        assertThat(KafkaLedger.counted(ledger.folder())).isEqualTo(produced);
         assertThat(
                 cluster.get("/jobs/" + cluster.jobOf(ledger.name() + "-trident") + "/exceptions"))
             .as("Trident's failovers")
@@ -225,9 +226,7 @@ class ClusterFaultsIT {
       }
       await()
           .atMost(LIMIT)
-          .until(
-              () -> KafkaLedger.counted(ledger.folder(), Broker.PARTITIONS),
-              counted -> counted == produced);
+          .until(() -> KafkaLedger.counted(ledger.folder()), counted -> counted == produced);
     }
   }
 

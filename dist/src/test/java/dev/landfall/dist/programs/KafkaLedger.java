@@ -9,6 +9,7 @@ import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Objects;
+import java.util.UUID;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.storm.Config;
@@ -20,11 +21,15 @@ import org.apache.storm.kafka.spout.trident.KafkaTridentSpoutConfig;
 import org.apache.storm.kafka.spout.trident.KafkaTridentSpoutOpaque;
 import org.apache.storm.topology.TopologyBuilder;
 import org.apache.storm.trident.TridentTopology;
-import org.apache.storm.trident.operation.builtin.Count;
+import org.apache.storm.trident.operation.BaseAggregator;
+import org.apache.storm.trident.operation.TridentCollector;
+import org.apache.storm.trident.operation.builtin.Sum;
 import org.apache.storm.trident.state.OpaqueValue;
 import org.apache.storm.trident.state.map.IBackingMap;
 import org.apache.storm.trident.state.map.OpaqueMap;
+import org.apache.storm.trident.tuple.TridentTuple;
 import org.apache.storm.tuple.Fields;
+import org.apache.storm.tuple.Values;
 
 /**
  * Reads one topic, with a KafkaSpout for each offset strategy and with Trident. Arguments: the
@@ -32,6 +37,8 @@ import org.apache.storm.tuple.Fields;
  */
 public final class KafkaLedger {
   public static final List<String> STRATEGIES = List.of("EARLIEST", "LATEST");
+
+  private static final int KEYS = 4;
 
   private KafkaLedger() {}
 
@@ -67,10 +74,12 @@ public final class KafkaLedger {
             new KafkaTridentSpoutOpaque<>(
                 KafkaTridentSpoutConfig.builder(args[1], args[2]).build()))
         .parallelismHint(2)
-        .groupBy(new Fields("partition"))
+        .partitionAggregate(new Fields("partition"), new Tally(), new Fields("key", "records"))
+        .groupBy(new Fields("key"))
         .persistentAggregate(
             (settings, metrics, index, partitions) -> OpaqueMap.build(new Counts(Path.of(folder))),
-            new Count(),
+            new Fields("records"),
+            new Sum(),
             new Fields("count"))
         .parallelismHint(2);
     conf.put(Config.TOPOLOGY_TRIDENT_BATCH_EMIT_INTERVAL_MILLIS, 200);
@@ -78,12 +87,33 @@ public final class KafkaLedger {
   }
 
   /** Returns what Trident has counted. */
-  public static long counted(Path folder, int partitions) {
-    return IntStream.range(0, partitions)
+  public static long counted(Path folder) {
+    return IntStream.range(0, KEYS)
         .mapToObj(new Counts(folder)::read)
         .filter(Objects::nonNull)
-        .mapToLong(value -> (Long) value.getCurr())
+        .mapToLong(value -> ((Number) value.getCurr()).longValue())
         .sum();
+  }
+
+  /**
+   * Gives every key a number in every batch. Storm's opaque state corrects only the keys that a
+   * replay has, and Kafka's spout replays whatever one poll brings, which may be nothing.
+   */
+  private static final class Tally extends BaseAggregator<long[]> {
+    @Override
+    public long[] init(Object batch, TridentCollector out) {
+      return new long[KEYS];
+    }
+
+    @Override
+    public void aggregate(long[] counts, TridentTuple input, TridentCollector out) {
+      counts[input.getInteger(0) % KEYS]++;
+    }
+
+    @Override
+    public void complete(long[] counts, TridentCollector out) {
+      IntStream.range(0, KEYS).forEach(key -> out.emit(new Values(key, counts[key])));
+    }
   }
 
   /** A store that outlives a process: a file for each key. */
@@ -98,6 +128,12 @@ public final class KafkaLedger {
     public void multiPut(List<List<Object>> keys, List<OpaqueValue> values) {
       for (int i = 0; i < keys.size(); i++) {
         OpaqueValue value = values.get(i);
+        OpaqueValue old = read(keys.get(i).get(0));
+        if (old != null
+            && Objects.equals(value.getCurr(), value.getPrev())
+            && !old.getCurr().equals(value.getCurr())) {
+          Book.replace(folder.resolve("lacked-" + UUID.randomUUID()), keys.get(i) + "\n");
+        }
         Book.replace(
             folder.resolve("count " + keys.get(i).get(0)),
             value.getCurrTxid()
