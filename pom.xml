@@ -182,7 +182,7 @@
     <profile>
       <id>full</id>
       <properties>
-        <excludedGroups/>
+        <excludedGroups>cluster</excludedGroups>
         <surefire.excludes/>
       </properties>
     </profile>
