@@ -129,9 +129,10 @@ class ClusterCommandsIT {
   void aCommandDuringTheWaitOfARebalanceStands(String command, String message) throws Exception {
     Ledger ledger = Ledger.in(folder);
     cluster.landfall("jar", ledger.arguments(jar, "flink")).result();
-    Child rebalance = cluster.landfall("rebalance", ledger.name(), "-w", 20, "-e", "sink=1");
-    await().until(() -> cluster.landfall("list").result().contains("INACTIVE"));
-    rebalance.signal("STOP");
+    ledger.awaitFlow();
+    Child rebalance =
+        ledger.holdOnceDeactivated(
+            () -> cluster.landfall("rebalance", ledger.name(), "-w", 10, "-e", "sink=1"));
     cluster.landfall(command, ledger.name()).result();
     rebalance.signal("CONT");
 

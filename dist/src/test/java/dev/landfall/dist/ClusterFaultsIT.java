@@ -26,6 +26,7 @@ import java.util.stream.Stream;
 import org.assertj.core.api.ThrowingConsumer;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.CleanupMode;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.api.parallel.Execution;
 import org.junit.jupiter.api.parallel.ExecutionMode;
@@ -42,7 +43,9 @@ class ClusterFaultsIT {
   private static final List<String> ENGINES = List.of("flink", "beam");
   private static final Duration LIMIT = Duration.ofMinutes(4);
 
-  @TempDir Path folder;
+  /** After a failure, the logs and ledgers in it are the only evidence. */
+  @TempDir(cleanup = CleanupMode.ON_SUCCESS)
+  Path folder;
 
   @Test
   void aTaskThatThrowsOrDiesIsRecreatedInPlace() throws Exception {
@@ -259,11 +262,11 @@ class ClusterFaultsIT {
 
       // With every process lost, only the storage knows a status, and only the client a rebalance.
       String moving = ledgers.get(0).name();
-      Child rebalance = throughZooKeeper(cluster, "rebalance", moving, "-n", 1, "-w", 10);
-      await()
-          .until(
-              () -> cluster.landfall("list").result().matches("(?s).*" + moving + " +INACTIVE.*"));
-      rebalance.signal("STOP");
+      Child rebalance =
+          ledgers
+              .get(0)
+              .holdOnceDeactivated(
+                  () -> throughZooKeeper(cluster, "rebalance", moving, "-n", 1, "-w", 10));
       cluster.killTaskManager(0);
       cluster.killTaskManager(1);
       cluster.killJobManager();

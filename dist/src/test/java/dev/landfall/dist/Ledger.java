@@ -13,6 +13,7 @@ import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.HashSet;
 import java.util.List;
+import java.util.concurrent.Callable;
 import java.util.stream.Stream;
 
 /**
@@ -73,6 +74,15 @@ record Ledger(Path folder) {
     long target = emitted() + Numbers.MAX_PENDING;
     await().atMost(LIMIT).until(() -> Numbers.progress(folder)[0] > target);
     return Duration.ofNanos(System.nanoTime() - start);
+  }
+
+  /** Starts a command, and stops its process as soon as it has deactivated the spout. */
+  Child holdOnceDeactivated(Callable<Child> command) throws Exception {
+    int before = lines("deactivated").size();
+    Child child = command.call();
+    await().atMost(LIMIT).until(() -> lines("deactivated").size() > before);
+    child.signal("STOP");
+    return child;
   }
 
   /** Stops the spout, and returns the number of duplicates. */

@@ -8,6 +8,7 @@ import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.LongSummaryStatistics;
 import java.util.Objects;
 import java.util.UUID;
 import java.util.stream.IntStream;
@@ -74,7 +75,8 @@ public final class KafkaLedger {
             new KafkaTridentSpoutOpaque<>(
                 KafkaTridentSpoutConfig.builder(args[1], args[2]).build()))
         .parallelismHint(2)
-        .partitionAggregate(new Fields("partition"), new Tally(), new Fields("key", "records"))
+        .partitionAggregate(
+            new Fields("partition", "offset"), new Tally(), new Fields("key", "records"))
         .groupBy(new Fields("key"))
         .persistentAggregate(
             (settings, metrics, index, partitions) -> OpaqueMap.build(new Counts(Path.of(folder))),
@@ -99,20 +101,28 @@ public final class KafkaLedger {
    * Gives every key a number in every batch. Storm's opaque state corrects only the keys that a
    * replay has, and Kafka's spout replays whatever one poll brings, which may be nothing.
    */
-  private static final class Tally extends BaseAggregator<long[]> {
+  private static final class Tally extends BaseAggregator<Tally.Batch> {
+    record Batch(Object attempt, List<LongSummaryStatistics> offsets) {}
+
     @Override
-    public long[] init(Object batch, TridentCollector out) {
-      return new long[KEYS];
+    public Batch init(Object attempt, TridentCollector out) {
+      return new Batch(attempt, Stream.generate(LongSummaryStatistics::new).limit(KEYS).toList());
     }
 
     @Override
-    public void aggregate(long[] counts, TridentTuple input, TridentCollector out) {
-      counts[input.getInteger(0) % KEYS]++;
+    public void aggregate(Batch batch, TridentTuple input, TridentCollector out) {
+      batch.offsets().get(input.getInteger(0) % KEYS).accept(input.getLong(1));
     }
 
     @Override
-    public void complete(long[] counts, TridentCollector out) {
-      IntStream.range(0, KEYS).forEach(key -> out.emit(new Values(key, counts[key])));
+    public void complete(Batch batch, TridentCollector out) {
+      for (int key = 0; key < KEYS; key++) {
+        LongSummaryStatistics offsets = batch.offsets().get(key);
+        if (offsets.getCount() > 0) {
+          System.out.println("tally " + batch.attempt() + " of key " + key + ": " + offsets);
+        }
+        out.emit(new Values(key, offsets.getCount()));
+      }
     }
   }
 
@@ -129,6 +139,9 @@ public final class KafkaLedger {
       for (int i = 0; i < keys.size(); i++) {
         OpaqueValue value = values.get(i);
         OpaqueValue old = read(keys.get(i).get(0));
+        if (old == null || !old.getCurr().equals(value.getCurr())) {
+          System.out.println("state " + folder.getFileName() + " " + keys.get(i) + ": " + value);
+        }
         if (old != null
             && Objects.equals(value.getCurr(), value.getPrev())
             && !old.getCurr().equals(value.getCurr())) {

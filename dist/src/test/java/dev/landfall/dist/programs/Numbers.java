@@ -124,6 +124,11 @@ public final class Numbers {
     }
 
     @Override
+    public void deactivate() {
+      book.write("deactivated", next);
+    }
+
+    @Override
     public void ack(Object id) {
       pending.remove((Long) id);
     }
