@@ -18,11 +18,17 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 import java.util.stream.Stream;
+import org.apache.storm.shade.org.apache.curator.framework.CuratorFrameworkFactory;
+import org.apache.storm.shade.org.apache.curator.retry.RetryOneTime;
+import org.apache.storm.shade.org.apache.zookeeper.ZooDefs;
+import org.apache.storm.shade.org.apache.zookeeper.data.ACL;
 import org.assertj.core.api.ThrowingConsumer;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -145,7 +151,13 @@ class ClusterFaultsIT {
         }
       }
 
-      int produced = 200;
+      for (Ledger ledger : ledgers.values()) {
+        failMasterAfterACommit(cluster, zooKeeper, ledger);
+      }
+      broker.produce(topic, 200, 300);
+      awaitAll(broker, ledgers, 300);
+
+      int produced = 300;
       List<Duration> times = new ArrayList<>();
       int kills = IS_LONG ? 20 : 1;
       for (int kill = 1; kill <= kills; kill++) {
@@ -181,7 +193,7 @@ class ClusterFaultsIT {
             .filteredOn(start -> start.startsWith("LATEST"))
             .as("starts of the narrow chain's sink")
             .hasSizeGreaterThanOrEqualTo(kills + 2);
-        assertThat(KafkaLedger.counted(ledger.folder())).isEqualTo(produced);
+        assertThat(KafkaLedger.sum(ledger.folder())).isEqualTo(sumBelow(produced));
         assertThat(
                 cluster.get("/jobs/" + cluster.jobOf(ledger.name() + "-trident") + "/exceptions"))
             .as("Trident's failovers")
@@ -229,7 +241,32 @@ class ClusterFaultsIT {
       }
       await()
           .atMost(LIMIT)
-          .until(() -> KafkaLedger.counted(ledger.folder()), counted -> counted == produced);
+          .until(() -> KafkaLedger.sum(ledger.folder()), sum -> sum == sumBelow(produced));
+    }
+  }
+
+  private static long sumBelow(int end) {
+    return LongStream.range(0, end).sum();
+  }
+
+  /** Stops Trident's master where a kill seldom does: just before it stores the next txid. */
+  private static void failMasterAfterACommit(
+      TestCluster cluster, LoopbackZooKeeper zooKeeper, Ledger ledger) throws Exception {
+    String txid = "/transactional/" + ledger.name() + "/coordinator/currtx";
+    Callable<Long> refusals =
+        () -> cluster.log().lines().filter(line -> line.endsWith("NoAuth for /currtx")).count();
+    long before = refusals.call();
+    try (var client =
+        CuratorFrameworkFactory.newClient("127.0.0.1:" + zooKeeper.port(), new RetryOneTime(100))) {
+      client.start();
+      client
+          .setACL()
+          .withACL(
+              List.of(
+                  new ACL(ZooDefs.Perms.READ | ZooDefs.Perms.ADMIN, ZooDefs.Ids.ANYONE_ID_UNSAFE)))
+          .forPath(txid);
+      await().atMost(LIMIT).pollInterval(Duration.ofMillis(500)).until(refusals, n -> n > before);
+      client.setACL().withACL(ZooDefs.Ids.OPEN_ACL_UNSAFE).forPath(txid);
     }
   }
 

@@ -76,20 +76,23 @@ public final class KafkaLedger {
                 KafkaTridentSpoutConfig.builder(args[1], args[2]).build()))
         .parallelismHint(2)
         .partitionAggregate(
-            new Fields("partition", "offset"), new Tally(), new Fields("key", "records"))
+            new Fields("partition", "value"), new Tally(), new Fields("key", "part"))
         .groupBy(new Fields("key"))
         .persistentAggregate(
             (settings, metrics, index, partitions) -> OpaqueMap.build(new Counts(Path.of(folder))),
-            new Fields("records"),
+            new Fields("part"),
             new Sum(),
-            new Fields("count"))
+            new Fields("sum"))
         .parallelismHint(2);
     conf.put(Config.TOPOLOGY_TRIDENT_BATCH_EMIT_INTERVAL_MILLIS, 200);
     StormSubmitter.submitTopology(name + "-trident", conf, trident.build());
   }
 
-  /** Returns what Trident has counted. */
-  public static long counted(Path folder) {
+  /**
+   * Returns the sum of the numbers that Trident has stored. A plain count that ends too high would
+   * pass through the right value on its way.
+   */
+  public static long sum(Path folder) {
     return IntStream.range(0, KEYS)
         .mapToObj(new Counts(folder)::read)
         .filter(Objects::nonNull)
@@ -102,7 +105,7 @@ public final class KafkaLedger {
    * replay has, and Kafka's spout replays whatever one poll brings, which may be nothing.
    */
   private static final class Tally extends BaseAggregator<Tally.Batch> {
-    record Batch(Object attempt, List<LongSummaryStatistics> offsets) {}
+    record Batch(Object attempt, List<LongSummaryStatistics> numbers) {}
 
     @Override
     public Batch init(Object attempt, TridentCollector out) {
@@ -111,17 +114,17 @@ public final class KafkaLedger {
 
     @Override
     public void aggregate(Batch batch, TridentTuple input, TridentCollector out) {
-      batch.offsets().get(input.getInteger(0) % KEYS).accept(input.getLong(1));
+      batch.numbers().get(input.getInteger(0) % KEYS).accept(Long.parseLong(input.getString(1)));
     }
 
     @Override
     public void complete(Batch batch, TridentCollector out) {
       for (int key = 0; key < KEYS; key++) {
-        LongSummaryStatistics offsets = batch.offsets().get(key);
-        if (offsets.getCount() > 0) {
-          System.out.println("tally " + batch.attempt() + " of key " + key + ": " + offsets);
+        LongSummaryStatistics numbers = batch.numbers().get(key);
+        if (numbers.getCount() > 0) {
+          System.out.println("tally " + batch.attempt() + " of key " + key + ": " + numbers);
         }
-        out.emit(new Values(key, offsets.getCount()));
+        out.emit(new Values(key, numbers.getSum()));
       }
     }
   }

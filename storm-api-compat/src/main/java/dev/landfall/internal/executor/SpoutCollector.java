@@ -10,6 +10,8 @@ import org.apache.storm.hooks.info.SpoutAckInfo;
 import org.apache.storm.hooks.info.SpoutFailInfo;
 import org.apache.storm.spout.ISpout;
 import org.apache.storm.spout.ISpoutOutputCollector;
+import org.apache.storm.spout.SpoutOutputCollector;
+import org.apache.storm.trident.topology.MasterBatchCoordinator;
 import org.apache.storm.utils.Time;
 import org.jspecify.annotations.Nullable;
 
@@ -18,6 +20,7 @@ final class SpoutCollector implements ISpoutOutputCollector {
   private final SpoutLoop loop;
   private final Task<ISpout> task;
   private final boolean hasAckers;
+  private final SpoutOutputCollector forSpout;
   private final SplittableRandom random = new SplittableRandom();
 
   /** Starts at random, so that news for an earlier instance of the task meets no tree. */
@@ -27,6 +30,15 @@ final class SpoutCollector implements ISpoutOutputCollector {
     this.loop = loop;
     this.task = task;
     hasAckers = loop.host.plan().hasAckers();
+    forSpout =
+        task.component instanceof MasterBatchCoordinator
+            ? new MasterCollector(this)
+            : new SpoutOutputCollector(this);
+  }
+
+  /** Returns what the spout's {@code open} gets. */
+  SpoutOutputCollector forSpout() {
+    return forSpout;
   }
 
   @Override
@@ -78,6 +90,9 @@ final class SpoutCollector implements ISpoutOutputCollector {
     }
     counts.acked++;
     task.component.ack(messageId);
+    if (forSpout instanceof MasterCollector master) {
+      master.release();
+    }
     if (task.hasHooks()) {
       new SpoutAckInfo(messageId, task.id, latency).applyOn(task.context);
     }

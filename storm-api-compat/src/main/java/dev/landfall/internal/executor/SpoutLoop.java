@@ -17,7 +17,6 @@ import org.apache.storm.Config;
 import org.apache.storm.policy.IWaitStrategy;
 import org.apache.storm.policy.WaitStrategyProgressive;
 import org.apache.storm.spout.ISpout;
-import org.apache.storm.spout.SpoutOutputCollector;
 import org.apache.storm.utils.ObjectReader;
 import org.apache.storm.utils.ReflectionUtils;
 import org.jspecify.annotations.Nullable;
@@ -83,7 +82,7 @@ final class SpoutLoop extends Loop<ISpout> {
   void open(Task<ISpout> task) {
     SpoutCollector collector = new SpoutCollector(this, task);
     collectors[task.id - executor.spec().firstTask()] = collector;
-    task.component.open(conf, task.context, new SpoutOutputCollector(collector));
+    task.component.open(conf, task.context, collector.forSpout());
     if (isActive) {
       task.component.activate();
     }
