@@ -24,6 +24,7 @@ import org.apache.storm.generated.ComponentPageInfo;
 import org.apache.storm.generated.GetInfoOptions;
 import org.apache.storm.generated.KillOptions;
 import org.apache.storm.generated.Nimbus;
+import org.apache.storm.generated.NotAliveException;
 import org.apache.storm.generated.RebalanceOptions;
 import org.apache.storm.generated.StormTopology;
 import org.apache.storm.generated.SubmitOptions;
@@ -33,6 +34,7 @@ import org.apache.storm.generated.TopologySummary;
 import org.apache.storm.thrift.TException;
 import org.apache.storm.utils.Utils;
 import org.apache.storm.utils.WrappedAlreadyAliveException;
+import org.apache.storm.utils.WrappedNotAliveException;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -189,8 +191,12 @@ final class ClusterNimbus extends BaseNimbus {
     try {
       Patience.outwait(
           () -> {
-            if (api.jobs().stream().anyMatch(each -> each.getJobId().equals(job))) {
-              kill(old, atOnce);
+            try {
+              if (api.jobs().stream().anyMatch(each -> each.getJobId().equals(job))) {
+                kill(old, atOnce);
+              }
+            } catch (NotAliveException ended) {
+              // The kill has worked, though its answer was lost.
             }
             deployer.succeed(job, graph);
           });
@@ -262,16 +268,28 @@ final class ClusterNimbus extends BaseNimbus {
       try {
         if (job.getJobState() != JobStatus.INITIALIZING
             && isOurs.computeIfAbsent(id, this::hasSteward)) {
-          Nimbus.Iface desk = Wire.client(call -> api.call(id, call));
+          Nimbus.Iface desk = Wire.client(call -> ask(job, call));
           found.add(new Deployed(job, desk, desk.getTopologySummaries().get(0)));
         }
-      } catch (Engine.Refusal e) {
+      } catch (Engine.Refusal | NotAliveException e) {
         if (!api.status(id).isGloballyTerminalState()) {
           throw e;
         }
       }
     }
     return found;
+  }
+
+  /** A job may end between the question where a topology runs and the question to it. */
+  private byte[] ask(JobStatusMessage job, byte[] call) throws NotAliveException {
+    try {
+      return api.call(job.getJobId(), call);
+    } catch (Engine.Unanswered e) {
+      if (api.status(job.getJobId()).isGloballyTerminalState()) {
+        throw new WrappedNotAliveException(job.getJobName() + " is not alive");
+      }
+      throw e;
+    }
   }
 
   private boolean hasSteward(JobID job) {

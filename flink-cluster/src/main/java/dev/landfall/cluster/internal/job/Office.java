@@ -136,7 +136,7 @@ final class Office implements AutoCloseable {
 
   @Override
   public void close() {
-    thread.shutdownNow();
+    thread.shutdown(); // A caller whose call was dropped would wait for a minute.
   }
 
   private void tick() {
