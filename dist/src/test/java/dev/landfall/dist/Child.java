@@ -18,7 +18,7 @@ import java.util.stream.Stream;
 
 /** A process of a test, with its output in files and a temporary folder of its own. */
 final class Child implements AutoCloseable {
-  private static final Duration LIMIT = Duration.ofMinutes(3);
+  private static final Duration LIMIT = Duration.ofMinutes(5);
 
   private final Process process;
   private final Path folder;

@@ -10,12 +10,14 @@ import java.nio.file.Path;
 import java.util.Map;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.parallel.Isolated;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** The conformance suite, through {@code landfall jar}, on two TaskManagers. */
 @Tag("full")
 @Tag("cluster")
+@Isolated("It fills both cores, and would starve the clusters of other tests")
 class ClusterConformanceIT {
   @ParameterizedTest
   @ValueSource(strings = {"flink-cluster", "beam-cluster"})

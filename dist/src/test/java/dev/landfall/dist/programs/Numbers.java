@@ -178,7 +178,8 @@ public final class Numbers {
       if (isBack && !isFlooding) {
         relayed.incr();
         out.emit(new Values(n, n % 10));
-        if (n % 50 == 0) {
+        // The script is slow, and a backlog there would time out every replay.
+        if (n % 1000 == 0) {
           out.emit("words", new Values(book.takes("die") ? "die" : "tide"));
         }
       }

@@ -9,12 +9,15 @@ import java.io.InputStreamReader;
 import java.io.ObjectInputStream;
 import java.io.ObjectOutputStream;
 import java.io.Serializable;
+import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.StringJoiner;
+import java.util.concurrent.Executor;
+import org.apache.storm.utils.Utils;
 
 /**
  * An ordinary Storm {@code main} that does what the driver asks. Each line of standard input names
@@ -22,15 +25,22 @@ import java.util.StringJoiner;
  * {@code main} returns, so an engine does not outlive the driver.
  */
 public final class Agent {
+  /**
+   * The setting that gives each request a thread. A submit to a cluster takes seconds, in which a
+   * topology whose kill waited behind it would take the cores.
+   */
+  public static final String CONCURRENT = "conformance.agent.concurrent";
+
   private Agent() {}
 
-  /** Answers requests, one at a time, until standard input closes. */
-  public static void main(String[] args) throws IOException, ClassNotFoundException {
+  /** Answers requests, by default one at a time, until standard input closes. */
+  public static void main(String[] args) {
+    Executor executor =
+        Utils.readStormConfig().containsKey(CONCURRENT)
+            ? work -> new Thread(work).start()
+            : Runnable::run;
     var input = new BufferedReader(new InputStreamReader(System.in, UTF_8));
-    for (String line = input.readLine(); line != null; line = input.readLine()) {
-      Path request = Path.of(line);
-      write(replyTo(request), answer((Request) read(request)));
-    }
+    input.lines().map(Path::of).forEach(request -> executor.execute(() -> serve(request)));
   }
 
   /** Returns where the reply to a request appears. */
@@ -54,9 +64,17 @@ public final class Agent {
     }
   }
 
-  private static Reply answer(Request request) {
+  private static void serve(Path request) {
     try {
-      return new Reply(Text.of(request.call()), List.of());
+      write(replyTo(request), answer(request));
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  private static Reply answer(Path request) {
+    try {
+      return new Reply(Text.of(((Request) read(request)).call()), List.of());
     } catch (Exception e) {
       List<String> types = new ArrayList<>();
       var messages = new StringJoiner("; caused by ");

@@ -19,7 +19,7 @@ import org.apache.storm.utils.NimbusClient;
 import org.apache.storm.utils.Utils;
 import org.jspecify.annotations.Nullable;
 
-/** Code that the driver sends to run on the thread of the agent's {@code main}. */
+/** Code that the driver sends to run in the agent. */
 @FunctionalInterface
 public interface Request extends Serializable {
   /** Returns a result, which the driver receives as text. */

@@ -46,7 +46,9 @@ public final class AgentProcess implements AutoCloseable {
 
   static AgentProcess start(Engine engine, Path jar, int ttlSecs, Path directory, String moreYaml) {
     try {
-      Path yaml = Files.writeString(directory.resolve("conformance.yaml"), STORM_YAML + moreYaml);
+      String mode = engine.isCluster() ? Agent.CONCURRENT + ": true\n" : "";
+      Path yaml =
+          Files.writeString(directory.resolve("conformance.yaml"), STORM_YAML + mode + moreYaml);
       Path log = directory.resolve("output.log");
       Process process =
           engine
