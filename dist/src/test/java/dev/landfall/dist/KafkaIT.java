@@ -7,6 +7,7 @@ import dev.landfall.conformance.internal.harness.Clusters;
 import dev.landfall.conformance.internal.oracle.LoopbackZooKeeper;
 import dev.landfall.conformance.internal.trace.Trace;
 import dev.landfall.dist.programs.KafkaTopologies;
+import dev.landfall.dist.programs.RestingSpouts;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -16,6 +17,7 @@ import java.util.Map;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.storm.Config;
+import org.apache.storm.generated.StormTopology;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Tag;
@@ -91,6 +93,10 @@ class KafkaIT {
               List.of("127.0.0.1"),
               Config.TRANSACTIONAL_ZOOKEEPER_PORT,
               zooKeeper.port());
+      StormTopology topology =
+          KafkaTopologies.trident(
+              topic,
+              RestingSpouts.of(KafkaTopologies.smallBatches(broker.address, topic), isOpaque));
       int produced = 0;
       for (String each : List.of("storm", engine)) {
         int from = produced;
@@ -100,11 +106,11 @@ class KafkaIT {
                 .get(each)
                 .run(
                     run -> {
-                      run.submit(
-                          KafkaTopologies.trident(broker.address, topic, isOpaque), conf, null);
+                      run.submit(topology, conf, null);
                       run.await(STEP, "row");
-                      // One batch is in flight at a time, so the ones before have been committed.
-                      run.await(run.trace().kind("batch").size() + 3, "batch");
+                      // The connector would replay an empty batch as the record before it.
+                      run.journal().signal("rest");
+                      run.await(1, "resting");
                       run.kill();
                       run.await(2, "cleanup");
                     });

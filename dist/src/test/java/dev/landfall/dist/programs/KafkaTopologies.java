@@ -15,9 +15,9 @@ import org.apache.storm.kafka.spout.trident.KafkaTridentSpoutConfig;
 import org.apache.storm.kafka.spout.trident.KafkaTridentSpoutOpaque;
 import org.apache.storm.kafka.spout.trident.KafkaTridentSpoutTransactional;
 import org.apache.storm.topology.TopologyBuilder;
-import org.apache.storm.trident.Stream;
 import org.apache.storm.trident.TridentTopology;
 import org.apache.storm.trident.operation.builtin.Count;
+import org.apache.storm.trident.spout.ITridentDataSource;
 import org.apache.storm.tuple.Fields;
 
 /** Topologies of storm-kafka-client's own components. */
@@ -57,23 +57,28 @@ public final class KafkaTopologies {
     return builder;
   }
 
+  public static KafkaTridentSpoutConfig<String, String> smallBatches(String broker, String topic) {
+    return KafkaTridentSpoutConfig.builder(broker, topic)
+        .setProp("max.poll.records", 10)
+        .setPollTimeoutMs(50)
+        .build();
+  }
+
   public static Request tridentLater(String broker, String topic, boolean isOpaque) {
-    return () -> trident(broker, topic, isOpaque);
+    return () ->
+        trident(
+            topic,
+            isOpaque
+                ? new KafkaTridentSpoutOpaque<>(smallBatches(broker, topic))
+                : new KafkaTridentSpoutTransactional<>(smallBatches(broker, topic)));
   }
 
   /** Notes each value as a "row", and the end of each batch as a "batch". */
-  public static StormTopology trident(String broker, String topic, boolean isOpaque) {
-    KafkaTridentSpoutConfig<String, String> config =
-        KafkaTridentSpoutConfig.builder(broker, topic)
-            .setProp("max.poll.records", 10)
-            .setPollTimeoutMs(50)
-            .build();
+  public static StormTopology trident(String topic, ITridentDataSource spout) {
     var trident = new TridentTopology();
-    Stream rows =
-        isOpaque
-            ? trident.newStream(topic, new KafkaTridentSpoutOpaque<>(config))
-            : trident.newStream(topic, new KafkaTridentSpoutTransactional<>(config));
-    rows.parallelismHint(2)
+    trident
+        .newStream(topic, spout)
+        .parallelismHint(2)
         .project(new Fields("value"))
         .shuffle()
         .filter(new ProbeFilter("row"))
