@@ -5,7 +5,7 @@ import org.apache.storm.utils.Utils;
 
 /**
  * A plan for engine code to hold. Engines copy their functions many times and look into their
- * fields, which is cheap and safe with bytes; each JVM then unpacks the plan once.
+ * fields, which is cheap and safe with compressed bytes; each JVM then unpacks the plan once.
  */
 public final class PackedPlan implements Serializable {
   private static final long serialVersionUID = 1L;
@@ -34,7 +34,7 @@ public final class PackedPlan implements Serializable {
     this.locality = locality;
     this.isSteered = isSteered;
     runId = plan.runId();
-    bytes = Utils.javaSerialize(plan);
+    bytes = Utils.gzip(Utils.javaSerialize(plan));
   }
 
   public String runId() {
@@ -50,6 +50,6 @@ public final class PackedPlan implements Serializable {
   }
 
   public Plan unpack() {
-    return Utils.javaDeserialize(bytes, Plan.class);
+    return Utils.javaDeserialize(Utils.gunzip(bytes), Plan.class);
   }
 }
