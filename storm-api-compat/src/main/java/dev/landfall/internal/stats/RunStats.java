@@ -28,6 +28,11 @@ public final class RunStats {
 
   private static final int ERRORS_KEPT = 10;
 
+  /**
+   * Of a longer trace only the two ends are kept, as a snapshot must fit in an engine's message.
+   */
+  private static final int TRACE_END_CHARS = 8000;
+
   /** The counts of some tasks, by task, and the errors that their JVM has seen. */
   public record Snapshot(
       Map<Integer, Map<Window, Map<GlobalStreamId, Counts>>> counts,
@@ -124,7 +129,11 @@ public final class RunStats {
   public void report(String component, Throwable error) {
     StringWriter trace = new StringWriter();
     error.printStackTrace(new PrintWriter(trace));
-    addErrors(component, List.of(new ErrorInfo(trace.toString(), Time.currentTimeSecs())));
+    StringBuffer text = trace.getBuffer();
+    if (text.length() > 2 * TRACE_END_CHARS) {
+      text.replace(TRACE_END_CHARS, text.length() - TRACE_END_CHARS, " [...] ");
+    }
+    addErrors(component, List.of(new ErrorInfo(text.toString(), Time.currentTimeSecs())));
   }
 
   /** Returns the latest errors of a component, newest first. */
