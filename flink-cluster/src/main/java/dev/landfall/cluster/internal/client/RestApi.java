@@ -38,7 +38,7 @@ import org.apache.flink.runtime.rest.messages.taskmanager.TaskManagersHeaders;
  */
 final class RestApi {
   private static final Duration LIMIT = Duration.ofSeconds(60);
-  private static final Duration FIRST_LIMIT = Duration.ofSeconds(15);
+  private static final Duration FIRST_LIMIT = Duration.ofSeconds(30);
   private static final Duration UPLOAD_LIMIT = Duration.ofMinutes(10);
 
   private final RestClusterClient<String> client;
