@@ -55,7 +55,9 @@ class ClusterCommandsIT {
   void aTopologyIsSteeredByName(String engine) throws Exception {
     Ledger ledger = Ledger.in(folder);
     String name = ledger.name();
-    cluster.landfall("jar", ledger.arguments(jar, engine, "topology.workers=2")).result();
+    cluster
+        .landfall("jar", ledger.arguments(jar, engine, "topology.workers=2", "timed=true"))
+        .result();
     ledger.awaitFlow();
     assertThat(ledger.lines("fact"))
         .contains("data edge crossed", "back edge crossed", "ack crossed");
@@ -201,6 +203,54 @@ class ClusterCommandsIT {
   }
 
   @Test
+  void pinnedWorkersEachKeepTheirObjects() throws Exception {
+    Ledger ledger = Ledger.in(folder);
+    cluster
+        .landfall(
+            "jar",
+            ledger.arguments(
+                jar, "flink", "object=true", "topology.workers=2", "landfall.layout=pinned"))
+        .result();
+    ledger.awaitFlow();
+
+    ledger.assertNothingIsLost();
+    assertThat(ledger.lines("fact")).contains("shares a static", "back edge crossed");
+  }
+
+  @Test
+  void aZooKeeperThatDoesNotAnswerIsRefused() throws Exception {
+    assertRefused(
+        cluster.landfall(
+            "jar",
+            Home.EXAMPLES,
+            "dev.landfall.examples.Trident",
+            "-c",
+            "storm.zookeeper.servers=[\"127.0.0.1\"]",
+            "-c",
+            "storm.zookeeper.port=" + Home.freePort()),
+        "no ZooKeeper answers");
+  }
+
+  @Test
+  void aTopologyMayWaitForSlotsAndBeKilledPastAWrongName() throws Exception {
+    cluster
+        .landfall(
+            "jar",
+            Home.EXAMPLES,
+            "dev.landfall.examples.WordCount",
+            "-c",
+            "landfall.layout=spread",
+            "-c",
+            "landfall.skip.cluster.checks=true")
+        .result();
+
+    assertRefused(
+        cluster.landfall("kill", "-w", 0, "wrong", "word-count"), "The cluster runs [word-count]");
+    assertRefused(
+        cluster.landfall("kill", "-w", 0, "-i", "wrong", "word-count"), "The cluster runs []");
+  }
+
+  @Test
   void aClientOfAnotherFlinkIsRefused(@TempDir Path other) throws Exception {
     boolean isOldest = cluster.get("/overview").contains("\"2.0.");
     Files.createSymbolicLink(
@@ -240,6 +290,20 @@ class ClusterCommandsIT {
   void aMainThatExitsIsPackaged(@TempDir Path own) throws Exception {
     Child.landfall(own, "package", "-o", "job.jar", jar, Program.class.getName(), "leave").result();
     assertThat(own.resolve("job.jar")).isNotEmptyFile();
+    try (var child =
+        Child.landfall(
+            own,
+            "package",
+            "-o",
+            "none.jar",
+            "--topology",
+            "other",
+            jar,
+            Program.class.getName(),
+            "leave")) {
+      child.assertExits(2);
+      assertThat(child.err()).contains("main submits [program]");
+    }
     assertRefused(
         Child.landfall(own, "package", "-o", "none.jar", jar, Program.class.getName(), "conf"),
         "without submitting a topology");

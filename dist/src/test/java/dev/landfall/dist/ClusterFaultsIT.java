@@ -65,8 +65,6 @@ class ClusterFaultsIT {
             .filteredOn(start -> start.startsWith("spout"))
             .as("starts of the spout, which replays from memory")
             .hasSize(1);
-        ledger.signal("throw in spout");
-        await().until(() -> Files.notExists(ledger.folder().resolve("throw in spout")));
         Duration afterSpout = cause(ledger, "throw in spout");
 
         report(
@@ -74,10 +72,14 @@ class ClusterFaultsIT {
             ledger.assertNothingIsLost(),
             List.of(afterBolt, afterShell, afterSpout));
         assertThat(ledger.lines("start")).as("nine tasks, and three again").hasSize(12);
-        assertThat(cluster.landfall("get-errors", ledger.name()).result())
-            .containsPattern("\"relay\":\"[^\"]*Thrown on purpose")
-            .containsPattern("\"spout\":\"[^\"]*Thrown on purpose")
-            .contains("\"shell\":\"");
+        // Stewards report once a second.
+        await()
+            .untilAsserted(
+                () ->
+                    assertThat(cluster.landfall("get-errors", ledger.name()).result())
+                        .containsPattern("\"relay\":\"[^\"]*Thrown on purpose")
+                        .containsPattern("\"spout\":\"[^\"]*Thrown on purpose")
+                        .contains("\"shell\":\""));
         assertThat(cluster.get("/jobs/" + job + "/exceptions")).contains("\"entries\":[]");
         cluster.landfall("kill", ledger.name(), "-w", 0).result();
       }
@@ -139,17 +141,11 @@ class ClusterFaultsIT {
       awaitAll(broker, ledgers, 100);
 
       // All is committed, so a failover must neither read it again nor skip what comes meanwhile.
+      List<Long> read = readsBelow(100, ledgers);
       cluster.killTaskManager(0);
       broker.produce(topic, 100, 200);
       awaitAll(broker, ledgers, 200);
-      for (Ledger ledger : ledgers.values()) {
-        for (String strategy : KafkaLedger.STRATEGIES) {
-          assertThat(ledger.lines(strategy))
-              .filteredOn(n -> Integer.parseInt(n) < 100)
-              .as(strategy)
-              .hasSize(100);
-        }
-      }
+      assertThat(readsBelow(100, ledgers)).isEqualTo(read);
 
       for (Ledger ledger : ledgers.values()) {
         failMasterAfterACommit(cluster, zooKeeper, ledger);
@@ -243,6 +239,16 @@ class ClusterFaultsIT {
           .atMost(LIMIT)
           .until(() -> KafkaLedger.sum(ledger.folder()), sum -> sum == sumBelow(produced));
     }
+  }
+
+  private static List<Long> readsBelow(int end, Map<String, Ledger> ledgers) throws IOException {
+    List<Long> counts = new ArrayList<>();
+    for (Ledger ledger : ledgers.values()) {
+      for (String strategy : KafkaLedger.STRATEGIES) {
+        counts.add(ledger.lines(strategy).stream().filter(n -> Integer.parseInt(n) < end).count());
+      }
+    }
+    return counts;
   }
 
   private static long sumBelow(int end) {
@@ -354,7 +360,8 @@ class ClusterFaultsIT {
           // It has no max pending, so only back pressure can stop it.
           await()
               .atMost(LIMIT)
-              .pollInterval(Duration.ofSeconds(5))
+              .pollInterval(Duration.ofSeconds(1))
+              .during(Duration.ofSeconds(8))
               .until(() -> last.getAndSet(ledger.emitted()) == ledger.emitted());
           Thread.sleep(IS_LONG ? 60_000 : 3000);
           assertThat(ledger.emitted() - last.get())

@@ -1,6 +1,7 @@
 package dev.landfall.dist;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
 import java.io.IOException;
 import java.net.URI;
@@ -66,6 +67,7 @@ final class TestCluster implements AutoCloseable {
         rest: {address: %1$s, bind-address: %1$s, port: %d}
         cluster.registration.error-delay: 500 ms
         heartbeat.interval: 1 s
+        pekko.ask.timeout: 30 s
         blob.service.cleanup.interval: 1
         taskmanager: {numberOfTaskSlots: %d, cpu.cores: 1, load-balance.mode: SLOTS}
         taskmanager.memory:
@@ -155,11 +157,12 @@ final class TestCluster implements AutoCloseable {
 
   void cancelAll() throws IOException, InterruptedException {
     Matcher alive =
-        Pattern.compile("\"id\":\"(\\w+)\",\"status\":\"(CREATED|RUNNING|RESTARTING)")
+        Pattern.compile("\"id\":\"(\\w+)\",\"status\":\"(INITIALIZING|CREATED|RUNNING|RESTARTING)")
             .matcher(get("/jobs"));
     while (alive.find()) {
       send(request("/jobs/" + alive.group(1)).method("PATCH", HttpRequest.BodyPublishers.noBody()));
     }
+    await().untilAsserted(() -> assertThat(get("/overview")).contains("\"jobs-running\":0"));
   }
 
   static String find(String text, String pattern) {

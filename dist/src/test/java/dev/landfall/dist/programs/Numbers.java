@@ -16,6 +16,7 @@ import org.apache.storm.spout.SpoutOutputCollector;
 import org.apache.storm.task.ShellBolt;
 import org.apache.storm.task.TopologyContext;
 import org.apache.storm.topology.BasicOutputCollector;
+import org.apache.storm.topology.BoltDeclarer;
 import org.apache.storm.topology.IRichBolt;
 import org.apache.storm.topology.OutputFieldsDeclarer;
 import org.apache.storm.topology.TopologyBuilder;
@@ -27,9 +28,9 @@ import org.apache.storm.tuple.Values;
 import org.apache.storm.utils.Utils;
 
 /**
- * Numbers on their way from a spout to a sink that records them. Its argument is its folder, where
- * files of these names make things happen: "throw in spout", "throw in relay", "die", "stall",
- * "flood" and "stop".
+ * A thousand numbers a second on their way from a spout to a sink that records them. Its argument
+ * is its folder, where files of these names make things happen: "throw in spout" (twice in a row),
+ * "throw in relay", "die", "stall", "flood" and "stop".
  */
 public final class Numbers {
   public static final int MAX_PENDING = 500;
@@ -42,11 +43,13 @@ public final class Numbers {
     Map<String, Object> settings = Utils.readStormConfig();
     var builder = new TopologyBuilder();
     builder.setSpout("spout", new Spout());
-    builder
-        .setBolt("relay", new Relay(), 2)
-        .setNumTasks(4)
-        .shuffleGrouping("spout")
-        .shuffleGrouping("relay", "loop");
+    BoltDeclarer relay =
+        builder.setBolt("relay", new Relay(), 2).setNumTasks(4).shuffleGrouping("relay", "loop");
+    if (settings.containsKey("object")) {
+      relay.localOrShuffleGrouping("spout");
+    } else {
+      relay.shuffleGrouping("spout");
+    }
     builder
         .setBolt("sink", new Sink(), 2)
         .setNumTasks(4)
@@ -105,10 +108,7 @@ public final class Numbers {
       if (isStopped || (isUnhurried && System.nanoTime() - dueNanos < 0)) {
         return;
       }
-      dueNanos = System.nanoTime() + TimeUnit.MILLISECONDS.toNanos(20);
-      if (book.takes("throw in spout")) {
-        throw new IllegalStateException("Thrown on purpose");
-      }
+      dueNanos = System.nanoTime() + TimeUnit.MILLISECONDS.toNanos(100);
       if (!book.has("stop")) {
         for (int i = 0; i < BURST; i++) {
           pending.add(next);
@@ -121,6 +121,14 @@ public final class Numbers {
       Book.replace(
           book.folder.resolve("progress"),
           (pending.isEmpty() ? next : pending.first()) + " " + next);
+      // After the burst, so that the old copy always leaves pending trees.
+      if (book.takes("throw in spout")) {
+        Book.replace(book.folder.resolve("throw again"), "");
+        throw new IllegalStateException("Thrown on purpose");
+      }
+      if (book.takes("throw again")) {
+        throw new IllegalStateException("Thrown on purpose");
+      }
     }
 
     @Override
@@ -151,12 +159,14 @@ public final class Numbers {
     private transient CountMetric relayed;
     private boolean isFlooding;
     private transient boolean isFat;
+    private transient boolean isTimed;
 
     @Override
     @SuppressWarnings("deprecation") // Topologies still use the first metrics API.
     public void prepare(Map<String, Object> conf, TopologyContext context) {
       book = new Book(conf, context);
       isFat = conf.containsKey("fat");
+      isTimed = conf.containsKey("timed");
       relayed = context.registerMetric("relayed", new CountMetric(), 1);
       context.registerGauge("answer", () -> 42);
     }
@@ -169,7 +179,11 @@ public final class Numbers {
       note(input.getLong(2) != Book.PID, "ack crossed");
       note(IN_MEMORY.equals(input.getValue(3)), "shares a static");
       if (n % 50 == 0 && book.takes("throw in relay")) {
-        throw new IllegalStateException("Thrown on purpose");
+        // It is larger than a message between Flink's processes may be.
+        throw new IllegalStateException("Thrown on purpose" + ".".repeat(11 << 20));
+      }
+      if (isTimed && n % 5 == 0) {
+        Utils.sleep(1); // Latencies are in whole milliseconds.
       }
       isFlooding = n % 50 == 0 ? book.has("flood") : isFlooding;
       for (int copies = isFlooding ? 10 : isBack ? 0 : 1; copies > 0; copies--) {
