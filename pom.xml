@@ -182,7 +182,7 @@
     <profile>
       <id>full</id>
       <properties>
-        <excludedGroups>cluster</excludedGroups>
+        <excludedGroups/>
         <surefire.excludes/>
       </properties>
     </profile>
