@@ -23,6 +23,9 @@ final class InputTuple extends TupleImpl {
       new GeneralTopologyContext(
           null, Map.of(Config.STORM_CLUSTER_MODE, "distributed"), null, null, null, null);
 
+  /** For the superclass, which would otherwise allocate a map that nothing reads. */
+  private static final MessageId UNUSED = MessageId.makeId(Map.of());
+
   private final InStream stream;
 
   /** The root of the tuple's only tree; 0 if it has none or several. */
@@ -32,7 +35,7 @@ final class InputTuple extends TupleImpl {
   private @Nullable MessageId messageId;
 
   InputTuple(InStream stream, int source, List<Object> values) {
-    super(UNCHECKED, values, stream.component(), source, stream.id());
+    super(UNCHECKED, values, stream.component(), source, stream.id(), UNUSED);
     this.stream = stream;
   }
 
@@ -40,9 +43,7 @@ final class InputTuple extends TupleImpl {
     if (reader.anchorCount() == 1) {
       root = reader.root(0);
       edge = reader.edge(0);
-    } else if (reader.anchorCount() == 0) {
-      messageId = MessageId.makeUnanchored();
-    } else {
+    } else if (reader.anchorCount() > 1) {
       Map<Long, Long> edges = new HashMap<>();
       for (int anchor = 0; anchor < reader.anchorCount(); anchor++) {
         edges.merge(reader.root(anchor), reader.edge(anchor), (a, b) -> a ^ b);
