@@ -11,6 +11,7 @@ import dev.landfall.internal.plan.Plan;
 import dev.landfall.internal.plan.Submission;
 import java.time.Duration;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
 import org.apache.flink.api.common.JobID;
@@ -134,6 +135,24 @@ class FlinkTopologiesTest {
   }
 
   @Test
+  void shufflePassesOverATaskThatIsStuck() throws Exception {
+    builder.setSpout("spout", new Steady());
+    builder.setBolt("bolt", new FirstIsStuck(), 2).shuffleGrouping("spout");
+    Map<String, Object> conf = Map.of(Config.TOPOLOGY_EXECUTOR_RECEIVE_BUFFER_SIZE, 4096);
+
+    try (RunningTopology topology =
+        FlinkTopologies.submit(env, "stuck", conf, builder.createTopology())) {
+      try {
+        // An even shuffle never gives one task more than half.
+        await().until(() -> FirstIsStuck.EXECUTED.get() > 100 + Steady.EMITTED.get() * 2 / 3);
+      } finally {
+        topology.deactivate();
+        FirstIsStuck.RELEASE.complete(null);
+      }
+    }
+  }
+
+  @Test
   void anExceptionEndsTheTopologyAndNamesItsTask() throws Exception {
     builder.setSpout("spout", new TestWordSpout());
     builder.setBolt("lap", new Lap(false)).shuffleGrouping("spout");
@@ -203,6 +222,52 @@ class FlinkTopologiesTest {
     public void declareOutputFields(OutputFieldsDeclarer declarer) {
       declarer.declare(new Fields("root", "hops"));
     }
+  }
+
+  private static final class Steady extends BaseRichSpout {
+    static final AtomicInteger EMITTED = new AtomicInteger();
+
+    private transient SpoutOutputCollector out;
+
+    @Override
+    public void open(
+        Map<String, Object> conf, TopologyContext context, SpoutOutputCollector collector) {
+      out = collector;
+    }
+
+    @Override
+    public void nextTuple() {
+      Utils.sleep(1);
+      out.emit(new Values(EMITTED.incrementAndGet()));
+    }
+
+    @Override
+    public void declareOutputFields(OutputFieldsDeclarer declarer) {
+      declarer.declare(new Fields("n"));
+    }
+  }
+
+  private static final class FirstIsStuck extends BaseBasicBolt {
+    static final AtomicInteger EXECUTED = new AtomicInteger();
+    static final CompletableFuture<Void> RELEASE = new CompletableFuture<>();
+
+    private boolean isFirst;
+
+    @Override
+    public void prepare(Map<String, Object> conf, TopologyContext context) {
+      isFirst = context.getThisTaskIndex() == 0;
+    }
+
+    @Override
+    public void execute(Tuple input, BasicOutputCollector out) {
+      if (isFirst) {
+        RELEASE.join();
+      }
+      EXECUTED.incrementAndGet();
+    }
+
+    @Override
+    public void declareOutputFields(OutputFieldsDeclarer declarer) {}
   }
 
   private static final class Lap extends BaseBasicBolt {

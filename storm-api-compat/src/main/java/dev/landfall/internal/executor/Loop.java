@@ -69,6 +69,9 @@ abstract class Loop<T> {
             worker.context().getConf(), worker.context().getComponentCommon(component));
     outbox = executor.newOutbox(conf);
     routes = new Routes(host.plan(), host.plan().component(component), worker.context());
+    if (isLoadAware()) {
+      routes.followLoad(host.exchange());
+    }
     sampler = ConfigUtils.mkStatsSampler(conf);
     currentTask = executor.spec().firstTask();
   }
@@ -190,14 +193,17 @@ abstract class Loop<T> {
     }
     MetricsReport metrics = new MetricsReport(this, data);
     metrics.periods().forEach(seconds -> queueEvery(seconds, () -> metrics.send(seconds)));
-    if (routes.wantLoad()
-        && !ObjectReader.getBoolean(conf.get(Config.TOPOLOGY_DISABLE_LOADAWARE_MESSAGING), false)) {
+    if (routes.wantLoad() && isLoadAware()) {
       host.alarms()
           .every(
               Duration.ofSeconds(1),
               () ->
                   guarded(executor.spec().firstTask(), () -> routes.refreshLoad(host.exchange())));
     }
+  }
+
+  private boolean isLoadAware() {
+    return !ObjectReader.getBoolean(conf.get(Config.TOPOLOGY_DISABLE_LOADAWARE_MESSAGING), false);
   }
 
   private void queueEvery(int seconds, Runnable work) {

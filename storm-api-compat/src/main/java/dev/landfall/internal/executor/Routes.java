@@ -12,6 +12,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.function.IntToDoubleFunction;
 import org.apache.storm.grouping.LoadMapping;
 import org.apache.storm.task.WorkerTopologyContext;
 
@@ -47,6 +48,13 @@ final class Routes {
 
   List<Route> all() {
     return routes;
+  }
+
+  /** Only the queues of this JVM are in sight, so tasks elsewhere keep their full share. */
+  void followLoad(Exchange exchange) {
+    IntToDoubleFunction load =
+        task -> exchange.holds(task) ? exchange.inboxOf(task).load() : Double.NaN;
+    routes.forEach(route -> route.routers().forEach(router -> router.followLoad(load)));
   }
 
   boolean wantLoad() {

@@ -32,7 +32,7 @@ public sealed interface Grouping extends Serializable {
     };
   }
 
-  /** An even rotation over all tasks. */
+  /** A rotation over all tasks, which is even unless it follows load and a task lags. */
   record Shuffle() implements Grouping {
     @Override
     public String name() {

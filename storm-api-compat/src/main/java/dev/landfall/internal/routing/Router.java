@@ -1,12 +1,16 @@
 package dev.landfall.internal.routing;
 
 import java.util.List;
+import java.util.function.IntToDoubleFunction;
 import org.apache.storm.grouping.LoadMapping;
 
 /** One sending executor's grouper for one subscription. */
 public interface Router {
   /** Adds to {@code chosen} each task that gets a copy of {@code values}. */
   void choose(int sender, List<Object> values, List<Integer> chosen);
+
+  /** Lets a shuffle pass over its {@link Laggards}. Called before the first tuple, or never. */
+  default void followLoad(IntToDoubleFunction loadOfTask) {}
 
   /** Passes on the receivers' queue loads. Called from a timer thread, as in Storm. */
   default void refreshLoad(LoadMapping load) {}

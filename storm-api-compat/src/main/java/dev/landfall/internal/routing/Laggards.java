@@ -1,0 +1,61 @@
+package dev.landfall.internal.routing;
+
+import java.time.Duration;
+import java.util.List;
+import java.util.function.IntToDoubleFunction;
+import java.util.function.LongSupplier;
+
+/**
+ * Tells which targets of a shuffle are to be passed over for now: those whose queue is well above
+ * the shortest, and has been so for a while. A burst or a pause thus leaves the shares even. The
+ * target with the shortest queue is never among them, nor is one whose load is unknown.
+ */
+final class Laggards {
+  static final long PERIOD_NANOS = Duration.ofMillis(100).toNanos();
+
+  /** Storm's margin, as a part of a full queue. */
+  private static final double MARGIN = 0.05;
+
+  /** By how many looks at which a target was behind must outnumber the others. */
+  private static final int PATIENCE = 10;
+
+  private final List<Integer> targets;
+  private final IntToDoubleFunction loadOfTask;
+  private final LongSupplier nanos;
+  private final int[] strikes;
+  private final boolean[] isLagging;
+  private long lastLook;
+
+  /** {@code loadOfTask} is from 0 for an empty queue to 1 for a full one, or NaN if unknown. */
+  Laggards(List<Integer> targets, IntToDoubleFunction loadOfTask, LongSupplier nanos) {
+    this.targets = targets;
+    this.loadOfTask = loadOfTask;
+    this.nanos = nanos;
+    strikes = new int[targets.size()];
+    isLagging = new boolean[targets.size()];
+    lastLook = nanos.getAsLong();
+  }
+
+  boolean includes(int index) {
+    return isLagging[index];
+  }
+
+  /** Reads the loads again, unless that was done within the period. */
+  void look() {
+    long now = nanos.getAsLong();
+    if (now - lastLook < PERIOD_NANOS) {
+      return;
+    }
+    lastLook = now;
+    double[] loads = targets.stream().mapToDouble(loadOfTask::applyAsDouble).toArray();
+    double least = 1;
+    for (double load : loads) {
+      least = load < least ? load : least; // Unlike Math.min, this ignores NaN.
+    }
+    for (int i = 0; i < loads.length; i++) {
+      boolean isBehind = loads[i] > least + MARGIN;
+      strikes[i] = isBehind ? Math.min(2 * PATIENCE, strikes[i] + 1) : Math.max(0, strikes[i] - 1);
+      isLagging[i] = isBehind && strikes[i] >= PATIENCE;
+    }
+  }
+}
