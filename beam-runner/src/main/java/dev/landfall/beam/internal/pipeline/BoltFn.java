@@ -27,8 +27,9 @@ import org.jspecify.annotations.Nullable;
  * Feeds a bolt's executors and outputs what they emit. Beam allows output only inside a call, so a
  * timer also calls while no input comes: for ticks, cycles and the bolt's own threads.
  *
- * <p>The tasks live in the {@link Station}, not in this object or in Beam's state. The state only
- * counts calls, which shows when the runner has dropped a bundle's output.
+ * <p>The tasks live in the {@link Station}, not in this object or in Beam's state. The state counts
+ * calls, which shows when the runner has dropped a bundle's output, and notes when the timer is
+ * due.
  */
 final class BoltFn extends DoFn<KV<TaskKey, Envelope>, Envelope> {
   private static final long serialVersionUID = 1L;
@@ -39,6 +40,10 @@ final class BoltFn extends DoFn<KV<TaskKey, Envelope>, Envelope> {
   @StateId("calls")
   @SuppressWarnings("unused") // Beam finds it by reflection.
   private final StateSpec<ValueState<Long>> callsSpec = StateSpecs.value(VarLongCoder.of());
+
+  @StateId("due")
+  @SuppressWarnings("unused")
+  private final StateSpec<ValueState<Long>> dueSpec = StateSpecs.value(VarLongCoder.of());
 
   @TimerId("pump")
   @SuppressWarnings("unused")
@@ -73,6 +78,7 @@ final class BoltFn extends DoFn<KV<TaskKey, Envelope>, Envelope> {
       @Element KV<TaskKey, Envelope> element,
       @Timestamp Instant time,
       @StateId("calls") ValueState<Long> calls,
+      @StateId("due") ValueState<Long> due,
       @TimerId("pump") Timer pump,
       OutputReceiver<Envelope> out)
       throws InterruptedException {
@@ -83,7 +89,7 @@ final class BoltFn extends DoFn<KV<TaskKey, Envelope>, Envelope> {
       port.receive(element.getValue(), task, () -> port.ship(out::output));
       port.awaitIdle(PROMPT_NANOS);
     }
-    leave(port, isStart && port.isPumpedBy(task), time, pump, out);
+    leave(port, isStart && port.isPumpedBy(task), time, due, pump, out);
   }
 
   @OnTimer("pump")
@@ -91,10 +97,12 @@ final class BoltFn extends DoFn<KV<TaskKey, Envelope>, Envelope> {
       @Key TaskKey key,
       @Timestamp Instant time,
       @StateId("calls") ValueState<Long> calls,
+      @StateId("due") ValueState<Long> due,
       @TimerId("pump") Timer pump,
       OutputReceiver<Envelope> out) {
+    due.clear();
     Port port = enter(key.task(), calls);
-    leave(port, port.isPumpedBy(key.task()), time, pump, out);
+    leave(port, port.isPumpedBy(key.task()), time, due, pump, out);
   }
 
   private Port enter(int task, ValueState<Long> calls) {
@@ -107,12 +115,31 @@ final class BoltFn extends DoFn<KV<TaskKey, Envelope>, Envelope> {
   }
 
   private void leave(
-      Port port, boolean keepsPumping, Instant time, Timer pump, OutputReceiver<Envelope> out) {
+      Port port,
+      boolean keepsPumping,
+      Instant time,
+      ValueState<Long> due,
+      Timer pump,
+      OutputReceiver<Envelope> out) {
     boolean isBusy = port.isBusy();
     port.ship(out::output);
     // The pipeline can end only when no timer is left.
     if ((keepsPumping || isBusy) && !requireNonNull(station).isShutDown()) {
-      Pumps.set(pump, time, port.pumpMillis(deployment.isInLockstep()));
+      setPump(port.pumpMillis(deployment.isInLockstep()), time, due, pump);
+    }
+  }
+
+  /**
+   * Leaves a timer alone that is due soon enough. Each time that one is replaced just as it fires,
+   * Flink gains a second series of callbacks, and in time those take a whole core. The DirectRunner
+   * instead needs timers put off, as it reads no input while one is due.
+   */
+  private void setPump(long millis, Instant time, ValueState<Long> due, Timer pump) {
+    long wanted = System.currentTimeMillis() + millis;
+    Long pending = due.read();
+    if (pending == null || wanted < pending || deployment.isInLockstep()) {
+      due.write(wanted);
+      Pumps.set(pump, time, millis);
     }
   }
 }
