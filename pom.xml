@@ -25,6 +25,7 @@
     <module>conformance-adapters</module>
     <module>migration</module>
     <module>test-flink</module>
+    <module>benchmarks</module>
     <module>dist</module>
   </modules>
 

@@ -1,0 +1,96 @@
+package dev.landfall.benchmarks.internal.driver;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.landfall.benchmarks.internal.platform.Platform;
+import dev.landfall.benchmarks.internal.workload.Corpus;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** The main of {@code benchmarks/run}, which gives it a network of its own. */
+public final class Benchmarks {
+  /** Sentences per second. */
+  private static final Map<Row, Integer> FIXED_RATES = Map.of(Row.LATENCY_LOW, 1000, Row.IDLE, 1);
+
+  private final Map<String, Integer> options =
+      new HashMap<>(Map.of("--runs", 3, "--warm-up", 15, "--measure", 10));
+  private final List<String> chosen = new ArrayList<>();
+  private final Map<Row, Results> results = new HashMap<>();
+
+  private Benchmarks(String[] args) {
+    List<String> rows = Row.ALL.stream().map(Row::name).toList();
+    for (String argument : args) {
+      String[] parts = argument.split("=", 2);
+      if (rows.contains(argument)) {
+        chosen.add(argument);
+      } else if (argument.matches(".*=[1-9]\\d{0,5}") && options.containsKey(parts[0])) {
+        options.put(parts[0], Integer.parseInt(parts[1]));
+      } else {
+        System.err.printf(
+            "Cannot use \"%s\". Give --runs=N, --warm-up=SECONDS, --measure=SECONDS, or rows of %s.%n",
+            argument, rows);
+        System.exit(2);
+      }
+    }
+    if (chosen.isEmpty()) {
+      chosen.addAll(rows);
+    } else if (chosen.contains(Row.LATENCY_HALF.name())) {
+      chosen.add(Row.WORD_COUNT.name());
+    }
+  }
+
+  public static void main(String[] args) throws IOException, InterruptedException {
+    new Benchmarks(args).run();
+  }
+
+  private void run() throws IOException, InterruptedException {
+    Path logs = Files.createTempDirectory(Path.of("benchmarks/target").toAbsolutePath(), "run");
+    System.out.print(Results.HEADER);
+    for (Row row : Row.ALL) {
+      if (chosen.contains(row.name())) {
+        results.put(row, measure(row, logs));
+        System.out.print(requireNonNull(results.get(row)).lines());
+      }
+    }
+  }
+
+  /** The systems take turns, so that a slow minute of the machine does not fall on one alone. */
+  private Results measure(Row row, Path logs) throws IOException, InterruptedException {
+    Trial.Setup setup =
+        row.equals(Row.START)
+            ? new Trial.Setup(row.workload(), 0, Duration.ZERO, Duration.ZERO)
+            : new Trial.Setup(
+                row.workload(), rate(row), seconds("--warm-up"), seconds("--measure"));
+    Results measured = new Results(row);
+    for (int run = 1; run <= requireNonNull(options.get("--runs")); run++) {
+      for (Platform platform : row.platforms()) {
+        Path folder = logs.resolve(row.name() + "-" + platform + "-" + run);
+        Trial trial = Trial.run(platform, setup, folder);
+        // Storm does drop tuples under this load, which its line then says. Landfall must not.
+        if (platform.isLandfall() && trial.miscount().isPresent()) {
+          throw new IllegalStateException(trial.miscount().get() + " See the logs in " + folder);
+        }
+        measured.add(platform, trial);
+      }
+    }
+    return measured;
+  }
+
+  private long rate(Row row) {
+    if (row.equals(Row.LATENCY_HALF)) {
+      double peak = 1e6 * requireNonNull(results.get(Row.WORD_COUNT)).bestPeer(Figure.THROUGHPUT);
+      return Math.round(peak / Corpus.WORDS_PER_SENTENCE / 2);
+    }
+    return FIXED_RATES.getOrDefault(row, 0);
+  }
+
+  private Duration seconds(String option) {
+    return Duration.ofSeconds(requireNonNull(options.get(option)));
+  }
+}

@@ -1,0 +1,108 @@
+package dev.landfall.benchmarks.internal.platform;
+
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.Socket;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.BooleanSupplier;
+import java.util.stream.Stream;
+
+/** The folder and the processes of one run. Closing it kills them. */
+public final class Site implements AutoCloseable {
+  /** The driver starts in the checkout's root. */
+  static final Path CHECKOUT = Path.of("").toAbsolutePath();
+
+  static final Path HOME = CHECKOUT.resolve("dist/target/landfall");
+  static final Path JAR = CHECKOUT.resolve("benchmarks/target/workloads.jar");
+  static final String HEAP = "-Xmx2g";
+
+  private static final Duration PATIENCE = Duration.ofMinutes(2);
+
+  private final Path folder;
+  private final List<Process> processes = new ArrayList<>();
+
+  public Site(Path folder) throws IOException {
+    this.folder = Files.createDirectories(folder);
+  }
+
+  public Path path(String name) {
+    return folder.resolve(name);
+  }
+
+  /** Returns once {@code condition} holds. Throws if a process has failed or patience runs out. */
+  public void await(String what, BooleanSupplier condition) throws InterruptedException {
+    long deadline = System.nanoTime() + PATIENCE.toNanos();
+    while (!condition.getAsBoolean()) {
+      if (System.nanoTime() - deadline > 0
+          || processes.stream().anyMatch(each -> !each.isAlive() && each.exitValue() != 0)) {
+        throw new IllegalStateException(
+            "Waited in vain for %s. See the logs in %s.".formatted(what, folder));
+      }
+      Thread.sleep(10);
+    }
+  }
+
+  /** Returns the processor time that its living processes have used, daemons included. */
+  public Duration cpuTime() {
+    return processes.stream()
+        .flatMap(each -> Stream.concat(Stream.of(each.toHandle()), each.descendants()))
+        .flatMap(each -> each.info().totalCpuDuration().stream())
+        .reduce(Duration.ZERO, Duration::plus);
+  }
+
+  @Override
+  public void close() {
+    for (Process process : processes) {
+      List<ProcessHandle> descendants = process.descendants().toList();
+      process.destroyForcibly().onExit().join();
+      descendants.forEach(ProcessHandle::destroyForcibly);
+    }
+  }
+
+  void awaitPort(int port) throws InterruptedException {
+    await(
+        "port " + port,
+        () -> {
+          try (Socket socket = new Socket(InetAddress.getLoopbackAddress(), port)) {
+            return socket.isConnected();
+          } catch (IOException notYet) {
+            return false;
+          }
+        });
+  }
+
+  void java(String log, List<?> options, List<?> program) throws IOException {
+    List<Object> java =
+        List.of(Path.of(System.getProperty("java.home"), "bin", "java"), temporaryFolder());
+    start(log, Stream.of(java, options, program).flatMap(List::stream).toList());
+  }
+
+  void landfall(List<?> options, List<?> program) throws IOException {
+    List<Path> launcher = List.of(HOME.resolve("bin/landfall"));
+    start("landfall", Stream.of(launcher, options, program).flatMap(List::stream).toList());
+  }
+
+  private void start(String log, List<?> command) throws IOException {
+    ProcessBuilder builder =
+        new ProcessBuilder(command.stream().map(String::valueOf).toList())
+            .directory(folder.toFile())
+            .redirectErrorStream(true)
+            .redirectOutput(path(log + ".log").toFile());
+    builder.environment().put("HOME", folder.toString()); // So no storm.yaml of the user's counts.
+    builder
+        .environment()
+        .merge(
+            "STORM_JAR_JVM_OPTS",
+            HEAP + " '" + temporaryFolder() + "'",
+            (users, own) -> own + " " + users);
+    processes.add(builder.start());
+  }
+
+  private String temporaryFolder() throws IOException {
+    return "-Djava.io.tmpdir=" + Files.createDirectories(path("tmp"));
+  }
+}

@@ -1,0 +1,119 @@
+package dev.landfall.benchmarks.internal.workload;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.HashMap;
+import java.util.Map;
+import java.util.concurrent.locks.LockSupport;
+import org.apache.storm.task.TopologyContext;
+import org.apache.storm.topology.BasicOutputCollector;
+import org.apache.storm.topology.OutputFieldsDeclarer;
+import org.apache.storm.topology.base.BaseBasicBolt;
+import org.apache.storm.tuple.Fields;
+import org.apache.storm.tuple.Tuple;
+import org.apache.storm.tuple.Values;
+import org.jspecify.annotations.Nullable;
+
+/** The bolts of the workloads. */
+final class Bolts {
+  private Bolts() {}
+
+  static final class Split extends BaseBasicBolt {
+    private static final long serialVersionUID = 1L;
+
+    @Override
+    public void execute(Tuple input, BasicOutputCollector collector) {
+      for (String word : input.getString(0).split(" ", -1)) {
+        collector.emit(new Values(word));
+      }
+    }
+
+    @Override
+    public void declareOutputFields(OutputFieldsDeclarer declarer) {
+      declarer.declare(new Fields("word"));
+    }
+  }
+
+  static final class Relay extends BaseBasicBolt {
+    private static final long serialVersionUID = 1L;
+
+    @Override
+    public void execute(Tuple input, BasicOutputCollector collector) {
+      collector.emit(new Values(input.getString(0)));
+    }
+
+    @Override
+    public void declareOutputFields(OutputFieldsDeclarer declarer) {
+      declarer.declare(new Fields("sentence"));
+    }
+  }
+
+  /** Counts sentences on the board. */
+  static class Sink extends BaseBasicBolt {
+    private static final long serialVersionUID = 1L;
+
+    private final String file;
+    private transient @Nullable Board board;
+    int index;
+
+    Sink(String file) {
+      this.file = file;
+    }
+
+    @Override
+    public void prepare(Map<String, Object> conf, TopologyContext context) {
+      board = new Board(file);
+      index = context.getThisTaskIndex();
+    }
+
+    @Override
+    public void execute(Tuple input, BasicOutputCollector collector) {
+      requireNonNull(board).count(index, 1, checksum(input.getString(0)));
+    }
+
+    long checksum(String sentence) {
+      return sentence.hashCode();
+    }
+
+    @Override
+    public void declareOutputFields(OutputFieldsDeclarer declarer) {}
+  }
+
+  static final class Count extends Sink {
+    private static final long serialVersionUID = 1L;
+
+    private final Map<String, long[]> counts = new HashMap<>();
+
+    Count(String file) {
+      super(file);
+    }
+
+    @Override
+    long checksum(String word) {
+      long n = ++counts.computeIfAbsent(word, unused -> new long[1])[0];
+      return Corpus.weight(word, n) - Corpus.weight(word, n - 1);
+    }
+  }
+
+  /** Waits as if for a database, and in its first task ten times as long. */
+  static final class Uneven extends Sink {
+    private static final long serialVersionUID = 1L;
+    private static final long WAIT_NANOS = 50_000;
+
+    Uneven(String file) {
+      super(file);
+    }
+
+    @Override
+    public void execute(Tuple input, BasicOutputCollector collector) {
+      for (int waits = index == 0 ? 10 : 1; waits > 0; waits--) {
+        // A park alone may return early, and more often on one system than on another.
+        long end = System.nanoTime() + WAIT_NANOS;
+        for (long left = WAIT_NANOS; left > 0; left = end - System.nanoTime()) {
+          LockSupport.parkNanos(left);
+        }
+      }
+      super.execute(input, collector);
+    }
+  }
+}

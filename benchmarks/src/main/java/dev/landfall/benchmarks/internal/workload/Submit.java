@@ -1,0 +1,58 @@
+package dev.landfall.benchmarks.internal.workload;
+
+import org.apache.storm.Config;
+import org.apache.storm.StormSubmitter;
+import org.apache.storm.generated.StormTopology;
+import org.apache.storm.topology.TopologyBuilder;
+import org.apache.storm.tuple.Fields;
+
+/** The Storm main that every system runs: {@code WORKLOAD BOARD SENTENCES_PER_SECOND}. */
+public final class Submit {
+  private Submit() {}
+
+  public static void main(String[] args) throws Exception {
+    Workload workload = Workload.valueOf(args[0]);
+    String board = args[1];
+    Config conf = new Config();
+    conf.put(Config.TOPOLOGY_ENABLE_MESSAGE_TIMEOUTS, true);
+    conf.setMaxSpoutPending(10_000);
+    conf.setNumWorkers(workload == Workload.TWO_WORKERS ? 2 : 1);
+    if (workload == Workload.UNACKED) {
+      conf.setNumAckers(0);
+    }
+    StormTopology topology =
+        switch (workload) {
+          case TRIDENT_SMALL -> trident(board, 100, conf);
+          case TRIDENT_LARGE -> trident(board, 5000, conf);
+          default -> plain(workload, board, Long.parseLong(args[2]));
+        };
+    StormSubmitter.submitTopology("benchmark", conf, topology);
+  }
+
+  private static StormTopology plain(Workload workload, String board, long perSecond) {
+    TopologyBuilder builder = new TopologyBuilder();
+    builder.setSpout("spout", new SentenceSpout(board, workload.acksSentences(), perSecond));
+    switch (workload) {
+      case RELAY -> {
+        builder.setBolt("relay", new Bolts.Relay(), 2).shuffleGrouping("spout");
+        builder.setBolt("sink", new Bolts.Sink(board), 2).shuffleGrouping("relay");
+      }
+      case SLOW_TASK ->
+          builder.setBolt("sink", new Bolts.Uneven(board), 4).shuffleGrouping("spout");
+      default -> {
+        builder.setBolt("split", new Bolts.Split(), 2).shuffleGrouping("spout");
+        builder
+            .setBolt("count", new Bolts.Count(board), 2)
+            .fieldsGrouping("split", new Fields("word"));
+      }
+    }
+    return builder.createTopology();
+  }
+
+  private static StormTopology trident(String board, int sentencesPerBatch, Config conf) {
+    conf.setMaxSpoutPending(4);
+    // Storm's default of 500 ms would measure nothing but itself.
+    conf.put(Config.TOPOLOGY_TRIDENT_BATCH_EMIT_INTERVAL_MILLIS, 1);
+    return TridentWordCount.of(board, sentencesPerBatch);
+  }
+}

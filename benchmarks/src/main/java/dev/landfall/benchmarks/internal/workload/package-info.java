@@ -1,0 +1,5 @@
+/** Plain Storm topologies that count what they do on a board, which the driver reads. */
+@NullMarked
+package dev.landfall.benchmarks.internal.workload;
+
+import org.jspecify.annotations.NullMarked;

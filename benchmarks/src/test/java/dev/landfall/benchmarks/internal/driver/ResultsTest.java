@@ -1,0 +1,41 @@
+package dev.landfall.benchmarks.internal.driver;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.landfall.benchmarks.internal.platform.Platform;
+import java.util.Optional;
+import org.junit.jupiter.api.Test;
+
+class ResultsTest {
+  @Test
+  void throughputIsComparedWithTheFastestPeersMedian() {
+    Results results = new Results(Row.WORD_COUNT);
+    for (double millions : new double[] {9, 1, 2}) {
+      results.add(Platform.STORM, trial(millions, null));
+      results.add(Platform.STORM_TUNED, trial(millions / 2, millions == 9 ? "lost" : null));
+      results.add(Platform.FLINK, trial(6, null));
+    }
+
+    assertThat(results.lines())
+        .isEqualTo(
+            """
+            | word-count | M tuples/s | Storm | 2.00 | 1.00 to 9.00 | 1.00 |
+            | word-count | M tuples/s | Storm, tuned (miscounted in 1 of 3) | 1.00 | 0.500 to 4.50 | 0.50 |
+            | word-count | M tuples/s | Landfall on Flink | 6.00 | 6.00 to 6.00 | 3.00 |
+            """);
+  }
+
+  @Test
+  void aTimeIsComparedWithTheShortestOfThePeers() {
+    Results results = new Results(Row.LATENCY_LOW);
+    results.add(Platform.STORM, trial(4, null));
+    results.add(Platform.STORM_TUNED, trial(8, null));
+    results.add(Platform.FLINK, trial(1, null));
+
+    assertThat(results.bestPeer(Figure.P99)).isEqualTo(4);
+  }
+
+  private static Trial trial(double value, String miscount) {
+    return new Trial(value * 1e6, value, value, value, value, Optional.ofNullable(miscount));
+  }
+}
