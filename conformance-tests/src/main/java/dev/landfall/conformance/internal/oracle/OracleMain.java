@@ -72,6 +72,7 @@ public final class OracleMain {
         .withDaemonConf(
             DaemonConfig.STORM_METRIC_STORE_CLASS, "org.apache.storm.metricstore.NoOpMetricStore")
         .withDaemonConf(Config.SUPERVISOR_WORKER_SHUTDOWN_SLEEP_SECS, 1)
+        .withDaemonConf(DaemonConfig.NIMBUS_BLOBSTORE, UnsweptBlobStore.class.getName())
         .withDaemonConf(Config.TASK_REFRESH_POLL_SECS, 1)
         .withDaemonConf(Config.EXECUTOR_METRICS_FREQUENCY_SECS, 2)
         // Idle bolts poll, and dozens of them at Storm's default rate would fill a core.
