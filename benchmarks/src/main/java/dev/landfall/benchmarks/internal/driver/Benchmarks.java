@@ -19,7 +19,7 @@ public final class Benchmarks {
   private static final Map<Row, Integer> FIXED_RATES = Map.of(Row.LATENCY_LOW, 1000, Row.IDLE, 1);
 
   private final Map<String, Integer> options =
-      new HashMap<>(Map.of("--runs", 3, "--warm-up", 15, "--measure", 10));
+      new HashMap<>(Map.of("--runs", 3, "--warm-up", 20, "--measure", 5));
   private final List<String> chosen = new ArrayList<>();
   private final Map<Row, Results> results = new HashMap<>();
 
