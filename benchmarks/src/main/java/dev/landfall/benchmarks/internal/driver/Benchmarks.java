@@ -72,7 +72,7 @@ public final class Benchmarks {
       for (Platform platform : row.platforms()) {
         Path folder = logs.resolve(row.name() + "-" + platform + "-" + run);
         Trial trial = Trial.run(platform, setup, folder);
-        // Storm does drop tuples under this load, which its line then says. Landfall must not.
+        // Tuned Storm leaves tuples undelivered, which its line then says. Landfall must not.
         if (platform.isLandfall() && trial.miscount().isPresent()) {
           throw new IllegalStateException(trial.miscount().get() + " See the logs in " + folder);
         }
