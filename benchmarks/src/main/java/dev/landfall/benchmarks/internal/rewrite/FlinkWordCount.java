@@ -89,7 +89,7 @@ public final class FlinkWordCount {
       Long before = requireNonNull(count).value();
       long n = before == null ? 1 : before + 1;
       count.update(n);
-      requireNonNull(board).count(index, 1, Corpus.weight(word, n) - Corpus.weight(word, n - 1));
+      requireNonNull(board).count(index, 1, Corpus.gain(word, n - 1, n));
     }
   }
 }

@@ -24,10 +24,9 @@ public final class Board {
     PHASE(0),
     EMITTED(16),
     ACKED(17),
-    FAILED(18),
-    HAS_STOPPED(19),
-    P50_MICROS(20),
-    P99_MICROS(21);
+    HAS_STOPPED(18),
+    P50_MICROS(19),
+    P99_MICROS(20);
 
     private final int offset;
 

@@ -91,7 +91,7 @@ final class Bolts {
     @Override
     long checksum(String word) {
       long n = ++counts.computeIfAbsent(word, unused -> new long[1])[0];
-      return Corpus.weight(word, n) - Corpus.weight(word, n - 1);
+      return Corpus.gain(word, n - 1, n);
     }
   }
 

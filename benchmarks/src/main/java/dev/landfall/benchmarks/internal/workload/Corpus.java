@@ -25,8 +25,13 @@ public final class Corpus {
    * Returns a word's part in the checksum once it has been counted {@code n} times. It is not
    * linear in {@code n}, so it shows a word that was counted by two tasks.
    */
-  public static long weight(String word, long n) {
+  private static long weight(String word, long n) {
     return word.hashCode() * n * n;
+  }
+
+  /** Returns what the checksum gains when a word's count goes from one number to another. */
+  public static long gain(String word, long from, long to) {
+    return weight(word, to) - weight(word, from);
   }
 
   /** Returns the checksum of a right word count over the first {@code sentences}. */

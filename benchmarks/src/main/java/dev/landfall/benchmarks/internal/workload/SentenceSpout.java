@@ -67,11 +67,6 @@ final class SentenceSpout extends BaseRichSpout {
   }
 
   @Override
-  public void fail(Object id) {
-    requireNonNull(board).add(Cell.FAILED, 1);
-  }
-
-  @Override
   public void declareOutputFields(OutputFieldsDeclarer declarer) {
     declarer.declare(new Fields("sentence"));
   }

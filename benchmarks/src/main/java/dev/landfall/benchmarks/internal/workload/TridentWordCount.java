@@ -112,8 +112,7 @@ final class TridentWordCount {
       String word = tuple.getString(0);
       long now = tuple.getLong(1);
       long[] last = counts.computeIfAbsent(word, unused -> new long[1]);
-      requireNonNull(board)
-          .count(index, now - last[0], Corpus.weight(word, now) - Corpus.weight(word, last[0]));
+      requireNonNull(board).count(index, now - last[0], Corpus.gain(word, last[0], now));
       last[0] = now;
       return false;
     }

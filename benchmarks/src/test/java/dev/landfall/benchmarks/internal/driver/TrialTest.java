@@ -59,7 +59,7 @@ class TrialTest {
       for (String word : Corpus.sentence(sentence).split(" ", -1)) {
         int task = taskOf.applyAsInt(word, sentence);
         long n = counts.merge(task + word, 1L, Long::sum);
-        board.count(task, 1, Corpus.weight(word, n) - Corpus.weight(word, n - 1));
+        board.count(task, 1, Corpus.gain(word, n - 1, n));
       }
     }
     board.set(Cell.EMITTED, SENTENCES);
