@@ -16,7 +16,7 @@ final class Laggards {
   /** Storm's margin, as a part of a full queue. */
   private static final double MARGIN = 0.05;
 
-  /** By how many looks at which a target was behind must outnumber the others. */
+  /** The strikes that make a laggard. Each look adds one if it is behind, else takes one off. */
   private static final int PATIENCE = 10;
 
   private final List<Integer> targets;

@@ -131,7 +131,7 @@ final class BoltFn extends DoFn<KV<TaskKey, Envelope>, Envelope> {
 
   /**
    * Leaves a timer alone that is due soon enough. Each time that one is replaced just as it fires,
-   * Flink gains a second series of callbacks, and in time those take a whole core. The DirectRunner
+   * Flink gains a second series of callbacks, and under load those pile up. The DirectRunner
    * instead needs timers put off, as it reads no input while one is due.
    */
   private void setPump(long millis, Instant time, ValueState<Long> due, Timer pump) {
