@@ -90,6 +90,24 @@
           </execution>
         </executions>
       </plugin>
+      <!-- `landfall verify` starts Storm as the suite does, and wants nothing else of this jar. -->
+      <plugin>
+        <artifactId>maven-jar-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>oracle</id>
+            <goals>
+              <goal>jar</goal>
+            </goals>
+            <configuration>
+              <classifier>oracle</classifier>
+              <includes>
+                <include>**/oracle/**</include>
+              </includes>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>

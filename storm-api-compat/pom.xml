@@ -11,6 +11,10 @@
   <artifactId>storm-api-compat</artifactId>
   <description>Storm without its daemons: submission, plan, routing, executors, acking and batches.</description>
 
+  <properties>
+    <jmh.version>1.37</jmh.version>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>org.apache.storm</groupId>
@@ -26,6 +30,12 @@
       <artifactId>awaitility</artifactId>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>org.openjdk.jmh</groupId>
+      <artifactId>jmh-core</artifactId>
+      <version>${jmh.version}</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>
@@ -35,4 +45,19 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <!-- For benchmarks/micro. Other builds only compile and lint the JMH classes. -->
+    <profile>
+      <id>micro</id>
+      <dependencies>
+        <dependency>
+          <groupId>org.openjdk.jmh</groupId>
+          <artifactId>jmh-generator-annprocess</artifactId>
+          <version>${jmh.version}</version>
+          <scope>test</scope>
+        </dependency>
+      </dependencies>
+    </profile>
+  </profiles>
 </project>

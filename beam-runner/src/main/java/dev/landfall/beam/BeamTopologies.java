@@ -30,6 +30,6 @@ public final class BeamTopologies {
       PipelineOptions options, String name, Map<String, Object> conf, StormTopology topology)
       throws InvalidTopologyException {
     Plan plan = Plan.of(Submission.of(name, conf, topology));
-    return Launch.start(plan, () -> BeamJob.start(plan, options, edges -> {}));
+    return Launch.start(plan, () -> BeamJob.start(plan, options));
   }
 }

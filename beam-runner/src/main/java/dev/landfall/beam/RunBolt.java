@@ -45,10 +45,7 @@ public final class RunBolt extends PTransform<PCollection<KV<Integer, Row>>, PCo
    * TopologyBuilder.setBolt} would.
    */
   public static RunBolt of(String id, IComponent bolt, int tasks) {
-    return new RunBolt(
-        bolt,
-        Loner.of(id, tasks),
-        new GlobalStreamId(Loners.DEFAULT_SOURCE, Utils.DEFAULT_STREAM_ID));
+    return new RunBolt(bolt, Loner.of(id, tasks), Loners.defaultSource());
   }
 
   /** Outputs the default stream. The schema picks its fields by name. */

@@ -4,9 +4,9 @@ import dev.landfall.beam.internal.keys.KeyByIndex;
 import dev.landfall.beam.internal.keys.View;
 import dev.landfall.internal.seam.Spread;
 import java.util.List;
+import java.util.function.IntFunction;
 import org.apache.beam.sdk.transforms.SerializableFunction;
 import org.apache.beam.sdk.values.PCollection;
-import org.apache.storm.Thrift;
 import org.apache.storm.grouping.CustomStreamGrouping;
 
 /**
@@ -22,27 +22,27 @@ public final class StormGroupings {
 
   /** Picks each task in turn. */
   public static <T> GroupToTasks<T> shuffle(int tasks) {
-    return blind("shuffle", tasks, Thrift.prepareShuffleGrouping());
+    return blind("shuffle", tasks, Spread::shuffle);
   }
 
   /** Is a {@link #shuffle}, as a {@link PCollection} has no workers. */
   public static <T> GroupToTasks<T> localOrShuffle(int tasks) {
-    return blind("localOrShuffle", tasks, Thrift.prepareShuffleGrouping());
+    return blind("localOrShuffle", tasks, Spread::shuffle);
   }
 
   /** Picks a task at random. */
   public static <T> GroupToTasks<T> none(int tasks) {
-    return blind("none", tasks, Thrift.prepareNoneGrouping());
+    return blind("none", tasks, Spread::none);
   }
 
   /** Makes a copy for every task. */
   public static <T> GroupToTasks<T> all(int tasks) {
-    return blind("all", tasks, Thrift.prepareAllGrouping());
+    return blind("all", tasks, Spread::all);
   }
 
   /** Picks task 0. It is also Trident's {@code global}. */
   public static <T> GroupToTasks<T> global() {
-    return blind("global", 1, Thrift.prepareGlobalGrouping());
+    return blind("global", 1, Spread::global);
   }
 
   /**
@@ -127,18 +127,13 @@ public final class StormGroupings {
         });
   }
 
-  private static <T> GroupToTasks<T> blind(
-      String name, int tasks, org.apache.storm.generated.Grouping grouping) {
+  private static <T> GroupToTasks<T> blind(String name, int tasks, IntFunction<Spread> spread) {
     return new GroupToTasks<>(
-        name,
-        tasks,
-        List.of(),
-        input -> KeyByIndex.of(new Spread(grouping, List.of(), tasks), View.ofNothing()));
+        name, tasks, List.of(), input -> KeyByIndex.of(spread.apply(tasks), View.ofNothing()));
   }
 
   private static <T> KeyByIndex<T> byHash(int tasks, View<T> key) {
-    return KeyByIndex.of(
-        new Spread(Thrift.prepareFieldsGrouping(key.fields()), key.fields(), tasks), key);
+    return KeyByIndex.of(Spread.byFields(key.fields(), tasks), key);
   }
 
   private static <T> KeyByIndex<T> byPartialKey(int tasks, View<T> key) {

@@ -17,7 +17,6 @@ import org.apache.flink.streaming.api.datastream.SingleOutputStreamOperator;
 import org.apache.flink.util.OutputTag;
 import org.apache.storm.generated.GlobalStreamId;
 import org.apache.storm.topology.IComponent;
-import org.apache.storm.utils.Utils;
 
 /**
  * A Storm bolt as an operator, with one task for each subtask. Its default stream is the main
@@ -33,8 +32,7 @@ public final class EmbeddedBolt {
   private final IComponent bolt;
   private final Map<String, Object> conf = new HashMap<>();
   private final List<OutputTag<?>> sideOutputs = new ArrayList<>();
-  private GlobalStreamId source =
-      new GlobalStreamId(Loners.DEFAULT_SOURCE, Utils.DEFAULT_STREAM_ID);
+  private GlobalStreamId source = Loners.defaultSource();
   private List<String> inputFields = List.of();
   private boolean hasAcks = true;
 

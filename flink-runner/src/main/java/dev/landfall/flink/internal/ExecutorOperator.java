@@ -109,7 +109,7 @@ final class ExecutorOperator<I> extends HostingOperator<I, Parcel> {
     Component component = plan.component(requireNonNull(executor).spec().component());
     // A spout's input ends only when the job is being stopped, and it would never be idle.
     // A steered run's input ends only after its tasks have been closed.
-    if (!packed.isSteered() && (!component.isSpout() || Inlets.isInlet(plan, component))) {
+    if (!packed.isSteered() && !Inlets.isOwnSpout(plan, component)) {
       seam().awaitEnd(requireNonNull(executor)::isIdle, this::pump);
     }
   }

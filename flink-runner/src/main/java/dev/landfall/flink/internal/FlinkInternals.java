@@ -32,7 +32,10 @@ import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
 import org.apache.flink.util.OutputTag;
 import org.jspecify.annotations.Nullable;
 
-/** Every use of a Flink API that is not public, so that a new Flink breaks one file at most. */
+/**
+ * Every use of Flink's internal API, so that a new Flink breaks little else. Only {@link
+ * OperatorFactory} and the operators that it makes also use an experimental one.
+ */
 public final class FlinkInternals {
   private FlinkInternals() {}
 

@@ -134,8 +134,8 @@ public final class Translator {
                     new ExecutorOperator<>(
                         parameters, run, new Wiring.Spread(id), intake, outflow)));
     if (outflow == null) {
-      operator.setBufferTimeout(
-          0); // Executors batch already, and a second wait would only add latency.
+      // Executors batch already, and a second wait would only add latency.
+      operator.setBufferTimeout(0);
     }
     operators.put(id, place(operator, component, id));
     return operator;

@@ -62,6 +62,7 @@ final class BoltLoop extends Loop<IBolt> {
   }
 
   @Override
+  @SuppressWarnings("ThreadPriorityCheck") // Nothing but speed depends on the yield.
   void step() throws InterruptedException {
     if (unfinished != null) {
       execute(task(unfinished.tuples().task()), unfinished);
@@ -78,6 +79,10 @@ final class BoltLoop extends Loop<IBolt> {
       } finally {
         inbox.doneWithOther();
       }
+    } else if (outbox.isDirty() && host.isCrowded()) {
+      // Asleep, it would be woken for each tuple, and pass each on in a batch of its own.
+      outbox.flush();
+      Thread.yield();
     } else {
       pause(LONG_WAIT_NANOS);
     }

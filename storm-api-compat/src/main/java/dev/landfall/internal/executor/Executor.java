@@ -15,10 +15,8 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
-import org.apache.storm.shade.com.google.common.base.Throwables;
 import org.apache.storm.shade.com.google.common.util.concurrent.Uninterruptibles;
 import org.apache.storm.utils.Time;
-import org.apache.storm.utils.Utils;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -260,9 +258,9 @@ public final class Executor {
       loop = running;
       running.run();
     } catch (Throwable e) {
-      if (isStopping || isCausedByExit(e)) {
+      if (isStopping || Causes.isExit(e)) {
         LOG.debug("Executor {} threw while it was being stopped", spec, e);
-      } else if (isInterruption(e)) {
+      } else if (Causes.isInterruption(e)) {
         host.supervision().stats().report(spec.component(), e);
         LOG.warn(
             "Tasks {} of \"{}\" were interrupted, and have stopped as they would on Storm",
@@ -273,18 +271,5 @@ public final class Executor {
         fail(running == null ? spec.firstTask() : running.currentTask, e);
       }
     }
-  }
-
-  /** A task that opens just after Ctrl-C cannot add a shutdown hook, as ShellBolt does. */
-  private static boolean isCausedByExit(Throwable e) {
-    return Throwables.getRootCause(e) instanceof IllegalStateException refusal
-        && "Shutdown in progress".equals(refusal.getMessage())
-        && refusal.getStackTrace()[0].getClassName().startsWith("java.lang.");
-  }
-
-  static boolean isInterruption(Throwable e) {
-    return Utils.exceptionCauseIsInstanceOf(InterruptedException.class, e)
-        || (Utils.exceptionCauseIsInstanceOf(java.io.InterruptedIOException.class, e)
-            && !Utils.exceptionCauseIsInstanceOf(java.net.SocketTimeoutException.class, e));
   }
 }

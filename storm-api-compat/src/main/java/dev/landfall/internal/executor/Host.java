@@ -33,6 +33,8 @@ public final class Host {
   /** A busy or blocked component's emits leave after one to two of these periods. */
   private static final long LINGER_MILLIS = 2;
 
+  private static final int CROWD = 16 * Runtime.getRuntime().availableProcessors();
+
   private static final Duration GRACE = Duration.ofMillis(100);
   private static final Duration GRACE_AFTER_INTERRUPT = Duration.ofSeconds(1);
 
@@ -161,6 +163,11 @@ public final class Host {
         supervision.fail("The engine could not free a resource", e);
       }
     }
+  }
+
+  /** Whether so many executors share each core that their batches tend to be tiny. */
+  boolean isCrowded() {
+    return executors.size() > CROWD;
   }
 
   Alarms alarms() {

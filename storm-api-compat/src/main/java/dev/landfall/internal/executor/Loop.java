@@ -70,7 +70,7 @@ abstract class Loop<T> {
     outbox = executor.newOutbox(conf);
     routes = new Routes(host.plan(), host.plan().component(component), worker.context());
     if (isLoadAware()) {
-      routes.followLoad(host.exchange());
+      routes.followLoad(host.exchange().loads());
     }
     sampler = ConfigUtils.mkStatsSampler(conf);
     currentTask = executor.spec().firstTask();
@@ -198,7 +198,9 @@ abstract class Loop<T> {
           .every(
               Duration.ofSeconds(1),
               () ->
-                  guarded(executor.spec().firstTask(), () -> routes.refreshLoad(host.exchange())));
+                  guarded(
+                      executor.spec().firstTask(),
+                      () -> routes.refreshLoad(host.exchange().loads())));
     }
   }
 

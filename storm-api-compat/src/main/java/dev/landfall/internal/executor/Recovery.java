@@ -55,7 +55,7 @@ final class Recovery<T> {
     return loop.host.supervision().recreatesTasks()
         && !loop.executor.isStopping()
         && !(thrown instanceof OutOfMemoryError)
-        && (!Executor.isInterruption(thrown) || loop.tasks.stream().anyMatch(Task::isRetired));
+        && (!Causes.isInterruption(thrown) || loop.tasks.stream().anyMatch(Task::isRetired));
   }
 
   private void bury(Task<T> task, Throwable thrown) {

@@ -6,13 +6,12 @@ import dev.landfall.internal.plan.StreamSpec;
 import dev.landfall.internal.routing.Binding;
 import dev.landfall.internal.routing.Grouping;
 import dev.landfall.internal.routing.Router;
-import dev.landfall.internal.transport.Exchange;
+import dev.landfall.internal.transport.Loads;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
-import java.util.function.IntToDoubleFunction;
 import org.apache.storm.grouping.LoadMapping;
 import org.apache.storm.task.WorkerTopologyContext;
 
@@ -50,11 +49,8 @@ final class Routes {
     return routes;
   }
 
-  /** Only the queues of this JVM are in sight, so tasks elsewhere keep their full share. */
-  void followLoad(Exchange exchange) {
-    IntToDoubleFunction load =
-        task -> exchange.holds(task) ? exchange.inboxOf(task).load() : Double.NaN;
-    routes.forEach(route -> route.routers().forEach(router -> router.followLoad(load)));
+  void followLoad(Loads loads) {
+    routes.forEach(route -> route.routers().forEach(router -> router.followLoad(loads::of)));
   }
 
   boolean wantLoad() {
@@ -63,13 +59,14 @@ final class Routes {
         .anyMatch(each -> each.grouping() instanceof Grouping.Custom);
   }
 
-  void refreshLoad(Exchange exchange) {
-    Map<Integer, Double> loads = new HashMap<>();
-    for (int task = 1; task <= plan.taskCount(); task++) {
-      loads.put(task, exchange.inboxOf(task).load());
-    }
+  void refreshLoad(Loads loads) {
+    Map<Integer, Double> ofTargets = new HashMap<>();
+    routes.stream()
+        .flatMap(route -> route.stream().subscriptions().stream())
+        .flatMap(each -> plan.component(each.bolt()).tasks().stream())
+        .forEach(task -> ofTargets.put(task, loads.of(task).atLeast()));
     LoadMapping mapping = new LoadMapping();
-    mapping.setLocal(loads);
+    mapping.setLocal(ofTargets);
     routes.forEach(route -> route.routers().forEach(router -> router.refreshLoad(mapping)));
   }
 }

@@ -49,6 +49,9 @@ final class Task<T> {
   private final RunStats stats;
   private final Map<String, OutStream> streams = new HashMap<>();
 
+  /** Spares most emits the lookup. */
+  private final @Nullable OutStream defaultStream;
+
   Task(Loop<T> loop, Class<T> type, TopologyContext context) {
     this.context = context;
     id = context.getThisTaskId();
@@ -60,6 +63,7 @@ final class Task<T> {
     for (Routes.Route route : loop.routes.all()) {
       streams.put(route.stream().id(), new OutStream(this, route, counts(route.stream())));
     }
+    defaultStream = streams.get(Utils.DEFAULT_STREAM_ID);
     component =
         type.cast(
             instantiate(loop.worker.context().getRawTopology(), context.getThisComponentId()));
@@ -70,7 +74,8 @@ final class Task<T> {
 
   /** Returns the stream for an emit; {@code directTask} is null unless that is an emitDirect. */
   OutStream stream(String streamId, @Nullable Integer directTask) {
-    OutStream stream = streams.get(streamId);
+    OutStream stream =
+        Utils.DEFAULT_STREAM_ID.equals(streamId) ? defaultStream : streams.get(streamId);
     if (stream != null) {
       return stream;
     }

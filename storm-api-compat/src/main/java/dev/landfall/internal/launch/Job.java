@@ -13,6 +13,9 @@ import java.util.concurrent.CompletableFuture;
  * @param stopper ends the job and frees what it holds, after the executors here have stopped
  */
 public record Job(boolean isEmbedded, CompletableFuture<?> result, AutoCloseable stopper) {
+  /** Runs no task, for a topology that is only looked at. It can be steered and killed. */
+  public static final Job IDLE = new Job(true, new CompletableFuture<>(), () -> {});
+
   /** Starts a job that keeps its files in the given folder. */
   public interface Starter {
     Job start(Path folder) throws Exception;

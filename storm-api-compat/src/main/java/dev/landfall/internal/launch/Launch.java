@@ -53,6 +53,7 @@ public final class Launch implements RunningTopology, Live {
     }
     launch.supervise();
     while (launch.job.isEmbedded()
+        && !launch.job.equals(Job.IDLE)
         && !launch.ending.isDone()
         && Hosts.of(plan).stream().noneMatch(Host::isComplete)) {
       Uninterruptibles.sleepUninterruptibly(POLL);

@@ -39,6 +39,11 @@ public final class Missing extends NoClassDefFoundError {
     throw new Missing(message);
   }
 
+  /** Whether a class is missing, and not a member. */
+  public boolean isClass() {
+    return String.valueOf(getMessage()).contains(" needs the class ");
+  }
+
   /** Returns the message for a class that {@code user} needs. */
   public static String ofClass(String user, String missing) {
     String reason =
@@ -54,5 +59,17 @@ public final class Missing extends NoClassDefFoundError {
   public static String ofMember(String user, String member) {
     return "%s needs %s, which Storm has removed. Replace that use, or update the library that has it."
         .formatted(user, member);
+  }
+
+  /** The same, for a member of a library or of Java. */
+  public static String ofOtherVersion(String user, String member) {
+    return "%s needs %s, which this version of that class lacks. Bundle the version that it was built for, or build it again."
+        .formatted(user, member);
+  }
+
+  /** Returns the message for an abstract method that a class leaves out. */
+  public static String ofImplementation(String type, String method) {
+    return "%s does not implement %s. Add that method, or update the library that has the class."
+        .formatted(type, method);
   }
 }

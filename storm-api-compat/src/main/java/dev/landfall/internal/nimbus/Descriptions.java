@@ -33,34 +33,34 @@ final class Descriptions {
 
   private Descriptions() {}
 
-  static TopologySummary summary(Live launch) {
-    Plan plan = launch.plan();
+  static TopologySummary summary(Live live) {
+    Plan plan = live.plan();
     TopologySummary summary =
         new TopologySummary(
-            launch.id(),
+            live.id(),
             plan.submission().name(),
             plan.taskCount(),
             plan.executors().size(),
             plan.workerCount(),
-            launch.uptimeSeconds(),
-            launch.status());
+            live.uptimeSeconds(),
+            live.status());
     summary.set_owner((String) plan.submission().conf().get(Config.TOPOLOGY_SUBMITTER_USER));
     return summary;
   }
 
-  static ExecutorSummary summary(Live launch, ExecutorSpec spec) {
+  static ExecutorSummary summary(Live live, ExecutorSpec spec) {
     return new ExecutorSummary(
         new ExecutorInfo(spec.firstTask(), spec.firstTask() + spec.tasks().size() - 1),
         spec.component(),
         "localhost",
-        Worker.firstPort(launch.plan().submission().conf()) + spec.worker(),
-        launch.uptimeSeconds());
+        Worker.firstPort(live.plan().submission().conf()) + spec.worker(),
+        live.uptimeSeconds());
   }
 
-  static TopologyInfo info(Live launch, GetInfoOptions options) {
+  static TopologyInfo info(Live live, GetInfoOptions options) {
     List<ExecutorSummary> executors = new ArrayList<>();
     Map<String, List<ErrorInfo>> errors = new HashMap<>();
-    Plan plan = launch.plan();
+    Plan plan = live.plan();
     int errorLimit =
         switch (requireNonNullElse(options.get_num_err_choice(), NumErrorsChoice.ALL)) {
           case NONE -> 0;
@@ -68,31 +68,30 @@ final class Descriptions {
           case ALL -> Integer.MAX_VALUE;
         };
     for (ExecutorSpec spec : plan.executors()) {
-      ExecutorSummary executor = summary(launch, spec);
-      executor.set_stats(stats(launch, spec));
+      ExecutorSummary executor = summary(live, spec);
+      executor.set_stats(stats(live, spec));
       executors.add(executor);
       errors.put(
           spec.component(),
           new ArrayList<>(
-              launch.stats().errors(spec.component()).stream().limit(errorLimit).toList()));
+              live.stats().errors(spec.component()).stream().limit(errorLimit).toList()));
     }
     return new TopologyInfo(
-        launch.id(),
+        live.id(),
         plan.submission().name(),
-        launch.uptimeSeconds(),
+        live.uptimeSeconds(),
         executors,
-        launch.status(),
+        live.status(),
         errors);
   }
 
-  private static ExecutorStats stats(Live launch, ExecutorSpec spec) {
+  private static ExecutorStats stats(Live live, ExecutorSpec spec) {
     Map<Window, Map<GlobalStreamId, Counts>> in = new EnumMap<>(Window.class);
     Map<Window, Map<String, Counts>> out = new EnumMap<>(Window.class);
     for (Window window : Window.values()) {
       Map<GlobalStreamId, Counts> inputs = new HashMap<>();
       Map<String, Counts> outputs = new HashMap<>();
-      launch
-          .stats()
+      live.stats()
           .byStream(spec.tasks(), window)
           .forEach(
               (stream, counts) -> {
@@ -108,7 +107,7 @@ final class Descriptions {
       out.put(window, outputs);
     }
     boolean isSpout =
-        launch.plan().submission().systemTopology().get_spouts().containsKey(spec.component());
+        live.plan().submission().systemTopology().get_spouts().containsKey(spec.component());
     ExecutorSpecificStats specific =
         isSpout
             ? ExecutorSpecificStats.spout(

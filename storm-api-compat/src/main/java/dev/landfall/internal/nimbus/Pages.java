@@ -28,23 +28,23 @@ import org.jspecify.annotations.Nullable;
 
 /** The sums that Storm's UI shows for a topology or a component, over one window. */
 final class Pages {
-  private final Live launch;
+  private final Live live;
   private final Plan plan;
   private final Window window;
   private final boolean includesSystem;
 
-  Pages(Live launch, @Nullable String window, boolean includesSystem) {
-    this.launch = launch;
+  Pages(Live live, @Nullable String window, boolean includesSystem) {
+    this.live = live;
     this.window = window == null ? Window.ALL_TIME : Window.labelled(window);
     this.includesSystem = includesSystem;
-    plan = launch.plan();
+    plan = live.plan();
   }
 
   TopologyPageInfo topology() {
-    TopologyPageInfo page = new TopologyPageInfo(launch.id());
+    TopologyPageInfo page = new TopologyPageInfo(live.id());
     page.set_name(plan.submission().name());
-    page.set_status(launch.status());
-    page.set_uptime_secs(launch.uptimeSeconds());
+    page.set_status(live.status());
+    page.set_uptime_secs(live.uptimeSeconds());
     page.set_num_tasks(plan.taskCount());
     page.set_num_executors(plan.executors().size());
     page.set_num_workers(plan.workerCount());
@@ -81,22 +81,21 @@ final class Pages {
             .filter(each -> each.id().equals(id))
             .findFirst()
             .orElseThrow(
-                () -> new WrappedNotAliveException(launch.id() + " runs no component " + id));
+                () -> new WrappedNotAliveException(live.id() + " runs no component " + id));
     ComponentPageInfo page = new ComponentPageInfo(id, typeOf(component));
-    page.set_topology_id(launch.id());
+    page.set_topology_id(live.id());
     page.set_topology_name(plan.submission().name());
-    page.set_topology_status(launch.status());
+    page.set_topology_status(live.status());
     page.set_num_tasks(component.tasks().size());
     page.set_num_executors(component.executors().size());
-    page.set_errors(new ArrayList<>(launch.stats().errors(id)));
+    page.set_errors(new ArrayList<>(live.stats().errors(id)));
     for (Window each : Window.values()) {
       page.put_to_window_to_stats(
           each.label(), aggregate(component, component.executors(), each, any -> true));
     }
     page.set_gsid_to_input_stats(new HashMap<>());
     page.set_sid_to_output_stats(new HashMap<>());
-    launch
-        .stats()
+    live.stats()
         .byStream(component.tasks(), window)
         .forEach(
             (stream, counts) -> {
@@ -111,7 +110,7 @@ final class Pages {
             });
     for (ExecutorSpec executor : component.executors()) {
       ExecutorAggregateStats stats = new ExecutorAggregateStats();
-      stats.set_exec_summary(Descriptions.summary(launch, executor));
+      stats.set_exec_summary(Descriptions.summary(live, executor));
       stats.set_stats(aggregate(component, List.of(executor), window, any -> true));
       page.add_to_exec_stats(stats);
     }
@@ -135,7 +134,7 @@ final class Pages {
     ComponentAggregateStats stats = new ComponentAggregateStats();
     stats.set_type(typeOf(component));
     stats.set_common_stats(common);
-    launch.stats().errors(component.id()).stream().findFirst().ifPresent(stats::set_last_error);
+    live.stats().errors(component.id()).stream().findFirst().ifPresent(stats::set_last_error);
     if (component.isSpout()) {
       SpoutAggregateStats spout = new SpoutAggregateStats();
       spout.set_complete_latency_ms(counts.ackLatency().millis());
@@ -152,11 +151,11 @@ final class Pages {
   }
 
   private double capacity(ExecutorSpec executor) {
-    return launch.stats().capacity(executor.tasks(), launch.uptimeSeconds());
+    return live.stats().capacity(executor.tasks(), live.uptimeSeconds());
   }
 
   private Counts sum(List<Integer> tasks, Window over, Predicate<GlobalStreamId> streams) {
-    return launch.stats().total(tasks, over, streams.and(this::isShown));
+    return live.stats().total(tasks, over, streams.and(this::isShown));
   }
 
   private boolean isShown(GlobalStreamId stream) {

@@ -47,6 +47,9 @@ public final class Confs {
           Config.TOPOLOGY_TICK_TUPLE_FREQ_SECS,
           Config.TOPOLOGY_TRANSACTIONAL_ID);
 
+  private static final Set<String> READ_AT_SUBMIT =
+      Set.of(Config.TOPOLOGY_TASKS, Config.TOPOLOGY_KRYO_REGISTER, Config.TOPOLOGY_KRYO_DECORATORS);
+
   private static final String OLD_REPORTERS_KEY = "storm.metrics.reporters";
   private static final Set<Object> STORM_KEYS = stormKeys();
 
@@ -58,6 +61,11 @@ public final class Confs {
     Map<String, Object> own = Utils.parseJson(component.get_json_conf());
     own.keySet().removeIf(key -> STORM_KEYS.contains(key) && !PER_COMPONENT.contains(key));
     return Utils.merge(topologyConf, OldNumbers.inComponent(topologyConf, own));
+  }
+
+  /** Whether that key does anything in the conf of a component. */
+  public static boolean countsOnComponent(String key) {
+    return !STORM_KEYS.contains(key) || PER_COMPONENT.contains(key) || READ_AT_SUBMIT.contains(key);
   }
 
   static Map<String, Object> ofTopology(

@@ -49,8 +49,8 @@ final class Subscriptions {
     if (grouping instanceof Grouping.ByFields byFields) {
       for (String field : byFields.fields()) {
         if (streams.values().stream().noneMatch(any -> any.get_output_fields().contains(field))) {
-          throw new WrappedInvalidTopologyException(
-              Grouping.ByFields.unknownField(bolt, input, field, stream.get_output_fields()));
+          throw new UnknownField(
+              bolt, Grouping.ByFields.unknownField(bolt, input, field, stream.get_output_fields()));
         }
       }
     }

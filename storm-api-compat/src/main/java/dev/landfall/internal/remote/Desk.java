@@ -2,15 +2,26 @@ package dev.landfall.internal.remote;
 
 import dev.landfall.internal.launch.Live;
 import dev.landfall.internal.plan.Plan;
+import dev.landfall.internal.routing.Load;
 import dev.landfall.internal.stats.RunStats;
 import java.time.Duration;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 import org.apache.storm.utils.Time;
 
 /** A steered run's status and counts, gathered in one place. Thread safe. */
 public final class Desk implements Live {
+  /** Three missed reports. A JVM that has frozen must not pass for one with empty queues. */
+  private static final long LOAD_LIFE_MILLIS = 3000;
+
+  private record Heard(Load load, long atMillis) {}
+
   private final Plan plan;
   private final RunStats stats;
+  private final Map<Integer, Heard> loads = new ConcurrentHashMap<>();
   private final long startedAtMillis;
   private Status status;
 
@@ -39,6 +50,22 @@ public final class Desk implements Live {
   public void absorb(Report report) {
     recall(report.status());
     stats.absorb(report.stats());
+    long now = Time.currentTimeMillis();
+    report.loads().forEach((task, load) -> loads.put(task, new Heard(load, now)));
+  }
+
+  /** Is empty unless some task has a lasting queue, so that most runs need no such messages. */
+  public Optional<LoadNews> loadNews() {
+    Map<Integer, Load> fresh = new HashMap<>();
+    loads.forEach(
+        (task, heard) -> {
+          if (Time.deltaMs(heard.atMillis()) <= LOAD_LIFE_MILLIS) {
+            fresh.put(task, heard.load());
+          }
+        });
+    return fresh.values().stream().anyMatch(load -> load.atLeast() > 0)
+        ? Optional.of(new LoadNews(fresh))
+        : Optional.empty();
   }
 
   @Override

@@ -7,7 +7,9 @@ import dev.landfall.internal.executor.Supervision;
 import dev.landfall.internal.launch.Drain;
 import dev.landfall.internal.plan.PackedPlan;
 import dev.landfall.internal.plan.Plan;
+import dev.landfall.internal.routing.Load;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
@@ -51,11 +53,13 @@ public final class Post {
   }
 
   public synchronized Report report() {
-    return new Report(
-        status,
-        supervision
-            .stats()
-            .snapshot(Hosts.of(plan).stream().flatMap(host -> host.tasks().stream()).toList()));
+    Map<Integer, Load> loads = new HashMap<>();
+    Hosts.of(plan).forEach(host -> loads.putAll(host.exchange().loads().survey(host.tasks())));
+    return new Report(status, supervision.stats().snapshot(List.copyOf(loads.keySet())), loads);
+  }
+
+  public void hear(LoadNews news) {
+    Hosts.of(plan).forEach(host -> host.exchange().loads().hear(news.loads()));
   }
 
   /**

@@ -1,9 +1,12 @@
 package dev.landfall.internal.remote;
 
+import dev.landfall.internal.routing.Load;
 import dev.landfall.internal.stats.RunStats;
 import java.io.Serializable;
+import java.util.Map;
 
 /**
  * What a {@link Post} tells the {@link Desk}. Its status lets a desk that has failed over catch up.
  */
-public record Report(Status status, RunStats.Snapshot stats) implements Serializable {}
+public record Report(Status status, RunStats.Snapshot stats, Map<Integer, Load> loads)
+    implements Serializable {}

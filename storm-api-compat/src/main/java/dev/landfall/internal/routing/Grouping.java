@@ -1,9 +1,12 @@
 package dev.landfall.internal.routing;
 
+import java.io.ObjectStreamConstants;
 import java.io.Serializable;
+import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import org.apache.storm.Thrift;
 import org.apache.storm.generated.GlobalStreamId;
 import org.apache.storm.grouping.CustomStreamGrouping;
@@ -174,6 +177,25 @@ public sealed interface Grouping extends Serializable {
     @Override
     public String name() {
       return isPartialKey ? "partialKey" : "custom";
+    }
+
+    public boolean isPartialKey() {
+      return isPartialKey;
+    }
+
+    /** Reads the name of its class without running that class. A proxy has none. */
+    public Optional<String> className() {
+      var grouping = Utils.thriftDeserialize(org.apache.storm.generated.Grouping.class, thrift);
+      if (grouping.is_set_custom_object()) {
+        return Optional.of(grouping.get_custom_object().get_full_class_name());
+      }
+      byte[] object = grouping.get_custom_serialized();
+      if (object.length < CLASS_NAME_OFFSET
+          || object[CLASS_NAME_OFFSET - 3] != ObjectStreamConstants.TC_CLASSDESC) {
+        return Optional.empty();
+      }
+      int length = ByteBuffer.wrap(object).getChar(CLASS_NAME_OFFSET - 2);
+      return Optional.of(new String(object, CLASS_NAME_OFFSET, length, StandardCharsets.UTF_8));
     }
 
     @Override

@@ -2,7 +2,7 @@ package dev.landfall.internal.routing;
 
 import java.time.Duration;
 import java.util.List;
-import java.util.function.IntToDoubleFunction;
+import java.util.function.IntFunction;
 import java.util.function.LongSupplier;
 
 /**
@@ -20,14 +20,13 @@ final class Laggards {
   private static final int PATIENCE = 10;
 
   private final List<Integer> targets;
-  private final IntToDoubleFunction loadOfTask;
+  private final IntFunction<Load> loadOfTask;
   private final LongSupplier nanos;
   private final int[] strikes;
   private final boolean[] isLagging;
   private long lastLook;
 
-  /** {@code loadOfTask} is from 0 for an empty queue to 1 for a full one, or NaN if unknown. */
-  Laggards(List<Integer> targets, IntToDoubleFunction loadOfTask, LongSupplier nanos) {
+  Laggards(List<Integer> targets, IntFunction<Load> loadOfTask, LongSupplier nanos) {
     this.targets = targets;
     this.loadOfTask = loadOfTask;
     this.nanos = nanos;
@@ -47,13 +46,10 @@ final class Laggards {
       return;
     }
     lastLook = now;
-    double[] loads = targets.stream().mapToDouble(loadOfTask::applyAsDouble).toArray();
-    double least = 1;
-    for (double load : loads) {
-      least = load < least ? load : least; // Unlike Math.min, this ignores NaN.
-    }
-    for (int i = 0; i < loads.length; i++) {
-      boolean isBehind = loads[i] > least + MARGIN;
+    List<Load> loads = targets.stream().map(loadOfTask::apply).toList();
+    double shortest = loads.stream().mapToDouble(Load::atMost).min().orElseThrow();
+    for (int i = 0; i < strikes.length; i++) {
+      boolean isBehind = loads.get(i).atLeast() > shortest + MARGIN;
       strikes[i] = isBehind ? Math.min(2 * PATIENCE, strikes[i] + 1) : Math.max(0, strikes[i] - 1);
       isLagging[i] = isBehind && strikes[i] >= PATIENCE;
     }

@@ -4,7 +4,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Random;
-import java.util.function.IntToDoubleFunction;
+import java.util.function.IntFunction;
 import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
@@ -30,7 +30,7 @@ final class Rotation implements Router {
   }
 
   @Override
-  public void followLoad(IntToDoubleFunction loadOfTask) {
+  public void followLoad(IntFunction<Load> loadOfTask) {
     laggards = new Laggards(order, loadOfTask, nanos);
   }
 

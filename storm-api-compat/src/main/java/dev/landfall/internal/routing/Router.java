@@ -1,7 +1,7 @@
 package dev.landfall.internal.routing;
 
 import java.util.List;
-import java.util.function.IntToDoubleFunction;
+import java.util.function.IntFunction;
 import org.apache.storm.grouping.LoadMapping;
 
 /** One sending executor's grouper for one subscription. */
@@ -10,7 +10,7 @@ public interface Router {
   void choose(int sender, List<Object> values, List<Integer> chosen);
 
   /** Lets a shuffle pass over its {@link Laggards}. Called before the first tuple, or never. */
-  default void followLoad(IntToDoubleFunction loadOfTask) {}
+  default void followLoad(IntFunction<Load> loadOfTask) {}
 
   /** Passes on the receivers' queue loads. Called from a timer thread, as in Storm. */
   default void refreshLoad(LoadMapping load) {}

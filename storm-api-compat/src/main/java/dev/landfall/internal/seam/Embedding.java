@@ -20,6 +20,7 @@ import org.apache.storm.daemon.StormCommon;
 import org.apache.storm.generated.Bolt;
 import org.apache.storm.generated.ComponentCommon;
 import org.apache.storm.generated.GlobalStreamId;
+import org.apache.storm.generated.Grouping;
 import org.apache.storm.generated.InvalidTopologyException;
 import org.apache.storm.generated.StormTopology;
 import org.apache.storm.generated.StreamInfo;
@@ -168,7 +169,7 @@ public final class Embedding {
     return isAtMostOnce || outputs.isEmpty() ? Set.of() : spouts();
   }
 
-  private Stream<Map.Entry<GlobalStreamId, org.apache.storm.generated.Grouping>> subscriptions() {
+  private Stream<Map.Entry<GlobalStreamId, Grouping>> subscriptions() {
     return topology.get_bolts().values().stream()
         .flatMap(bolt -> bolt.get_common().get_inputs().entrySet().stream());
   }

@@ -77,6 +77,11 @@ public final class Inlets {
     return spout != null && StormCommon.componentConf(spout).containsKey(InletSpout.MARK);
   }
 
+  /** Whether it is a spout that the engine does not feed, and that so has no end. */
+  public static boolean isOwnSpout(Plan plan, Component component) {
+    return component.isSpout() && !isInlet(plan, component);
+  }
+
   /** Returns true once: to the caller that is to offer what the engine's state holds. */
   public boolean claimRestore() {
     return !isRestored.getAndSet(true);

@@ -76,9 +76,7 @@ public final class Island implements AutoCloseable {
       return;
     }
     // A spout of the user's has no end; it is here only if the job is being stopped.
-    if (host.plan().components().stream()
-        .filter(Component::isSpout)
-        .allMatch(spout -> Inlets.isInlet(host.plan(), spout))) {
+    if (host.plan().components().stream().noneMatch(each -> Inlets.isOwnSpout(host.plan(), each))) {
       seam.awaitEnd(() -> executors.stream().allMatch(Executor::isIdle), pump);
     }
     close();

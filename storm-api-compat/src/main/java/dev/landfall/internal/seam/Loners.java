@@ -27,13 +27,15 @@ import org.apache.storm.utils.Utils;
  * Makes the small topology in which one spout or bolt runs alone. Its tasks are {@link Island}s.
  */
 public final class Loners {
-  /** The source of a bolt's tuples, unless the user names another. */
-  public static final String DEFAULT_SOURCE = "input";
-
   /** Whatever waits in a queue is also in the checkpoint, so queues are short. */
   private static final int QUEUE_SIZE = 1024;
 
   private Loners() {}
+
+  /** Returns the source of a bolt's tuples, unless the user names another. */
+  public static GlobalStreamId defaultSource() {
+    return new GlobalStreamId("input", Utils.DEFAULT_STREAM_ID);
+  }
 
   public static Embedding spout(
       String id, IRichSpout spout, Map<String, Object> conf, boolean isAtMostOnce) {

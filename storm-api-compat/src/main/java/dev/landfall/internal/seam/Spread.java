@@ -44,10 +44,31 @@ public final class Spread implements Serializable {
   private final int tasks;
 
   /** {@code fields} names the values that each call of the router will get. */
-  public Spread(org.apache.storm.generated.Grouping grouping, List<String> fields, int tasks) {
+  private Spread(org.apache.storm.generated.Grouping grouping, List<String> fields, int tasks) {
     thrift = Utils.thriftSerialize(grouping);
     this.fields = List.copyOf(fields);
     this.tasks = checkTasks(tasks);
+  }
+
+  public static Spread shuffle(int tasks) {
+    return new Spread(Thrift.prepareShuffleGrouping(), List.of(), tasks);
+  }
+
+  public static Spread none(int tasks) {
+    return new Spread(Thrift.prepareNoneGrouping(), List.of(), tasks);
+  }
+
+  public static Spread all(int tasks) {
+    return new Spread(Thrift.prepareAllGrouping(), List.of(), tasks);
+  }
+
+  public static Spread global(int tasks) {
+    return new Spread(Thrift.prepareGlobalGrouping(), List.of(), tasks);
+  }
+
+  /** For values that are all part of the key. */
+  public static Spread byFields(List<String> keyFields, int tasks) {
+    return new Spread(Thrift.prepareFieldsGrouping(keyFields), keyFields, tasks);
   }
 
   public static Spread custom(CustomStreamGrouping grouping, List<String> fields, int tasks) {

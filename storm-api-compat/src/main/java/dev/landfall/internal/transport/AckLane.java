@@ -7,8 +7,6 @@ import org.jspecify.annotations.Nullable;
 
 /** The open batch of acks from one executor to one spout task. */
 final class AckLane {
-  private static final int MAX_ACKS = 2048;
-
   private final Exchange exchange;
   private final ExecutorSpec sender;
   private final int spoutTask;
@@ -28,7 +26,7 @@ final class AckLane {
   }
 
   boolean isFull() {
-    return batch != null && batch.size() >= MAX_ACKS;
+    return batch != null && batch.size() >= 2 * exchange.batchSize();
   }
 
   void add(AckBatch.Kind kind, long root, long edges) {

@@ -20,11 +20,14 @@ public final class Exchange {
   private final CycleLimit cycleLimit;
   private final BiConsumer<Integer, Throwable> onOverflow;
   private final int capacity;
+  private final int batchSize;
   private final List<Inbox> inboxes;
 
   /** Starts at random, so that no handle from another JVM names a batch here. */
   private final AtomicLong handles = new AtomicLong(ThreadLocalRandom.current().nextLong());
 
+  private final Pieces pieces = new Pieces();
+  private final Loads loads = new Loads(this, System::nanoTime);
   private final LongAdder flushes = new LongAdder();
 
   /** {@code onOverflow} is told of a task for which too much waits behind a back edge. */
@@ -32,16 +35,21 @@ public final class Exchange {
     this.plan = plan;
     this.locality = locality;
     this.onOverflow = onOverflow;
-    int queueSize =
+    capacity =
         ObjectReader.getInt(
             plan.submission().conf().get(Config.TOPOLOGY_EXECUTOR_RECEIVE_BUFFER_SIZE));
-    capacity = queueSize;
-    cycleLimit = new CycleLimit(plan.submission().conf(), queueSize);
-    inboxes = plan.executors().stream().map(executor -> new Inbox(queueSize)).toList();
+
+    batchSize = Math.max(1024, Math.min(4096, capacity / 8));
+    cycleLimit = new CycleLimit(plan.submission().conf(), capacity);
+    inboxes = plan.executors().stream().map(executor -> new Inbox(capacity)).toList();
   }
 
   public Inbox inboxOf(int task) {
     return inboxes.get(plan.executorOf(task).id());
+  }
+
+  public Loads loads() {
+    return loads;
   }
 
   /** Whether every executor runs in this JVM, started yet or not. */
@@ -74,15 +82,19 @@ public final class Exchange {
       }
       return;
     }
+    byte[] payload = pieces.join(parcel, task);
+    if (payload == null) {
+      return;
+    }
     Transit transit = inbox.redeem(parcel.handle(), task);
     TupleBatch batch = transit == null ? null : transit.arrive();
     if (batch == null) {
-      if (parcel.payload().length == 0) {
+      if (payload.length == 0) {
         throw new IllegalStateException(
             "A batch for task %d was passed by reference, but is not in this JVM or was delivered before."
                 .formatted(task));
       }
-      batch = TupleBatch.decode(parcel.payload(), parcel.task() == Parcel.EVERY_TASK);
+      batch = TupleBatch.decode(payload, parcel.task() == Parcel.EVERY_TASK);
       if (transit == null) {
         inbox.count(batch);
       }
@@ -113,6 +125,11 @@ public final class Exchange {
 
   int capacity() {
     return capacity;
+  }
+
+  /** The most tuples in a batch. Each batch costs the engine some thread switches. */
+  int batchSize() {
+    return batchSize;
   }
 
   long nextHandle() {

@@ -29,6 +29,7 @@ public final class Inbox {
   /** Acks and actions that are on their way, queued or being handled. */
   private final AtomicLong others = new AtomicLong();
 
+  private final AtomicLong executed = new AtomicLong();
   private final AtomicBoolean isWoken = new AtomicBoolean();
   private volatile @Nullable Thread reader;
 
@@ -63,6 +64,7 @@ public final class Inbox {
   public void done(TupleBatch batch) {
     arrived.addAndGet(-batch.size());
     backlog.addAndGet(-batch.size());
+    executed.addAndGet(batch.size());
   }
 
   /** Says that a message which holds no tuples has been handled. */
@@ -97,6 +99,10 @@ public final class Inbox {
     if (Thread.currentThread() != reader) {
       wake();
     }
+  }
+
+  long executed() {
+    return executed.get();
   }
 
   long arrivals() {

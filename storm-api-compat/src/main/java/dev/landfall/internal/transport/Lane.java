@@ -6,13 +6,13 @@ import com.esotericsoftware.kryo.io.Output;
 import dev.landfall.internal.acking.Ids;
 import dev.landfall.internal.plan.Edge;
 import dev.landfall.internal.plan.ExecutorSpec;
+import java.lang.ref.WeakReference;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** The open batch from one executor to one task, or to all the tasks behind a broadcast edge. */
 final class Lane {
-  private static final int MAX_TUPLES = 1024;
   private static final int MAX_BYTES = 256 * 1024;
 
   private final Exchange exchange;
@@ -26,6 +26,9 @@ final class Lane {
 
   /** The receivers that take the values by reference: those in the sender's worker and JVM. */
   private List<Integer> sharers;
+
+  /** A buffer that huge tuples have grown. The next may use it, but it must not stay for good. */
+  private WeakReference<byte[]> spare = new WeakReference<>(null);
 
   private @Nullable TupleBatch batch;
   private @Nullable Transit previous;
@@ -62,7 +65,7 @@ final class Lane {
   }
 
   boolean isFull() {
-    return size() >= MAX_TUPLES || bytes.position() >= MAX_BYTES;
+    return size() >= exchange.batchSize() || bytes.position() >= MAX_BYTES;
   }
 
   /**
@@ -111,18 +114,25 @@ final class Lane {
   Parcel seal() {
     TupleBatch sealed = requireNonNull(batch);
     long handle = exchange.nextHandle();
+    boolean isEncoded = sharers.size() < receivers.size();
+    byte[] payload = isEncoded ? sealed.encode(bytes.getBuffer(), bytes.position()) : new byte[0];
+    TupleBatch copy = null;
+    if (isBetterHandedOver(payload)) {
+      copy = TupleBatch.decode(payload, isBroadcast);
+      payload = new byte[0];
+    }
     for (int task : receivers) {
       if (sharers.contains(task) || exchange.holds(task)) {
-        previous = new Transit(sharers.contains(task) ? sealed : null);
+        previous = new Transit(sharers.contains(task) ? sealed : copy);
         exchange.inboxOf(task).expect(handle, task, previous, sealed.size());
       }
     }
-    boolean isEncoded = sharers.size() < receivers.size();
-    byte[] payload = isEncoded ? sealed.encode(bytes.getBuffer(), bytes.position()) : new byte[0];
-    bytes.reset();
     if (bytes.getBuffer().length > 2 * MAX_BYTES) {
-      bytes.setBuffer(new byte[0], -1); // One huge tuple must not pin its buffer for good.
+      // Small batches would take it back so often that no collection finds it free.
+      spare = new WeakReference<>(bytes.position() >= MAX_BYTES ? bytes.getBuffer() : null);
+      bytes.setBuffer(new byte[0], -1);
     }
+    bytes.reset();
     lastSize = sealed.size();
     batch = null;
     hasSent = true;
@@ -154,7 +164,17 @@ final class Lane {
     return false;
   }
 
+  /** An engine copies a large payload several times, even on its way to a task in this JVM. */
+  private boolean isBetterHandedOver(byte[] payload) {
+    return payload.length > Pieces.MAX_BYTES
+        && !edge.isBack()
+        && receivers.stream().allMatch(exchange::holds);
+  }
+
   private void encode(List<Object> values) {
+    if (bytes.getBuffer().length == 0) {
+      bytes.setBuffer(Objects.requireNonNullElse(spare.get(), bytes.getBuffer()), -1);
+    }
     try {
       codec.write(values, bytes, !crossesWorkers);
     } catch (RuntimeException e) {

@@ -14,11 +14,16 @@ import java.util.List;
  * @param task the receiving task, or {@link #EVERY_TASK} on a broadcast edge
  * @param handle names the batch for receivers that share its values by reference
  * @param payload the encoded batch; empty when all receivers use the handle
+ * @param bytesToCome how much of the payload follows in later {@link Pieces}
  */
 @SuppressWarnings("ArrayRecordComponent") // Nothing compares parcels, and a copy would be costly.
-public record Parcel(int edge, int sender, int task, long handle, byte[] payload) {
+public record Parcel(int edge, int sender, int task, long handle, byte[] payload, int bytesToCome) {
   public static final int ACKS = -1;
   public static final int EVERY_TASK = 0;
+
+  public Parcel(int edge, int sender, int task, long handle, byte[] payload) {
+    this(edge, sender, task, handle, payload, 0);
+  }
 
   public List<Integer> receivers(Plan plan) {
     return task == EVERY_TASK ? plan.component(plan.edges().get(edge).to()).tasks() : List.of(task);
@@ -31,6 +36,7 @@ public record Parcel(int edge, int sender, int task, long handle, byte[] payload
     out.writeLong(handle);
     out.writeInt(payload.length);
     out.write(payload);
+    out.writeInt(bytesToCome);
   }
 
   public static Parcel readFrom(DataInput in) throws IOException {
@@ -49,6 +55,6 @@ public record Parcel(int edge, int sender, int task, long handle, byte[] payload
     }
     byte[] payload = new byte[length];
     in.readFully(payload);
-    return new Parcel(edge, sender, task, handle, payload);
+    return new Parcel(edge, sender, task, handle, payload, in.readInt());
   }
 }

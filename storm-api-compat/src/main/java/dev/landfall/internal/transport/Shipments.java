@@ -34,7 +34,9 @@ public final class Shipments {
 
   void add(Parcel parcel, int size) {
     tuples.addAndGet(size);
-    queue.add(new Shipment(parcel, size));
+    for (Parcel piece : Pieces.of(parcel)) {
+      queue.add(new Shipment(piece, piece.bytesToCome() == 0 ? size : 0));
+    }
   }
 
   public int size() {

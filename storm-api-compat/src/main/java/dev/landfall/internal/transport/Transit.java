@@ -4,7 +4,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A batch on its way through the engine to a task in the same JVM. */
 final class Transit {
-  /** Null if the receiver is in another worker, and so must decode the parcel. */
+  /** Null if the receiver must decode the parcel. */
   private @Nullable TupleBatch shared;
 
   private volatile boolean hasArrived;

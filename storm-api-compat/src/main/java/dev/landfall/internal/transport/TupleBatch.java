@@ -102,6 +102,9 @@ public final class TupleBatch {
     private int firstAnchor;
     private int anchorCount;
 
+    @SuppressWarnings("UnusedVariable") // See Prefetch.
+    private int prefetched;
+
     private Reader(int task, ValuesCodec codec) {
       this.task = task;
       this.codec = codec;
@@ -115,7 +118,13 @@ public final class TupleBatch {
     public List<Object> next() {
       firstAnchor += 2 * anchorCount;
       anchorCount = headers[HEADER * ++index + 2];
-      return encoded == null ? shared.get(index) : codec.read(encoded);
+      if (encoded != null) {
+        return codec.read(encoded);
+      }
+      if (index % Prefetch.TUPLES == 0) {
+        prefetched = Prefetch.from(shared, index);
+      }
+      return shared.get(index);
     }
 
     public int source() {

@@ -1,5 +1,6 @@
 package dev.landfall.internal.worker;
 
+import com.codahale.metrics.Metric;
 import dev.landfall.internal.plan.Plan;
 import dev.landfall.internal.plan.Submission;
 import java.io.IOException;
@@ -156,7 +157,7 @@ public final class Worker {
         metrics.getTaskGauges(task).entrySet().stream()
             .filter(gauge -> !Utils.isSystemId(gauge.getKey()))
             .map(Map.Entry::getValue)
-            .collect(Collectors.<com.codahale.metrics.Metric>toSet()));
+            .collect(Collectors.<Metric>toSet()));
   }
 
   public Subprocesses findSubprocesses() {

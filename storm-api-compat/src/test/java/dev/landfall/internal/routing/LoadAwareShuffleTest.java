@@ -16,12 +16,13 @@ class LoadAwareShuffleTest {
   private static final Map<Integer, Long> EVEN = Map.of(1, 400L, 2, 400L, 3, 400L);
 
   private final Map<Integer, Double> loads = new HashMap<>(Map.of(1, 0.0, 2, 0.0, 3, 0.0));
+  private final Map<Integer, Load> elsewhere = new HashMap<>();
   private long nanos;
   private final Rotation shuffle = new Rotation(List.of(1, 2, 3), new Random(1), () -> nanos);
 
   @BeforeEach
   void followLoad() {
-    shuffle.followLoad(loads::get);
+    shuffle.followLoad(task -> elsewhere.getOrDefault(task, Load.exactly(loads.get(task))));
   }
 
   @Test
@@ -52,10 +53,20 @@ class LoadAwareShuffleTest {
 
   @Test
   void aTaskOutOfSightIsNeitherPassedOverNorTakenForIdle() {
-    loads.putAll(Map.of(1, Double.NaN, 2, 0.9, 3, 0.9));
+    elsewhere.put(1, Load.UNKNOWN);
+    loads.putAll(Map.of(2, 0.9, 3, 0.9));
     assertThat(sharesAfterPeriods(30)).isEqualTo(EVEN);
 
     loads.put(3, 0.0);
+    assertThat(sharesAfterPeriods(10)).isEqualTo(Map.of(1, 600L, 3, 600L));
+  }
+
+  @Test
+  void aTaskElsewhereIsPassedOverOnlyForAQueueThatWillLast() {
+    elsewhere.put(2, new Load(0, 0.9));
+    assertThat(sharesAfterPeriods(30)).isEqualTo(EVEN);
+
+    elsewhere.put(2, new Load(0.5, 0.9));
     assertThat(sharesAfterPeriods(10)).isEqualTo(Map.of(1, 600L, 3, 600L));
   }
 

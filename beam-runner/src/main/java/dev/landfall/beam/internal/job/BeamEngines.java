@@ -16,7 +16,7 @@ public final class BeamEngines {
   private static Job start(Plan plan, Class<? extends PipelineRunner<?>> runner) throws Exception {
     PipelineOptions options = PipelineOptionsFactory.create();
     options.setRunner(runner);
-    return BeamJob.start(plan, options, edges -> {});
+    return BeamJob.start(plan, options);
   }
 
   /** Beam on an embedded Flink. */

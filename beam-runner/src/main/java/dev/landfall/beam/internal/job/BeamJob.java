@@ -28,6 +28,10 @@ public final class BeamJob {
 
   private BeamJob() {}
 
+  public static Job start(Plan plan, PipelineOptions options) throws Exception {
+    return start(plan, options, edges -> {});
+  }
+
   /**
    * {@code observer} may add to the pipeline before it runs, given each forward edge's elements.
    */

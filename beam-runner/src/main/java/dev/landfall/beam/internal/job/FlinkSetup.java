@@ -17,6 +17,7 @@ import org.apache.beam.sdk.options.PipelineOptions;
 import org.apache.flink.runtime.state.KeyGroupRangeAssignment;
 import org.apache.flink.streaming.api.environment.LocalStreamEnvironment;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
+import org.apache.storm.shade.net.minidev.json.JSONStyle;
 import org.apache.storm.shade.net.minidev.json.JSONValue;
 
 /** All that is particular to Beam's Flink runner, its internals included. */
@@ -42,9 +43,7 @@ final class FlinkSetup {
         conf.putAll(embeddedConf(plan, options.getParallelism(), folder));
       }
       Files.writeString(
-          folder.resolve("config.yaml"),
-          JSONValue.toJSONString(
-              conf, org.apache.storm.shade.net.minidev.json.JSONStyle.LT_COMPRESS));
+          folder.resolve("config.yaml"), JSONValue.toJSONString(conf, JSONStyle.LT_COMPRESS));
       options.setFlinkConfDir(folder.toString());
     }
     return placement(options, isEmbedded);

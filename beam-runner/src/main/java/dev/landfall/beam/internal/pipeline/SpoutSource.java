@@ -41,8 +41,7 @@ final class SpoutSource extends StationSource {
       @Override
       @Nullable Envelope next() throws InterruptedException {
         calls = port.countCall(port.firstTask(), calls);
-        // The DirectRunner passes a bundle on only when the source has run dry, so say that at
-        // once.
+        // The DirectRunner passes a bundle on only when the source is dry, so say that at once.
         Envelope next = port.poll(hadBatch && !sendsHeartbeats ? 0 : WAIT_NANOS);
         hadBatch = next != null;
         return next == null && sendsHeartbeats ? Envelope.SIGNAL : next;

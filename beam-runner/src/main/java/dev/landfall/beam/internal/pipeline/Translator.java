@@ -90,11 +90,11 @@ public final class Translator {
 
   private PCollection<Envelope> transform(Component component) {
     String id = component.id();
-    boolean isInlet = Inlets.isInlet(plan, component);
-    if (component.isSpout() && !isInlet) {
+    if (Inlets.isOwnSpout(plan, component)) {
       List<Integer> executors = component.executors().stream().map(ExecutorSpec::id).toList();
       return pipeline.apply(id, Read.from(new SpoutSource(key, executors)));
     }
+    boolean isInlet = Inlets.isInlet(plan, component);
     // The tasks of an inlet's executor share their input.
     List<TaskKey> keys =
         keysOf(

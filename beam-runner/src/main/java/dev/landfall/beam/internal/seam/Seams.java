@@ -42,6 +42,7 @@ import org.apache.beam.sdk.values.TupleTag;
 import org.apache.beam.sdk.values.TupleTagList;
 import org.apache.beam.sdk.values.TypeDescriptor;
 import org.apache.beam.sdk.values.TypeDescriptors;
+import org.joda.time.Duration;
 
 /** The Row inputs and outputs of one embedding, and the transforms that serve them. */
 public final class Seams {
@@ -95,8 +96,7 @@ public final class Seams {
     PCollection<?> start =
         embedding.hasSpouts()
             ? pipeline.apply(
-                "Keep alive",
-                GenerateSequence.from(0).withRate(1, org.joda.time.Duration.standardSeconds(1)))
+                "Keep alive", GenerateSequence.from(0).withRate(1, Duration.standardSeconds(1)))
             : pipeline.apply("Impulse", Impulse.create());
     PCollection<KV<TaskKey, Envelope>> signals =
         start

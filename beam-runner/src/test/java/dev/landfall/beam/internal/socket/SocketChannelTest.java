@@ -110,6 +110,7 @@ class SocketChannelTest {
   private int sendRound(String secret, int frames, int claimedBytes) throws IOException {
     try (Socket socket = new Socket()) {
       socket.connect(new Rendezvous(Path.of(settings.rendezvous())).find(EXECUTOR));
+      socket.setSoTimeout(60_000); // No interrupt ends a read.
       var out = new DataOutputStream(new BufferedOutputStream(socket.getOutputStream()));
       out.writeBytes(secret);
       out.writeLong(42);
@@ -119,6 +120,7 @@ class SocketChannelTest {
         out.write(new byte[3 * Integer.BYTES]);
         out.writeLong(number);
         out.writeInt(claimedBytes);
+        out.writeInt(0); // No pieces follow.
       }
       out.flush();
       return socket.getInputStream().read();

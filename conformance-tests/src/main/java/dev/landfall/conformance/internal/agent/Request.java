@@ -45,6 +45,15 @@ public interface Request extends Serializable {
     };
   }
 
+  /** Asks Nimbus through {@link NimbusClient}. */
+  static Request fromNimbus(Query query) {
+    return () -> {
+      try (var client = NimbusClient.Builder.withConf(Utils.readStormConfig()).build()) {
+        return query.ask(client.getClient());
+      }
+    };
+  }
+
   /** Kills a topology after the given wait. */
   static Request kill(String name, int waitSecs) {
     var options = new KillOptions();
@@ -54,39 +63,44 @@ public interface Request extends Serializable {
 
   /** Asks for the status and id that Nimbus lists under a name; the list is empty if none. */
   static Request listed(String name) {
-    return () -> {
-      try (var client = NimbusClient.Builder.withConf(Utils.readStormConfig()).build()) {
-        return client.getClient().getClusterInfo().get_topologies().stream()
-            .filter(topology -> topology.get_name().equals(name))
-            .map(topology -> topology.get_status() + " " + topology.get_id())
-            .toList();
-      }
-    };
+    return fromNimbus(
+        nimbus ->
+            nimbus.getClusterInfo().get_topologies().stream()
+                .filter(topology -> topology.get_name().equals(name))
+                .map(topology -> topology.get_status() + " " + topology.get_id())
+                .toList());
   }
 
   /** Answers with the other tasks of these components, or none if the topology is gone. */
   static Request tasksBeside(String name, Map<String, Set<Integer>> known) {
-    return () -> {
-      List<Integer> others = new ArrayList<>();
-      try (var client = NimbusClient.Builder.withConf(Utils.readStormConfig()).build()) {
-        for (ExecutorSummary executor :
-            client.getClient().getTopologyInfoByName(name).get_executors()) {
-          Set<Integer> tasks = known.get(executor.get_component_id());
-          ExecutorInfo range = executor.get_executor_info();
-          IntStream.rangeClosed(range.get_task_start(), range.get_task_end())
-              .filter(task -> tasks != null && !tasks.contains(task))
-              .forEach(others::add);
-        }
-        return others;
-      } catch (NotAliveException e) {
-        return List.of();
-      }
-    };
+    return fromNimbus(
+        nimbus -> {
+          List<Integer> others = new ArrayList<>();
+          try {
+            for (ExecutorSummary executor : nimbus.getTopologyInfoByName(name).get_executors()) {
+              Set<Integer> tasks = known.get(executor.get_component_id());
+              ExecutorInfo range = executor.get_executor_info();
+              IntStream.rangeClosed(range.get_task_start(), range.get_task_end())
+                  .filter(task -> tasks != null && !tasks.contains(task))
+                  .forEach(others::add);
+            }
+            return others;
+          } catch (NotAliveException e) {
+            return List.of();
+          }
+        });
   }
 
   /** Asks which jar a class is loaded from. */
   static Request sourceOf(String className) {
     return () -> Class.forName(className).getProtectionDomain().getCodeSource().getLocation();
+  }
+
+  /** A call on Nimbus that has a result. */
+  @FunctionalInterface
+  interface Query extends Serializable {
+    /** Makes the call. */
+    @Nullable Object ask(Nimbus.Iface nimbus) throws TException;
   }
 
   /** A call on Nimbus that returns nothing. */

@@ -12,7 +12,7 @@ import java.util.Set;
  * One of Landfall's backends on the Flink cluster at {@code address}, run through the
  * distribution's launcher.
  */
-public record ClusterEngine(String backend, String address) implements Engine {
+record ClusterEngine(String backend, String address) implements Engine {
   @Override
   public String name() {
     return backend + "-cluster";

@@ -6,11 +6,10 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.stream.Stream;
+import org.apache.storm.utils.Utils;
 
 /** The engines of one run of the suite, and the private directory that holds their files. */
 public final class Clusters implements AutoCloseable {
@@ -65,7 +64,7 @@ public final class Clusters implements AutoCloseable {
   }
 
   /** Leaves the logs and traces in place, for whoever looks into a failure. */
-  public void keepFiles() {
+  void keepFiles() {
     keepFiles = true;
   }
 
@@ -76,10 +75,6 @@ public final class Clusters implements AutoCloseable {
       System.err.println("The engines' logs and traces are in " + directory);
       return;
     }
-    try (Stream<Path> files = Files.walk(directory)) {
-      for (Path file : files.sorted(Comparator.reverseOrder()).toList()) {
-        Files.delete(file);
-      }
-    }
+    Utils.forceDelete(directory.toString());
   }
 }

@@ -124,7 +124,7 @@ public final class Run implements AutoCloseable {
   }
 
   /** Waits until Nimbus no longer lists the topology. */
-  public void awaitRemoval() {
+  private void awaitRemoval() {
     Waiting.until(
         () -> process.call(Request.listed(name)).equals("[]"), () -> "Nimbus to forget " + name);
   }

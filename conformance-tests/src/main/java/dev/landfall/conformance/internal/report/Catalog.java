@@ -9,13 +9,13 @@ import java.util.stream.Stream;
 import org.junit.platform.commons.support.ReflectionSupport;
 
 /** The rules that have a test. */
-public final class Catalog {
+final class Catalog {
   private static final String PACKAGE = "dev.landfall.conformance.internal.rules";
 
   private Catalog() {}
 
   /** Returns the test of each rule, in the order of their numbers. */
-  public static List<Method> tests() {
+  static List<Method> tests() {
     return ReflectionSupport.findAllClassesInPackage(
             PACKAGE, type -> true, name -> name.endsWith("Rules"))
         .stream()

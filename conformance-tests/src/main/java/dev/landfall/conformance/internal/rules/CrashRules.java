@@ -19,8 +19,6 @@ import java.util.Map;
 import org.apache.storm.topology.FailedException;
 import org.apache.storm.topology.TopologyBuilder;
 import org.apache.storm.tuple.Values;
-import org.apache.storm.utils.NimbusClient;
-import org.apache.storm.utils.Utils;
 import org.junit.jupiter.api.parallel.Execution;
 import org.junit.jupiter.api.parallel.ExecutionMode;
 
@@ -51,16 +49,8 @@ class CrashRules {
               run.submit(builder);
               run.await(1, "prepare");
               Request errors =
-                  () -> {
-                    try (var client =
-                        NimbusClient.Builder.withConf(Utils.readStormConfig()).build()) {
-                      return client
-                          .getClient()
-                          .getTopologyInfoByName(name)
-                          .get_errors()
-                          .get(thrower);
-                    }
-                  };
+                  Request.fromNimbus(
+                      nimbus -> nimbus.getTopologyInfoByName(name).get_errors().get(thrower));
               // Only a new copy can throw a second time.
               run.await(
                   "a second error",

@@ -3,6 +3,7 @@ package dev.landfall.conformance.internal.rules;
 import static dev.landfall.conformance.internal.rules.Fixtures.pair;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.landfall.conformance.internal.agent.Request;
 import dev.landfall.conformance.internal.harness.Cluster;
 import dev.landfall.conformance.internal.harness.Experiment;
 import dev.landfall.conformance.internal.harness.Rule;
@@ -24,9 +25,7 @@ import org.apache.storm.generated.ExecutorStats;
 import org.apache.storm.generated.ExecutorSummary;
 import org.apache.storm.generated.GlobalStreamId;
 import org.apache.storm.generated.SpoutStats;
-import org.apache.storm.thrift.TException;
-import org.apache.storm.utils.NimbusClient;
-import org.apache.storm.utils.Utils;
+import org.apache.storm.generated.TopologyInfo;
 import org.junit.jupiter.api.parallel.Execution;
 import org.junit.jupiter.api.parallel.ExecutionMode;
 
@@ -71,9 +70,9 @@ class StatisticsRules {
         String name = run.name();
         run.await(
             "Nimbus to have the counts",
-            trace -> run.process().call(() -> fromNimbus(name, ":all-time")).equals(COUNTS));
+            trace -> run.process().call(counts(name, ":all-time")).equals(COUNTS));
         for (String window : List.of("600", "10800", "86400")) {
-          run.journal().note("window", run.process().call(() -> fromNimbus(name, window)));
+          run.journal().note("window", run.process().call(counts(name, window)));
         }
       };
 
@@ -91,34 +90,35 @@ class StatisticsRules {
     return last;
   }
 
-  private static List<String> fromNimbus(String name, String window) throws TException {
-    try (var client = NimbusClient.Builder.withConf(Utils.readStormConfig()).build()) {
-      var input = new GlobalStreamId("spout", "default");
-      List<String> lines = new ArrayList<>();
-      for (ExecutorSummary executor :
-          client.getClient().getTopologyInfoByName(name).get_executors()) {
-        ExecutorStats stats = executor.get_stats();
-        if (stats != null && executor.get_component_id().equals("spout")) {
-          SpoutStats own = stats.get_specific().get_spout();
-          lines.add(
-              0,
-              "spout emitted %s acked %s failed %s"
-                  .formatted(
-                      cell(stats.get_emitted(), window, "default"),
-                      cell(own.get_acked(), window, "default"),
-                      cell(own.get_failed(), window, "default")));
-        } else if (stats != null && executor.get_component_id().equals("bolt")) {
-          BoltStats own = stats.get_specific().get_bolt();
-          lines.add(
-              "bolt executed %s acked %s failed %s"
-                  .formatted(
-                      cell(own.get_executed(), window, input),
-                      cell(own.get_acked(), window, input),
-                      cell(own.get_failed(), window, input)));
-        }
+  private static Request counts(String name, String window) {
+    return Request.fromNimbus(nimbus -> describe(nimbus.getTopologyInfoByName(name), window));
+  }
+
+  private static List<String> describe(TopologyInfo topology, String window) {
+    var input = new GlobalStreamId("spout", "default");
+    List<String> lines = new ArrayList<>();
+    for (ExecutorSummary executor : topology.get_executors()) {
+      ExecutorStats stats = executor.get_stats();
+      if (stats != null && executor.get_component_id().equals("spout")) {
+        SpoutStats own = stats.get_specific().get_spout();
+        lines.add(
+            0,
+            "spout emitted %s acked %s failed %s"
+                .formatted(
+                    cell(stats.get_emitted(), window, "default"),
+                    cell(own.get_acked(), window, "default"),
+                    cell(own.get_failed(), window, "default")));
+      } else if (stats != null && executor.get_component_id().equals("bolt")) {
+        BoltStats own = stats.get_specific().get_bolt();
+        lines.add(
+            "bolt executed %s acked %s failed %s"
+                .formatted(
+                    cell(own.get_executed(), window, input),
+                    cell(own.get_acked(), window, input),
+                    cell(own.get_failed(), window, input)));
       }
-      return lines;
     }
+    return lines;
   }
 
   private static <K> long cell(Map<String, Map<K, Long>> column, String window, K stream) {

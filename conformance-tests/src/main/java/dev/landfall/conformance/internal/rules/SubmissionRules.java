@@ -301,8 +301,7 @@ class SubmissionRules {
               run.submit(builder);
               run.await(1, "id");
               noteRefusal(run, "in use", run.name(), Map.of(), builder.createTopology());
-              run.process().call(Request.kill(run.name(), 0));
-              run.awaitRemoval();
+              run.kill();
               noteThrown(run, "killed again", Request.kill(run.name(), 0));
               run.submit(builder);
               run.await(2, "id");

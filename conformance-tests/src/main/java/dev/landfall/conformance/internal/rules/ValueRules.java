@@ -24,11 +24,13 @@ import dev.landfall.conformance.internal.trace.Text;
 import dev.landfall.conformance.internal.trace.Trace;
 import java.math.BigInteger;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Date;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Random;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicReference;
@@ -292,6 +294,38 @@ class ValueRules {
       assertThat(trace.fact("output"))
           .contains("Class is not registered: org.apache.storm.spout.CheckPointState");
     }
+  }
+
+  @Rule(number = "5.10", title = "Large tuples arrive whole and in order")
+  void large(Cluster cluster) {
+    List<Integer> sizes = List.of(10_000_000, 10, 600_000, 1_000_000, 0, 400_000);
+    TopologyBuilder builder =
+        spoutOnly(
+            new ProbeSpout("noise")
+                .once(
+                    task ->
+                        sizes.forEach(
+                            size -> task.out().emit(new Values((Object) noise(size)), size))));
+    ProbeBolt bolt =
+        new ProbeBolt()
+            .quiet()
+            .acking(
+                (task, tuple) -> task.journal().note("hash", Arrays.hashCode(tuple.getBinary(0))));
+    // Tasks alternate between the workers, so a broadcast and one of the others leave the spout's.
+    builder.setBolt("all", bolt, 2).allGrouping("spout");
+    builder.setBolt("first", bolt).globalGrouping("spout");
+    builder.setBolt("second", bolt).shuffleGrouping("spout");
+    Trace trace = cluster.run(settling(sizes.size(), TWO_WORKERS, () -> builder));
+    List<String> sent = sizes.stream().map(size -> "" + Arrays.hashCode(noise(size))).toList();
+    assertThat(trace.kind("hash").byTask().values())
+        .hasSize(4)
+        .allSatisfy(task -> assertThat(task.facts("hash")).isEqualTo(sent));
+  }
+
+  private static byte[] noise(int size) {
+    byte[] bytes = new byte[size];
+    new Random(size).nextBytes(bytes);
+    return bytes;
   }
 
   /** Only a component's own conf can register classes; the builder refuses to. */

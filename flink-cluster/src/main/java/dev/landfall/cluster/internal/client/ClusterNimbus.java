@@ -1,18 +1,15 @@
 package dev.landfall.cluster.internal.client;
 
-import dev.landfall.cluster.internal.job.Call;
+import dev.landfall.cluster.internal.client.Desks.Deployed;
 import dev.landfall.internal.launch.Engine;
 import dev.landfall.internal.nimbus.BaseNimbus;
 import dev.landfall.internal.plan.Submission;
 import dev.landfall.internal.remote.Cluster;
-import dev.landfall.internal.remote.Wire;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import org.apache.flink.api.common.JobID;
 import org.apache.flink.api.common.JobStatus;
@@ -34,7 +31,6 @@ import org.apache.storm.generated.TopologySummary;
 import org.apache.storm.thrift.TException;
 import org.apache.storm.utils.Utils;
 import org.apache.storm.utils.WrappedAlreadyAliveException;
-import org.apache.storm.utils.WrappedNotAliveException;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -42,13 +38,11 @@ import org.jspecify.annotations.Nullable;
  * Thread safe.
  */
 final class ClusterNimbus extends BaseNimbus {
-  private record Deployed(JobStatusMessage job, Nimbus.Iface desk, TopologySummary summary) {}
-
   private final RestApi api;
   private final Deployer deployer;
   private final Map<String, Object> conf;
   private final Cluster.Bundler bundler;
-  private final Map<JobID, Boolean> isOurs = new ConcurrentHashMap<>();
+  private final Desks desks;
 
   ClusterNimbus(
       RestApi api, Configuration settings, Map<String, Object> conf, Cluster.Bundler bundler) {
@@ -56,6 +50,7 @@ final class ClusterNimbus extends BaseNimbus {
     this.conf = conf;
     this.bundler = bundler;
     deployer = new Deployer(api, settings);
+    desks = new Desks(api);
   }
 
   @Override
@@ -82,7 +77,7 @@ final class ClusterNimbus extends BaseNimbus {
       deployer.start(graph);
       System.err.printf(
           "landfall: \"%s\" runs as job %s, in %d of the cluster's slots%n",
-          name, graph.getJobID(), JobGraphs.slots(graph));
+          name, graph.getJobID(), Slots.of(graph));
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
@@ -99,13 +94,13 @@ final class ClusterNimbus extends BaseNimbus {
     Deployed old = unkilled(name);
     Map<String, Object> own = Utils.parseJson(old.desk().getTopologyConf(old.summary().get_id()));
     try (Rebalance rebalance = new Rebalance(old.desk(), old.summary())) {
-      String argument = rebalance.argument(own, options);
+      String argument = rebalance.rescaling(own, options).toJson();
       JobGraph graph =
           deployer.prepare(
               Utils.merge(conf, own),
               rebalance.downloadJars(),
               List.of(argument),
-              deployer.slotsOf(old.job().getJobId()));
+              Slots.of(api.vertices(old.job().getJobId())));
       // The wait is here and not in the job, so that an interruption loses nothing.
       old.desk().deactivate(name);
       Utils.sleep(Rebalance.waitOf(own, options).toMillis());
@@ -128,7 +123,7 @@ final class ClusterNimbus extends BaseNimbus {
 
   @Override
   public List<TopologySummary> getTopologySummaries() throws TException {
-    return deployed(api.jobs(), job -> true).stream()
+    return desks.among(api.jobs(), job -> true).stream()
         .map(Deployed::summary)
         .collect(Collectors.toCollection(ArrayList::new));
   }
@@ -239,7 +234,7 @@ final class ClusterNimbus extends BaseNimbus {
       throw new Engine.Unanswered("The job \"" + name + "\" is starting or recovering. Try again.");
     }
     return find(
-        deployed(jobs, job -> job.getJobName().equals(name)),
+        desks.among(jobs, job -> job.getJobName().equals(name)),
         name,
         each -> each.summary().get_name());
   }
@@ -254,45 +249,9 @@ final class ClusterNimbus extends BaseNimbus {
 
   private Nimbus.Iface deskOf(String id) throws TException {
     return find(
-            deployed(api.jobs(), job -> id.startsWith(job.getJobName())),
+            desks.among(api.jobs(), job -> id.startsWith(job.getJobName())),
             id,
             each -> each.summary().get_id())
         .desk();
-  }
-
-  private List<Deployed> deployed(List<JobStatusMessage> jobs, Predicate<JobStatusMessage> wanted)
-      throws TException {
-    List<Deployed> found = new ArrayList<>();
-    for (JobStatusMessage job : jobs.stream().filter(wanted).toList()) {
-      JobID id = job.getJobId();
-      try {
-        if (job.getJobState() != JobStatus.INITIALIZING
-            && isOurs.computeIfAbsent(id, this::hasSteward)) {
-          Nimbus.Iface desk = Wire.client(call -> ask(job, call));
-          found.add(new Deployed(job, desk, desk.getTopologySummaries().get(0)));
-        }
-      } catch (Engine.Refusal | NotAliveException e) {
-        if (!api.status(id).isGloballyTerminalState()) {
-          throw e;
-        }
-      }
-    }
-    return found;
-  }
-
-  /** A job may end between the question where a topology runs and the question to it. */
-  private byte[] ask(JobStatusMessage job, byte[] call) throws NotAliveException {
-    try {
-      return api.call(job.getJobId(), call);
-    } catch (Engine.Unanswered e) {
-      if (api.status(job.getJobId()).isGloballyTerminalState()) {
-        throw new WrappedNotAliveException(job.getJobName() + " is not alive");
-      }
-      throw e;
-    }
-  }
-
-  private boolean hasSteward(JobID job) {
-    return api.vertices(job).stream().anyMatch(vertex -> vertex.getName().endsWith(Call.OPERATOR));
   }
 }

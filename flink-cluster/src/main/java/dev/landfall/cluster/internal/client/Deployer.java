@@ -12,7 +12,6 @@ import org.apache.flink.api.common.JobID;
 import org.apache.flink.api.common.JobStatus;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.runtime.client.JobStatusMessage;
-import org.apache.flink.runtime.instance.SlotSharingGroupId;
 import org.apache.flink.runtime.jobgraph.JobGraph;
 import org.apache.flink.runtime.util.EnvironmentInformation;
 import org.apache.storm.utils.Utils;
@@ -102,17 +101,8 @@ final class Deployer {
     }
   }
 
-  int slotsOf(JobID job) {
-    Map<SlotSharingGroupId, Integer> widths = new HashMap<>();
-    api.vertices(job)
-        .forEach(
-            vertex ->
-                widths.merge(vertex.getSlotSharingGroupId(), vertex.getParallelism(), Math::max));
-    return widths.values().stream().mapToInt(width -> width).sum();
-  }
-
   private void requireSlots(JobGraph graph, int ownSlots) {
-    int needed = JobGraphs.slots(graph);
+    int needed = Slots.of(graph);
     for (int polls = 0; ; polls++) {
       int free = api.freeSlots() + ownSlots;
       if (free >= needed) {

@@ -8,16 +8,13 @@ import java.io.IOException;
 import java.net.URL;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import org.apache.flink.api.common.JobID;
 import org.apache.flink.client.program.PackagedProgram;
 import org.apache.flink.client.program.PackagedProgramUtils;
 import org.apache.flink.client.program.ProgramInvocationException;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.configuration.CoreOptions;
-import org.apache.flink.runtime.instance.SlotSharingGroupId;
 import org.apache.flink.runtime.jobgraph.JobGraph;
 import org.apache.flink.streaming.api.graph.StreamGraph;
 
@@ -57,19 +54,6 @@ final class JobGraphs {
       }
       throw new TopologyFailedException("The job could not be built", e);
     }
-  }
-
-  static int slots(JobGraph graph) {
-    Map<SlotSharingGroupId, Integer> widths = new HashMap<>();
-    graph
-        .getVertices()
-        .forEach(
-            vertex ->
-                widths.merge(
-                    vertex.getSlotSharingGroup().getSlotSharingGroupId(),
-                    vertex.getParallelism(),
-                    Math::max));
-    return widths.values().stream().mapToInt(width -> width).sum();
   }
 
   private static List<URL> urls(List<Path> jars) throws IOException {

@@ -2,7 +2,7 @@ package dev.landfall.cluster.internal.client;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.landfall.cluster.internal.job.JobMain;
+import dev.landfall.cluster.internal.job.Rescaling;
 import dev.landfall.internal.launch.Engine;
 import dev.landfall.internal.nimbus.Unsupported;
 import java.io.IOException;
@@ -20,7 +20,6 @@ import org.apache.storm.generated.ExecutorSummary;
 import org.apache.storm.generated.Nimbus;
 import org.apache.storm.generated.RebalanceOptions;
 import org.apache.storm.generated.TopologySummary;
-import org.apache.storm.shade.net.minidev.json.JSONValue;
 import org.apache.storm.thrift.TException;
 import org.apache.storm.utils.ObjectReader;
 import org.apache.storm.utils.Utils;
@@ -36,8 +35,8 @@ final class Rebalance implements AutoCloseable {
     this.topology = topology;
   }
 
-  /** Returns the argument for {@link JobMain}: the present layout, with the options over it. */
-  String argument(Map<String, Object> conf, RebalanceOptions options) throws TException {
+  /** Returns the present numbers, with the options over them. */
+  Rescaling rescaling(Map<String, Object> conf, RebalanceOptions options) throws TException {
     if (options.is_set_topology_conf_overrides() || options.is_set_topology_resources_overrides()) {
       throw new Unsupported(
           "a rebalance with other settings or resources",
@@ -63,14 +62,7 @@ final class Rebalance implements AutoCloseable {
         options.is_set_num_workers()
             ? positive("workers", options.get_num_workers())
             : ObjectReader.getInt(conf.get(Config.TOPOLOGY_WORKERS));
-    return JSONValue.toJSONString(
-        Map.of(
-            "workers",
-            workers,
-            "executors",
-            executors,
-            "active",
-            topology.get_status().equals("ACTIVE")));
+    return new Rescaling(workers, executors, topology.get_status().equals("ACTIVE"));
   }
 
   static Duration waitOf(Map<String, Object> conf, RebalanceOptions options) {

@@ -31,6 +31,7 @@ import org.apache.flink.runtime.rest.messages.EmptyMessageParameters;
 import org.apache.flink.runtime.rest.messages.EmptyRequestBody;
 import org.apache.flink.runtime.rest.messages.job.JobDetailsInfo;
 import org.apache.flink.runtime.rest.messages.taskmanager.TaskManagersHeaders;
+import org.apache.storm.shade.com.google.common.base.Throwables;
 
 /**
  * The cluster's REST API. Each method throws {@link Engine.Unanswered} if the cluster does not
@@ -135,10 +136,7 @@ final class RestApi {
 
   /** Flink sends a whole stack trace as a message. Its last cause says the most. */
   static String rootMessage(Throwable thrown) {
-    Throwable root = thrown;
-    while (root.getCause() != null) {
-      root = root.getCause();
-    }
+    Throwable root = Throwables.getRootCause(thrown);
     List<String> lines =
         requireNonNullElse(root.getMessage(), root.getClass().getSimpleName()).lines().toList();
     return lines.stream()

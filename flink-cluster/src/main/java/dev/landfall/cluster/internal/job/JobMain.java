@@ -1,19 +1,16 @@
 package dev.landfall.cluster.internal.job;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.landfall.beam.internal.job.ClusterPipeline;
 import dev.landfall.flink.internal.PinnedTranslator;
 import dev.landfall.flink.internal.Translator;
 import dev.landfall.internal.plan.Locality;
 import dev.landfall.internal.plan.PackedPlan;
 import dev.landfall.internal.plan.Plan;
+import dev.landfall.internal.plan.SlotLayout;
 import dev.landfall.internal.plan.Submission;
 import dev.landfall.internal.remote.FrozenJob;
 import java.time.Duration;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import org.apache.flink.api.common.RuntimeExecutionMode;
 import org.apache.flink.configuration.CheckpointingOptions;
 import org.apache.flink.configuration.ConfigOption;
@@ -24,22 +21,17 @@ import org.apache.flink.configuration.ReadableConfig;
 import org.apache.flink.configuration.RestartStrategyOptions;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 import org.apache.storm.generated.InvalidTopologyException;
-import org.apache.storm.utils.ObjectReader;
-import org.apache.storm.utils.Utils;
 
 /**
  * The Flink program of a job's jar. It builds the job of the {@link FrozenJob} there, with the
  * Flink that calls it.
  *
- * <p>A rebalance gives it one argument, a JSON object with {@code workers}, {@code executors} and
- * {@code active}. Later releases call earlier jars so.
+ * <p>A rebalance gives it one argument, a {@link Rescaling}.
  */
 public final class JobMain {
   /** Is set by a client that knows the cluster to have several machines. */
   public static final ConfigOption<Boolean> SPANS_MACHINES =
       ConfigOptions.key("landfall.cluster.spans-machines").booleanType().defaultValue(false);
-
-  private static final String LAYOUT = "landfall.layout";
 
   private JobMain() {}
 
@@ -48,11 +40,16 @@ public final class JobMain {
     JobEnvironment env = new JobEnvironment(StreamExecutionEnvironment.getExecutionEnvironment());
     env.configure(settingsOver(env.getConfiguration()));
     Plan plan = Plan.of(submission(job, env, args));
-    boolean isPinned = isPinned(plan);
+    boolean isPinned = SlotLayout.of(plan) == SlotLayout.PINNED;
     if (job.engine().equals("beam")) {
       onBeam(plan, isPinned, job, env);
-      return;
+    } else {
+      onFlink(plan, isPinned, job, env);
     }
+  }
+
+  private static void onFlink(Plan plan, boolean isPinned, FrozenJob job, JobEnvironment env)
+      throws Exception {
     PackedPlan packed = PackedPlan.steered(plan, isPinned ? Locality.BY_WORKER : Locality.ANY);
     if (isPinned) {
       PinnedTranslator.translate(plan, packed, env);
@@ -73,7 +70,7 @@ public final class JobMain {
     if (isPinned && plan.busyWorkers().size() > 1) {
       throw new IllegalArgumentException(
           "Beam can pin only a topology of one worker. Use one, leave "
-              + LAYOUT
+              + SlotLayout.SETTING
               + " unset, or use --engine flink.");
     }
     // Executors have threads of their own, so one slot can carry a whole worker.
@@ -98,27 +95,8 @@ public final class JobMain {
     if (args.length == 0) {
       return frozen;
     }
-    Map<String, Object> change = Utils.parseJson(args[0]);
-    Map<String, Integer> executors = new HashMap<>();
-    ((Map<?, ?>) requireNonNull(change.get("executors")))
-        .forEach(
-            (component, count) -> executors.put(component.toString(), ObjectReader.getInt(count)));
-    return frozen.rebalanced(
-        ObjectReader.getInt(change.get("workers")),
-        executors,
-        Boolean.TRUE.equals(change.get("active")));
-  }
-
-  private static boolean isPinned(Plan plan) {
-    Object layout =
-        plan.submission()
-            .conf()
-            .getOrDefault(LAYOUT, plan.workerCount() == 1 ? "pinned" : "spread");
-    if (!"pinned".equals(layout) && !"spread".equals(layout)) {
-      throw new IllegalArgumentException(
-          "%s is \"%s\". Set it to pinned or spread.".formatted(LAYOUT, layout));
-    }
-    return "pinned".equals(layout);
+    Rescaling change = Rescaling.parse(args[0]);
+    return frozen.rebalanced(change.workers(), change.executors(), change.isActive());
   }
 
   /**

@@ -100,10 +100,12 @@ final class Office implements AutoCloseable {
         thread);
   }
 
+  @SuppressWarnings("FutureReturnValueIgnored") // As for tell.
   synchronized void hear(OperatorCoordinator.SubtaskGateway steward, Report report) {
     desk.absorb(report);
     told.putIfAbsent(steward, Optional.empty());
     tell();
+    desk.loadNews().ifPresent(loads -> steward.sendEvent(new News(loads)));
   }
 
   synchronized void forget(OperatorCoordinator.SubtaskGateway steward) {

@@ -2,6 +2,7 @@ package dev.landfall.cluster.internal.job;
 
 import dev.landfall.flink.internal.KeepAliveSource;
 import dev.landfall.internal.plan.PackedPlan;
+import dev.landfall.internal.remote.LoadNews;
 import dev.landfall.internal.remote.Post;
 import dev.landfall.internal.remote.Status;
 import java.util.List;
@@ -81,7 +82,12 @@ final class Steward extends AbstractStreamOperator<Boolean>
 
   @Override
   public void handleOperatorEvent(OperatorEvent event) {
-    post.obey((Status) ((News) event).content());
+    Object content = ((News) event).content();
+    if (content instanceof LoadNews loads) {
+      post.hear(loads);
+    } else {
+      post.obey((Status) content);
+    }
   }
 
   @Override

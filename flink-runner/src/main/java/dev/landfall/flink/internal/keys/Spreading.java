@@ -34,8 +34,7 @@ public final class Spreading<T> extends RichFlatMapFunction<T, Tuple2<Integer, T
   public static <T> DataStream<T> apply(
       DataStream<T> records, String name, Spread spread, KeySelector<T, List<Object>> values) {
     int tasks = spread.tasks();
-    // Both operators are stateless, so their uids need only be unique. A job may insist that they
-    // have some.
+    // A job may insist on uids. Both operators are stateless, so any unique ones will do.
     String uid = "__" + name + " " + UUID.randomUUID();
     SingleOutputStreamOperator<Tuple2<Integer, T>> copies =
         records
@@ -45,8 +44,8 @@ public final class Spreading<T> extends RichFlatMapFunction<T, Tuple2<Integer, T
             .name(name)
             .uid(uid);
     if (records.getParallelism() > 0) {
-      copies.setParallelism(
-          records.getParallelism()); // A subtask is a sender, and must see its own records.
+      // A subtask is a sender, and must see its own records.
+      copies.setParallelism(records.getParallelism());
     }
     return copies
         .partitionCustom(

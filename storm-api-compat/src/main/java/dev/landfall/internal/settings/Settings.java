@@ -1,0 +1,115 @@
+package dev.landfall.internal.settings;
+
+import dev.landfall.internal.legacy.OldNumbers;
+import dev.landfall.internal.plan.Confs;
+import dev.landfall.internal.plan.Submission;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import org.apache.storm.Config;
+import org.apache.storm.daemon.StormCommon;
+import org.apache.storm.shade.net.minidev.json.JSONValue;
+import org.apache.storm.utils.Utils;
+import org.jspecify.annotations.Nullable;
+
+/** Finds the Storm settings that a topology uses. Keys of its own are not among them. */
+public final class Settings {
+  /** Every submission is given these. */
+  private static final Set<String> GIVEN =
+      Set.of(
+          Config.STORM_ID,
+          Config.TOPOLOGY_NAME,
+          Config.TOPOLOGY_SUBMITTER_USER,
+          Config.TOPOLOGY_SUBMITTER_PRINCIPAL);
+
+  /** Storm keeps it in the topology and not in a conf, so it is named after its call. */
+  private static final String SHARED_MEMORY = "addSharedMemory";
+
+  private Settings() {}
+
+  /**
+   * Returns those that differ from Storm's defaults or are in {@code namedKeys}, the topology's
+   * before the components'.
+   */
+  public static List<Setting> inUse(Submission submission, Set<String> namedKeys) {
+    // Both sides pass through JSON, so that their numbers have the same types.
+    Map<String, Object> defaults =
+        Utils.parseJson(JSONValue.toJSONString(Utils.readDefaultConfig()));
+    Map<String, Object> conf = Utils.parseJson(submission.confJson());
+    Set<String> keys = changed(conf, defaults);
+    keys.removeAll(GIVEN);
+    if (OldNumbers.Multilang.class
+        .getName()
+        .equals(conf.get(Config.TOPOLOGY_MULTILANG_SERIALIZER))) {
+      keys.remove(Config.TOPOLOGY_MULTILANG_SERIALIZER);
+    }
+    keys.addAll(namedKeys);
+    List<Setting> all = new ArrayList<>();
+    keys.forEach(key -> classify(key, Optional.empty()).ifPresent(all::add));
+
+    Map<String, Set<String>> sharers =
+        Objects.requireNonNullElse(
+            submission.userTopology().get_component_to_shared_memory(), Map.of());
+    new TreeMap<>(StormCommon.allComponents(submission.userTopology()))
+        .forEach(
+            (id, component) -> {
+              Map<String, Object> own = StormCommon.componentConf(component);
+              // Each has been given its number of tasks.
+              own.remove(
+                  Config.TOPOLOGY_TASKS,
+                  Math.max(1, StormCommon.getComponentCommon(component).get_parallelism_hint()));
+              for (String key : changed(own, Utils.merge(defaults, conf))) {
+                classify(key, Optional.of(id)).map(Settings::onComponent).ifPresent(all::add);
+              }
+              if (!sharers.getOrDefault(id, Set.of()).isEmpty()) {
+                String reason =
+                    Catalogue.find(Config.TOPOLOGY_SCHEDULER_STRATEGY).orElseThrow().reason();
+                all.add(new Setting(SHARED_MEMORY, Optional.of(id), Effect.NONE, reason));
+              }
+            });
+    return all;
+  }
+
+  private static Optional<Setting> classify(String key, Optional<String> component) {
+    Optional<Setting> known =
+        Catalogue.find(key)
+            .map(entry -> new Setting(key, component, entry.effect(), entry.reason()));
+    return known.isPresent() || !key.startsWith("topology.")
+        ? known
+        : Optional.of(
+            new Setting(
+                key,
+                component,
+                Effect.NONE,
+                "Storm 2.8.3 has no such setting. Check its spelling or remove it, unless your own code reads it."));
+  }
+
+  private static Setting onComponent(Setting setting) {
+    return setting.effect() == Effect.NONE || Confs.countsOnComponent(setting.key())
+        ? setting
+        : new Setting(
+            setting.key(),
+            setting.component(),
+            Effect.NONE,
+            "As on Storm, a component cannot set it for itself. Set it on the topology.");
+  }
+
+  private static Set<String> changed(Map<String, Object> conf, Map<String, Object> under) {
+    Set<String> keys = new TreeSet<>(conf.keySet());
+    keys.removeIf(key -> Objects.equals(orNull(conf.get(key)), orNull(under.get(key))));
+    return keys;
+  }
+
+  private static @Nullable Object orNull(@Nullable Object value) {
+    boolean isEmpty =
+        (value instanceof Collection<?> items && items.isEmpty())
+            || (value instanceof Map<?, ?> map && map.isEmpty());
+    return isEmpty ? null : value;
+  }
+}
