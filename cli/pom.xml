@@ -26,6 +26,26 @@
       <artifactId>picocli</artifactId>
       <version>4.7.7</version>
     </dependency>
+    <dependency>
+      <groupId>org.eclipse.elk</groupId>
+      <artifactId>org.eclipse.elk.alg.layered</artifactId>
+      <version>0.12.1</version>
+      <!-- Keeps its Guava from the class path of dist's tests. -->
+      <optional>true</optional>
+    </dependency>
+    <!-- The layout kernel needs it, but does not say so. -->
+    <dependency>
+      <groupId>org.eclipse.xtext</groupId>
+      <artifactId>org.eclipse.xtext.xbase.lib</artifactId>
+      <version>2.36.0</version>
+      <optional>true</optional>
+      <exclusions>
+        <exclusion>
+          <groupId>com.google.guava</groupId>
+          <artifactId>guava</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
   </dependencies>
 
   <build>
@@ -33,7 +53,8 @@
       <plugin>
         <artifactId>maven-dependency-plugin</artifactId>
         <configuration>
-          <includeArtifactIds>picocli,asm,asm-commons,asm-tree,json-simple</includeArtifactIds>
+          <includeGroupIds>info.picocli,org.ow2.asm,com.googlecode.json-simple,org.eclipse,com.google.guava</includeGroupIds>
+          <excludeArtifactIds>listenablefuture</excludeArtifactIds>
         </configuration>
       </plugin>
       <plugin>

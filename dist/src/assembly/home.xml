@@ -77,6 +77,10 @@
       <outputDirectory>lib/conformance</outputDirectory>
     </file>
     <file>
+      <source>../conformance-tests/target/landfall-conformance-tests-oracle.jar</source>
+      <outputDirectory>lib/verify</outputDirectory>
+    </file>
+    <file>
       <source>../conformance-adapters/target/landfall-conformance-adapters.jar</source>
       <outputDirectory>lib/conformance</outputDirectory>
     </file>

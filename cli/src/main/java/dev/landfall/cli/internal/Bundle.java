@@ -1,6 +1,10 @@
 package dev.landfall.cli.internal;
 
 import dev.landfall.cli.internal.boot.Boot;
+import dev.landfall.cli.internal.program.Refusal;
+import dev.landfall.cli.internal.program.Scratch;
+import dev.landfall.cli.internal.program.TridentZooKeeper;
+import dev.landfall.cli.internal.program.UserProgram;
 import dev.landfall.internal.launch.Engine;
 import dev.landfall.internal.plan.Submission;
 import dev.landfall.internal.remote.FrozenJob;
@@ -57,7 +61,9 @@ final class Bundle {
 
   List<Path> jarsOf(Submission submission, boolean isPackaged) throws IOException {
     program.checkLinks(submission);
-    TridentZooKeeper.require(submission, program, !isPackaged);
+    TridentZooKeeper.of(submission, program)
+        .ifPresent(each -> each.require(submission, !isPackaged));
+    program.warnOfSettings(submission);
     Path plan = Files.createTempFile(Scratch.folder(), "plan", ".jar");
     try (var out = new JarOutputStream(Files.newOutputStream(plan))) {
       out.putNextEntry(new JarEntry(FrozenJob.ENTRY));

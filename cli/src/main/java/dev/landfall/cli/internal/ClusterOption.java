@@ -2,6 +2,7 @@ package dev.landfall.cli.internal;
 
 import dev.landfall.cli.internal.boot.Boot;
 import dev.landfall.cli.internal.boot.LibraryLoader;
+import dev.landfall.cli.internal.program.Refusal;
 import dev.landfall.internal.remote.Cluster;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -30,7 +31,7 @@ final class ClusterOption {
     String named = address != null ? address : Objects.toString(conf.get(SETTING), null);
     if (named != null
         && !named.matches(
-            "([\\w.-]+|\\[[\\p{XDigit}:]+]):([1-5]?\\d{1,4}|6[0-4]\\d{3}|65[0-4]\\d\\d)")) {
+            "([\\w.-]+|\\[[\\p{XDigit}:]+]):(?!0+$)([1-5]?\\d{1,4}|6[0-4]\\d{3}|65[0-4]\\d\\d|655[0-2]\\d|6553[0-5])")) {
       throw Refusal.usage(
           "The cluster is \""
               + named

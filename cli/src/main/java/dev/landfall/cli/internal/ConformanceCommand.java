@@ -1,6 +1,8 @@
 package dev.landfall.cli.internal;
 
 import dev.landfall.cli.internal.boot.Boot;
+import dev.landfall.cli.internal.program.Refusal;
+import dev.landfall.cli.internal.report.Format;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -23,11 +25,6 @@ import picocli.CommandLine.Option;
 final class ConformanceCommand implements Callable<Integer> {
   private static final String MAIN = "dev.landfall.conformance.internal.Main";
   private static final String SETTINGS = "landfall.conformance.";
-
-  enum Format {
-    TEXT,
-    JSON
-  }
 
   @Option(
       names = "--engine",

@@ -1,5 +1,7 @@
 package dev.landfall.cli.internal;
 
+import dev.landfall.cli.internal.program.ConfOptions;
+import dev.landfall.cli.internal.program.Refusal;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Iterator;

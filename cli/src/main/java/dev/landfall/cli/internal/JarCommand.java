@@ -2,6 +2,11 @@ package dev.landfall.cli.internal;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.landfall.cli.internal.program.Failures;
+import dev.landfall.cli.internal.program.Refusal;
+import dev.landfall.cli.internal.program.Scratch;
+import dev.landfall.cli.internal.program.TopologyOptions;
+import dev.landfall.cli.internal.program.UserProgram;
 import dev.landfall.internal.nimbus.LocalMode;
 import java.io.IOException;
 import java.util.concurrent.Callable;

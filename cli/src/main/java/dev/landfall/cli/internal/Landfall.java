@@ -1,13 +1,14 @@
 package dev.landfall.cli.internal;
 
-import static java.util.Objects.requireNonNull;
-
+import dev.landfall.cli.internal.check.CheckCommand;
+import dev.landfall.cli.internal.explain.ExplainCommand;
+import dev.landfall.cli.internal.program.ConfOptions;
+import dev.landfall.cli.internal.program.Exit;
+import dev.landfall.cli.internal.program.Refusal;
+import dev.landfall.cli.internal.verify.VerifyCommand;
 import dev.landfall.internal.launch.Engine;
 import dev.landfall.internal.nimbus.Unsupported;
 import java.io.IOException;
-import java.util.List;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 import org.apache.storm.utils.Utils;
 import org.apache.storm.utils.VersionInfo;
@@ -25,6 +26,9 @@ import picocli.CommandLine.UnmatchedArgumentException;
     name = "landfall",
     description = "Runs an unchanged Apache Storm topology on Apache Flink or Apache Beam.",
     subcommands = {
+      CheckCommand.class,
+      ExplainCommand.class,
+      VerifyCommand.class,
       LocalCommand.class,
       JarCommand.class,
       PackageCommand.class,
@@ -32,8 +36,6 @@ import picocli.CommandLine.UnmatchedArgumentException;
       ConformanceCommand.class
     })
 public final class Landfall {
-  private static final List<String> RUN_MAIN = List.of("local", "jar", "package");
-  private static final CompletableFuture<Integer> STATUS = new CompletableFuture<>();
 
   @Option(
       names = {"-h", "--help"},
@@ -63,33 +65,17 @@ public final class Landfall {
               return refusal.status();
             });
     // As with storm, whatever is not one of our options belongs to the user's main.
-    RUN_MAIN.forEach(
-        name ->
-            requireNonNull(commands.getSubcommands().get(name))
-                .setUnmatchedOptionsArePositionalParams(true));
-    int status = commands.execute(args);
-    Scratch.remove();
-    STATUS.complete(status);
-    System.exit(status);
-  }
-
-  /**
-   * Makes a {@code System.exit} wait for the command, and not hide its failure. The result
-   * completes when one has been called.
-   */
-  static CompletableFuture<?> holdExit() {
-    CompletableFuture<Boolean> exit = new CompletableFuture<>();
-    Runtime.getRuntime()
-        .addShutdownHook(
-            new Thread(
-                () -> {
-                  exit.complete(true);
-                  int status = STATUS.completeOnTimeout(Refusal.FAILED, 1, TimeUnit.MINUTES).join();
-                  if (status != 0) {
-                    Runtime.getRuntime().halt(status);
-                  }
-                }));
-    return exit;
+    commands.getSubcommands().values().stream()
+        .filter(Landfall::runsMain)
+        .forEach(command -> command.setUnmatchedOptionsArePositionalParams(true));
+    int status = Refusal.FAILED;
+    try {
+      status = commands.execute(args);
+    } catch (Error e) {
+      // The user's threads, or a held exit, would keep the JVM alive.
+      e.printStackTrace(System.err);
+    }
+    Exit.with(status);
   }
 
   @Command(
@@ -113,9 +99,23 @@ public final class Landfall {
     System.out.println(key + ": " + Utils.readStormConfig().get(key));
   }
 
+  /** Only for the help: the launcher script does it. */
+  @Command(
+      name = "warm-up",
+      description = "Makes later starts quicker. Run it once after unpacking, or changing Java.")
+  @SuppressWarnings("DoNotCallSuggester") // Only picocli calls it.
+  void warmUp() {
+    throw Refusal.usage("warm-up takes no arguments. Run 'landfall warm-up'.");
+  }
+
   @Command(name = "classpath", description = "Prints the class path on which a jar's main runs.")
   void classPath() {
     System.out.println(System.getProperty("java.class.path"));
+  }
+
+  private static boolean runsMain(CommandLine command) {
+    return command.getCommandSpec().positionalParameters().stream()
+        .anyMatch(parameter -> parameter.paramLabel().equals("MAIN"));
   }
 
   private static int wrongUsage(ParameterException problem, String[] args) {
@@ -129,7 +129,7 @@ public final class Landfall {
                 Refusal.usage(
                     problem.getMessage()
                         + (problem instanceof UnmatchedArgumentException
-                                && RUN_MAIN.contains(problem.getCommandLine().getCommandName())
+                                && runsMain(problem.getCommandLine())
                             ? ". Put -- before the arguments for main, or see '"
                             : ". See '")
                         + command

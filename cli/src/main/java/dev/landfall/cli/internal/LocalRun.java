@@ -3,6 +3,11 @@ package dev.landfall.cli.internal;
 import static java.util.Objects.requireNonNull;
 
 import dev.landfall.TopologyFailedException;
+import dev.landfall.cli.internal.explain.PageFile;
+import dev.landfall.cli.internal.program.Failures;
+import dev.landfall.cli.internal.program.Refusal;
+import dev.landfall.cli.internal.program.Scratch;
+import dev.landfall.cli.internal.program.UserProgram;
 import dev.landfall.internal.launch.Engine;
 import dev.landfall.internal.launch.Launch;
 import dev.landfall.internal.nimbus.LocalMode;
@@ -24,15 +29,18 @@ final class LocalRun {
 
   private final UserProgram program;
   private final String engine;
+  private final @Nullable PageFile page;
   private final LocalMode mode;
   private final List<Launch> launches = new CopyOnWriteArrayList<>();
   private final CompletableFuture<Boolean> firstFailure = new CompletableFuture<>();
   private @Nullable Boolean hasSucceeded;
 
-  LocalRun(UserProgram program, Engine engine, Map<String, Object> daemonConf)
+  LocalRun(
+      UserProgram program, Engine engine, Map<String, Object> daemonConf, @Nullable PageFile page)
       throws IOException, InterruptedException {
     this.engine = engine.name();
     this.program = program;
+    this.page = page;
     mode =
         LocalMode.install(program.guarding(engine), program.defaults(), daemonConf, this::started);
   }
@@ -45,16 +53,16 @@ final class LocalRun {
       CompletableFuture.anyOf(program.start(), firstFailure).get();
     } catch (ExecutionException e) {
       finish();
+      writePage();
       Failures.printForMain(program.name(), requireNonNull(e.getCause()));
       return Refusal.FAILED;
     }
     if (launches.isEmpty()) {
-      throw Refusal.failure(
-          program.name()
-              + " returned without submitting a topology. Check its arguments: it must submit one to StormSubmitter or a LocalCluster.");
+      throw Refusal.failure(program.submittedNothing("StormSubmitter or a LocalCluster"));
     }
     firstFailure.completeOnTimeout(false, ttl.toSeconds(), TimeUnit.SECONDS).join();
-    return finish() ? 0 : Refusal.FAILED;
+    boolean hasFinished = finish();
+    return writePage() && hasFinished ? 0 : Refusal.FAILED;
   }
 
   @SuppressWarnings("FutureReturnValueIgnored") // The callback only completes another future.
@@ -82,11 +90,11 @@ final class LocalRun {
    * JVM alive.
    */
   private void finishOnExit() {
-
     Optional<Boolean> succeeded =
         CompletableFuture.supplyAsync(() -> Optional.of(finish()), work -> new Thread(work).start())
             .completeOnTimeout(Optional.empty(), EXIT_SECONDS, TimeUnit.SECONDS)
             .join();
+    boolean hasPage = writePage();
     Scratch.remove();
     if (succeeded.isEmpty()) {
       printTables();
@@ -94,7 +102,7 @@ final class LocalRun {
           "landfall: The shutdown was cut off after "
               + EXIT_SECONDS
               + " s. Look for a close or cleanup that blocks, or that calls System.exit.");
-    } else if (!succeeded.get()) {
+    } else if (!succeeded.get() || !hasPage) {
       Runtime.getRuntime().halt(Refusal.FAILED); // The status that exit was given would hide it.
     }
   }
@@ -102,6 +110,11 @@ final class LocalRun {
   private void printTables() {
     launches.forEach(launch -> System.out.print(TaskTable.of(launch.plan(), launch.stats())));
     System.out.flush();
+  }
+
+  /** Returns false if a page is wanted and could not be written. */
+  private boolean writePage() {
+    return page == null || launches.isEmpty() || page.writeRun(program, engine, launches);
   }
 
   /** Shuts down and reports, once. Returns whether all went well. */

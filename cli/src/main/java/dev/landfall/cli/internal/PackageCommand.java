@@ -2,6 +2,12 @@ package dev.landfall.cli.internal;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.landfall.cli.internal.program.Capture;
+import dev.landfall.cli.internal.program.Exit;
+import dev.landfall.cli.internal.program.Failures;
+import dev.landfall.cli.internal.program.Refusal;
+import dev.landfall.cli.internal.program.TopologyOptions;
+import dev.landfall.cli.internal.program.UserProgram;
 import dev.landfall.internal.plan.Submission;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -47,7 +53,7 @@ final class PackageCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws IOException, InterruptedException {
-    CompletableFuture<?> exit = Landfall.holdExit();
+    CompletableFuture<?> exit = Exit.hold();
     UserProgram program = topology.install();
     Path target = output.toAbsolutePath();
     if (Files.isDirectory(target)

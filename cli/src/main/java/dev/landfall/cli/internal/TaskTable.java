@@ -1,5 +1,7 @@
 package dev.landfall.cli.internal;
 
+import dev.landfall.cli.internal.report.Columns;
+import dev.landfall.cli.internal.report.Printable;
 import dev.landfall.internal.plan.Component;
 import dev.landfall.internal.plan.Edge;
 import dev.landfall.internal.plan.Plan;
@@ -8,7 +10,6 @@ import dev.landfall.internal.stats.RunStats;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
-import java.util.StringJoiner;
 import java.util.stream.Collectors;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
@@ -42,7 +43,8 @@ final class TaskTable {
         rows.add(row(component.id(), input, "all", stats.total(component.tasks())));
       }
     }
-    return "%nTopology \"%s\"%n%s".formatted(plan.submission().name(), align(rows));
+    return "%nTopology \"%s\"%n%s"
+        .formatted(Printable.of(plan.submission().name()), Columns.align(rows, TEXT_COLUMNS));
   }
 
   private static List<String> row(String component, String input, String task, Counts counts) {
@@ -50,17 +52,5 @@ final class TaskTable {
         LongStream.of(counts.received, counts.emitted, counts.acked, counts.failed)
             .mapToObj(count -> String.format(Locale.ROOT, "%,d", count));
     return Stream.concat(Stream.of(component, input, task), numbers).toList();
-  }
-
-  private static String align(List<List<String>> rows) {
-    StringJoiner format = new StringJoiner("  ", "", "%n");
-    for (int column = 0; column < rows.get(0).size(); column++) {
-      int at = column;
-      int width = rows.stream().mapToInt(row -> row.get(at).length()).max().orElseThrow();
-      format.add("%" + (column < TEXT_COLUMNS ? -width : width) + "s");
-    }
-    return rows.stream()
-        .map(row -> format.toString().formatted(row.toArray()))
-        .collect(Collectors.joining());
   }
 }

@@ -1,9 +1,11 @@
 package dev.landfall.oldjars.internal;
 
+import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.net.URL;
+import java.net.URLClassLoader;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
@@ -22,12 +24,21 @@ import org.objectweb.asm.tree.MethodNode;
 /** The classes of a run, by internal name, as they will link: the runtime's before the user's. */
 final class Classes {
   private final Jars jars;
-  private boolean isLaunched;
+
+  /** Finds what the system class path has before the user's jars join it. It loads nothing. */
+  private final ClassLoader beforeJars;
+
   private final Map<String, Optional<ClassNode>> runtime = new HashMap<>();
   private final Map<String, Optional<ClassNode>> users = new HashMap<>();
 
-  Classes(Jars jars) {
+  Classes(Jars jars) throws IOException {
     this.jars = jars;
+    List<URL> entries = new ArrayList<>();
+    for (String entry : System.getProperty("java.class.path").split(File.pathSeparator, -1)) {
+      entries.add(new File(entry).toURI().toURL());
+    }
+    beforeJars =
+        new URLClassLoader(entries.toArray(URL[]::new), ClassLoader.getPlatformClassLoader());
   }
 
   /**
@@ -53,20 +64,12 @@ final class Classes {
     users.put(name, Optional.empty());
   }
 
-  /**
-   * From now on the system class path has the user's classes too. Those that it hides are known by
-   * now.
-   */
-  void launch() {
-    isLaunched = true;
-  }
-
   Optional<ClassNode> ofRuntime(String name) {
     return runtime.computeIfAbsent(
         name,
         unused -> {
-          URL url = ClassLoader.getSystemResource(name + ".class");
-          if (url == null || (isLaunched && ofUser(name).isPresent())) {
+          URL url = beforeJars.getResource(name + ".class");
+          if (url == null) {
             return Optional.empty();
           }
           try (InputStream in = url.openStream()) {
@@ -123,8 +126,11 @@ final class Classes {
   }
 
   boolean links(FieldInsnNode access) {
-    return lineage(access.owner).stream()
-        .flatMap(each -> each.fields.stream())
+    return lineage(access.owner).stream().anyMatch(type -> declares(type, access));
+  }
+
+  static boolean declares(ClassNode type, FieldInsnNode access) {
+    return type.fields.stream()
         .anyMatch(field -> field.name.equals(access.name) && field.desc.equals(access.desc));
   }
 

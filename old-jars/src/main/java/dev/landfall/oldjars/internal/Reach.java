@@ -1,16 +1,22 @@
 package dev.landfall.oldjars.internal;
 
-import static java.util.stream.Collectors.toSet;
+import static dev.landfall.oldjars.internal.Certainty.CERTAIN;
+import static dev.landfall.oldjars.internal.Certainty.GUARDED;
+import static dev.landfall.oldjars.internal.Certainty.POSSIBLE;
+import static java.util.Objects.requireNonNull;
 
+import dev.landfall.internal.legacy.Missing;
+import dev.landfall.oldjars.internal.Linker.Member;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Queue;
 import java.util.Set;
+import java.util.function.Predicate;
 import org.objectweb.asm.Handle;
 import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.tree.AbstractInsnNode;
@@ -22,154 +28,285 @@ import org.objectweb.asm.tree.MethodNode;
 import org.objectweb.asm.tree.TypeInsnNode;
 
 /**
- * Follows the calls that can start from given objects, through the user's classes, to the first
- * refusal. A virtual call reaches only classes that something reachable has made.
+ * Follows the calls that can start from given objects through the user's jars, and collects the
+ * link errors on the way. A virtual call reaches only classes that something reachable has made.
+ *
+ * <p>Every branch of the topology's own code is taken to run. In a library, what lies behind a
+ * condition is only possible, since that is how optional dependencies are kept off.
  */
 final class Reach {
   private static final Set<String> SERIALIZATION =
       Set.of("readObject", "readResolve", "writeObject", "writeReplace");
 
-  private final Classes classes;
-  private final Set<String> made = new HashSet<>();
-  private final Set<String> called = new HashSet<>();
+  private final Linker linker;
+  private final Refusals refusals;
+  private final Predicate<String> isOwn;
 
-  /** Methods of made classes that nothing has called yet, by name and descriptor. */
-  private final Map<String, List<MethodNode>> uncalled = new HashMap<>();
+  private final Map<String, Certainty> made = new HashMap<>();
+  private final Map<String, Certainty> initialized = new HashMap<>();
 
-  private final Set<MethodNode> reached = new HashSet<>();
-  private final Queue<MethodNode> unread = new ArrayDeque<>();
+  /** By the type that the call names, and then by signature. */
+  private final Map<String, Map<String, Certainty>> virtualCalls = new HashMap<>();
 
-  Reach(Classes classes) {
-    this.classes = classes;
+  /** The made classes, under each of their types. */
+  private final Map<String, List<String>> receivers = new HashMap<>();
+
+  private final Map<Member, Certainty> reached = new LinkedHashMap<>();
+  private final Queue<Member> unread = new ArrayDeque<>();
+
+  /** By target. */
+  private final Map<String, LinkError> errors = new LinkedHashMap<>();
+
+  private final List<LinkError> refused = new ArrayList<>();
+
+  /** {@code isOwn} tells the classes of the topology and its connectors from those of libraries. */
+  Reach(Linker linker, Refusals refusals, Predicate<String> isOwn) {
+    this.linker = linker;
+    this.refusals = refusals;
+    this.isOwn = isOwn;
   }
 
-  /**
-   * Says that an object of this class exists. Storm and the JDK may call what it overrides of
-   * theirs.
-   */
+  /** Says that an object of this class exists. */
   void make(String name) {
-    if (!isUsers(name) || !made.add(name)) {
-      return;
-    }
-    List<ClassNode> lineage = classes.lineage(name);
-    Set<String> callbacks =
-        lineage.stream()
-            .filter(each -> !isUsers(each.name))
-            .flatMap(each -> each.methods.stream())
-            .map(Reach::signature)
-            .collect(toSet());
-    Set<String> overridden = new HashSet<>();
-    for (ClassNode type : lineage) {
-      if (isUsers(type.name)) {
-        link(type.name, "<clinit>", "()V");
-        for (MethodNode method : type.methods) {
-          String signature = signature(method);
-          boolean isVirtual =
-              (method.access & Opcodes.ACC_STATIC) == 0 && !method.name.equals("<init>");
-          if (SERIALIZATION.contains(method.name)) {
-            reach(method);
-          } else if (isVirtual && overridden.add(signature)) {
-            if (callbacks.contains(signature) || called.contains(signature)) {
-              reach(method);
-            } else {
-              uncalled.computeIfAbsent(signature, unused -> new ArrayList<>()).add(method);
-            }
-          }
-        }
-      }
-    }
+    make(name, CERTAIN);
   }
 
-  /** Says that Storm makes one by its name. */
-  void construct(String name) {
+  /** Says that Storm makes one by the name in that setting. */
+  void construct(String setting, String name) {
+    String user = "The setting " + setting;
+    if (refusals.isMissing(name)) {
+      String missing = Classes.dotted(name);
+      refuse(new LinkError(LinkError.Kind.CLASS, missing, Missing.ofClass(user, missing)));
+    }
+    load(setting, name);
     make(name);
-    link(name, "<init>", "()V");
+    link(name, "<init>", "()V", CERTAIN);
   }
 
-  /** Says that a serialized lambda may have its body in one of these methods of that class. */
+  /** Says that Storm loads the class that this setting names. */
+  void load(String setting, String name) {
+    linker.errorOfClass("The setting " + setting, name).ifPresent(this::note);
+  }
+
+  /** Says that a serialized lambda may stand for any of these methods of that class. */
   void callLambdas(String name, Set<String> methods) {
-    classes
-        .ofUser(name)
-        .ifPresent(
-            type ->
-                type.methods.stream()
-                    .filter(
-                        method ->
-                            method.name.startsWith("lambda$") && methods.contains(method.name))
-                    .forEach(this::reach));
+    if (linker.isUsers(name)) {
+      ClassNode type = linker.lineage(name).get(0);
+      type.methods.stream()
+          .filter(method -> methods.contains(method.name))
+          .forEach(method -> reach(new Member(type, method), CERTAIN));
+    }
   }
 
-  Optional<String> firstRefusal() {
-    for (MethodNode method = unread.poll(); method != null; method = unread.poll()) {
-      for (AbstractInsnNode instruction : method.instructions) {
-        Optional<String> refusal = Refusals.messageOf(instruction);
+  /** Returns one error for each missing class or member, but for those that are caught. */
+  List<LinkError> errors() {
+    follow();
+    return List.copyOf(errors.values());
+  }
+
+  /** Returns the first use of something that Storm has removed. */
+  Optional<LinkError> firstRefusal() {
+    follow();
+    return refused.stream().findFirst();
+  }
+
+  List<Member> methods() {
+    follow();
+    return List.copyOf(reached.keySet());
+  }
+
+  private void follow() {
+    for (Member member = unread.poll(); member != null; member = unread.poll()) {
+      Certainty ofMethod = requireNonNull(reached.get(member));
+      String user = member.owner().name;
+      Certainty[] within =
+          Certainty.ofInstructions(
+              member.method(),
+              !isOwn.test(user) || member.owner().methods.stream().anyMatch(Certainty::probes));
+      Map<AbstractInsnNode, LinkError> unlinked = linker.errorsIn(member);
+      int at = 0;
+      for (AbstractInsnNode instruction : member.method().instructions) {
+        Certainty certainty = ofMethod.and(within[at++]);
+        Optional<LinkError> refusal = refusals.of(instruction);
         if (refusal.isPresent()) {
-          return refusal;
+          refuse(refusal.get());
+        } else if (unlinked.containsKey(instruction)) {
+          note(unlinked.get(instruction), user, certainty);
         }
-        follow(instruction);
+        follow(user, instruction, certainty);
       }
     }
-    return Optional.empty();
   }
 
-  private void follow(AbstractInsnNode instruction) {
+  private void follow(String user, AbstractInsnNode instruction, Certainty certainty) {
     if (instruction instanceof TypeInsnNode use && use.getOpcode() == Opcodes.NEW) {
-      make(use.desc);
+      make(use.desc, certainty);
     } else if (instruction instanceof MethodInsnNode call) {
-      call(
-          call.owner,
-          call.name,
-          call.desc,
-          call.getOpcode() == Opcodes.INVOKEVIRTUAL || call.getOpcode() == Opcodes.INVOKEINTERFACE);
+      call(call, certainty);
     } else if (instruction instanceof FieldInsnNode access) {
-      link(access.owner, "<clinit>", "()V");
+      initialize(access.owner, certainty);
     } else if (instruction instanceof InvokeDynamicInsnNode lambda) {
+      // A library may make a lambda and never call it.
+      Certainty ofBody = isOwn.test(user) ? certainty : certainty.and(POSSIBLE);
       for (Object argument : lambda.bsmArgs) {
         if (argument instanceof Handle body && body.getTag() >= Opcodes.H_INVOKEVIRTUAL) {
           if (body.getTag() == Opcodes.H_NEWINVOKESPECIAL) {
-            make(body.getOwner());
+            make(body.getOwner(), ofBody);
           }
-          call(
-              body.getOwner(),
-              body.getName(),
-              body.getDesc(),
-              body.getTag() == Opcodes.H_INVOKEVIRTUAL
-                  || body.getTag() == Opcodes.H_INVOKEINTERFACE);
+          MethodInsnNode call = callOf(body);
+          linker.errorOf(user, call).ifPresent(error -> note(error, user, certainty));
+          call(call, ofBody);
         }
       }
     }
   }
 
-  private void call(String owner, String name, String descriptor, boolean isVirtual) {
+  private static MethodInsnNode callOf(Handle handle) {
+    int opcode =
+        switch (handle.getTag()) {
+          case Opcodes.H_INVOKEVIRTUAL -> Opcodes.INVOKEVIRTUAL;
+          case Opcodes.H_INVOKEINTERFACE -> Opcodes.INVOKEINTERFACE;
+          case Opcodes.H_INVOKESTATIC -> Opcodes.INVOKESTATIC;
+          default -> Opcodes.INVOKESPECIAL;
+        };
+    return new MethodInsnNode(opcode, handle.getOwner(), handle.getName(), handle.getDesc());
+  }
+
+  /** Storm and the JDK may call what the object overrides of theirs. */
+  private void make(String name, Certainty certainty) {
+    boolean isNew = !made.containsKey(name);
+    if (!linker.isUsers(name) || !raise(made, name, certainty)) {
+      return;
+    }
+    initialize(name, certainty);
+    for (Member member : linker.callbacks(name)) {
+      if (!member.is(Opcodes.ACC_ABSTRACT)) {
+        reach(member, certainty.and(POSSIBLE));
+      } else if (Calls.isStormOrKryo(member.owner().name)) {
+        dispatch(name, name, member.signature(), certainty);
+      }
+    }
+    for (ClassNode type : linker.lineage(name)) {
+      if (isNew) {
+        receivers.computeIfAbsent(type.name, unused -> new ArrayList<>()).add(name);
+      }
+      virtualCalls
+          .getOrDefault(type.name, Map.of())
+          .forEach((signature, ofCall) -> dispatch(name, type.name, signature, ofCall));
+      type.methods.stream()
+          .filter(method -> SERIALIZATION.contains(method.name))
+          .forEach(method -> reach(new Member(type, method), certainty.and(POSSIBLE)));
+    }
+  }
+
+  private void initialize(String name, Certainty certainty) {
+    if (!linker.isUsers(name) || !raise(initialized, name, certainty)) {
+      return;
+    }
+    for (ClassNode type : linker.lineage(name)) {
+      if (linker.isUsers(type.name)) {
+        link(type.name, "<clinit>", "()V", certainty);
+        // The verifier loads every class that is caught, in methods that never run too.
+        for (MethodNode method : type.methods) {
+          method.tryCatchBlocks.stream()
+              .filter(block -> block.type != null)
+              .flatMap(block -> linker.errorOfClass(type.name, block.type).stream())
+              .forEach(error -> note(error, type.name, certainty));
+        }
+      }
+    }
+  }
+
+  private void call(MethodInsnNode call, Certainty certainty) {
+    boolean isVirtual =
+        (call.getOpcode() == Opcodes.INVOKEVIRTUAL || call.getOpcode() == Opcodes.INVOKEINTERFACE)
+            && linker
+                .resolve(call.owner, call.name, call.desc)
+                .filter(member -> member.is(Opcodes.ACC_PRIVATE))
+                .isEmpty();
+    String signature = call.name + call.desc;
     if (!isVirtual) {
-      link(owner, "<clinit>", "()V");
-      link(owner, name, descriptor);
-    } else if (called.add(name + descriptor)) {
-      uncalled.getOrDefault(name + descriptor, List.of()).forEach(this::reach);
+      initialize(call.owner, certainty);
+      link(call.owner, call.name, call.desc, certainty);
+    } else if (raise(
+        virtualCalls.computeIfAbsent(call.owner, unused -> new HashMap<>()),
+        signature,
+        certainty)) {
+      receivers
+          .getOrDefault(call.owner, List.of())
+          .forEach(receiver -> dispatch(receiver, call.owner, signature, certainty));
     }
   }
 
-  private void link(String owner, String name, String descriptor) {
-    if (isUsers(owner)) {
-      classes
-          .methods(owner, name)
-          .filter(method -> method.desc.equals(descriptor))
-          .findFirst()
-          .ifPresent(this::reach);
+  private void dispatch(String receiver, String owner, String signature, Certainty ofCall) {
+    Member member = linker.virtuals(receiver).get(signature);
+    if (member == null) {
+      return;
+    }
+    // A call on a List or a Runnable says little about which object gets it.
+    Certainty certainty =
+        ofCall
+            .and(requireNonNull(made.get(receiver)))
+            .and(owner.startsWith("java/") ? POSSIBLE : CERTAIN);
+    if (!member.is(Opcodes.ACC_ABSTRACT)) {
+      reach(member, certainty);
+    } else if (linker.isKnown(receiver)) {
+      String type = Classes.dotted(receiver);
+      String method =
+          Classes.dotted(member.owner().name)
+              + "."
+              + Linker.describe(member.method().name, member.method().desc);
+      note(
+          new LinkError(
+              LinkError.Kind.IMPLEMENTATION,
+              type + " " + method,
+              Missing.ofImplementation(type, method)),
+          receiver,
+          certainty);
     }
   }
 
-  private void reach(MethodNode method) {
-    if (reached.add(method)) {
-      unread.add(method);
+  private void link(String owner, String name, String descriptor, Certainty certainty) {
+    linker.resolve(owner, name, descriptor).ifPresent(member -> reach(member, certainty));
+  }
+
+  private void reach(Member member, Certainty certainty) {
+    String owner = member.owner().name;
+    // A library that is handed the topology's own code is taken to call it.
+    Certainty raised = certainty == POSSIBLE && isOwn.test(owner) ? CERTAIN : certainty;
+    if (linker.isUsers(owner) && raise(reached, member, raised)) {
+      unread.add(member);
     }
   }
 
-  private boolean isUsers(String name) {
-    return classes.ofUser(name).isPresent() && classes.ofRuntime(name).isEmpty();
+  private void refuse(LinkError error) {
+    refused.add(error);
+    note(error);
   }
 
-  private static String signature(MethodNode method) {
-    return method.name + method.desc;
+  private void note(LinkError error, String user, Certainty certainty) {
+    if (certainty != GUARDED) {
+      note(certainty == CERTAIN ? error : error.asPossible(!isOwn.test(user)));
+    }
+  }
+
+  private void note(LinkError error) {
+    errors.merge(
+        error.target(),
+        error,
+        (first, later) ->
+            !first.isCertain() && (later.isCertain() || later.kind() == LinkError.Kind.CLASS)
+                ? later
+                : first);
+  }
+
+  /** Returns whether that is more than was known. */
+  private static <K> boolean raise(Map<K, Certainty> known, K key, Certainty certainty) {
+    Certainty before = known.get(key);
+    if (before != null && before.compareTo(certainty) >= 0) {
+      return false;
+    }
+    known.put(key, certainty);
+    return true;
   }
 }

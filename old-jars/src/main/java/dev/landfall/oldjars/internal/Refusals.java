@@ -1,8 +1,8 @@
 package dev.landfall.oldjars.internal;
 
-import static java.util.stream.Collectors.joining;
-
 import dev.landfall.internal.legacy.Missing;
+import dev.landfall.oldjars.internal.LinkError.Kind;
+import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
@@ -41,23 +41,19 @@ final class Refusals {
    */
   private final Map<String, Optional<String>> stubs = new TreeMap<>();
 
-  private boolean hasRefused;
+  private final Map<AbstractInsnNode, LinkError> marked = new HashMap<>();
 
   Refusals(Classes classes) {
     this.classes = classes;
   }
 
-  /** Returns the message if {@code instruction} is one that {@link #mark} has added. */
-  static Optional<String> messageOf(AbstractInsnNode instruction) {
-    return instruction instanceof MethodInsnNode call
-            && call.owner.equals(MISSING)
-            && call.getPrevious() instanceof LdcInsnNode text
-        ? Optional.of((String) text.cst)
-        : Optional.empty();
+  /** Returns why {@link #mark} has made that instruction throw, if it has. */
+  Optional<LinkError> of(AbstractInsnNode instruction) {
+    return Optional.ofNullable(marked.get(instruction));
   }
 
   boolean hasRefused() {
-    return hasRefused;
+    return !marked.isEmpty();
   }
 
   boolean isMissing(String name) {
@@ -75,11 +71,11 @@ final class Refusals {
       method.exceptions.forEach(thrown -> noteClass(thrown, "java/lang/Exception"));
       method.tryCatchBlocks.forEach(block -> noteClass(block.type, "java/lang/Exception"));
       for (AbstractInsnNode instruction : method.instructions.toArray()) {
-        Optional<String> problem = problemOf(Classes.dotted(type.name), instruction);
+        Optional<LinkError> problem = problemOf(Classes.dotted(type.name), instruction);
         if (problem.isPresent()) {
-
+          marked.put(instruction, problem.get());
           InsnList refusal = new InsnList();
-          refusal.add(new LdcInsnNode(problem.get()));
+          refusal.add(new LdcInsnNode(problem.get().message()));
           refusal.add(
               new MethodInsnNode(Opcodes.INVOKESTATIC, MISSING, "refuse", "(Ljava/lang/String;)V"));
           if (instruction.getOpcode() == Opcodes.NEW) {
@@ -92,7 +88,6 @@ final class Refusals {
         }
       }
     }
-    hasRefused |= hasChanged;
     return hasChanged;
   }
 
@@ -115,23 +110,21 @@ final class Refusals {
     return files;
   }
 
-  private Optional<String> problemOf(String user, AbstractInsnNode instruction) {
+  private Optional<LinkError> problemOf(String user, AbstractInsnNode instruction) {
     if (instruction instanceof MethodInsnNode call) {
       noteType(Type.getType(call.desc));
       return ofMember(
+          Kind.METHOD,
           user,
           call.owner,
           !call.itf,
           () -> classes.links(call),
-          () ->
-              call.name.replace("<init>", "new")
-                  + Stream.of(Type.getArgumentTypes(call.desc))
-                      .map(Type::getClassName)
-                      .collect(joining(", ", "(", ")")));
+          () -> Linker.describe(call.name, call.desc));
     }
     if (instruction instanceof FieldInsnNode access) {
       noteType(Type.getType(access.desc));
-      return ofMember(user, access.owner, false, () -> classes.links(access), () -> access.name);
+      return ofMember(
+          Kind.FIELD, user, access.owner, false, () -> classes.links(access), () -> access.name);
     }
     if (instruction instanceof TypeInsnNode use) {
       noteType(Type.getObjectType(use.desc));
@@ -145,24 +138,32 @@ final class Refusals {
     return Optional.empty();
   }
 
-  private Optional<String> ofMember(
-      String user, String owner, boolean isClass, BooleanSupplier links, Supplier<String> member) {
+  private Optional<LinkError> ofMember(
+      Kind kind,
+      String user,
+      String owner,
+      boolean isClass,
+      BooleanSupplier links,
+      Supplier<String> member) {
     if (Calls.isStormOrKryo(owner)
         && classes.ofRuntime(owner).isPresent()
         && !links.getAsBoolean()) {
-      return Optional.of(Missing.ofMember(user, Classes.dotted(owner) + "." + member.get()));
+      String target = Classes.dotted(owner) + "." + member.get();
+      return Optional.of(new LinkError(kind, target, Missing.ofMember(user, target)));
     }
     return ofClass(user, owner, isClass);
   }
 
-  private Optional<String> ofClass(String user, String name, boolean isClass) {
+  private Optional<LinkError> ofClass(String user, String name, boolean isClass) {
     if (isClass) {
       noteClass(name, OBJECT);
     } else {
       noteType(Type.getObjectType(name));
     }
     return isMissing(name)
-        ? Optional.of(Missing.ofClass(user, Classes.dotted(name)))
+        ? Optional.of(
+            new LinkError(
+                Kind.CLASS, Classes.dotted(name), Missing.ofClass(user, Classes.dotted(name))))
         : Optional.empty();
   }
 

@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.partitioningBy;
 
 import dev.landfall.internal.legacy.OldAssigningEmitter;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -24,16 +25,9 @@ import org.objectweb.asm.tree.ClassNode;
 
 /** One pass over the user's jars, which works out the {@link Changes} to each. */
 final class Rewrite {
-  /** A class that has none of these in its bytes needs no closer look. */
-  private static final List<String> MARKS =
-      List.of(
-          "storm/",
-          ".storm.",
-          "storm.trident.",
-          "thrift7/",
-          "esotericsoftware/",
-          "Scheme",
-          Renaming.JSON_SIMPLE);
+  private static final List<String> STORM_MARKS = List.of("storm/", ".storm.", "storm.trident.");
+  private static final List<String> OTHER_MARKS =
+      List.of("thrift7/", "esotericsoftware/", Renaming.JSON_SIMPLE);
 
   private static final Pattern OLD_POM =
       Pattern.compile(
@@ -72,7 +66,7 @@ final class Rewrite {
   private final Renaming renaming;
   private boolean isOld;
 
-  Rewrite(Jars jars) {
+  Rewrite(Jars jars) throws IOException {
     classes = new Classes(jars);
     refusals = new Refusals(classes);
     renaming =
@@ -124,13 +118,20 @@ final class Rewrite {
             .flatMap(
                 entry -> {
                   byte[] bytes = Jars.read(jar, entry);
-                  return MARKS.stream().anyMatch(new String(bytes, ISO_8859_1)::contains)
+                  return needsCloserLook(new String(bytes, ISO_8859_1))
                       ? Classes.parse(bytes, 0)
                           .map(type -> new Candidate(own, entry.getName(), type))
                           .stream()
                       : Stream.empty();
                 })
             .toList());
+  }
+
+  /** Thrift's generated classes, which are many and large, have schemes of another kind. */
+  private static boolean needsCloserLook(String bytes) {
+    return (bytes.contains("storm") && STORM_MARKS.stream().anyMatch(bytes::contains))
+        || OTHER_MARKS.stream().anyMatch(bytes::contains)
+        || (bytes.contains("Scheme") && bytes.contains("deserialize"));
   }
 
   private void mend() {

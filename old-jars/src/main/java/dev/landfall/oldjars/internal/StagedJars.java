@@ -12,7 +12,6 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.jar.JarFile;
 import org.apache.storm.Config;
 
@@ -22,6 +21,7 @@ import org.apache.storm.Config;
  */
 public final class StagedJars {
   private final Rewrite rewrite;
+  private final Linker linker;
   private final List<Path> classPath = new ArrayList<>();
 
   /**
@@ -32,11 +32,11 @@ public final class StagedJars {
    */
   public StagedJars(List<Path> paths, Path folder) throws IOException {
     try {
-      // It stays open for firstMissing, as the class path's own jars do.
+      // It stays open for codeOf, as the class path's own jars do.
       Jars jars = new Jars(paths);
       rewrite = new Rewrite(jars);
+      linker = new Linker(rewrite.classes);
       stage(jars, folder);
-      rewrite.classes.launch();
       if (rewrite.usesJsonSimple() && !jars.has(Renaming.JSON_SIMPLE + "JSONValue.class")) {
         // Storm supplied it once, and its successor parses numbers into other types.
         classPath.add(
@@ -68,10 +68,11 @@ public final class StagedJars {
   }
 
   /**
-   * Returns why the topology cannot run, if its code can reach something that Storm has removed.
+   * Call it once the jars are on the class path. All results share caches, and so one thread at a
+   * time.
    */
-  public synchronized Optional<String> firstMissing(Submission submission) {
-    return Needs.firstMissing(submission, rewrite.classes, rewrite.refusals);
+  public TopologyCode codeOf(Submission submission, String mainClass) {
+    return new TopologyCode(submission, mainClass, linker, rewrite.refusals);
   }
 
   private void stage(Jars jars, Path folder) throws IOException {

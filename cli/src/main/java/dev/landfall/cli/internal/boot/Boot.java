@@ -50,6 +50,9 @@ public final class Boot {
 
   /** Adds a jar after Storm's own, where {@code storm} puts it. */
   public static void addToClassPath(Path jar) throws IOException {
+    if (jar.equals(home().resolve("lib/cli/landfall-cli.jar"))) {
+      return; // The rehearsal, which has no agent.
+    }
     try (JarFile file = new JarFile(jar.toFile())) {
       requireNonNull(instrumentation, "Start Landfall with bin/landfall")
           .appendToSystemClassLoaderSearch(file);

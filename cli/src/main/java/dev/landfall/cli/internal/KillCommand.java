@@ -1,0 +1,87 @@
+package dev.landfall.cli.internal;
+
+import dev.landfall.internal.launch.Engine;
+import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.List;
+import org.apache.storm.generated.KillOptions;
+import org.apache.storm.generated.Nimbus;
+import org.apache.storm.generated.NotAliveException;
+import org.apache.storm.generated.TopologySummary;
+import org.apache.storm.thrift.TException;
+import org.apache.storm.utils.Utils;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** {@code landfall kill}. */
+@Command(
+    name = "kill",
+    description =
+        "Deactivates topologies, lets pending trees finish, and returns when they have stopped.")
+final class KillCommand extends OnCluster {
+  private static final int MAX_UNANSWERED_POLLS = 25;
+
+  @Parameters(paramLabel = "NAME", arity = "1..*", description = "The topologies' names.")
+  List<String> names = new ArrayList<>();
+
+  @Mixin WaitOption wait = new WaitOption();
+
+  @Option(
+      names = {"-i", "--ignore-errors"},
+      description = "Goes on after a name that is not alive.")
+  boolean goesOn;
+
+  @Override
+  void run(Nimbus.Iface nimbus) throws TException {
+    KillOptions options = new KillOptions();
+    wait.seconds().ifPresent(options::set_wait_secs);
+    List<TopologySummary> killed = new ArrayList<>();
+    List<NotAliveException> errors = new ArrayList<>();
+    for (Iterator<String> each = names.iterator();
+        each.hasNext() && (goesOn || errors.isEmpty()); ) {
+      String name = each.next();
+      try {
+        killed.add(nimbus.getTopologySummaryByName(name));
+        nimbus.killTopologyWithOpts(name, options);
+      } catch (NotAliveException e) {
+        errors.add(e);
+      }
+    }
+    try {
+      for (TopologySummary each : killed) {
+        awaitEnd(nimbus, each, options);
+      }
+    } catch (Engine.Unanswered e) {
+      // A cluster in application mode ends with its job.
+      System.err.println("landfall: The cluster has taken the kill, and no longer answers.");
+    }
+    if (!errors.isEmpty()) {
+      throw errors.get(0);
+    }
+  }
+
+  private static void awaitEnd(Nimbus.Iface nimbus, TopologySummary killed, KillOptions options)
+      throws TException {
+    for (int failures = 0; ; Utils.sleep(200)) {
+      try {
+        TopologySummary now = nimbus.getTopologySummaryByName(killed.get_name());
+        if (!now.get_id().equals(killed.get_id())) {
+          return;
+        }
+        if (!now.get_status().equals("KILLED")) {
+          // A rebalance has put a new job in its place.
+          nimbus.killTopologyWithOpts(killed.get_name(), options);
+        }
+        failures = 0;
+      } catch (NotAliveException e) {
+        return;
+      } catch (Engine.Unanswered e) {
+        if (++failures > MAX_UNANSWERED_POLLS) {
+          throw e;
+        }
+      }
+    }
+  }
+}

@@ -1,0 +1,41 @@
+package dev.landfall.cli.internal;
+
+import dev.landfall.cli.internal.program.ConfOptions;
+import dev.landfall.cli.internal.program.Refusal;
+import java.io.IOException;
+import java.util.List;
+import java.util.concurrent.Callable;
+import org.apache.storm.generated.Nimbus;
+import org.apache.storm.generated.NotAliveException;
+import org.apache.storm.generated.TopologySummary;
+import org.apache.storm.thrift.TException;
+import org.apache.storm.utils.Utils;
+import picocli.CommandLine.Mixin;
+
+/** A command that gives its work to the Nimbus of a cluster. */
+abstract class OnCluster implements Callable<Integer> {
+  @Mixin ClusterOption cluster = new ClusterOption();
+  @Mixin ConfOptions conf = new ConfOptions();
+
+  abstract void run(Nimbus.Iface nimbus) throws TException;
+
+  @Override
+  public Integer call() throws IOException, TException {
+    conf.install();
+    Nimbus.Iface nimbus = cluster.connect(Utils.readStormConfig(), submission -> List.of());
+    try {
+      run(nimbus);
+      return 0;
+    } catch (NotAliveException e) {
+      throw notAlive(nimbus, e);
+    }
+  }
+
+  private static Refusal notAlive(Nimbus.Iface nimbus, NotAliveException e) throws TException {
+    return Refusal.failure(
+        "Topology %s. The cluster runs %s."
+            .formatted(
+                e.get_msg(),
+                nimbus.getTopologySummaries().stream().map(TopologySummary::get_name).toList()));
+  }
+}

@@ -1,0 +1,48 @@
+package dev.landfall.cli.internal.check;
+
+import dev.landfall.cli.internal.program.UserProgram;
+import dev.landfall.internal.plan.Plan;
+import dev.landfall.oldjars.internal.TopologyCode;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.TreeSet;
+import org.apache.storm.daemon.StormCommon;
+
+/** Everything that {@code check} has to say about one topology. */
+public final class Findings {
+  private Findings() {}
+
+  /** Returns them with the gravest first. It deserializes the components, but starts none. */
+  public static List<Finding> of(UserProgram program, Plan plan) {
+    List<Finding> all = new ArrayList<>();
+    List<Parts> components = new ArrayList<>();
+    for (String id :
+        new TreeSet<>(StormCommon.allComponents(plan.submission().userTopology()).keySet())) {
+      try {
+        components.add(Parts.of(plan.submission(), id));
+      } catch (Parts.Unreadable e) {
+        all.add(
+            Code.NOT_DESERIALIZABLE.at(
+                id,
+                "No task could be made from its serialized form: " + e.getCause() + ".",
+                "Make such fields transient, and set them in open or prepare."));
+      }
+    }
+    // A main that goes on submitting has its links checked under this lock.
+    synchronized (program) {
+      TopologyCode code = program.codeOf(plan.submission());
+      all.addAll(Links.of(code, plan.submission()));
+      all.addAll(Wiring.of(plan));
+      for (Parts parts : components) {
+        all.addAll(Replay.of(parts, plan, code));
+        all.addAll(MemoryState.of(parts, code));
+        all.addAll(Scripts.of(parts));
+      }
+    }
+    all.addAll(Supplies.of(program, plan, components));
+    all.addAll(SettingFindings.of(program.settingsOf(plan.submission())));
+    all.sort(Comparator.comparing(Finding::severity).reversed());
+    return List.copyOf(all);
+  }
+}

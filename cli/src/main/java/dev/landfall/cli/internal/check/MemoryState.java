@@ -1,0 +1,75 @@
+package dev.landfall.cli.internal.check;
+
+import dev.landfall.oldjars.internal.TopologyCode;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import org.apache.storm.Config;
+import org.apache.storm.coordination.BatchBoltExecutor;
+import org.apache.storm.state.InMemoryKeyValueStateProvider;
+import org.apache.storm.topology.StatefulBoltExecutor;
+import org.apache.storm.trident.planner.Node;
+import org.apache.storm.trident.planner.ProcessorNode;
+import org.apache.storm.trident.planner.SubtopologyBolt;
+import org.apache.storm.trident.testing.LRUMemoryMapState;
+import org.apache.storm.trident.testing.MemoryMapState;
+import org.apache.storm.trident.windowing.InMemoryWindowsStoreFactory;
+import org.apache.storm.trident.windowing.WindowTridentProcessor;
+
+/** The state that a bolt would leave behind on Storm, and lose at each restart. */
+final class MemoryState {
+  private static final String LOST = " It starts empty after the move, and whenever a JVM is lost.";
+
+  private MemoryState() {}
+
+  static List<Finding> of(Parts parts, TopologyCode code) {
+    List<Finding> findings = new ArrayList<>();
+    String inMemory = InMemoryKeyValueStateProvider.class.getName();
+    if (parts.has(StatefulBoltExecutor.class)
+        && inMemory.equals(parts.conf().getOrDefault(Config.TOPOLOGY_STATE_PROVIDER, inMemory))) {
+      findings.add(
+          Code.STATE_IN_MEMORY.at(
+              parts.id(),
+              "Its checkpointed state is only in memory." + LOST,
+              "Name a store, such as Redis, in topology.state.provider."));
+    }
+    if (parts.all(SubtopologyBolt.class).anyMatch(MemoryState::keepsInMemory)) {
+      findings.add(
+          Code.STATE_IN_MEMORY.at(
+              parts.id(),
+              "Its Trident state is only in memory." + LOST,
+              "Use a state factory that writes to a store."));
+    }
+    // A batch bolt's fields last only for its batch.
+    if (!parts.isSpout()
+        && !parts.has(SubtopologyBolt.class)
+        && !parts.has(BatchBoltExecutor.class)) {
+      List<String> fields = code.habits(parts.id()).filledFields();
+      if (!fields.isEmpty()) {
+        findings.add(
+            Code.STATE_IN_MEMORY.at(
+                parts.id(),
+                "It collects data in memory, in " + String.join(", ", fields) + "." + LOST,
+                "Unless that is a cache or a buffer of unacked tuples, keep it in a store."));
+      }
+    }
+    return findings;
+  }
+
+  /** The bolt also holds its neighbours' nodes, which it does not run. */
+  private static boolean keepsInMemory(SubtopologyBolt bolt) {
+    return Parts.field(SubtopologyBolt.class, "nodes", bolt) instanceof Set<?> nodes
+        && nodes.stream().map(Node.class::cast).anyMatch(MemoryState::keepsInMemory);
+  }
+
+  private static boolean keepsInMemory(Node node) {
+    if (node instanceof ProcessorNode step
+        && step.processor instanceof WindowTridentProcessor windows) {
+      return Parts.field(WindowTridentProcessor.class, "windowStoreFactory", windows)
+          instanceof InMemoryWindowsStoreFactory;
+    }
+    return node.stateInfo != null
+        && (node.stateInfo.spec.stateFactory instanceof MemoryMapState.Factory
+            || node.stateInfo.spec.stateFactory instanceof LRUMemoryMapState.Factory);
+  }
+}

@@ -1,0 +1,5 @@
+/** {@code landfall check}. */
+@NullMarked
+package dev.landfall.cli.internal.check;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,40 @@
+package dev.landfall.cli.internal.explain;
+
+import dev.landfall.internal.plan.Plan;
+import java.util.List;
+
+/** What is told of one topology, in any format. Members and links come upstream first. */
+record Explanation(Plan plan, List<Member> members, List<Link> links, List<KeyAnswer> keys) {
+  static List<Explanation> of(List<Plan> plans, List<KeyQuestion> questions) {
+    List<KeyAnswer> answers =
+        questions.stream().flatMap(question -> question.answer(plans).stream()).toList();
+    return plans.stream()
+        .map(
+            plan ->
+                new Explanation(
+                    plan,
+                    Member.allOf(plan),
+                    Link.allOf(plan),
+                    answers.stream().filter(answer -> answer.plan().equals(plan)).toList()))
+        .toList();
+  }
+
+  static Explanation of(Plan plan) {
+    return of(List.of(plan), List.of()).get(0);
+  }
+
+  String name() {
+    return plan.submission().name();
+  }
+
+  /** Counts what runs, and so leaves the ackers out. */
+  String size() {
+    List<Member> running = members.stream().filter(Member::runs).toList();
+    return String.join(
+        ", ",
+        Words.count(running.size(), "component"),
+        Words.count(running.stream().mapToInt(each -> each.tasks().size()).sum(), "task"),
+        Words.count(running.stream().mapToInt(each -> each.executors().size()).sum(), "executor"),
+        Words.count(plan.workerCount(), "worker"));
+  }
+}

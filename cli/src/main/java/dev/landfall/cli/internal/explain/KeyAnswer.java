@@ -1,0 +1,62 @@
+package dev.landfall.cli.internal.explain;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.landfall.internal.plan.Plan;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.IntStream;
+
+/**
+ * Where one subscription sends a key.
+ *
+ * @param tasks one for a fields grouping, and those that share the key for a partial key grouping
+ * @param otherReading the same for the typed values that assumed strings look like
+ */
+record KeyAnswer(
+    Plan plan,
+    String bolt,
+    Flow flow,
+    List<String> fields,
+    List<KeyValue> key,
+    List<Integer> tasks,
+    Optional<KeyAnswer> otherReading) {
+
+  String sentence() {
+    return "On stream \"%s\" of \"%s\", %s goes to %s of \"%s\".%s"
+        .formatted(
+            flow.stream().id(),
+            flow.stream().component(),
+            keyWords(),
+            taskWords(),
+            bolt,
+            otherReading
+                .map(
+                    other ->
+                        " Given as %s, it goes to %s.".formatted(other.typed(), other.taskWords()))
+                .orElse(""));
+  }
+
+  private String keyWords() {
+    return IntStream.range(0, key.size())
+        .mapToObj(
+            i ->
+                fields.get(i)
+                    + " = "
+                    + key.get(i).words()
+                    + (key.get(i).isAssumed() ? " (type assumed)" : ""))
+        .collect(joining(", "));
+  }
+
+  private String typed() {
+    return key.stream()
+        .map(each -> each.type() + ":" + each.text().replace(",", "\\,"))
+        .collect(joining(","));
+  }
+
+  private String taskWords() {
+    return tasks.stream()
+        .map(task -> "task " + task + " (worker " + plan.executorOf(task).worker() + ")")
+        .collect(joining(" or "));
+  }
+}

@@ -1,0 +1,91 @@
+package dev.landfall.cli.internal.explain;
+
+import static java.nio.file.StandardOpenOption.CREATE;
+import static java.nio.file.StandardOpenOption.WRITE;
+
+import dev.landfall.cli.internal.program.Inspection;
+import dev.landfall.cli.internal.program.Refusal;
+import dev.landfall.cli.internal.program.TopologyOptions;
+import dev.landfall.cli.internal.program.UserProgram;
+import dev.landfall.cli.internal.report.Printable;
+import dev.landfall.internal.launch.Launch;
+import java.io.IOException;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.FileSystemException;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The file of {@code --html}. It is written once, however many threads end the run. */
+public final class PageFile {
+  private final Path path;
+  private @Nullable Boolean isWritten;
+
+  private PageFile(Path path) {
+    this.path = path;
+  }
+
+  /** Refuses a file that cannot be written, and leaves any other as it is. */
+  public static PageFile check(Path path, TopologyOptions program) {
+    try {
+      if (program.names(path)) {
+        throw Refusal.usage(problem(path, "it is one of the topology's jars"));
+      }
+      boolean exists = Files.exists(path);
+      if (exists && !Files.isRegularFile(path)) {
+        throw Refusal.usage(
+            problem(path, Files.isDirectory(path) ? "it is a folder" : "it is not a plain file"));
+      }
+      Files.newByteChannel(path, CREATE, WRITE).close();
+      if (!exists) {
+        Files.delete(path.toRealPath());
+      }
+    } catch (IOException e) {
+      throw Refusal.usage(problem(path, reason(e)));
+    }
+    return new PageFile(path);
+  }
+
+  /** Writes the page with what has happened in a run. Returns false after printing why not. */
+  public synchronized boolean writeRun(UserProgram program, String engine, List<Launch> launches) {
+    if (isWritten == null) {
+      isWritten = false;
+      isWritten = save(launches.stream().map(each -> Section.of(program, engine, each)).toList());
+    }
+    return isWritten;
+  }
+
+  boolean write(Inspection inspection, List<Explanation> topologies) {
+    return save(topologies.stream().map(each -> Section.of(inspection, each)).toList());
+  }
+
+  private boolean save(List<Section> sections) {
+    try {
+      Files.writeString(path, Page.of(sections));
+    } catch (IOException e) {
+      Refusal.failure(problem(path, reason(e))).print();
+      return false;
+    }
+    System.err.println("landfall: wrote " + Printable.of(path.toString()));
+    return true;
+  }
+
+  private static String problem(Path path, String reason) {
+    return Printable.of(
+        "Cannot write the page to %s: %s. Give --html another file."
+            .formatted(path.toAbsolutePath(), reason));
+  }
+
+  private static String reason(IOException e) {
+    if (e instanceof NoSuchFileException) {
+      return "its folder does not exist";
+    }
+    if (e instanceof AccessDeniedException) {
+      return "permission denied";
+    }
+    return String.valueOf(
+        e instanceof FileSystemException named ? named.getReason() : e.getMessage());
+  }
+}

@@ -1,0 +1,46 @@
+package dev.landfall.cli.internal.program;
+
+import java.util.Arrays;
+import java.util.concurrent.CompletableFuture;
+
+/** Ends the process with the command's status, whatever the user's {@code main} has asked for. */
+public final class Exit {
+  private static final CompletableFuture<Integer> STATUS = new CompletableFuture<>();
+
+  private Exit() {}
+
+  public static void with(int status) {
+    Scratch.remove();
+    STATUS.complete(status);
+    System.exit(status);
+  }
+
+  /**
+   * Makes a {@code System.exit} wait for the command, though not a signal. The result completes
+   * when one has been called.
+   */
+  public static CompletableFuture<?> hold() {
+    CompletableFuture<Boolean> called = new CompletableFuture<>();
+    Runtime.getRuntime()
+        .addShutdownHook(
+            new Thread(
+                () -> {
+                  if (STATUS.isDone() || isCalled()) {
+                    called.complete(true);
+                    Runtime.getRuntime().halt(STATUS.join());
+                  }
+                  Scratch.remove();
+                }));
+    return called;
+  }
+
+  /** A signal starts the shutdown without passing through {@code Runtime}. */
+  private static boolean isCalled() {
+    return Thread.getAllStackTraces().values().stream()
+        .flatMap(Arrays::stream)
+        .anyMatch(
+            frame ->
+                frame.getClassName().equals(Runtime.class.getName())
+                    && frame.getMethodName().equals("exit"));
+  }
+}

@@ -1,0 +1,196 @@
+package dev.landfall.cli.internal.program;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.landfall.internal.legacy.OldNames;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.StringReader;
+import java.net.URL;
+import java.net.URLDecoder;
+import java.net.URLEncoder;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import org.apache.storm.shade.org.yaml.snakeyaml.DumperOptions;
+import org.apache.storm.shade.org.yaml.snakeyaml.LoaderOptions;
+import org.apache.storm.shade.org.yaml.snakeyaml.Yaml;
+import org.apache.storm.shade.org.yaml.snakeyaml.constructor.SafeConstructor;
+import org.apache.storm.shade.org.yaml.snakeyaml.error.MarkedYAMLException;
+import org.apache.storm.shade.org.yaml.snakeyaml.error.YAMLException;
+import org.apache.storm.shade.org.yaml.snakeyaml.nodes.MappingNode;
+import org.apache.storm.shade.org.yaml.snakeyaml.nodes.ScalarNode;
+import org.apache.storm.utils.Utils;
+import org.apache.storm.validation.ConfigValidation;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Hands storm.yaml and the {@code -c} options to Storm's own loader, and explains what it refuses.
+ * That loader runs as {@link Utils} is initialized, where a fault cannot be caught and undone, so
+ * Storm's parser gets the file first.
+ */
+final class StormConf {
+  private static final String FILE_PROPERTY = "storm.conf.file";
+
+  private final String source;
+  private final String text;
+  private final Map<String, Object> settings;
+
+  private StormConf(String source, String text) {
+    this.source = source;
+    this.text = text;
+    settings = parse();
+  }
+
+  /**
+   * Returns the keys that the user has set.
+   *
+   * @param folder takes a copy of the file if it is not ASCII, or has class names from before Storm
+   *     1
+   */
+  static Set<String> install(@Nullable String configFile, List<String> overrides, Path folder)
+      throws IOException {
+    for (String override : overrides) {
+      if (override.indexOf('=') < 1) {
+        throw Refusal.usage(
+            "The option -c " + override + " has no value. Write it as -c key=value.");
+      }
+    }
+    StormConf file = read(configFile);
+    Map<String, Object> renamed = OldNames.inConf(file.settings);
+    // Storm decodes by the locale, so all but ASCII is escaped for it.
+    if (!renamed.equals(file.settings)
+        || !StandardCharsets.US_ASCII.newEncoder().canEncode(file.text)) {
+      DumperOptions ascii = new DumperOptions();
+      ascii.setAllowUnicode(false);
+      System.setProperty(
+          FILE_PROPERTY,
+          renamed.isEmpty()
+              ? "defaults.yaml"
+              : Files.writeString(folder.resolve("storm.yaml"), new Yaml(ascii).dump(renamed))
+                  .toString());
+    } else if (configFile != null) {
+      // Storm refuses a --config file that has no settings, but not such a storm.yaml.
+      System.setProperty(FILE_PROPERTY, file.settings.isEmpty() ? "defaults.yaml" : configFile);
+    }
+    System.setProperty(
+        "storm.options",
+        overrides.stream()
+            .map(each -> URLEncoder.encode(each, UTF_8))
+            .collect(Collectors.joining(",")));
+    Map<String, Object> options = Utils.readCommandLineOpts();
+    Map<String, Object> defaults = Utils.readDefaultConfig();
+    options.forEach((key, value) -> check(defaults, key, value, () -> "The option -c " + key));
+    renamed.forEach(
+        (key, value) -> {
+          if (!options.containsKey(key)) {
+            check(
+                defaults,
+                key,
+                value,
+                () -> "%s, line %d,".formatted(file.source, file.lineOf(key)));
+          }
+        });
+    return Utils.merge(file.settings, options).keySet();
+  }
+
+  /** Looks where Storm does: on the class path, and then in the file system. */
+  private static StormConf read(@Nullable String configFile) throws IOException {
+    String name = configFile != null ? configFile : "storm.yaml";
+    List<URL> found =
+        Collections.list(ClassLoader.getSystemResources(name)).stream().distinct().toList();
+    if (found.size() > 1) {
+      throw Refusal.usage(
+          "Storm needs one %s, but the class path has %s. Remove all but one, or name another file with --config."
+              .formatted(name, found));
+    }
+    if (found.isEmpty() && !Files.isRegularFile(Path.of(name))) {
+      if (configFile != null) {
+        throw Refusal.usage(
+            "There is no file " + name + ". Give --config the path of a storm.yaml.");
+      }
+      return new StormConf(name, "");
+    }
+    try (InputStream in =
+        found.isEmpty() ? Files.newInputStream(Path.of(name)) : found.get(0).openStream()) {
+      return new StormConf(
+          found.isEmpty() ? name : URLDecoder.decode(found.get(0).getPath(), UTF_8),
+          new String(in.readAllBytes(), UTF_8));
+    } catch (IOException e) {
+      throw Refusal.usage("%s cannot be read (%s). Check its permissions.".formatted(name, e));
+    }
+  }
+
+  private Map<String, Object> parse() {
+    try {
+      Object document = parser().load(text);
+      if (document != null && !(document instanceof Map)) {
+        throw Refusal.usage(
+            "%s, line %d, is not a map of settings. Write one 'key: value' on each line, with a space after the colon."
+                .formatted(
+                    source, parser().compose(new StringReader(text)).getStartMark().getLine() + 1));
+      }
+      Map<String, Object> parsed = new LinkedHashMap<>();
+      if (document instanceof Map<?, ?> map) {
+        map.forEach((key, value) -> parsed.put(String.valueOf(key), value));
+      }
+      return parsed;
+    } catch (MarkedYAMLException e) {
+      // The parser notices an unclosed bracket or quote only lines later.
+      String opened =
+          e.getContextMark() == null
+              ? ""
+              : " " + e.getContext() + " from line " + (e.getContextMark().getLine() + 1);
+      throw Refusal.usage(
+          "%s, line %d, is not valid YAML: %s%s. Correct the file."
+              .formatted(source, e.getProblemMark().getLine() + 1, e.getProblem(), opened));
+    } catch (YAMLException e) {
+      throw Refusal.usage(
+          "%s cannot be read: %s. Save it as UTF-8.".formatted(source, e.getMessage()));
+    }
+  }
+
+  /**
+   * Of a repeated key the last counts. One that a merge brought in is put down to the first line.
+   */
+  private int lineOf(String key) {
+    return ((MappingNode) parser().compose(new StringReader(text)))
+            .getValue().stream()
+                .map(entry -> entry.getKeyNode())
+                .filter(node -> node instanceof ScalarNode scalar && scalar.getValue().equals(key))
+                .mapToInt(node -> node.getStartMark().getLine())
+                .max()
+                .orElse(0)
+        + 1;
+  }
+
+  private static void check(
+      Map<String, Object> defaults, String key, @Nullable Object value, Supplier<String> place) {
+    Map<String, Object> alone = new HashMap<>(defaults);
+    alone.put(key, value);
+    try {
+      ConfigValidation.validateTopoConf(alone);
+    } catch (IllegalArgumentException | ClassCastException e) {
+      boolean isQuoted = value instanceof String word && word.matches("-?[\\d.]+|true|false");
+      throw Refusal.usage(
+          "%s has a value for %s that Storm refuses: %s. %s"
+              .formatted(
+                  place.get(),
+                  key,
+                  e.getMessage(),
+                  isQuoted ? "Remove the quotes around it." : "Correct it."));
+    }
+  }
+
+  private static Yaml parser() {
+    return new Yaml(new SafeConstructor(new LoaderOptions()));
+  }
+}

@@ -1,0 +1,7 @@
+package dev.landfall.cli.internal.report;
+
+/** The values of {@code --format}. */
+public enum Format {
+  TEXT,
+  JSON
+}

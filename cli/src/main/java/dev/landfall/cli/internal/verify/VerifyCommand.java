@@ -1,0 +1,206 @@
+package dev.landfall.cli.internal.verify;
+
+import dev.landfall.cli.internal.program.Engines;
+import dev.landfall.cli.internal.program.Inspection;
+import dev.landfall.cli.internal.program.LocalOptions;
+import dev.landfall.cli.internal.program.Refusal;
+import dev.landfall.cli.internal.report.Format;
+import dev.landfall.cli.internal.report.Printable;
+import dev.landfall.cli.internal.verify.cast.Cast;
+import dev.landfall.cli.internal.verify.recording.Recording;
+import dev.landfall.cli.internal.verify.recording.RecordingFile;
+import dev.landfall.cli.internal.verify.trial.Trial;
+import dev.landfall.internal.launch.Engine;
+import dev.landfall.internal.plan.Plan;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.Callable;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+/** {@code landfall verify}. */
+@Command(
+    name = "verify",
+    sortOptions = false,
+    description = {
+      "Runs a jar's main, and compares its topologies on real Storm and on Landfall.",
+      "It records the spouts once, without acking them, and replays that on both. The bolts really run, unless they are stubbed. --engine takes a list, as in flink,beam. The exit status is 0 only if all is equal."
+    })
+public final class VerifyCommand implements Callable<Integer> {
+  private static final int TUPLES = 500;
+  private static final int MAX_TUPLES = 100_000;
+  private static final int SECONDS = 5;
+  private static final int MAX_SECONDS = 3600;
+  private static final Duration QUIET = Duration.ofSeconds(2);
+
+  @Mixin LocalOptions options = new LocalOptions();
+
+  @Option(
+      names = "--tuples",
+      paramLabel = "N",
+      description = "Records at most so many from each spout (default: " + TUPLES + ").")
+  @Nullable Integer tuples;
+
+  @Option(
+      names = "--seconds",
+      paramLabel = "N",
+      description = "Records for at most so long (default: " + SECONDS + ").")
+  @Nullable Integer seconds;
+
+  @Option(names = "--record", paramLabel = "FILE", description = "Keeps the recording there.")
+  @Nullable Path recordTo;
+
+  @Option(
+      names = "--replay",
+      paramLabel = "FILE",
+      description = "Uses that recording, and opens no spout.")
+  @Nullable Path replayFrom;
+
+  @Option(
+      names = "--stub",
+      paramLabel = "COMPONENT",
+      description = "Replaces a bolt with a counter, or silences a spout. May be repeated.")
+  Set<String> stubs = new LinkedHashSet<>();
+
+  @Option(names = "--format", paramLabel = "FORMAT", description = "text (the default) or json.")
+  Format format = Format.TEXT;
+
+  @Override
+  public Integer call() throws IOException, InterruptedException {
+    Report report;
+    try {
+      report = verify();
+    } catch (Refusal | Engine.Refusal refusal) {
+      if (refusal instanceof Refusal own && own.status() != Refusal.FAILED) {
+        throw own; // Wrong usage says nothing about the program.
+      }
+      report = new Report(List.of(), List.of(String.valueOf(refusal.getMessage())), List.of());
+    }
+    Inspection.standardOutput()
+        .print(format == Format.JSON ? JsonReport.of(report) : TextReport.of(report));
+    return report.verdict() == Report.Verdict.EQUAL ? 0 : Refusal.FAILED;
+  }
+
+  private Report verify() throws IOException, InterruptedException {
+    Trial.Bounds bounds = bounds();
+    if (recordTo != null) {
+      RecordingFile.requireWritable(recordTo);
+    }
+    Optional<Recording> kept =
+        replayFrom == null ? Optional.empty() : Optional.of(RecordingFile.read(replayFrom));
+    Inspection inspection = Inspection.of(options);
+    List<String> engines =
+        Stream.of(options.engine().split(",", -1)).map(Engines::require).distinct().toList();
+    inspection.plans().forEach(plan -> inspection.program().checkLinks(plan.submission()));
+    List<Cast> casts = casts(inspection.plans());
+    Verification verification =
+        new Verification(
+            casts, new Trials(inspection.program().classPath(), options.showsEngineLog()), bounds);
+    if (inspection.isMainRunning()) {
+      verification.addNote(Inspection.STILL_RUNNING);
+    }
+    if (inspection.printFailure()) {
+      verification.addGap(
+          inspection.program().name()
+              + ".main has failed, as standard error shows. Mend that first.");
+    } else {
+      requireKnownStubs(casts);
+    }
+    kept.ifPresent(recording -> verification.requireFit(recording, String.valueOf(replayFrom)));
+
+    Optional<Recording> recording = Optional.empty();
+    if (!casts.isEmpty() && verification.isSafe(kept.isEmpty())) {
+      announce(casts, bounds);
+      recording = kept.isPresent() ? kept : verification.record();
+    }
+    if (recordTo != null && recording.isPresent()) {
+      RecordingFile.write(recording.get(), recordTo);
+    }
+    return recording.isPresent()
+        ? verification.compare(recording.get(), engines)
+        : verification.report();
+  }
+
+  private Trial.Bounds bounds() {
+    if (replayFrom != null && (recordTo != null || tuples != null || seconds != null)) {
+      throw Refusal.usage(
+          "--replay records nothing. Leave out --record, --tuples and --seconds, or leave out --replay.");
+    }
+    return new Trial.Bounds(
+        within("--tuples", tuples != null ? tuples : TUPLES, MAX_TUPLES),
+        Duration.ofSeconds(within("--seconds", seconds != null ? seconds : SECONDS, MAX_SECONDS)),
+        options.ttl(QUIET).compareTo(QUIET) > 0 ? options.ttl(QUIET) : QUIET);
+  }
+
+  private static int within(String option, int value, int most) {
+    if (value < 1 || value > most) {
+      throw Refusal.usage(
+          "%s is %d. Give it a number from 1 to %d.".formatted(option, value, most));
+    }
+    return value;
+  }
+
+  /** They all run at once, though main may have killed one to submit another of its name. */
+  private List<Cast> casts(List<Plan> plans) {
+    List<Cast> casts = new ArrayList<>();
+    for (Plan plan : plans) {
+      String name = plan.submission().name();
+      boolean isTaken = casts.stream().anyMatch(cast -> cast.name().equals(name));
+      casts.add(
+          new Cast(casts.size(), isTaken ? name + "-" + (casts.size() + 1) : name, plan, stubs));
+    }
+    return casts;
+  }
+
+  private void requireKnownStubs(List<Cast> casts) {
+    List<String> known =
+        casts.stream().flatMap(cast -> cast.stubbable().stream()).distinct().toList();
+    for (String stub : stubs) {
+      if (!known.contains(stub)) {
+        throw Refusal.usage(
+            "There is no component \"%s\" to stub. Choose among %s.".formatted(stub, known));
+      }
+    }
+  }
+
+  private void announce(List<Cast> casts, Trial.Bounds bounds) {
+    for (Cast cast : casts) {
+      if (replayFrom == null && !cast.recorded().isEmpty()) {
+        say(
+            "\"%s\": these spouts will be recorded, for %d tuples each or %d s, and never acked: %s"
+                .formatted(
+                    cast.name(),
+                    bounds.tuples(),
+                    bounds.time().toSeconds(),
+                    String.join(", ", cast.recorded())));
+      }
+      say(
+          "\"%s\": these bolts will really run, once in each replay: %s"
+              .formatted(
+                  cast.name(),
+                  cast.running().isEmpty() ? "none" : String.join(", ", cast.running())));
+    }
+    say(
+        "warning: a bolt that writes somewhere will write there. --stub replaces it with a counter");
+    if (replayFrom == null) {
+      say(
+          "warning: a spout that commits or deletes what it reads is not safe to record. Ctrl-C stops this");
+    }
+    if (options.namesZooKeeper()) {
+      say("--local-zookeeper is not used: each run gets a fresh ZooKeeper");
+    }
+  }
+
+  private static void say(String line) {
+    System.err.println("landfall: " + Printable.of(line));
+  }
+}

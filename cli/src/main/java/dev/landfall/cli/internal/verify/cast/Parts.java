@@ -1,0 +1,58 @@
+package dev.landfall.cli.internal.verify.cast;
+
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.ObjectOutputStream;
+import java.io.UncheckedIOException;
+import java.lang.reflect.Field;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.UnaryOperator;
+
+/** Reaches the objects inside a component, which Trident and Storm's wrappers keep private. */
+final class Parts {
+  private Parts() {}
+
+  /** Returns every object that is serialized with {@code whole}. */
+  static List<Object> of(Object whole) {
+    List<Object> parts = new ArrayList<>();
+    serialize(
+        whole,
+        part -> {
+          parts.add(part);
+          return part;
+        });
+    return parts;
+  }
+
+  static byte[] serialize(Object whole, UnaryOperator<Object> replacement) {
+    ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+    try (var out =
+        new ObjectOutputStream(bytes) {
+          {
+            enableReplaceObject(true);
+          }
+
+          @Override
+          protected Object replaceObject(Object part) {
+            return replacement.apply(part);
+          }
+        }) {
+      out.writeObject(whole);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+    return bytes.toByteArray();
+  }
+
+  /** Reads a field of one of Storm's classes. */
+  static <T> Object field(Class<T> type, T owner, String name) {
+    try {
+      Field field = type.getDeclaredField(name);
+      field.setAccessible(true);
+      return field.get(owner);
+    } catch (ReflectiveOperationException e) {
+      throw new LinkageError("Storm's " + type.getName() + " has changed", e);
+    }
+  }
+}

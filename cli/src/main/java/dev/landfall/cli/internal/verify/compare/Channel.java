@@ -1,0 +1,32 @@
+package dev.landfall.cli.internal.verify.compare;
+
+import dev.landfall.cli.internal.verify.trial.Delivery;
+import java.util.List;
+
+/**
+ * One stream on its way to one bolt. If {@code to} is empty, it has no subscriber, or is a spout's
+ * acks and fails.
+ *
+ * @param precision the closest that its routing, and that above it, allows
+ * @param isClocked whether the sender gets ticks or has a window of time
+ */
+public record Channel(
+    String from,
+    String stream,
+    String to,
+    String grouping,
+    Precision precision,
+    boolean isClocked) {
+
+  static List<String> keyOf(Delivery delivery) {
+    return List.of(delivery.from(), delivery.stream(), delivery.to());
+  }
+
+  List<String> key() {
+    return List.of(from, stream, to);
+  }
+
+  public boolean isOutcomes() {
+    return stream.equals(Delivery.OUTCOMES);
+  }
+}

@@ -1,0 +1,116 @@
+package dev.landfall.cli.internal.verify.compare;
+
+import dev.landfall.cli.internal.verify.compare.Row.Result;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Holds one engine's run of a topology to Storm's. */
+public final class Comparison {
+  private final Trace storm;
+  private final Trace again;
+  private final Trace engine;
+
+  /** For each component whose input is undecided, the component that made it so. */
+  private final Map<String, String> causes = new HashMap<>();
+
+  private Comparison(Trace storm, Trace again, Trace engine) {
+    this.storm = storm;
+    this.again = again;
+    this.engine = engine;
+  }
+
+  /**
+   * Returns a row for each channel that is worth one.
+   *
+   * @param channels with causes before their effects
+   * @param again a second run on Storm, or the first if there was none
+   */
+  public static List<Row> of(List<Channel> channels, Trace storm, Trace again, Trace engine) {
+    Comparison comparison = new Comparison(storm, again, engine);
+    List<Row> rows = new ArrayList<>();
+    for (Channel channel : channels) {
+      Row row = comparison.compare(channel);
+      comparison.passOn(row);
+      // Most components declare streams that they never use, and not all spouts ask for acks.
+      if (row.result() != Result.NO_TUPLES || !channel.to().isEmpty()) {
+        rows.add(row);
+      }
+    }
+    return rows;
+  }
+
+  private void passOn(Row row) {
+    Channel channel = row.channel();
+    String cause = causes.get(channel.from());
+    if (cause != null || row.isUndecided()) {
+      causes.putIfAbsent(channel.to(), cause != null ? cause : channel.from());
+    }
+  }
+
+  private Row compare(Channel channel) {
+    Precision precision = channel.precision();
+    // A component with threads of its own may keep no order, and be the same in all else.
+    if (precision == Precision.IN_ORDER
+        && storm.differenceOf(again, channel, precision).isPresent()) {
+      precision = Precision.BY_TASK;
+    }
+    Difference onStorm = storm.differenceOf(again, channel, precision).orElse(null);
+    Difference onEngine = storm.differenceOf(engine, channel, precision).orElse(null);
+    String cause =
+        channel.isOutcomes()
+            ? causes.values().stream().sorted().findFirst().orElse(null)
+            : causes.get(channel.from());
+
+    Optional<String> opaque = storm.opaque(channel);
+    if (opaque.isPresent()) {
+      return undecided(
+          channel,
+          "a value in %s has no content that can be read. Emit its content in its place."
+              .formatted(opaque.get().substring(1)));
+    } else if (onStorm == null && onEngine == null) {
+      return row(
+          channel, precision, storm.size(channel) == 0 ? Result.NO_TUPLES : Result.EQUAL, null);
+    } else if (cause != null) {
+      return undecided(channel, "it depends on what \"" + cause + "\" emits.");
+    } else if (storm.isKeyedByIdentity(channel)
+        && storm.differenceOf(engine, channel, Precision.TOTALS).isEmpty()) {
+      return undecided(
+          channel,
+          "its totals are equal, but its key holds an enum, or an object without hashCode, which each JVM sends to another task. Storm's workers disagree too. Group by its name.");
+    } else if (onStorm != null) {
+      return row(channel, precision, Result.NOT_DETERMINISTIC, onStorm);
+    } else if (onEngine != null
+        && onEngine.kind() != Difference.Kind.MISROUTED
+        && isTimed(channel)) {
+      return undecided(
+          channel,
+          "it differs, but what \"" + channel.from() + "\" emits may depend on the clock.");
+    }
+    return row(channel, precision, Result.DIFFERENT, onEngine);
+  }
+
+  private boolean isTimed(Channel channel) {
+    return channel.isClocked() || storm.isRestless();
+  }
+
+  private Row row(
+      Channel channel, Precision precision, Result result, @Nullable Difference difference) {
+    return new Row(
+        channel, precision, storm.size(channel), engine.size(channel), result, difference, null);
+  }
+
+  private Row undecided(Channel channel, String reason) {
+    return new Row(
+        channel,
+        channel.precision(),
+        storm.size(channel),
+        engine.size(channel),
+        Result.NOT_COMPARED,
+        null,
+        reason);
+  }
+}

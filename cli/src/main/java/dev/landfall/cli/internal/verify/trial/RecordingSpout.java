@@ -1,0 +1,98 @@
+package dev.landfall.cli.internal.verify.trial;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.List;
+import java.util.Map;
+import org.apache.storm.Thrift;
+import org.apache.storm.generated.ComponentObject;
+import org.apache.storm.spout.ISpout;
+import org.apache.storm.spout.ISpoutOutputCollector;
+import org.apache.storm.spout.ShellSpout;
+import org.apache.storm.spout.SpoutOutputCollector;
+import org.apache.storm.task.TopologyContext;
+import org.apache.storm.topology.OutputFieldsDeclarer;
+import org.apache.storm.topology.base.BaseRichSpout;
+import org.apache.storm.utils.Utils;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Runs the user's spout and records it. The spout hears no ack, fail, deactivate or close, so it
+ * has no cause to commit.
+ */
+public final class RecordingSpout extends BaseRichSpout {
+  private static final long serialVersionUID = 1L;
+
+  /** In Thrift, as Java cannot serialize that union. */
+  private final byte[] original;
+
+  private transient @Nullable ISpout spout;
+  private transient @Nullable Tape tape;
+
+  public RecordingSpout(ComponentObject original) {
+    this.original = Utils.thriftSerialize(original);
+  }
+
+  @Override
+  public void open(Map<String, Object> conf, TopologyContext context, SpoutOutputCollector out) {
+    tape = new Tape(conf, context);
+    spout = instantiate(Utils.thriftDeserialize(ComponentObject.class, original));
+    spout.open(conf, context, new SpoutOutputCollector(new Recorder(tape, out)));
+  }
+
+  @Override
+  public void activate() {
+    requireNonNull(spout).activate();
+    Stage.current().started();
+  }
+
+  @Override
+  public void nextTuple() {
+    if (!requireNonNull(tape).finishIfFull()) {
+      requireNonNull(spout).nextTuple();
+    }
+  }
+
+  /** The topology keeps the original's streams. */
+  @Override
+  public void declareOutputFields(OutputFieldsDeclarer declarer) {}
+
+  private static ISpout instantiate(ComponentObject original) {
+    return switch (original.getSetField()) {
+      case SERIALIZED_JAVA -> Utils.javaDeserialize(original.get_serialized_java(), ISpout.class);
+      case JAVA_OBJECT -> (ISpout) Thrift.instantiateJavaObject(original.get_java_object());
+      case SHELL -> new ShellSpout(original.get_shell());
+    };
+  }
+
+  private record Recorder(Tape tape, SpoutOutputCollector out) implements ISpoutOutputCollector {
+    /** Passes it on without its id, only so that the spout gets real task ids back. */
+    @Override
+    public List<Integer> emit(String stream, List<Object> values, @Nullable Object id) {
+      if (tape.hasRoom()) {
+        tape.add(stream, null, id != null, 0, values);
+      }
+      return out.emit(stream, values);
+    }
+
+    @Override
+    public void emitDirect(int task, String stream, List<Object> values, @Nullable Object id) {
+      if (tape.hasRoom()) {
+        tape.add(stream, task, id != null, 0, values);
+      }
+    }
+
+    @Override
+    public long getPendingCount() {
+      return 0;
+    }
+
+    @Override
+    public void flush() {}
+
+    @Override
+    public void reportError(Throwable error) {
+      out.reportError(error);
+    }
+  }
+}

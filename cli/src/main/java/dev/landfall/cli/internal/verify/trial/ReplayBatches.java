@@ -1,0 +1,58 @@
+package dev.landfall.cli.internal.verify.trial;
+
+import dev.landfall.cli.internal.verify.recording.Emission;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.apache.storm.task.TopologyContext;
+import org.apache.storm.trident.operation.TridentCollector;
+import org.apache.storm.trident.topology.TransactionAttempt;
+
+/** Emits the recorded batches under their own transaction ids, again if Trident asks again. */
+public final class ReplayBatches extends Batches {
+  private static final long serialVersionUID = 1L;
+
+  private final long lastBatch;
+
+  public ReplayBatches(long lastBatch, Set<String> stubbedStateIds) {
+    super(stubbedStateIds);
+    this.lastBatch = lastBatch;
+  }
+
+  @Override
+  GatedCoordinator coordinator(String stateId, Map<String, Object> conf, TopologyContext context) {
+    return new GatedCoordinator() {
+      @Override
+      boolean hasBatch(long txid) {
+        return txid <= lastBatch;
+      }
+    };
+  }
+
+  @Override
+  IdleEmitter emitter(String stateId, Map<String, Object> conf, TopologyContext context) {
+    Track track = new Track(conf, context);
+    Map<Long, List<Emission>> batches =
+        track.emissions().stream().collect(Collectors.groupingBy(Emission::batch));
+    Stage.current().started();
+    if (lastBatch == 0) {
+      Stage.current().finished();
+    }
+    return new IdleEmitter() {
+      @Override
+      public void emitBatch(TransactionAttempt attempt, Object metadata, TridentCollector out) {
+        batches
+            .getOrDefault(attempt.getTransactionId(), List.of())
+            .forEach(each -> out.emit(track.valuesOf(each)));
+      }
+
+      @Override
+      public void success(TransactionAttempt attempt) {
+        if (attempt.getTransactionId() == lastBatch) {
+          Stage.current().finished();
+        }
+      }
+    };
+  }
+}

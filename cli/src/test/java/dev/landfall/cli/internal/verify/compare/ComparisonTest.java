@@ -1,0 +1,134 @@
+package dev.landfall.cli.internal.verify.compare;
+
+import static dev.landfall.cli.internal.verify.compare.Precision.BY_TASK;
+import static dev.landfall.cli.internal.verify.compare.Precision.IN_ORDER;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.landfall.cli.internal.verify.compare.Row.Result;
+import dev.landfall.cli.internal.verify.trial.Delivery;
+import dev.landfall.cli.internal.verify.trial.Outcome;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class ComparisonTest {
+  /**
+   * Each tuple is its sender, its value and its task, as in "ax1". The receiver is the next letter.
+   */
+  private static List<Delivery> deliveries(String tuples) {
+    return Stream.of(tuples.split(" ", -1))
+        .map(
+            tuple ->
+                new Delivery(
+                    0,
+                    tuple.substring(0, 1),
+                    "default",
+                    Character.toString(tuple.charAt(0) + 1),
+                    9,
+                    tuple.charAt(2) - '0',
+                    tuple.substring(1, 2)))
+        .toList();
+  }
+
+  private static Trace trace(String tuples) {
+    return trace(tuples, tuples, List.of());
+  }
+
+  private static Trace trace(String sent, String executed, List<Delivery> keyedByIdentity) {
+    return new Trace(
+        new Outcome(
+            List.of(), deliveries(sent), deliveries(executed), keyedByIdentity, null, false),
+        0);
+  }
+
+  private static Row compare(Trace storm, Trace engine) {
+    return Comparison.of(List.of(from('a', BY_TASK, false)), storm, storm, engine).get(0);
+  }
+
+  @Test
+  void aTupleMustBeTheSameBothAsSentAndAsExecuted() {
+    assertThat(compare(trace("ax1"), trace("ay1", "ax1", List.of())).result())
+        .isEqualTo(Result.DIFFERENT);
+    assertThat(compare(trace("ax1"), trace("ax1", "ax2", List.of())).result())
+        .isEqualTo(Result.DIFFERENT);
+  }
+
+  @Test
+  void aKeyThatHashesByIdentityExcusesAnotherTaskButNoOtherValues() {
+    Trace storm = trace("ax1", "ax1", deliveries("ax1"));
+
+    assertThat(compare(storm, trace("ax2")).reason()).contains("enum");
+    assertThat(compare(storm, trace("ay2")).result()).isEqualTo(Result.DIFFERENT);
+  }
+
+  private static Channel from(char sender, Precision precision, boolean isClocked) {
+    return new Channel(
+        "" + sender, "default", Character.toString(sender + 1), "fields", precision, isClocked);
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    // precision, Storm, Storm again, engine
+    "IN_ORDER, ax1 ay2,     ax1 ay2,     ay2 ax1,     EQUAL,",
+    "IN_ORDER, ax1 ay1,     ax1 ay1,     ay1 ax1,     DIFFERENT, REORDERED",
+    "IN_ORDER, ax1 ay1,     ay1 ax1,     ay1 ax1,     EQUAL,",
+    "BY_TASK,  ax1 ay1,     ax1 ay1,     ay1 ax1,     EQUAL,",
+    "BY_TASK,  ax1 ay1,     ax1 ay1,     ax1 ay2,     DIFFERENT, MISROUTED",
+    "BY_TASK,  ax1,         ax2,         ax1,         NOT_DETERMINISTIC, MISROUTED",
+    "TOTALS,   ax1 ay1,     ax2 ay2,     ax1 ay2,     EQUAL,",
+    "TOTALS,   ax1 ax1 ay1, ax1 ax1 ay1, ax1 ay1,     DIFFERENT, MISSING",
+    "TOTALS,   ax1 ay1,     ax1 ay1,     ax1 ax1 ay1, DIFFERENT, EXTRA",
+    "TOTALS,   ax1,         ax1,         az1,         DIFFERENT, CHANGED",
+    "TOTALS,   ax1,         ay1,         az1,         NOT_DETERMINISTIC, CHANGED",
+    "TOTALS,   a?1,         a?1,         a?1,         NOT_COMPARED,",
+    "TOTALS,   bx1,         bx1,         bx1,         NO_TUPLES,",
+  })
+  void oneChannel(
+      Precision precision,
+      String storm,
+      String again,
+      String engine,
+      Result result,
+      Difference.Kind kind) {
+    Row row =
+        Comparison.of(
+                List.of(from('a', precision, false)), trace(storm), trace(again), trace(engine))
+            .get(0);
+
+    assertThat(row.result()).isEqualTo(result);
+    assertThat(row.difference() == null ? null : row.difference().kind()).isEqualTo(kind);
+  }
+
+  @Test
+  void onlyTheFirstComponentIsBlamedForChance() {
+    List<Row> rows =
+        Comparison.of(
+            List.of(
+                from('a', BY_TASK, false),
+                from('b', BY_TASK, false),
+                from('c', BY_TASK, false),
+                from('e', BY_TASK, false)),
+            trace("ax1 bx1 cx1 ex1"),
+            trace("ay1 bx1 cx1 ex1"),
+            trace("az1 bx1 cz1 ez1"));
+
+    assertThat(rows)
+        .extracting(Row::result)
+        .containsExactly(
+            Result.NOT_DETERMINISTIC, Result.EQUAL, Result.NOT_COMPARED, Result.DIFFERENT);
+    assertThat(rows.get(2).reason()).contains("\"a\"");
+  }
+
+  @Test
+  void aClockExcusesOtherValuesButNoOtherTask() {
+    List<Channel> clocked = List.of(from('a', IN_ORDER, true));
+    Trace storm = trace("ax1");
+
+    assertThat(Comparison.of(clocked, storm, storm, trace("ay1")).get(0).result())
+        .isEqualTo(Result.NOT_COMPARED);
+    assertThat(Comparison.of(clocked, storm, storm, trace("ax2")).get(0).result())
+        .isEqualTo(Result.DIFFERENT);
+  }
+}
