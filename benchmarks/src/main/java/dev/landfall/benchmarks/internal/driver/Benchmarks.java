@@ -18,6 +18,9 @@ public final class Benchmarks {
   /** Sentences per second. */
   private static final Map<Row, Integer> FIXED_RATES = Map.of(Row.LATENCY_LOW, 1000, Row.IDLE, 1);
 
+  private static final Map<Row, Duration> FIXED_WARM_UPS =
+      Map.of(Row.ONE_MINUTE, Duration.ofMinutes(1), Row.TEN_MINUTES, Duration.ofMinutes(10));
+
   private final Map<String, Integer> options =
       new HashMap<>(Map.of("--runs", 3, "--warm-up", 20, "--measure", 5));
   private final List<String> chosen = new ArrayList<>();
@@ -29,17 +32,19 @@ public final class Benchmarks {
       String[] parts = argument.split("=", 2);
       if (rows.contains(argument)) {
         chosen.add(argument);
+      } else if (argument.equals("scale")) {
+        Row.SCALE.forEach(row -> chosen.add(row.name()));
       } else if (argument.matches(".*=[1-9]\\d{0,5}") && options.containsKey(parts[0])) {
         options.put(parts[0], Integer.parseInt(parts[1]));
       } else {
         System.err.printf(
-            "Cannot use \"%s\". Give --runs=N, --warm-up=SECONDS, --measure=SECONDS, or rows of %s.%n",
+            "Cannot use \"%s\". Give --runs=N, --warm-up=SECONDS, --measure=SECONDS, scale, or rows of %s.%n",
             argument, rows);
         System.exit(2);
       }
     }
     if (chosen.isEmpty()) {
-      chosen.addAll(rows);
+      Row.SPEED.forEach(row -> chosen.add(row.name()));
     } else if (chosen.contains(Row.LATENCY_HALF.name())) {
       chosen.add(Row.WORD_COUNT.name());
     }
@@ -64,9 +69,13 @@ public final class Benchmarks {
   private Results measure(Row row, Path logs) throws IOException, InterruptedException {
     Trial.Setup setup =
         row.equals(Row.START)
-            ? new Trial.Setup(row.workload(), 0, Duration.ZERO, Duration.ZERO)
+            ? new Trial.Setup(row.workload(), 0, Duration.ZERO, Duration.ZERO, false)
             : new Trial.Setup(
-                row.workload(), rate(row), seconds("--warm-up"), seconds("--measure"));
+                row.workload(),
+                rate(row),
+                FIXED_WARM_UPS.getOrDefault(row, seconds("--warm-up")),
+                seconds("--measure"),
+                row.figures().contains(Figure.HEAP));
     Results measured = new Results(row);
     for (int run = 1; run <= requireNonNull(options.get("--runs")); run++) {
       for (Platform platform : row.platforms()) {

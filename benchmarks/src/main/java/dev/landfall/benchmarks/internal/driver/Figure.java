@@ -3,6 +3,8 @@ package dev.landfall.benchmarks.internal.driver;
 /** A number that a trial gives. */
 enum Figure {
   THROUGHPUT("M tuples/s"),
+  RATE("tuples/s"),
+  HEAP("MB of live heap"),
   CORES("cores"),
   P50("p50, ms"),
   P99("p99, ms"),
@@ -17,6 +19,8 @@ enum Figure {
   double of(Trial trial) {
     return switch (this) {
       case THROUGHPUT -> trial.perSecond() / 1e6;
+      case RATE -> trial.perSecond();
+      case HEAP -> (double) trial.liveBytes() / 1e6;
       case CORES -> trial.cores();
       case P50 -> trial.p50Millis();
       case P99 -> trial.p99Millis();
@@ -25,6 +29,6 @@ enum Figure {
   }
 
   double better(double one, double other) {
-    return this == THROUGHPUT ? Math.max(one, other) : Math.min(one, other);
+    return this == THROUGHPUT || this == RATE ? Math.max(one, other) : Math.min(one, other);
   }
 }

@@ -11,6 +11,7 @@ import static dev.landfall.benchmarks.internal.platform.Platform.STORM_TUNED;
 import dev.landfall.benchmarks.internal.platform.Platform;
 import dev.landfall.benchmarks.internal.workload.Workload;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** One comparison: a workload, the systems that run it, and the figures that count. */
 record Row(String name, Workload workload, List<Figure> figures, List<Platform> platforms) {
@@ -27,7 +28,22 @@ record Row(String name, Workload workload, List<Figure> figures, List<Platform> 
   static final Row START =
       new Row("start", Workload.WORD_COUNT, List.of(Figure.START), List.of(STORM_LOCAL, FLINK));
 
-  static final List<Row> ALL =
+  static final Row ONE_MINUTE = scale("one-minute", Workload.WORD_COUNT, FLINK);
+  static final Row TEN_MINUTES = scale("ten-minutes", Workload.WORD_COUNT, FLINK);
+
+  /** Pairs of a usual size and of ten times that. */
+  static final List<Row> SCALE =
+      List.of(
+          scale("tasks-50", Workload.TASKS_50, FLINK),
+          scale("tasks-500", Workload.TASKS_500, FLINK),
+          scale("pending-100k", Workload.PENDING_100K, FLINK),
+          scale("pending-1m", Workload.PENDING_1M, FLINK),
+          scale("tuples-1mb", Workload.TUPLES_1MB, FLINK_CLUSTER),
+          scale("tuples-10mb", Workload.TUPLES_10MB, FLINK_CLUSTER),
+          ONE_MINUTE,
+          TEN_MINUTES);
+
+  static final List<Row> SPEED =
       List.of(
           WORD_COUNT,
           throughput("unacked", Workload.UNACKED, STORM, STORM_TUNED, FLINK_REWRITE, FLINK),
@@ -40,6 +56,13 @@ record Row(String name, Workload workload, List<Figure> figures, List<Platform> 
           LATENCY_HALF,
           IDLE,
           START);
+
+  static final List<Row> ALL = Stream.concat(SPEED.stream(), SCALE.stream()).toList();
+
+  private static Row scale(String name, Workload workload, Platform landfall) {
+    return new Row(
+        name, workload, List.of(Figure.RATE, Figure.HEAP, Figure.START), List.of(STORM, landfall));
+  }
 
   private static Row throughput(String name, Workload workload, Platform... platforms) {
     return new Row(name, workload, List.of(Figure.THROUGHPUT), List.of(platforms));

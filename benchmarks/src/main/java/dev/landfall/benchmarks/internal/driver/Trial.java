@@ -1,5 +1,6 @@
 package dev.landfall.benchmarks.internal.driver;
 
+import dev.landfall.benchmarks.internal.platform.Heap;
 import dev.landfall.benchmarks.internal.platform.Platform;
 import dev.landfall.benchmarks.internal.platform.Site;
 import dev.landfall.benchmarks.internal.workload.Board;
@@ -17,11 +18,18 @@ record Trial(
     double p50Millis,
     double p99Millis,
     double secondsToFirstTuple,
+    long liveBytes,
     Optional<String> miscount) {
   private static final int STALL_SECONDS = 10;
+  private static final int DRAIN_SECONDS = 40;
 
   /** {@code sentencesPerSecond} is 0 for full speed. */
-  record Setup(Workload workload, long sentencesPerSecond, Duration warmUp, Duration measured) {}
+  record Setup(
+      Workload workload,
+      long sentencesPerSecond,
+      Duration warmUp,
+      Duration measured,
+      boolean weighsHeap) {}
 
   static Trial run(Platform platform, Setup setup, Path folder)
       throws IOException, InterruptedException {
@@ -44,6 +52,12 @@ record Trial(
       double cores =
           (double) site.cpuTime().minus(cpuBefore).toMillis() / 1000 / secondsSince(start);
 
+      long liveBytes = 0;
+      if (setup.weighsHeap()) {
+        for (long pid : board.pids()) {
+          liveBytes += Heap.liveBytes(pid);
+        }
+      }
       board.set(Cell.PHASE, Board.STOPPING);
       drain(board, workload);
       return new Trial(
@@ -52,6 +66,7 @@ record Trial(
           (double) board.get(Cell.P50_MICROS) / 1000,
           (double) board.get(Cell.P99_MICROS) / 1000,
           toFirstTuple,
+          liveBytes,
           miscount(board, workload));
     }
   }
@@ -69,14 +84,16 @@ record Trial(
                     board.get(Cell.ACKED)));
   }
 
-  /** Waits until the spout has stopped and all adds up, or until nothing moves any more. */
+  /** Waits until the spout has stopped and all adds up, unless that stalls or drags on. */
   private static void drain(Board board, Workload workload) throws InterruptedException {
     long lastMove = System.nanoTime();
+    long start = lastMove;
     while (secondsSince(lastMove) < STALL_SECONDS
+        && secondsSince(start) < DRAIN_SECONDS
         && (board.get(Cell.HAS_STOPPED) == 0 || miscount(board, workload).isPresent())) {
-      long before = board.counted();
+      long before = board.counted() + board.get(Cell.ACKED);
       Thread.sleep(200);
-      if (board.counted() != before) {
+      if (board.counted() + board.get(Cell.ACKED) != before) {
         lastMove = System.nanoTime();
       }
     }

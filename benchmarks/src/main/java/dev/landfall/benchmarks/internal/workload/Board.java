@@ -41,11 +41,14 @@ public final class Board {
 
   private static final VarHandle LONGS =
       MethodHandles.byteBufferViewVarHandle(long[].class, ByteOrder.nativeOrder());
-  private static final int SINKS = 4;
+  private static final int SINKS = 10;
   private static final int FIRST_SINK = 256;
 
   /** Two cache lines, so that sinks do not slow each other. */
   private static final int SINK_BYTES = 128;
+
+  /** After the count and the checksum. */
+  private static final int PID = 2 * Long.BYTES;
 
   private final ByteBuffer cells;
 
@@ -75,6 +78,9 @@ public final class Board {
   /** Adds to what the sink task of that index has counted. */
   public void count(int index, long tuples, long checksum) {
     int at = sink(index);
+    if (cells.getLong(at) == 0) {
+      cells.putLong(at + PID, ProcessHandle.current().pid());
+    }
     cells.putLong(at + Long.BYTES, cells.getLong(at + Long.BYTES) + checksum);
     LONGS.setRelease(cells, at, cells.getLong(at) + tuples);
   }
@@ -85,6 +91,15 @@ public final class Board {
 
   public long checksum() {
     return IntStream.range(0, SINKS).mapToLong(index -> read(sink(index) + Long.BYTES)).sum();
+  }
+
+  /** Returns the processes in which a sink has counted. */
+  public long[] pids() {
+    return IntStream.range(0, SINKS)
+        .mapToLong(index -> read(sink(index) + PID))
+        .filter(pid -> pid != 0)
+        .distinct()
+        .toArray();
   }
 
   private long read(int offset) {

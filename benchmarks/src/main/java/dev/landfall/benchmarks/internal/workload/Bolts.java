@@ -98,7 +98,13 @@ final class Bolts {
   /** Waits as if for a database, and in its first task ten times as long. */
   static final class Uneven extends Sink {
     private static final long serialVersionUID = 1L;
-    private static final long WAIT_NANOS = 50_000;
+    private static final long WAIT_NANOS = 150_000;
+
+    /**
+     * Below zero by what it has overslept. A park ends later on idle cores than on busy ones, and
+     * that would set the rate.
+     */
+    private long owedNanos;
 
     Uneven(String file) {
       super(file);
@@ -106,12 +112,11 @@ final class Bolts {
 
     @Override
     public void execute(Tuple input, BasicOutputCollector collector) {
-      for (int waits = index == 0 ? 10 : 1; waits > 0; waits--) {
-        // A park alone may return early, and more often on one system than on another.
-        long end = System.nanoTime() + WAIT_NANOS;
-        for (long left = WAIT_NANOS; left > 0; left = end - System.nanoTime()) {
-          LockSupport.parkNanos(left);
-        }
+      owedNanos += (index == 0 ? 10 : 1) * WAIT_NANOS;
+      while (owedNanos > 0) {
+        long start = System.nanoTime();
+        LockSupport.parkNanos(owedNanos);
+        owedNanos -= System.nanoTime() - start;
       }
       super.execute(input, collector);
     }

@@ -35,7 +35,7 @@ public final class Corpus {
   }
 
   /** Returns the checksum of a right word count over the first {@code sentences}. */
-  public static long checksumOfWords(long sentences) {
+  static long checksumOfWords(long sentences) {
     Map<String, Long> counts = new HashMap<>();
     for (int i = 0; i < PERIOD; i++) {
       for (String word : SENTENCES[i].split(" ", -1)) {
@@ -48,7 +48,7 @@ public final class Corpus {
   }
 
   /** Returns the sum of the hash codes of the first {@code sentences}. */
-  public static long checksumOfSentences(long sentences) {
+  static long checksumOfSentences(long sentences) {
     long sum = 0;
     for (int i = 0; i < PERIOD; i++) {
       sum += SENTENCES[i].hashCode() * times(i, sentences);

@@ -24,12 +24,12 @@ public final class Submit {
         switch (workload) {
           case TRIDENT_SMALL -> trident(board, 100, conf);
           case TRIDENT_LARGE -> trident(board, 5000, conf);
-          default -> plain(workload, board, Long.parseLong(args[2]));
+          default -> plain(workload, board, Long.parseLong(args[2]), conf);
         };
     StormSubmitter.submitTopology("benchmark", conf, topology);
   }
 
-  private static StormTopology plain(Workload workload, String board, long perSecond) {
+  private static StormTopology plain(Workload workload, String board, long perSecond, Config conf) {
     TopologyBuilder builder = new TopologyBuilder();
     builder.setSpout("spout", new SentenceSpout(board, workload.acksSentences(), perSecond));
     switch (workload) {
@@ -39,6 +39,12 @@ public final class Submit {
       }
       case SLOW_TASK ->
           builder.setBolt("sink", new Bolts.Uneven(board), 4).shuffleGrouping("spout");
+      case TASKS_50 -> Scaled.tasks(50, builder, board, conf);
+      case TASKS_500 -> Scaled.tasks(500, builder, board, conf);
+      case PENDING_100K -> Scaled.pending(100_000, builder, board, conf);
+      case PENDING_1M -> Scaled.pending(1_000_000, builder, board, conf);
+      case TUPLES_1MB -> Scaled.bytes(1_000_000, builder, board, conf);
+      case TUPLES_10MB -> Scaled.bytes(10_000_000, builder, board, conf);
       default -> {
         builder.setBolt("split", new Bolts.Split(), 2).shuffleGrouping("spout");
         builder

@@ -8,7 +8,13 @@ public enum Workload {
   RELAY,
   SLOW_TASK,
   TRIDENT_SMALL,
-  TRIDENT_LARGE;
+  TRIDENT_LARGE,
+  TASKS_50,
+  TASKS_500,
+  PENDING_100K,
+  PENDING_1M,
+  TUPLES_1MB,
+  TUPLES_10MB;
 
   /** Returns what the sinks count for that many sentences. */
   public long tuples(long sentences) {
@@ -27,6 +33,9 @@ public enum Workload {
   }
 
   private boolean countsWords() {
-    return this != RELAY && this != SLOW_TASK;
+    return switch (this) {
+      case WORD_COUNT, UNACKED, TWO_WORKERS, TRIDENT_SMALL, TRIDENT_LARGE -> true;
+      default -> false;
+    };
   }
 }

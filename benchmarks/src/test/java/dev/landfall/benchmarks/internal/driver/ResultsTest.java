@@ -36,6 +36,6 @@ class ResultsTest {
   }
 
   private static Trial trial(double value, String miscount) {
-    return new Trial(value * 1e6, value, value, value, value, Optional.ofNullable(miscount));
+    return new Trial(value * 1e6, value, value, value, value, 0, Optional.ofNullable(miscount));
   }
 }
