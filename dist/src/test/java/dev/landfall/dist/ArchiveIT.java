@@ -2,7 +2,9 @@ package dev.landfall.dist;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
 import java.util.List;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -43,5 +45,24 @@ class ArchiveIT {
                         launcher, "localconfvalue", "topology.workers", "-c", "topology.workers=3"))
                 .result())
         .isEqualTo("topology.workers: 3\n");
+
+    assertThat(new Child(folder, List.of(launcher, "warm-up")).result()).isEmpty();
+    assertThat(sourceOfStormsUtils(launcher, folder)).contains("shared objects file");
+    // An archive that no longer fits is passed over in silence.
+    Files.setLastModifiedTime(
+        home.resolve("lib/core/landfall-storm-api-compat.jar"), FileTime.fromMillis(0));
+    assertThat(sourceOfStormsUtils(launcher, folder)).contains("storm-client");
+  }
+
+  private static String sourceOfStormsUtils(Path launcher, Path folder) throws Exception {
+    String logging = "STORM_JAR_JVM_OPTS=-Xlog:class+load:file=classes.log";
+    assertThat(
+            new Child(folder, List.of("env", logging, launcher, "localconfvalue", "topology.debug"))
+                .result())
+        .isEqualTo("topology.debug: false\n");
+    return Files.readAllLines(folder.resolve("classes.log")).stream()
+        .filter(line -> line.contains(" org.apache.storm.utils.Utils source: "))
+        .findFirst()
+        .orElseThrow();
   }
 }

@@ -2,10 +2,12 @@ package dev.landfall.dist;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.api.parallel.Execution;
 import org.junit.jupiter.api.parallel.ExecutionMode;
@@ -20,10 +22,6 @@ class FluxIT {
   @ValueSource(strings = {"flink", "beam"})
   void fluxRunsAYamlTopologyWithIncludesAndAFilter(String engine, @TempDir Path folder)
       throws Exception {
-    Path jar = Files.copy(Home.outsideJar("flux-core-2.4.0"), folder.resolve("app.jar"));
-    Home.addFiles(jar, Home.outsideJar("flux-wrappers-2.4.0"));
-    Home.addFiles(jar, Home.resource("flux"));
-
     try (Child child =
         Child.landfall(
             folder,
@@ -32,7 +30,7 @@ class FluxIT {
             engine,
             "--local-ttl",
             600,
-            jar,
+            fatJar(folder),
             "org.apache.storm.flux.Flux",
             "--no-splash",
             "--resource",
@@ -44,5 +42,32 @@ class FluxIT {
       child.assertExits(143);
       assertThat(child.err()).contains("\"filtered\" runs on " + engine + " with 5 tasks");
     }
+  }
+
+  @Test
+  void checkSeesTheTopologyThatFluxBuilds(@TempDir Path folder) throws Exception {
+    CheckResult result =
+        CheckResult.of(
+            Child.landfall(
+                folder,
+                "check",
+                "--format",
+                "json",
+                fatJar(folder),
+                "org.apache.storm.flux.Flux",
+                "--resource",
+                "/topology.yaml",
+                "--filter",
+                "/dev.properties"));
+
+    assertThat(result.blockers()).isEmpty();
+    assertThat(result.topologies()).containsOnlyKeys("filtered");
+    assertThat(result.codes()).contains("spout-cannot-replay", "needs-slots");
+  }
+
+  private static Path fatJar(Path folder) throws IOException {
+    Path jar = Files.copy(Home.outsideJar("flux-core-2.4.0"), folder.resolve("app.jar"));
+    Home.addFiles(jar, Home.outsideJar("flux-wrappers-2.4.0"));
+    return Home.addFiles(jar, Home.resource("flux"));
   }
 }

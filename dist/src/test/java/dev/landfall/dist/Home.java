@@ -19,8 +19,8 @@ import java.util.stream.Stream;
 final class Home {
   static final Path PATH = Path.of(System.getProperty("landfall.home"));
   static final Path LAUNCHER = PATH.resolve("bin/landfall");
-  static final Path EXAMPLES =
-      PATH.resolve("../../../examples/target/landfall-examples.jar").normalize();
+  static final Path CHECKOUT = PATH.resolve("../../..").normalize();
+  static final Path EXAMPLES = CHECKOUT.resolve("examples/target/landfall-examples.jar");
   static final List<String> QUICK_JVM =
       List.of("-XX:TieredStopAtLevel=1", "-XX:ReservedCodeCacheSize=240m", "-XX:+UseSerialGC");
 

@@ -6,6 +6,7 @@ import static org.awaitility.Awaitility.await;
 import dev.landfall.conformance.internal.harness.Clusters;
 import dev.landfall.conformance.internal.oracle.LoopbackZooKeeper;
 import dev.landfall.conformance.internal.trace.Trace;
+import dev.landfall.dist.programs.KafkaReader;
 import dev.landfall.dist.programs.KafkaTopologies;
 import dev.landfall.dist.programs.RestingSpouts;
 import java.io.IOException;
@@ -21,6 +22,7 @@ import org.apache.storm.generated.StormTopology;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.api.parallel.Execution;
 import org.junit.jupiter.api.parallel.ExecutionMode;
@@ -143,6 +145,34 @@ class KafkaIT {
                   });
       assertThat(trace.facts("row")).containsExactlyInAnyOrderElementsOf(numbers(0, STEP));
     }
+  }
+
+  @Test
+  void verifyReadsATopicAndCommitsNothing(@TempDir Path folder) throws Exception {
+    String topic = broker.newTopic();
+    broker.produce(topic, 0, STEP);
+    List<Object> command =
+        new ArrayList<>(
+            List.of(
+                "verify",
+                Home.packPrograms(folder.resolve("app.jar")),
+                KafkaReader.class.getName(),
+                "--seconds=15",
+                broker.address,
+                topic));
+    jars().forEach(jar -> command.add("--jars=" + jar));
+
+    try (Child eager = Child.landfall(folder, append(command, "AT_MOST_ONCE"))) {
+      eager.assertExits(1);
+      assertThat(eager.out()).contains("commits as it reads (ProcessingGuarantee.AT_MOST_ONCE)");
+    }
+    assertThat(Child.landfall(folder, append(command, "AT_LEAST_ONCE")).result())
+        .containsPattern("spout +default +count +fields +in order +equal +99 +99");
+    assertThat(broker.committed(topic)).isZero();
+  }
+
+  private static Object[] append(List<Object> command, String last) {
+    return Stream.concat(command.stream(), Stream.of(last)).toArray();
   }
 
   private static List<String> numbers(int from, int to) {

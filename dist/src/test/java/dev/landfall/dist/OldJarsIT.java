@@ -121,6 +121,29 @@ class OldJarsIT {
     }
   }
 
+  @ParameterizedTest
+  @CsvSource({"false, missing-class", "true, possible-link-error"})
+  void checkNamesTheBoltThatNeedsWhatStormRemoved(boolean isWaived, String code) throws Exception {
+    Path jar = OldJar.compile("storm1", "1.2.2", folder);
+
+    CheckResult result =
+        CheckResult.of(
+            Child.landfall(
+                folder,
+                "check",
+                "--format",
+                "json",
+                jar,
+                "Branches",
+                "queue",
+                "-c",
+                "landfall.skip.link.check=" + isWaived));
+
+    assertThat(result.cause("queue", code, "queue")).contains("DisruptorQueue");
+    assertThat(result.blockers()).hasSize(isWaived ? 0 : 1);
+    assertThat(result.codes()).contains("uses-local-cluster");
+  }
+
   @Test
   void aSchemeOfStorm0IsBridged() throws Exception {
     assertThat(local("flink", OldJar.compile("schemes", "0.10.0", folder), "Schemes").result())

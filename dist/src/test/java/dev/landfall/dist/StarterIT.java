@@ -26,7 +26,12 @@ import org.junit.jupiter.params.provider.ValueSource;
 @Execution(ExecutionMode.CONCURRENT)
 class StarterIT {
   private record Main(
-      String version, String name, List<String> arguments, String refusal, String output) {
+      String version,
+      String name,
+      List<String> arguments,
+      String refusal,
+      String blocker,
+      String output) {
     String className() {
       return name.startsWith("storm.")
           ? name
@@ -42,7 +47,7 @@ class StarterIT {
   static List<Main> mains() throws IOException {
     return Files.readAllLines(Home.resource("starter.csv")).stream()
         .skip(1)
-        .map(line -> line.split(" *\\| *", 5))
+        .map(line -> line.split(" *\\| *", 6))
         .flatMap(
             cells ->
                 Stream.of(cells[0].split(" ", -1))
@@ -53,7 +58,8 @@ class StarterIT {
                                 cells[1],
                                 cells[2].isEmpty() ? List.of() : List.of(cells[2].split(" ", -1)),
                                 cells[3],
-                                cells[4])))
+                                cells[4],
+                                cells[5])))
         .toList();
   }
 
@@ -66,26 +72,7 @@ class StarterIT {
   @MethodSource("runs")
   void doesItsWorkOrIsRefusedWithTheCause(Main main, String engine, @TempDir Path folder)
       throws Exception {
-    // Twitter and HBase are sought at a loopback port where nothing listens.
-    int closed = Home.freePort();
-    Files.writeString(Files.createDirectory(folder.resolve(".storm")).resolve("storm.yaml"), "");
-    Files.writeString(
-        folder.resolve(".storm/hbase-site.xml"),
-        "<configuration><property><name>hbase.zookeeper.quorum</name><value>127.0.0.1:%d</value></property></configuration>"
-            .formatted(closed));
-    List<Object> command =
-        new ArrayList<>(
-            List.of(
-                Home.LAUNCHER,
-                "local",
-                "--engine",
-                engine,
-                Home.outsideJar("storm-starter-" + main.version()),
-                main.className()));
-    command.addAll(main.arguments());
-
-    try (var child =
-        new Child(folder, command, "-Dtwitter4j.streamBaseURL=http://127.0.0.1:" + closed + "/")) {
+    try (Child child = start(main, folder, "local", "--engine", engine)) {
       if (main.refusal().isEmpty()) {
         child.awaitOut(Pattern.compile(main.output()));
         List<ProcessHandle> subprocesses = child.descendants();
@@ -99,6 +86,32 @@ class StarterIT {
         child.assertExits(Integer.valueOf(main.refusal()));
         assertThat(child.out() + child.err()).containsPattern(main.output());
       }
+    }
+  }
+
+  /** The test above holds the same rows to what a run does. */
+  @ParameterizedTest
+  @MethodSource("mains")
+  void checkBlocksWhereARunFailsForACauseThatItCanSee(Main main, @TempDir Path folder)
+      throws Exception {
+    assertThat(main.blocker().isEmpty()).as("runs").isEqualTo(main.refusal().isEmpty());
+
+    CheckResult result = CheckResult.of(start(main, folder, "check", "--format", "json"));
+
+    if (List.of("", "unseen").contains(main.blocker())) {
+      assertThat(result.blockers()).isEmpty();
+      assertThat(result.topologies()).hasSize(1);
+      assertThat(result.codes()).doesNotContain("possible-link-error", "main-failed-later");
+      assertThat(result.codes().contains("python-2-script"))
+          .isEqualTo(main.output().contains("SyntaxError"));
+    } else {
+      assertThat(result.blockers())
+          .singleElement()
+          .satisfies(
+              blocker -> {
+                assertThat(blocker.code()).isEqualTo(main.blocker());
+                assertThat(blocker.cause()).containsPattern(main.output());
+              });
     }
   }
 
@@ -122,5 +135,20 @@ class StarterIT {
         .containsExactlyInAnyOrderElementsOf(found);
     assertThat(Files.readString(Home.PATH.resolve("../../../docs/compatibility.md")))
         .contains(found.stream().map(name -> "`" + name.replaceAll(".*\\.", "") + "`").toList());
+  }
+
+  private static Child start(Main main, Path folder, String... subcommand) throws IOException {
+    // Twitter and HBase are sought at a loopback port where nothing listens.
+    int closed = Home.freePort();
+    Files.writeString(Files.createDirectory(folder.resolve(".storm")).resolve("storm.yaml"), "");
+    Files.writeString(
+        folder.resolve(".storm/hbase-site.xml"),
+        "<configuration><property><name>hbase.zookeeper.quorum</name><value>127.0.0.1:%d</value></property></configuration>"
+            .formatted(closed));
+    List<Object> command = new ArrayList<>(List.of(Home.LAUNCHER));
+    command.addAll(List.of(subcommand));
+    command.addAll(List.of(Home.outsideJar("storm-starter-" + main.version()), main.className()));
+    command.addAll(main.arguments());
+    return new Child(folder, command, "-Dtwitter4j.streamBaseURL=http://127.0.0.1:" + closed + "/");
   }
 }

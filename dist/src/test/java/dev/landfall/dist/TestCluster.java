@@ -117,18 +117,19 @@ final class TestCluster implements AutoCloseable {
 
   /** Starts Flink's own command line. */
   Child flink(Object... arguments) throws IOException {
-    return new Child(
-        folder,
-        Stream.of(
-                List.of("env", "FLINK_CONF_DIR=" + folder),
-                Child.javaCommand(
-                    folder,
-                    FLINK,
-                    "--add-opens=java.base/java.util=ALL-UNNAMED",
-                    "org.apache.flink.client.cli.CliFrontend"),
-                List.of(arguments))
-            .flatMap(List::stream)
-            .toList());
+    return new Child(folder, Stream.concat(flinkCommand().stream(), Stream.of(arguments)).toList());
+  }
+
+  /** Returns what {@code bin/flink} runs, for this cluster. */
+  List<Object> flinkCommand() {
+    List<Object> command = new ArrayList<>(List.of("env", "FLINK_CONF_DIR=" + folder));
+    command.addAll(
+        Child.javaCommand(
+            folder,
+            FLINK,
+            "--add-opens=java.base/java.util=ALL-UNNAMED",
+            "org.apache.flink.client.cli.CliFrontend"));
+    return command;
   }
 
   String get(String path) throws IOException, InterruptedException {

@@ -8,6 +8,8 @@ import org.apache.storm.kafka.spout.trident.KafkaTridentSpoutCoordinator;
 import org.apache.storm.kafka.spout.trident.KafkaTridentSpoutOpaque;
 import org.apache.storm.kafka.spout.trident.KafkaTridentSpoutTransactional;
 import org.apache.storm.task.TopologyContext;
+import org.apache.storm.trident.spout.IOpaquePartitionedTridentSpout;
+import org.apache.storm.trident.spout.IPartitionedTridentSpout;
 import org.apache.storm.trident.spout.ITridentDataSource;
 
 /**
@@ -22,7 +24,7 @@ public final class RestingSpouts {
     if (isOpaque) {
       return new KafkaTridentSpoutOpaque<>(config) {
         @Override
-        public Coordinator<List<Map<String, Object>>> getCoordinator(
+        public IOpaquePartitionedTridentSpout.Coordinator<List<Map<String, Object>>> getCoordinator(
             Map<String, Object> conf, TopologyContext context) {
           return new Gate(config, Journal.of(conf, context));
         }
@@ -30,7 +32,7 @@ public final class RestingSpouts {
     }
     return new KafkaTridentSpoutTransactional<>(config) {
       @Override
-      public Coordinator<List<Map<String, Object>>> getCoordinator(
+      public IPartitionedTridentSpout.Coordinator<List<Map<String, Object>>> getCoordinator(
           Map<String, Object> conf, TopologyContext context) {
         return new Gate(config, Journal.of(conf, context));
       }

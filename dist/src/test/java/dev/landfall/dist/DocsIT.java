@@ -1,0 +1,221 @@
+package dev.landfall.dist;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.landfall.dist.Page.Block;
+import dev.landfall.dist.Page.Command;
+import dev.landfall.dist.Page.Example;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.parallel.Execution;
+import org.junit.jupiter.api.parallel.ExecutionMode;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/** Holds the README and the manual to the product, by the conventions of docs/testing.md. */
+@Execution(ExecutionMode.CONCURRENT)
+class DocsIT {
+  private static final String BUILD = "(mvn |java -|benchmarks/(run|micro)).*";
+
+  /** The first line of a recording, which reads like a command. */
+  private static final String FILE_HEADER = "landfall recording \\d+";
+
+  @TempDir Path folder;
+
+  static Stream<Page> pagesWithoutACluster() throws IOException {
+    return Page.all().stream()
+        .filter(
+            page ->
+                !CiScripts.LINES.keySet().containsAll(page.commands().map(Command::line).toList()))
+        .filter(page -> page.commands().noneMatch(Terminal::needsCluster));
+  }
+
+  @ParameterizedTest
+  @MethodSource("pagesWithoutACluster")
+  @Tag("full")
+  void theCommandsOfAPageWork(Page page) throws Exception {
+    assertHasNoStrayCommand(page);
+    new Terminal(page, folder).follow();
+  }
+
+  @Test
+  @Tag("full")
+  @Tag("cluster")
+  void theCommandsOfPagesWithAClusterWork() throws Exception {
+    List<Page> pages =
+        Page.all().stream()
+            .filter(page -> page.commands().anyMatch(Terminal::needsCluster))
+            .toList();
+    assertThat(pages).extracting(Page::name).contains("docs/operations.md");
+    try (var cluster = new TestCluster(folder, 1, "")) {
+      for (Page page : pages) {
+        assertHasNoStrayCommand(page);
+        new Terminal(page, folder).with(cluster).follow();
+        cluster.cancelAll();
+      }
+    }
+  }
+
+  @Test
+  void noCommandStandsWhereNothingRunsIt() throws IOException {
+    Page.all().forEach(DocsIT::assertHasNoStrayCommand);
+  }
+
+  @Test
+  void theScriptsOfCiRunTheOtherCommands() throws IOException {
+    String run = Files.readString(Home.CHECKOUT.resolve(".ci/run"));
+    List<String> lines = new ArrayList<>(run.lines().toList());
+    for (String script : Page.groupsOf("(?m)^timeout \\w+ (\\.ci/\\S+)$", run).toList()) {
+      lines.addAll(Files.readAllLines(Home.CHECKOUT.resolve(script)));
+    }
+    assertThat(lines).map(String::strip).containsAll(CiScripts.LINES.values());
+
+    List<String> shown =
+        Page.all().stream()
+            .flatMap(page -> Stream.concat(page.commands().map(Command::line), page.codeSpans()))
+            .filter(line -> line.matches(BUILD))
+            .toList();
+    assertThat(shown)
+        .as("commands that need a line in CiScripts")
+        .hasSameElementsAs(CiScripts.LINES.keySet());
+    assertThat(Page.groupsOf("<profile>\\s*<id>(\\w+)", Page.read("pom.xml").text()))
+        .containsAll(Page.groupsOf(" -P(\\w+)", String.join("\n", shown)).toList());
+  }
+
+  /** Prose and synopses name commands without all their arguments, so those cannot be run. */
+  @Test
+  void theCommandsAndOptionsThatPagesMentionExist() throws Exception {
+    String commands = Child.landfall(folder, "--help").result();
+    Map<String, String> helps = new HashMap<>();
+    for (Page page : Page.all()) {
+      Stream<String> synopses =
+          page.blocks().stream()
+              .filter(block -> block.language().equals("text"))
+              .flatMap(block -> block.body().lines());
+      for (String mention :
+          Stream.concat(page.codeSpans(), synopses)
+              .filter(text -> !text.matches(FILE_HEADER))
+              .toList()) {
+        for (String names :
+            Page.groupsOf("^(?:bin/)?landfall ([a-z-]+(?: \\| [a-z-]+)*)", mention).toList()) {
+          for (String name : names.split(" \\| ", -1)) {
+            assertThat(commands)
+                .as("%s: %s", page, mention)
+                .containsPattern("(?m)^  " + name + " ");
+            for (String option : Page.groupsOf("(--[a-z][a-z-]*)", mention).toList()) {
+              if (!helps.containsKey(name)) {
+                helps.put(name, Child.landfall(folder, name, "--help").result());
+              }
+              assertThat(helps.get(name))
+                  .as("%s: %s", page, mention)
+                  .containsPattern(Pattern.quote(option) + "(?![a-z-])");
+            }
+          }
+        }
+      }
+    }
+    assertThat(helps).containsKey("local");
+  }
+
+  @Test
+  void linksLeadSomewhereAndTheReadmeListsEveryPage() throws IOException {
+    for (Page page : Page.all()) {
+      for (String link : page.links().filter(each -> !each.contains("://")).toList()) {
+        String[] parts = link.split("#", 2);
+        Path own = Home.CHECKOUT.resolve(page.name());
+        Path target = parts[0].isEmpty() ? own : own.resolveSibling(parts[0]);
+        assertThat(target).as("%s links %s", page, link).exists();
+        if (parts.length == 2) {
+          assertThat(Page.read(target.toString()).anchors())
+              .as("%s links %s", page, link)
+              .contains(parts[1]);
+        }
+      }
+    }
+    assertThat(Page.read("README.md").links())
+        .containsAll(Page.all().stream().skip(1).map(Page::name).toList());
+  }
+
+  @Test
+  void aCommandMaySpanLinesOrStandInAList() {
+    var page =
+        new Page(
+            "page",
+            """
+            1. First:
+
+               ```sh
+               one \\
+                 two   # exits 1
+               # A remark.
+               for a in b; do
+                 three
+               done
+               ```
+
+            ```text
+            shown
+            ```
+            ```sh
+            four
+            ```
+            ## Another section
+            ```text
+            unrelated
+            ```
+            """);
+
+    assertThat(page.examples())
+        .containsExactly(
+            new Example(
+                List.of(new Command("one two", 1), new Command("for a in b; do\n  three\ndone", 0)),
+                "shown\n"),
+            new Example(List.of(new Command("four", 0)), ""));
+  }
+
+  @Test
+  void aWrongCommandOrSampleFails() throws Exception {
+    String right = "```sh\nbin/landfall version\n```\n```text\nLandfall ... (Storm 2.8.3)\n```\n";
+    new Terminal(new Page("right", right), folder).follow();
+
+    for (String wrong :
+        List.of(
+            right.replace("version", "version --short"),
+            right.replace("version", "version   # exits 1"),
+            right.replace("Storm", "Heron"))) {
+      assertThatThrownBy(() -> new Terminal(new Page("wrong", wrong), folder).follow())
+          .hasMessageContaining("wrong");
+    }
+  }
+
+  private static void assertHasNoStrayCommand(Page page) {
+    assertThat(page.blocks())
+        .as("the blocks of %s, whose commands belong in sh blocks", page)
+        .allMatch(block -> block.language().matches("sh|text|json|java|xml|yaml|mermaid"))
+        .filteredOn(block -> !block.language().equals("sh"))
+        .map(Block::body)
+        .noneMatch(Pattern.compile("(?m)^\\s*(\\$ |bin/landfall |mvn |flink run)").asPredicate());
+    assertThat(page.prose()).as(page.name()).doesNotContainPattern("```|(?m)^ {4,}(bin/|mvn )");
+    assertThat(page.codeSpans())
+        .as("commands in the prose of %s that none of its blocks has", page)
+        .filteredOn(span -> span.startsWith("bin/landfall "))
+        .isSubsetOf(page.commands().map(Command::line).toList());
+    assertThat(page.commands().map(Command::line))
+        .as("the commands of %s", page)
+        .allMatch(line -> !line.matches(BUILD) || CiScripts.LINES.containsKey(line), "in CiScripts")
+        .allMatch(
+            line -> !line.replace("--cluster " + Terminal.CLUSTER, "").contains("--cluster"),
+            "for no cluster but " + Terminal.CLUSTER);
+  }
+}
