@@ -271,6 +271,11 @@
                   <version>2.6.0</version>
                 </artifactItem>
                 <artifactItem>
+                  <groupId>org.apache.storm</groupId>
+                  <artifactId>storm-kafka-client</artifactId>
+                  <version>1.2.4</version>
+                </artifactItem>
+                <artifactItem>
                   <groupId>org.apache.kafka</groupId>
                   <artifactId>kafka-clients</artifactId>
                   <version>3.9.1</version>

@@ -74,6 +74,16 @@ final class Broker implements AutoCloseable {
     return name;
   }
 
+  int partitions(String topic) throws Exception {
+    return admin
+        .describeTopics(List.of(topic))
+        .allTopicNames()
+        .get()
+        .get(topic)
+        .partitions()
+        .size();
+  }
+
   /** Writes the numbers of that range, spread over the partitions. */
   void produce(String topic, int from, int to) {
     try (var producer =

@@ -168,6 +168,37 @@ class KafkaIT {
     }
     assertThat(Child.landfall(folder, append(command, "AT_LEAST_ONCE")).result())
         .containsPattern("spout +default +count +fields +in order +equal +99 +99");
+    assertThat(broker.partitions(topic)).isEqualTo(KafkaReader.GROWN_PARTITIONS);
+    assertThat(broker.committed(topic)).isZero();
+  }
+
+  @Test
+  void verifyRecordsASpoutOfStorm1UnlessItJoinsItsGroup(@TempDir Path folder) throws Exception {
+    String topic = broker.newTopic();
+    broker.produce(topic, 0, STEP);
+    Path connector = Home.outsideJar("storm-kafka-client-1.2.4");
+    Path client = Home.outsideJar("kafka-clients-3.9.1");
+    List<Object> command =
+        new ArrayList<>(
+            List.of(
+                "verify",
+                OldJar.compile("subscriber", "1.2.2", folder, connector, client),
+                "Subscriber",
+                "--tuples=" + STEP,
+                "--seconds=60",
+                "--jars=" + connector,
+                "--jars=" + client,
+                broker.address,
+                topic));
+    Connectors.jars(LIBRARIES).forEach(jar -> command.add("--jars=" + jar));
+
+    try (Child member = Child.landfall(folder, append(command, "named"))) {
+      member.assertExits(1);
+      assertThat(member.out()).contains("\"spout\" joins its consumer group (NamedSubscription)");
+      assertThat(member.err()).doesNotContain("The recording starts");
+    }
+    assertThat(Child.landfall(folder, append(command, "manual")).result())
+        .containsPattern("spout +default .* equal +100 +100");
     assertThat(broker.committed(topic)).isZero();
   }
 

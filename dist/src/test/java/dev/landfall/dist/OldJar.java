@@ -1,6 +1,7 @@
 package dev.landfall.dist;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.ByteArrayOutputStream;
@@ -17,9 +18,10 @@ import javax.tools.ToolProvider;
 final class OldJar {
   private OldJar() {}
 
-  /** Compiles the sources of a folder of resources against that Storm. */
-  static Path compile(String resources, String storm, Path folder) throws IOException {
-    return compile(sourcesIn(Home.resource(resources)), storm, folder);
+  /** Compiles the sources of a folder of resources against that Storm and any libraries. */
+  static Path compile(String resources, String storm, Path folder, Path... libraries)
+      throws IOException {
+    return compile(sourcesIn(Home.resource(resources)), storm, folder, libraries);
   }
 
   /** The examples under the names of Storm 0, with a main that runs them all. */
@@ -56,7 +58,8 @@ final class OldJar {
     }
   }
 
-  private static Path compile(List<Path> sources, String storm, Path folder) throws IOException {
+  private static Path compile(List<Path> sources, String storm, Path folder, Path... libraries)
+      throws IOException {
     Path classes = Files.createDirectory(folder.resolve("classes"));
     List<String> arguments =
         new ArrayList<>(
@@ -68,9 +71,13 @@ final class OldJar {
                 "-d",
                 classes.toString(),
                 "-cp",
-                Home.outsideJar("storm-core-" + storm)
-                    + File.pathSeparator
-                    + Home.sourceOf(org.json.simple.JSONValue.class)));
+                Stream.concat(
+                        Stream.of(
+                            Home.outsideJar("storm-core-" + storm),
+                            Home.sourceOf(org.json.simple.JSONValue.class)),
+                        Stream.of(libraries))
+                    .map(Path::toString)
+                    .collect(joining(File.pathSeparator))));
     sources.forEach(source -> arguments.add(source.toString()));
     var messages = new ByteArrayOutputStream();
     int status =

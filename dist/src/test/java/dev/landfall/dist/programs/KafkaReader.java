@@ -2,6 +2,9 @@ package dev.landfall.dist.programs;
 
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.ExecutionException;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.NewPartitions;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.storm.StormSubmitter;
 import org.apache.storm.kafka.spout.DefaultRecordTranslator;
@@ -14,6 +17,8 @@ import org.apache.storm.tuple.Fields;
 
 /** Its arguments are the broker, a topic that is also the group, and the processing guarantee. */
 public final class KafkaReader {
+  public static final int GROWN_PARTITIONS = 6;
+
   private KafkaReader() {}
 
   public static void main(String[] args) throws Exception {
@@ -23,8 +28,10 @@ public final class KafkaReader {
         new KafkaSpout<>(
             KafkaSpoutConfig.builder(args[0], args[1])
                 .setProp("group.id", args[1])
-                .setRecordTranslator(new SkipFirst())
+                .setRecordTranslator(new SkipFirst(args[0]))
                 .setOffsetCommitPeriodMs(200)
+                .setProp("metadata.max.age.ms", 200)
+                .setPartitionRefreshPeriodMs(200)
                 .setProcessingGuarantee(ProcessingGuarantee.valueOf(args[2]))
                 .build()),
         2);
@@ -32,11 +39,31 @@ public final class KafkaReader {
     StormSubmitter.submitTopology("reader", Map.of(), builder.createTopology());
   }
 
-  /** The spout counts a record that is filtered out as acked. */
+  /**
+   * The spout counts a record that is filtered out as acked, and commits that on its timer or when
+   * its partitions change. So the topic grows just then.
+   */
   private static final class SkipFirst extends DefaultRecordTranslator<String, String> {
+    private final String broker;
+
+    SkipFirst(String broker) {
+      this.broker = broker;
+    }
+
     @Override
     public List<Object> apply(ConsumerRecord<String, String> record) {
-      return record.value().equals("0") ? null : super.apply(record);
+      if (!record.value().equals("0")) {
+        return super.apply(record);
+      }
+      try (Admin admin = Admin.create(Map.of("bootstrap.servers", broker))) {
+        admin
+            .createPartitions(Map.of(record.topic(), NewPartitions.increaseTo(GROWN_PARTITIONS)))
+            .all()
+            .get();
+      } catch (ExecutionException | InterruptedException e) {
+        throw new IllegalStateException(e);
+      }
+      return null;
     }
   }
 }

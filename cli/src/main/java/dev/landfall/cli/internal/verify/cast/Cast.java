@@ -107,6 +107,12 @@ public final class Cast {
                     "\"%s\" commits as it reads (%s), so recording would take tuples from production. Record with a build that commits only what is acked, and give this one --replay."
                         .formatted(member.id(), setting))
             .ifPresent(dangers::add);
+        KafkaCommits.onRebalance(member.parts())
+            .map(
+                type ->
+                    "\"%s\" joins its consumer group (%s), so recording would take partitions from production. Record with a build that has a ManualPartitionSubscription, and give this one --replay."
+                        .formatted(member.id(), type))
+            .ifPresent(dangers::add);
       }
     }
     return dangers;

@@ -5,15 +5,26 @@ import java.lang.reflect.Field;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
 
 /** The ways in which Storm's Kafka spouts commit without an ack. Their classes are the user's. */
 final class KafkaCommits {
-  /** The field with the time between commits, in storm-kafka-client and in the old storm-kafka. */
-  private static final Map<String, String> PERIODS =
+  /** The periods after which a spout may commit, in storm-kafka-client and the old storm-kafka. */
+  private static final Map<String, List<String>> PERIODS =
       Map.of(
-          "org.apache.storm.kafka.spout.KafkaSpoutConfig", "offsetCommitPeriodMs",
-          "org.apache.storm.kafka.SpoutConfig", "stateUpdateIntervalMs",
-          "storm.kafka.SpoutConfig", "stateUpdateIntervalMs");
+          "org.apache.storm.kafka.spout.KafkaSpoutConfig",
+          List.of("offsetCommitPeriodMs", "partitionRefreshPeriodMs"),
+          "org.apache.storm.kafka.SpoutConfig",
+          List.of("stateUpdateIntervalMs"),
+          "storm.kafka.SpoutConfig",
+          List.of("stateUpdateIntervalMs"));
+
+  /** Of storm-kafka-client 1. Their subclasses assign partitions by hand, and are harmless. */
+  private static final Set<String> GROUP_SUBSCRIPTIONS =
+      Set.of(
+          "org.apache.storm.kafka.spout.NamedSubscription",
+          "org.apache.storm.kafka.spout.PatternSubscription");
 
   private KafkaCommits() {}
 
@@ -34,23 +45,45 @@ final class KafkaCommits {
   }
 
   /**
-   * A record that the spout itself filters out counts as acked, and its timer would commit that.
+   * Returns the subscription by which the spout joins its group, whose rebalances it commits at.
    */
-  static void stopTimer(Object part) {
-    for (Class<?> type = part.getClass(); type != null; type = type.getSuperclass()) {
-      String name = PERIODS.get(type.getName());
-      if (name != null) {
-        try {
-          Field period = type.getDeclaredField(name);
-          period.setAccessible(true);
-          period.setLong(part, Long.MAX_VALUE / 2);
-        } catch (ReflectiveOperationException e) {
-          throw new Engine.Refusal(
-              "%s has no %s, so its commits cannot be stopped. Record with Storm's own connector."
-                  .formatted(type.getName(), name));
-        }
-      }
+  static Optional<String> onRebalance(List<Object> parts) {
+    return parts.stream()
+        .map(Object::getClass)
+        .filter(type -> GROUP_SUBSCRIPTIONS.contains(type.getName()))
+        .map(Class::getSimpleName)
+        .findFirst();
+  }
+
+  /**
+   * A record that the spout itself filters out counts as acked. The spout would commit that when it
+   * is time to, and when it finds that its partitions have changed.
+   */
+  static void stopTimers(Object part) {
+    lineage(part)
+        .flatMap(type -> PERIODS.getOrDefault(type.getName(), List.of()).stream())
+        .forEach(period -> stopTimer(part, period));
+  }
+
+  private static void stopTimer(Object config, String name) {
+    try {
+      Field period =
+          lineage(config)
+              .flatMap(type -> Stream.of(type.getDeclaredFields()))
+              .filter(field -> field.getName().equals(name))
+              .findFirst()
+              .orElseThrow(NoSuchFieldException::new);
+      period.setAccessible(true);
+      period.setLong(config, Long.MAX_VALUE / 2);
+    } catch (ReflectiveOperationException e) {
+      throw new Engine.Refusal(
+          "%s has no %s, so its commits cannot be stopped. Record with a later connector of Storm's own, and give this build --replay."
+              .formatted(config.getClass().getName(), name));
     }
+  }
+
+  private static Stream<Class<?>> lineage(Object part) {
+    return Stream.<Class<?>>iterate(part.getClass(), type -> type != null, Class::getSuperclass);
   }
 
   private static boolean isAutoCommit(Map.Entry<?, ?> setting) {

@@ -47,7 +47,7 @@ final class StandIns {
     ComponentCommon common = Utils.getComponentCommon(topology, member.id());
     common.set_json_conf(TrialConf.componentJson(common.get_json_conf(), member.isRecorded()));
     if (isRecording && member.isRecorded()) {
-      member.parts().forEach(KafkaCommits::stopTimer);
+      member.parts().forEach(KafkaCommits::stopTimers);
     }
     ComponentObject object = choose(member, common);
     if (topology.get_spouts().containsKey(member.id())) {
