@@ -179,7 +179,7 @@ public final class Outbox {
     lock.lock();
     try {
       congested.removeIf(lane -> !lane.leadsToFullInbox());
-      mayBeCongested = !congested.isEmpty() || shipments.tuples() >= exchange.capacity();
+      mayBeCongested = !congested.isEmpty() || shipments.isFull(exchange.capacity());
       return mayBeCongested;
     } finally {
       lock.unlock();
@@ -225,7 +225,7 @@ public final class Outbox {
       }
     }
     open.subList(held, open.size()).clear();
-    mayBeCongested = !congested.isEmpty() || shipments.tuples() >= exchange.capacity();
+    mayBeCongested = !congested.isEmpty() || shipments.isFull(exchange.capacity());
     if (hasShipped) {
       shipments.signal();
     }

@@ -7,10 +7,14 @@ import org.jspecify.annotations.Nullable;
 
 /** Parcels for forward edges, from when an executor seals them until its engine takes them. */
 public final class Shipments {
+  /** Well above a full queue of small tuples, so that only large ones wait for it. */
+  static final int MAX_BYTES = 4 * 1024 * 1024;
+
   private record Shipment(Parcel parcel, int tuples) {}
 
   private final Queue<Shipment> queue = new ConcurrentLinkedQueue<>();
   private final AtomicLong tuples = new AtomicLong();
+  private final AtomicLong bytes = new AtomicLong();
   private volatile Runnable listener = () -> {};
 
   /** Sets what tells the engine, from any thread and without blocking, to call {@link #poll}. */
@@ -25,6 +29,7 @@ public final class Shipments {
       return null;
     }
     tuples.addAndGet(-next.tuples());
+    bytes.addAndGet(-next.parcel().payload().length);
     return next.parcel();
   }
 
@@ -34,6 +39,7 @@ public final class Shipments {
 
   void add(Parcel parcel, int size) {
     tuples.addAndGet(size);
+    bytes.addAndGet(parcel.payload().length);
     for (Parcel piece : Pieces.of(parcel)) {
       queue.add(new Shipment(piece, piece.bytesToCome() == 0 ? size : 0));
     }
@@ -43,7 +49,7 @@ public final class Shipments {
     return queue.size();
   }
 
-  long tuples() {
-    return tuples.get();
+  boolean isFull(int maxTuples) {
+    return tuples.get() >= maxTuples || bytes.get() >= MAX_BYTES;
   }
 }
