@@ -44,20 +44,7 @@ class CheckIT {
             .stream()
             .map(Path::toString)
             .collect(joining(","));
-    result =
-        CheckResult.of(
-            Child.landfall(
-                folder,
-                "check",
-                "--format",
-                "json",
-                "--local-ttl",
-                10,
-                "--jars",
-                connectors,
-                jar,
-                MAIN,
-                "all"));
+    result = CheckResult.run(folder, "--local-ttl", 10, "--jars", connectors, jar, MAIN, "all");
   }
 
   @ParameterizedTest
@@ -123,19 +110,15 @@ class CheckIT {
   void aMainThatFailsIsAFinding(
       String main, String mode, String code, String component, String cause) throws Exception {
     CheckResult failed =
-        CheckResult.of(
-            Child.landfall(
-                folder,
-                "check",
-                "--format",
-                "json",
-                "--local-ttl",
-                60,
-                "--jars",
-                connectors,
-                jar,
-                Program.class.getPackageName() + "." + main,
-                mode));
+        CheckResult.run(
+            folder,
+            "--local-ttl",
+            60,
+            "--jars",
+            connectors,
+            jar,
+            Program.class.getPackageName() + "." + main,
+            mode);
 
     assertThat(failed.ofMain())
         .singleElement()

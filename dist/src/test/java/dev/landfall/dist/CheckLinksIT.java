@@ -100,13 +100,9 @@ class CheckLinksIT {
   }
 
   private static CheckResult check(String... topologies) throws Exception {
-    return CheckResult.of(
-        Child.landfall(
-            folder,
-            Stream.concat(
-                    Stream.of("check", "--format", "json", "--local-ttl", 60, jar, MAIN),
-                    Stream.of(topologies))
-                .toArray()));
+    return CheckResult.run(
+        folder,
+        Stream.concat(Stream.of("--local-ttl", 60, jar, MAIN), Stream.of(topologies)).toArray());
   }
 
   private static Path compile(String name, List<Path> before) throws IOException {

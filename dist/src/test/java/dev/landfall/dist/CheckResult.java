@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -21,6 +22,14 @@ record CheckResult(JsonNode json, List<Finding> ofMain, Map<String, List<Finding
 
   private static final ObjectMapper JSON =
       new ObjectMapper().enable(DeserializationFeature.FAIL_ON_TRAILING_TOKENS);
+
+  static CheckResult run(Path folder, Object... arguments)
+      throws IOException, InterruptedException {
+    return of(
+        Child.landfall(
+            folder,
+            Stream.concat(Stream.of("check", "--format", "json"), Stream.of(arguments)).toArray()));
+  }
 
   /** Waits for the command, and holds its verdict and its exit status to its findings. */
   static CheckResult of(Child child) throws IOException, InterruptedException {

@@ -107,9 +107,7 @@ class ExplainIT {
   @Test
   @Tag("full")
   void itExplainsFluxAndKeepsFluxsOutputApart() throws Exception {
-    Path jar = Files.copy(Home.outsideJar("flux-core-2.4.0"), folder.resolve("app.jar"));
-    Home.addFiles(jar, Home.outsideJar("flux-wrappers-2.4.0"));
-    Home.addFiles(jar, Home.resource("flux"));
+    Path jar = Home.packFlux(folder);
 
     String text =
         Child.landfall(

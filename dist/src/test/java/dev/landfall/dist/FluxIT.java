@@ -2,8 +2,6 @@ package dev.landfall.dist;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.Tag;
@@ -30,7 +28,7 @@ class FluxIT {
             engine,
             "--local-ttl",
             600,
-            fatJar(folder),
+            Home.packFlux(folder),
             "org.apache.storm.flux.Flux",
             "--no-splash",
             "--resource",
@@ -47,27 +45,17 @@ class FluxIT {
   @Test
   void checkSeesTheTopologyThatFluxBuilds(@TempDir Path folder) throws Exception {
     CheckResult result =
-        CheckResult.of(
-            Child.landfall(
-                folder,
-                "check",
-                "--format",
-                "json",
-                fatJar(folder),
-                "org.apache.storm.flux.Flux",
-                "--resource",
-                "/topology.yaml",
-                "--filter",
-                "/dev.properties"));
+        CheckResult.run(
+            folder,
+            Home.packFlux(folder),
+            "org.apache.storm.flux.Flux",
+            "--resource",
+            "/topology.yaml",
+            "--filter",
+            "/dev.properties");
 
     assertThat(result.blockers()).isEmpty();
     assertThat(result.topologies()).containsOnlyKeys("filtered");
     assertThat(result.codes()).contains("spout-cannot-replay", "needs-slots");
-  }
-
-  private static Path fatJar(Path folder) throws IOException {
-    Path jar = Files.copy(Home.outsideJar("flux-core-2.4.0"), folder.resolve("app.jar"));
-    Home.addFiles(jar, Home.outsideJar("flux-wrappers-2.4.0"));
-    return Home.addFiles(jar, Home.resource("flux"));
   }
 }

@@ -106,4 +106,11 @@ final class Home {
       }
     }
   }
+
+  /** Packs Flux, its wrappers and the YAML topology into one jar in that folder. */
+  static Path packFlux(Path folder) throws IOException {
+    Path jar = Files.copy(outsideJar("flux-core-2.4.0"), folder.resolve("app.jar"));
+    addFiles(jar, outsideJar("flux-wrappers-2.4.0"));
+    return addFiles(jar, resource("flux"));
+  }
 }

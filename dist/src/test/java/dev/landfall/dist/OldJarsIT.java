@@ -127,17 +127,8 @@ class OldJarsIT {
     Path jar = OldJar.compile("storm1", "1.2.2", folder);
 
     CheckResult result =
-        CheckResult.of(
-            Child.landfall(
-                folder,
-                "check",
-                "--format",
-                "json",
-                jar,
-                "Branches",
-                "queue",
-                "-c",
-                "landfall.skip.link.check=" + isWaived));
+        CheckResult.run(
+            folder, jar, "Branches", "queue", "-c", "landfall.skip.link.check=" + isWaived);
 
     assertThat(result.cause("queue", code, "queue")).contains("DisruptorQueue");
     assertThat(result.blockers()).hasSize(isWaived ? 0 : 1);

@@ -53,6 +53,7 @@ public final class Settings {
     List<Setting> all = new ArrayList<>();
     keys.forEach(key -> classify(key, Optional.empty()).ifPresent(all::add));
 
+    Map<String, Object> inherited = Utils.merge(defaults, conf);
     Map<String, Set<String>> sharers =
         Objects.requireNonNullElse(
             submission.userTopology().get_component_to_shared_memory(), Map.of());
@@ -64,7 +65,7 @@ public final class Settings {
               own.remove(
                   Config.TOPOLOGY_TASKS,
                   Math.max(1, StormCommon.getComponentCommon(component).get_parallelism_hint()));
-              for (String key : changed(own, Utils.merge(defaults, conf))) {
+              for (String key : changed(own, inherited)) {
                 classify(key, Optional.of(id)).map(Settings::onComponent).ifPresent(all::add);
               }
               if (!sharers.getOrDefault(id, Set.of()).isEmpty()) {

@@ -1,9 +1,9 @@
 package dev.landfall.cli.internal.check;
 
+import dev.landfall.cli.internal.program.StormFields;
 import dev.landfall.oldjars.internal.TopologyCode;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Set;
 import org.apache.storm.Config;
 import org.apache.storm.coordination.BatchBoltExecutor;
 import org.apache.storm.state.InMemoryKeyValueStateProvider;
@@ -33,7 +33,10 @@ final class MemoryState {
               "Its checkpointed state is only in memory." + LOST,
               "Name a store, such as Redis, in topology.state.provider."));
     }
-    if (parts.all(SubtopologyBolt.class).anyMatch(MemoryState::keepsInMemory)) {
+    if (parts
+        .all(SubtopologyBolt.class)
+        .flatMap(StormFields::nodesOf)
+        .anyMatch(MemoryState::keepsInMemory)) {
       findings.add(
           Code.STATE_IN_MEMORY.at(
               parts.id(),
@@ -56,16 +59,10 @@ final class MemoryState {
     return findings;
   }
 
-  /** The bolt also holds its neighbours' nodes, which it does not run. */
-  private static boolean keepsInMemory(SubtopologyBolt bolt) {
-    return Parts.field(SubtopologyBolt.class, "nodes", bolt) instanceof Set<?> nodes
-        && nodes.stream().map(Node.class::cast).anyMatch(MemoryState::keepsInMemory);
-  }
-
   private static boolean keepsInMemory(Node node) {
     if (node instanceof ProcessorNode step
         && step.processor instanceof WindowTridentProcessor windows) {
-      return Parts.field(WindowTridentProcessor.class, "windowStoreFactory", windows)
+      return StormFields.read(WindowTridentProcessor.class, "windowStoreFactory", windows)
           instanceof InMemoryWindowsStoreFactory;
     }
     return node.stateInfo != null

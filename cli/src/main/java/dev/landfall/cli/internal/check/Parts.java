@@ -4,7 +4,6 @@ import dev.landfall.internal.plan.Confs;
 import dev.landfall.internal.plan.Submission;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
-import java.lang.reflect.Field;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -18,7 +17,6 @@ import org.apache.storm.shade.org.apache.commons.io.input.ClassLoaderObjectInput
 import org.apache.storm.spout.ShellSpout;
 import org.apache.storm.task.ShellBolt;
 import org.apache.storm.utils.Utils;
-import org.jspecify.annotations.Nullable;
 
 /**
  * The objects of which one component is made. Wrappers, such as Trident's, hide nothing here.
@@ -65,17 +63,6 @@ record Parts(String id, boolean isSpout, Map<String, Object> conf, List<Object> 
 
   boolean has(Class<?> type) {
     return objects.stream().anyMatch(type::isInstance);
-  }
-
-  /** Reads a field of one of Storm's classes that has no getter. */
-  static @Nullable Object field(Class<?> owner, String name, Object object) {
-    try {
-      Field field = owner.getDeclaredField(name);
-      field.setAccessible(true);
-      return field.get(object);
-    } catch (ReflectiveOperationException e) {
-      throw new LinkageError("Storm 2.8.3 has " + owner.getName() + "." + name, e);
-    }
   }
 
   /** Returns a constant of one of storm-kafka-client's enums, which have moved between releases. */

@@ -2,6 +2,7 @@ package dev.landfall.cli.internal.check;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.landfall.cli.internal.program.StormFields;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
@@ -29,14 +30,14 @@ final class Scripts {
           .all(type)
           .forEach(
               shell -> {
-                if (Parts.field(type, "command", shell) instanceof String[] command
+                if (StormFields.read(type, "command", shell) instanceof String[] command
                     && command.length > 0) {
                   findings.add(
                       Code.NEEDS_INTERPRETER.at(
                           parts.id(),
                           "It starts " + command[0] + ".",
                           "Make sure that each TaskManager can run that, with the script's libraries."));
-                  if (Boolean.TRUE.equals(Parts.field(type, "changeDirectory", shell))) {
+                  if (Boolean.TRUE.equals(StormFields.read(type, "changeDirectory", shell))) {
                     // Later arguments are the script's own.
                     Stream.of(command)
                         .skip(1)

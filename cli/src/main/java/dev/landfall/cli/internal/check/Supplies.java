@@ -1,5 +1,6 @@
 package dev.landfall.cli.internal.check;
 
+import dev.landfall.cli.internal.program.StormFields;
 import dev.landfall.cli.internal.program.TridentZooKeeper;
 import dev.landfall.cli.internal.program.UserProgram;
 import dev.landfall.internal.plan.Plan;
@@ -76,7 +77,7 @@ final class Supplies {
 
   /** A spout that was given no server holds the one that this command has put in place. */
   private static boolean hasLocalServer(DRPCSpout spout) {
-    Object server = Parts.field(DRPCSpout.class, "localDrpcId", spout);
+    Object server = StormFields.read(DRPCSpout.class, "localDrpcId", spout);
     return server != null && !server.equals(DRPCClient.getOverrideServiceId());
   }
 

@@ -12,7 +12,6 @@ import dev.landfall.cli.internal.verify.trial.Delivery;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
-import java.util.stream.Stream;
 
 /** A {@link Report} for people. */
 final class TextReport {
@@ -61,17 +60,15 @@ final class TextReport {
     for (Row row : rows) {
       Channel channel = row.channel();
       table.add(
-          Stream.of(
-                  channel.from(),
-                  channel.isOutcomes() ? "(acks)" : channel.stream(),
-                  channel.to().isEmpty() ? "-" : channel.to(),
-                  channel.to().isEmpty() ? "-" : channel.grouping(),
-                  words(row.precision()),
-                  words(row.result()),
-                  Integer.toString(row.tuplesOnStorm()),
-                  Integer.toString(row.tuplesOnEngine()))
-              .map(Printable::of)
-              .toList());
+          List.of(
+              channel.from(),
+              channel.isOutcomes() ? "(acks)" : channel.stream(),
+              channel.to().isEmpty() ? "-" : channel.to(),
+              channel.to().isEmpty() ? "-" : channel.grouping(),
+              words(row.precision()),
+              words(row.result()),
+              Integer.toString(row.tuplesOnStorm()),
+              Integer.toString(row.tuplesOnEngine())));
     }
     text.append(Columns.align(table, 6));
     // Later differences are mostly this one's effects.

@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import dev.landfall.cli.internal.program.Refusal;
 import dev.landfall.cli.internal.verify.cast.Cast;
+import dev.landfall.cli.internal.verify.compare.Channel;
 import dev.landfall.cli.internal.verify.compare.Channels;
 import dev.landfall.cli.internal.verify.compare.Comparison;
 import dev.landfall.cli.internal.verify.compare.Row;
@@ -135,16 +136,14 @@ final class Verification {
       Outcome storm, Outcome again, Map<String, Outcome> runs) {
     Map<Cast, Map<String, List<Row>>> rows = new LinkedHashMap<>();
     for (Cast cast : casts) {
+      List<Channel> channels = Channels.of(cast.plan());
+      Trace first = new Trace(storm, cast.index());
+      Trace second = new Trace(again, cast.index());
       Map<String, List<Row>> engines = new LinkedHashMap<>();
       runs.forEach(
           (engine, run) ->
               engines.put(
-                  engine,
-                  Comparison.of(
-                      Channels.of(cast.plan()),
-                      new Trace(storm, cast.index()),
-                      new Trace(again, cast.index()),
-                      new Trace(run, cast.index()))));
+                  engine, Comparison.of(channels, first, second, new Trace(run, cast.index()))));
       rows.put(cast, engines);
     }
     return rows;

@@ -1,6 +1,8 @@
 package dev.landfall.cli.internal.verify.cast;
 
-import java.util.Collection;
+import static java.util.Objects.requireNonNull;
+
+import dev.landfall.cli.internal.program.StormFields;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -8,7 +10,6 @@ import java.util.stream.Stream;
 import org.apache.storm.drpc.DRPCSpout;
 import org.apache.storm.generated.ComponentObject;
 import org.apache.storm.spout.CheckpointSpout;
-import org.apache.storm.trident.planner.Node;
 import org.apache.storm.trident.planner.SubtopologyBolt;
 import org.apache.storm.trident.spout.TridentSpoutCoordinator;
 import org.apache.storm.trident.spout.TridentSpoutExecutor;
@@ -82,16 +83,17 @@ record Member(String id, Role role, ComponentObject object, List<Object> parts) 
   /** The name by which Trident knows the spout in this component, if there is one. */
   Stream<String> stateId() {
     return all(parts, TridentSpoutExecutor.class)
-        .map(spout -> (String) Parts.field(TridentSpoutExecutor.class, spout, "txStateId"));
+        .map(
+            spout ->
+                (String)
+                    requireNonNull(
+                        StormFields.read(TridentSpoutExecutor.class, "txStateId", spout)));
   }
 
   /** Returns the class of a Trident state of its own that is not known to be in memory. */
   Optional<String> persistentState() {
-    // The bolt also holds its neighbours' nodes, but does not open their state.
     return all(parts, SubtopologyBolt.class)
-        .flatMap(
-            bolt -> ((Collection<?>) Parts.field(SubtopologyBolt.class, bolt, "nodes")).stream())
-        .map(Node.class::cast)
+        .flatMap(StormFields::nodesOf)
         .flatMap(
             node ->
                 Stream.<Object>concat(
