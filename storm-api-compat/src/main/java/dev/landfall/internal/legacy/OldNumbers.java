@@ -4,7 +4,6 @@ import java.io.IOException;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import org.apache.storm.Config;
 import org.apache.storm.multilang.JsonSerializer;
 import org.apache.storm.multilang.NoOutputException;
@@ -29,16 +28,20 @@ public final class OldNumbers {
 
   private OldNumbers() {}
 
-  /** Returns the merged conf, with what its tasks need to see Longs if it asks for them. */
-  public static Map<String, Object> mark(Map<String, Object> merged, Set<String> submittedKeys) {
+  /**
+   * Returns the submitted conf, with what its tasks need to see Longs if either conf asks for them.
+   */
+  public static Map<String, Object> mark(
+      Map<String, Object> cluster, Map<String, Object> submitted) {
+    Map<String, Object> merged = Utils.merge(cluster, submitted);
     if (!Boolean.TRUE.equals(merged.get(SETTING))) {
-      return merged;
+      return submitted;
     }
-    Map<String, Object> marked = Utils.merge(merged, Map.of(KEYS, List.copyOf(submittedKeys)));
-    marked.replace(
-        Config.TOPOLOGY_MULTILANG_SERIALIZER,
-        JsonSerializer.class.getName(),
-        Multilang.class.getName());
+    Map<String, Object> marked =
+        Utils.merge(submitted, Map.of(KEYS, List.copyOf(submitted.keySet())));
+    if (JsonSerializer.class.getName().equals(merged.get(Config.TOPOLOGY_MULTILANG_SERIALIZER))) {
+      marked.put(Config.TOPOLOGY_MULTILANG_SERIALIZER, Multilang.class.getName());
+    }
     return marked;
   }
 

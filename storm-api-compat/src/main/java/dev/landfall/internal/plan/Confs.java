@@ -2,13 +2,9 @@ package dev.landfall.internal.plan;
 
 import dev.landfall.internal.legacy.OldNames;
 import dev.landfall.internal.legacy.OldNumbers;
-import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.HashSet;
-import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.stream.Stream;
 import org.apache.storm.Config;
 import org.apache.storm.daemon.StormCommon;
 import org.apache.storm.generated.ComponentCommon;
@@ -17,9 +13,8 @@ import org.apache.storm.generated.StormTopology;
 import org.apache.storm.shade.net.minidev.json.JSONValue;
 import org.apache.storm.utils.ObjectReader;
 import org.apache.storm.utils.Utils;
-import org.jspecify.annotations.Nullable;
 
-/** Storm's rules for merging the conf of a topology and of its components. */
+/** Storm's rules for the conf of a component. {@link NimbusConf} has those for the topology's. */
 public final class Confs {
   /** Is set for a topology that is part of a native program. */
   public static final String EMBEDDED = "landfall.embedded";
@@ -50,7 +45,6 @@ public final class Confs {
   private static final Set<String> READ_AT_SUBMIT =
       Set.of(Config.TOPOLOGY_TASKS, Config.TOPOLOGY_KRYO_REGISTER, Config.TOPOLOGY_KRYO_DECORATORS);
 
-  private static final String OLD_REPORTERS_KEY = "storm.metrics.reporters";
   private static final Set<Object> STORM_KEYS = stormKeys();
 
   private Confs() {}
@@ -68,40 +62,6 @@ public final class Confs {
     return !STORM_KEYS.contains(key) || PER_COMPONENT.contains(key) || READ_AT_SUBMIT.contains(key);
   }
 
-  static Map<String, Object> ofTopology(
-      String name, String id, Map<String, Object> submitted, StormTopology topology) {
-    Map<String, Object> conf = new HashMap<>(submitted);
-    conf.put(Config.STORM_ID, id);
-    conf.put(Config.TOPOLOGY_NAME, name);
-    conf.put(Config.TOPOLOGY_SUBMITTER_USER, System.getProperty("user.name"));
-    conf.put(Config.TOPOLOGY_SUBMITTER_PRINCIPAL, "");
-    conf.putIfAbsent(Config.TOPOLOGY_MAX_TASK_PARALLELISM, null);
-    if (conf.containsKey(OLD_REPORTERS_KEY)) {
-      conf.putIfAbsent(Config.TOPOLOGY_METRICS_REPORTERS, conf.get(OLD_REPORTERS_KEY));
-    }
-    // Flink's client sets the JAAS property, which Storm takes for a sign of a secure ZooKeeper.
-    if (!Utils.isZkAuthenticationConfiguredStormServer(conf)
-        || conf.get(Config.STORM_ZOOKEEPER_SUPERACL) == null) {
-      // StormSubmitter always makes up a secret, which Trident would then insist on using.
-      conf.remove(Config.STORM_ZOOKEEPER_TOPOLOGY_AUTH_SCHEME);
-      conf.remove(Config.STORM_ZOOKEEPER_TOPOLOGY_AUTH_PAYLOAD);
-    }
-
-    Map<Object, @Nullable Object> registrations = new HashMap<>();
-    Set<Object> decorators = new HashSet<>();
-    Stream.concat(
-            StormCommon.allComponents(topology).values().stream().map(StormCommon::componentConf),
-            Stream.of(submitted))
-        .forEach(
-            each -> {
-              addRegistrations(each.get(Config.TOPOLOGY_KRYO_REGISTER), registrations);
-              decorators.addAll(ObjectReader.getStrings(each.get(Config.TOPOLOGY_KRYO_DECORATORS)));
-            });
-    conf.put(Config.TOPOLOGY_KRYO_REGISTER, registrations);
-    conf.put(Config.TOPOLOGY_KRYO_DECORATORS, new ArrayList<>(decorators));
-    return conf;
-  }
-
   /** Returns a copy in which each component's conf states its number of tasks. */
   static StormTopology withTaskCounts(Map<String, Object> conf, StormTopology topology)
       throws InvalidTopologyException {
@@ -117,17 +77,6 @@ public final class Confs {
       StormCommon.getComponentCommon(component).set_json_conf(JSONValue.toJSONString(own));
     }
     return copy;
-  }
-
-  /** A registration is a class name, a map from class to serializer, or a list of those. */
-  private static void addRegistrations(@Nullable Object entry, Map<Object, @Nullable Object> all) {
-    if (entry instanceof List<?> list) {
-      list.forEach(item -> addRegistrations(item, all));
-    } else if (entry instanceof Map<?, ?> map) {
-      all.putAll(map);
-    } else if (entry != null) {
-      all.put(entry, null);
-    }
   }
 
   private static Set<Object> stormKeys() {

@@ -77,6 +77,13 @@ public final class Plan implements Serializable {
     return executorByTask.get(task - 1);
   }
 
+  /** Whether that number is the id of a spout task, and so of one that acks may be sent to. */
+  public boolean tracksTrees(int task) {
+    Component owner =
+        task < 1 || task > taskCount() ? null : components.get(executorOf(task).component());
+    return hasAckers && owner != null && owner.isSpout();
+  }
+
   /** Task ids run from 1 to this number. */
   public int taskCount() {
     return executorByTask.size();

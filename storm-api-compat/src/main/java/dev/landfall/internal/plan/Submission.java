@@ -50,10 +50,11 @@ public record Submission(
       throw new WrappedInvalidTopologyException(
           "Topology " + name + " does not have any spout. Add one with setSpout.");
     }
-    Map<String, Object> merged =
-        Utils.merge(Utils.merge(Utils.readStormConfig(), conf), Utils.readCommandLineOpts());
-    ConfigValidation.validateTopoConf(merged);
-    return accept(name, merged, topology, new SubmitOptions(TopologyInitialStatus.ACTIVE));
+    Map<String, Object> clusterConf = Utils.readStormConfig();
+    Map<String, Object> submitted = Utils.merge(conf, Utils.readCommandLineOpts());
+    ConfigValidation.validateTopoConf(Utils.merge(clusterConf, submitted));
+    return accept(
+        name, clusterConf, submitted, topology, new SubmitOptions(TopologyInitialStatus.ACTIVE));
   }
 
   /** Accepts what Nimbus is sent, with its checks, over the settings of the cluster. */
@@ -70,21 +71,22 @@ public record Submission(
     } catch (IllegalArgumentException e) {
       throw new WrappedInvalidTopologyException(e.getMessage());
     }
+    Map<String, Object> cluster = OldNames.inConf(clusterConf);
     return accept(
-        name,
-        OldNumbers.mark(
-            Utils.merge(OldNames.inConf(clusterConf), OldNames.inConf(conf)), conf.keySet()),
-        topology,
-        options);
+        name, cluster, OldNumbers.mark(cluster, OldNames.inConf(conf)), topology, options);
   }
 
-  /** Accepts a topology whose {@code conf} already holds the cluster's settings under its own. */
-  public static Submission accept(
-      String name, Map<String, Object> conf, StormTopology topology, SubmitOptions options)
+  private static Submission accept(
+      String name,
+      Map<String, Object> clusterConf,
+      Map<String, Object> conf,
+      StormTopology topology,
+      SubmitOptions options)
       throws InvalidTopologyException {
     String id = name + "-" + COUNT.incrementAndGet() + "-" + Time.currentTimeSecs();
     String json =
-        JSONValue.toJSONString(OldNames.inConf(Confs.ofTopology(name, id, conf, topology)));
+        JSONValue.toJSONString(
+            OldNames.inConf(NimbusConf.of(name, id, clusterConf, conf, topology)));
     Map<String, Object> settled = Utils.parseJson(json);
     StormTopology user = Confs.withTaskCounts(settled, topology);
     Subscriptions.check(user);
