@@ -6,6 +6,7 @@ import dev.landfall.internal.transport.AckBatch;
 import dev.landfall.internal.transport.Outbox;
 import java.util.Collection;
 import java.util.List;
+import java.util.Map;
 import java.util.SplittableRandom;
 import org.apache.storm.hooks.info.BoltAckInfo;
 import org.apache.storm.hooks.info.BoltFailInfo;
@@ -20,17 +21,16 @@ import org.jspecify.annotations.Nullable;
 /** One bolt task's emits, acks and fails. Any thread may call it. */
 final class BoltCollector implements IOutputCollector {
   private final Task<IBolt> task;
+  private final InStreams inputs;
   private final Outbox outbox;
   private final boolean hasAckers;
   private final SplittableRandom random = new SplittableRandom();
 
-  /** For tuples that the bolt has made or copied itself, which no report shows. */
-  private final Counts unreported = new Counts();
-
   /** Storm ignores such a fail, but the owner of a native program would not expect that. */
   private volatile boolean warnsOfLostFail;
 
-  BoltCollector(Task<IBolt> task, boolean hasAckers) {
+  BoltCollector(Task<IBolt> task, InStreams inputs, boolean hasAckers) {
+    this.inputs = inputs;
     warnsOfLostFail = task.context.getConf().containsKey(Confs.EMBEDDED);
     this.task = task;
     this.hasAckers = hasAckers;
@@ -81,7 +81,7 @@ final class BoltCollector implements IOutputCollector {
     }
   }
 
-  /** Fails the input on which the bolt threw, without running more of the user's code. */
+  /** Fails an input that the bolt threw on or never got, without running the user's code. */
   void abandon(Tuple input) {
     if (hasAckers) {
       report(AckBatch.Kind.FAIL, input);
@@ -125,14 +125,12 @@ final class BoltCollector implements IOutputCollector {
 
   /** The new edge reaches the ledger twice: with the parent's ack, and with the child's. */
   private void anchorTo(Tuple parent) {
-    long edge = random.nextLong();
-    if (parent instanceof InputTuple own && own.isInOneTree()) {
-      outbox.anchor(own.root(), edge);
-    } else if (parent.getMessageId().getAnchors().isEmpty()) {
+    Map<Long, Long> trees = parent.getMessageId().getAnchorsToIds();
+    if (trees.isEmpty()) {
       return;
-    } else {
-      parent.getMessageId().getAnchors().forEach(root -> outbox.anchor(root, edge));
     }
+    long edge = random.nextLong();
+    trees.forEach((root, unused) -> outbox.anchor(root, edge));
     ((TupleImpl) parent).updateAckVal(outbox.edgesOfCopies(edge));
   }
 
@@ -147,15 +145,11 @@ final class BoltCollector implements IOutputCollector {
     outbox.lock();
     try {
       long children = tuple.getAckVal();
-      if (tuple instanceof InputTuple own && own.isInOneTree()) {
-        outbox.report(kind, own.root(), own.edge() ^ children);
-      } else {
-        tuple
-            .getMessageId()
-            .getAnchorsToIds()
-            .forEach((root, edge) -> outbox.report(kind, root, edge ^ children));
-      }
-      count(kind, tuple instanceof InputTuple own ? own.counts() : unreported, latency);
+      tuple
+          .getMessageId()
+          .getAnchorsToIds()
+          .forEach((root, edge) -> outbox.report(kind, root, edge ^ children));
+      count(kind, inputs.countsOf(tuple), latency);
     } finally {
       outbox.unlock();
     }

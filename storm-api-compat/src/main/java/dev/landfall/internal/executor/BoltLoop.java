@@ -1,6 +1,5 @@
 package dev.landfall.internal.executor;
 
-import dev.landfall.internal.plan.StreamSpec;
 import dev.landfall.internal.stats.Counts;
 import dev.landfall.internal.transport.Message;
 import dev.landfall.internal.transport.TupleBatch;
@@ -11,6 +10,8 @@ import org.apache.storm.Constants;
 import org.apache.storm.hooks.info.BoltExecuteInfo;
 import org.apache.storm.task.IBolt;
 import org.apache.storm.task.OutputCollector;
+import org.apache.storm.tuple.MessageId;
+import org.apache.storm.tuple.TupleImpl;
 import org.apache.storm.tuple.Values;
 import org.apache.storm.utils.Time;
 import org.apache.storm.utils.Utils;
@@ -19,34 +20,34 @@ import org.jspecify.annotations.Nullable;
 /** Calls {@code execute} for each tuple and tick. */
 final class BoltLoop extends Loop<IBolt> {
   private final ValuesCodec codec;
-  private final InStream ticks;
+  private final TupleFactory tuples;
 
-  /** By task and stream, made on first use. */
-  private final @Nullable InStream[][] inputs;
+  /** In the order of the tasks. */
+  private final List<InStreams> inputs;
 
   /** The batch that is being executed, with which a re-created task goes on. */
   private @Nullable Unfinished unfinished;
 
-  private @Nullable InputTuple executing;
+  private @Nullable TupleImpl executing;
+
+  /** Why a tuple of the present batch is lost, if one is. */
+  private @Nullable RuntimeException loss;
 
   private record Unfinished(Message.Tuples tuples, TupleBatch.Reader reader) {}
 
   BoltLoop(Executor executor, Worker worker) {
     super(executor, worker, IBolt.class);
     codec = new ValuesCodec(conf);
-    ticks =
-        new InStream(
-            worker.context(),
-            Constants.SYSTEM_COMPONENT_ID,
-            Constants.SYSTEM_TICK_STREAM_ID,
-            new Counts());
-    inputs = new InStream[executor.spec().tasks().size()][host.plan().streams().size()];
+    tuples = new TupleFactory(worker.context());
+    inputs =
+        executor.spec().tasks().stream()
+            .map(task -> new InStreams(host.plan(), host.supervision().stats(), task))
+            .toList();
   }
 
   @Override
   void open(Task<IBolt> task) {
-    task.component.prepare(
-        conf, task.context, new OutputCollector(new BoltCollector(task, host.plan().hasAckers())));
+    task.component.prepare(conf, task.context, new OutputCollector(collectorFor(task)));
   }
 
   @Override
@@ -57,7 +58,16 @@ final class BoltLoop extends Loop<IBolt> {
   @Override
   void tick(int seconds) {
     for (int id : executor.spec().tasks()) {
-      execute(task(id), new InputTuple(ticks, (int) Constants.SYSTEM_TASK_ID, new Values(seconds)));
+      Task<IBolt> task = task(id);
+      InStream ticks = inputsOf(task).ticks;
+      execute(
+          task,
+          tuples.make(
+              ticks,
+              (int) Constants.SYSTEM_TASK_ID,
+              new Values(seconds),
+              MessageId.makeUnanchored()),
+          ticks.counts());
     }
   }
 
@@ -92,7 +102,7 @@ final class BoltLoop extends Loop<IBolt> {
   @Override
   void abandon(Task<IBolt> task) {
     if (executing != null) {
-      new BoltCollector(task, host.plan().hasAckers()).abandon(executing);
+      collectorFor(task).abandon(executing);
       executing = null;
     }
   }
@@ -107,49 +117,75 @@ final class BoltLoop extends Loop<IBolt> {
   }
 
   private void execute(Task<IBolt> task, Unfinished batch) throws InterruptedException {
-    @Nullable InStream[] streams = inputs[task.id - executor.spec().firstTask()];
+    InStreams streams = inputsOf(task);
     TupleBatch.Reader reader = batch.reader();
     while (reader.hasNext() && awaitRoom()) {
       List<Object> values;
       try {
         values = reader.next();
-      } catch (RuntimeException undecodable) {
-        finish(batch); // Nothing says where the next tuple starts.
-        throw undecodable;
+      } catch (RuntimeException | LinkageError undecodable) {
+        reject(task, reader, undecodable);
+        continue;
       }
-      InStream stream = streams[reader.stream()];
-      if (stream == null) {
-        StreamSpec spec = host.plan().streams().get(reader.stream());
-        stream = new InStream(worker.context(), spec.component(), spec.id(), task.counts(spec));
-        streams[spec.index()] = stream;
-      }
-      InputTuple tuple = new InputTuple(stream, reader.source(), values);
-      tuple.takeAnchors(reader);
+      InStream stream = streams.at(reader.stream());
+      TupleImpl tuple =
+          tuples.make(stream, reader.source(), values, TupleFactory.anchorsOf(reader));
       try {
-        execute(task, tuple);
+        execute(task, tuple, stream.counts());
       } catch (Throwable e) {
         executing = tuple;
         throw e;
       }
     }
-    finish(batch);
-  }
-
-  private void finish(Unfinished batch) {
     unfinished = null;
     inbox.done(batch.tuples().batch());
+    RuntimeException lost = loss;
+    if (lost != null) {
+      loss = null;
+      throw lost;
+    }
   }
 
-  private void execute(Task<IBolt> task, InputTuple tuple) {
+  /**
+   * Fails a tuple that cannot be decoded, so that its spout may replay it. One that nothing tracks
+   * is lost, which ends a run that exceptions end, but only after the rest of its batch.
+   */
+  private void reject(Task<IBolt> task, TupleBatch.Reader reader, Throwable cause) {
+    InStream stream = inputsOf(task).at(reader.stream());
+    boolean isTracked = reader.anchorCount() > 0;
+    RuntimeException error =
+        new IllegalStateException(
+            "A tuple of stream \"%s\" from \"%s\" cannot be decoded, and %s. Mend the serializer of its values."
+                .formatted(
+                    stream.id(), stream.component(), isTracked ? "has been failed" : "is lost"),
+            cause);
+    collectorFor(task)
+        .abandon(tuples.make(stream, reader.source(), List.of(), TupleFactory.anchorsOf(reader)));
+    if (isTracked || host.supervision().recreatesTasks()) {
+      task.reportError(error);
+    } else {
+      loss = error;
+    }
+  }
+
+  private InStreams inputsOf(Task<IBolt> task) {
+    return inputs.get(task.id - executor.spec().firstTask());
+  }
+
+  private BoltCollector collectorFor(Task<IBolt> task) {
+    return new BoltCollector(task, inputsOf(task), host.plan().hasAckers());
+  }
+
+  private void execute(Task<IBolt> task, TupleImpl tuple, Counts counts) {
     if (task.isDebug) {
       task.debug("executes", tuple);
     }
-    Counts counts = tuple.counts();
     counts.received++;
     long latency = -1;
     if (sampler.getAsBoolean()) {
       long start = Time.currentTimeMillis();
       tuple.setProcessSampleStartTime(start);
+      tuple.setExecuteSampleStartTime(start);
       task.component.execute(tuple);
       latency = Time.deltaMs(start);
       counts.executeLatency().sample(latency);

@@ -7,4 +7,12 @@ package dev.landfall.internal.transport;
 public interface BackChannel {
   /** Must not block, or a cycle could deadlock, and must keep one sender's parcels in order. */
   void send(Parcel parcel);
+
+  /**
+   * Whether so much waits to be carried that its senders should take no more input. That cannot
+   * deadlock, since the receiving end takes each parcel whatever its executors do.
+   */
+  default boolean isFull() {
+    return false;
+  }
 }

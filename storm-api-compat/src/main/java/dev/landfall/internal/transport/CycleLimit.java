@@ -3,6 +3,8 @@ package dev.landfall.internal.transport;
 import dev.landfall.internal.plan.Edge;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.DoubleSupplier;
 import org.apache.storm.utils.ObjectReader;
 
 /**
@@ -13,44 +15,58 @@ final class CycleLimit {
   private static final String KEY = "landfall.cycle.max.waiting";
   private static final int DEFAULT_TUPLES = 1_000_000;
 
+  /**
+   * The heap may be shared with other jobs, so its being full says nothing about this cycle alone.
+   */
+  private static final double FULL_HEAP = 0.7;
+
+  private static final double OWN_SHARE_OF_HEAP = 0.25;
+
+  /** How far the size of each batch's tuples moves the estimate for all that wait. */
+  private static final double WEIGHT_OF_SAMPLE = 0.1;
+
   private final int maxTuples;
-  private volatile long nextWeighing;
+  private final int queueSize;
+  private final DoubleSupplier heapInUse;
+  private final long heapBytes;
+  private final Map<Integer, Double> bytesPerTuple = new ConcurrentHashMap<>();
 
   /** Up to {@code queueSize} tuples Storm would hold too, so those are never weighed. */
   CycleLimit(Map<String, Object> conf, int queueSize) {
-    maxTuples = ObjectReader.getInt(conf.get(KEY), DEFAULT_TUPLES);
-    nextWeighing = queueSize;
+    this(conf, queueSize, Runtime.getRuntime().maxMemory(), CycleLimit::heapInUse);
   }
 
-  /** Returns the error, if {@code waiting} tuples are too much. */
-  Optional<IllegalStateException> check(long waiting, int task, Edge edge) {
-    if (waiting > maxTuples) {
-      return error("More than %,d tuples".formatted(maxTuples), task, edge, "raise " + KEY);
-    }
-    if (waiting > nextWeighing && heapInUse() > 0.8 && isHeapFullOfLiveObjects(waiting)) {
-      return error(
-          "The heap is nearly full, and %,d tuples".formatted(waiting),
-          task,
-          edge,
-          "give the JVM more memory");
-    }
-    return Optional.empty();
+  CycleLimit(Map<String, Object> conf, int queueSize, long heapBytes, DoubleSupplier heapInUse) {
+    maxTuples = ObjectReader.getInt(conf.get(KEY), DEFAULT_TUPLES);
+    this.queueSize = queueSize;
+    this.heapBytes = heapBytes;
+    this.heapInUse = heapInUse;
   }
 
   /**
-   * Values that pass by reference have no known size, so only a collection can tell. It takes a
-   * tenth more tuples to cause another, which keeps them few.
+   * Returns the error, if {@code waiting} tuples, of which {@code latest} is a sample, are too
+   * much.
    */
-  private synchronized boolean isHeapFullOfLiveObjects(long waiting) {
-    if (waiting <= nextWeighing) {
-      return false;
+  Optional<IllegalStateException> check(long waiting, TupleBatch latest, int task, Edge edge) {
+    if (waiting > maxTuples) {
+      return error("More than %,d tuples".formatted(maxTuples), task, edge, "raise " + KEY);
     }
-    System.gc();
-    boolean isFull = heapInUse() > 0.7;
-    if (!isFull) {
-      nextWeighing = waiting + waiting / 10;
+    if (waiting > queueSize) {
+      double each =
+          bytesPerTuple.merge(
+              task,
+              (double) latest.estimateBytesPerTuple(),
+              (mean, sample) -> mean + WEIGHT_OF_SAMPLE * (sample - mean));
+      if (each * (double) waiting > OWN_SHARE_OF_HEAP * (double) heapBytes
+          && heapInUse.getAsDouble() > FULL_HEAP) {
+        return error(
+            "The heap is nearly full, and %,d tuples".formatted(waiting),
+            task,
+            edge,
+            "give the JVM more memory");
+      }
     }
-    return isFull;
+    return Optional.empty();
   }
 
   private static double heapInUse() {

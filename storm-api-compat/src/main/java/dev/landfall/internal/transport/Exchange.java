@@ -68,6 +68,11 @@ public final class Exchange {
         && (keepsWorkersWhole() || holds(task));
   }
 
+  /** Whether all those tasks are in the sender's worker, so that Storm would encode nothing. */
+  boolean isWithinWorker(ExecutorSpec sender, List<Integer> tasks) {
+    return tasks.stream().allMatch(task -> plan.executorOf(task).worker() == sender.worker());
+  }
+
   boolean keepsWorkersWhole() {
     return locality == Locality.BY_WORKER;
   }
@@ -94,14 +99,19 @@ public final class Exchange {
             "A batch for task %d was passed by reference, but is not in this JVM or was delivered before."
                 .formatted(task));
       }
-      batch = TupleBatch.decode(payload, parcel.task() == Parcel.EVERY_TASK);
+      batch =
+          TupleBatch.decode(
+              payload,
+              parcel.task() == Parcel.EVERY_TASK,
+              isWithinWorker(plan.executors().get(parcel.sender()), parcel.receivers(plan)));
       if (transit == null) {
         inbox.count(batch);
       }
     }
     Edge edge = plan.edges().get(parcel.edge());
     if (edge.isBack()) {
-      Optional<IllegalStateException> overflow = cycleLimit.check(inbox.arrivals(), task, edge);
+      Optional<IllegalStateException> overflow =
+          cycleLimit.check(inbox.arrivals(), batch, task, edge);
       if (overflow.isPresent()) {
         onOverflow.accept(task, overflow.get());
         return;

@@ -2,11 +2,9 @@ package dev.landfall.internal.transport;
 
 import static java.util.Objects.requireNonNull;
 
-import com.esotericsoftware.kryo.io.Output;
 import dev.landfall.internal.acking.Ids;
 import dev.landfall.internal.plan.Edge;
 import dev.landfall.internal.plan.ExecutorSpec;
-import java.lang.ref.WeakReference;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -22,13 +20,9 @@ final class Lane {
   private final ValuesCodec codec;
   private final boolean isBroadcast;
   private final boolean crossesWorkers;
-  private final Output bytes = new Output(0, -1);
 
   /** The receivers that take the values by reference: those in the sender's worker and JVM. */
   private List<Integer> sharers;
-
-  /** A buffer that huge tuples have grown. The next may use it, but it must not stay for good. */
-  private WeakReference<byte[]> spare = new WeakReference<>(null);
 
   private @Nullable TupleBatch batch;
   private @Nullable Transit previous;
@@ -47,7 +41,7 @@ final class Lane {
     this.receivers = receivers;
     this.codec = codec;
     isBroadcast = edge.isBroadcast();
-    crossesWorkers = !receivers.stream().allMatch(this::isInWorker);
+    crossesWorkers = !exchange.isWithinWorker(sender, receivers);
     sharers = findSharers();
   }
 
@@ -65,7 +59,7 @@ final class Lane {
   }
 
   boolean isFull() {
-    return size() >= exchange.batchSize() || bytes.position() >= MAX_BYTES;
+    return size() >= exchange.batchSize() || (batch != null && batch.encodedBytes() >= MAX_BYTES);
   }
 
   /**
@@ -84,13 +78,11 @@ final class Lane {
     if (batch == null && mayGainSharers()) {
       sharers = findSharers();
     }
-    if (sharers.size() < receivers.size()) {
-      encode(values);
-    }
+    byte[] bytes = sharers.size() < receivers.size() ? encode(values) : null;
     if (batch == null) {
-      batch = new TupleBatch(isBroadcast, lastSize);
+      batch = new TupleBatch(isBroadcast, !crossesWorkers, lastSize);
     }
-    batch.add(source, stream, sharers.isEmpty() ? null : values);
+    batch.add(source, stream, sharers.isEmpty() ? null : values, bytes);
   }
 
   /** Anchors the tuple that was added last. */
@@ -115,24 +107,16 @@ final class Lane {
     TupleBatch sealed = requireNonNull(batch);
     long handle = exchange.nextHandle();
     boolean isEncoded = sharers.size() < receivers.size();
-    byte[] payload = isEncoded ? sealed.encode(bytes.getBuffer(), bytes.position()) : new byte[0];
-    TupleBatch copy = null;
-    if (isBetterHandedOver(payload)) {
-      copy = TupleBatch.decode(payload, isBroadcast);
-      payload = new byte[0];
-    }
+    boolean isHandedOver = isEncoded && isBetterHandedOver(sealed);
+    byte[] payload = isEncoded && !isHandedOver ? sealed.encode() : new byte[0];
     for (int task : receivers) {
       if (sharers.contains(task) || exchange.holds(task)) {
-        previous = new Transit(sharers.contains(task) ? sealed : copy);
+        previous =
+            new Transit(
+                sharers.contains(task) ? sealed : isHandedOver ? sealed.withoutReferences() : null);
         exchange.inboxOf(task).expect(handle, task, previous, sealed.size());
       }
     }
-    if (bytes.getBuffer().length > 2 * MAX_BYTES) {
-      // Small batches would take it back so often that no collection finds it free.
-      spare = new WeakReference<>(bytes.position() >= MAX_BYTES ? bytes.getBuffer() : null);
-      bytes.setBuffer(new byte[0], -1);
-    }
-    bytes.reset();
     lastSize = sealed.size();
     batch = null;
     hasSent = true;
@@ -165,18 +149,15 @@ final class Lane {
   }
 
   /** An engine copies a large payload several times, even on its way to a task in this JVM. */
-  private boolean isBetterHandedOver(byte[] payload) {
-    return payload.length > Pieces.MAX_BYTES
+  private boolean isBetterHandedOver(TupleBatch sealed) {
+    return sealed.encodedBytes() > Pieces.MAX_BYTES
         && !edge.isBack()
         && receivers.stream().allMatch(exchange::holds);
   }
 
-  private void encode(List<Object> values) {
-    if (bytes.getBuffer().length == 0) {
-      bytes.setBuffer(Objects.requireNonNullElse(spare.get(), bytes.getBuffer()), -1);
-    }
+  private byte[] encode(List<Object> values) {
     try {
-      codec.write(values, bytes, !crossesWorkers);
+      return codec.write(values, !crossesWorkers);
     } catch (RuntimeException e) {
       if (crossesWorkers) {
         // The type is Storm's.
@@ -210,9 +191,5 @@ final class Lane {
 
   private List<Integer> findSharers() {
     return receivers.stream().filter(task -> exchange.shares(sender, task)).toList();
-  }
-
-  private boolean isInWorker(int task) {
-    return exchange.plan().executorOf(task).worker() == sender.worker();
   }
 }

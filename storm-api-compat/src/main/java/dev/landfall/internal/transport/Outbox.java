@@ -2,7 +2,6 @@ package dev.landfall.internal.transport;
 
 import static java.util.Objects.requireNonNull;
 
-import com.esotericsoftware.kryo.io.Output;
 import dev.landfall.internal.acking.Ids;
 import dev.landfall.internal.plan.Edge;
 import dev.landfall.internal.plan.ExecutorSpec;
@@ -85,7 +84,7 @@ public final class Outbox {
       return false;
     }
     if (checksSerialization) {
-      codec.write(values, new Output(0, -1), false);
+      var unused = codec.write(values, false);
     }
     if (lane.isFull()) {
       flush();
@@ -109,11 +108,17 @@ public final class Outbox {
     return requireNonNull(last).edgesOfCopies(edge);
   }
 
-  /** Tells the spout of {@code root} about an ack, a fail or a timeout reset. */
+  /**
+   * Tells the spout of {@code root} about an ack, a fail or a timeout reset. A tuple that was
+   * restored from state may have a root of Storm's, which names no spout here.
+   */
   public void report(AckBatch.Kind kind, long root, long edges) {
     int spoutTask = Ids.spoutTask(root);
-    AckLane lane = ackLanes[spoutTask];
+    AckLane lane = spoutTask < ackLanes.length ? ackLanes[spoutTask] : null;
     if (lane == null) {
+      if (!exchange.plan().tracksTrees(spoutTask)) {
+        return;
+      }
       lane = new AckLane(exchange, sender, spoutTask);
       ackLanes[spoutTask] = lane;
     }
@@ -171,7 +176,10 @@ public final class Outbox {
     return !isDirty && !isHolding;
   }
 
-  /** Whether a receiver or the engine is behind. Back edges never count, so no cycle deadlocks. */
+  /**
+   * Whether a receiver or the engine is behind. The receiver of a back edge never counts, so no
+   * cycle deadlocks.
+   */
   public boolean isCongested() {
     if (!mayBeCongested) {
       return false;
@@ -179,11 +187,15 @@ public final class Outbox {
     lock.lock();
     try {
       congested.removeIf(lane -> !lane.leadsToFullInbox());
-      mayBeCongested = !congested.isEmpty() || shipments.isFull(exchange.capacity());
+      mayBeCongested = isBehind();
       return mayBeCongested;
     } finally {
       lock.unlock();
     }
+  }
+
+  private boolean isBehind() {
+    return !congested.isEmpty() || shipments.isFull(exchange.capacity()) || backChannel.isFull();
   }
 
   private void markDirty() {
@@ -225,7 +237,7 @@ public final class Outbox {
       }
     }
     open.subList(held, open.size()).clear();
-    mayBeCongested = !congested.isEmpty() || shipments.isFull(exchange.capacity());
+    mayBeCongested = isBehind();
     if (hasShipped) {
       shipments.signal();
     }

@@ -1,6 +1,5 @@
 package dev.landfall.internal.transport;
 
-import com.esotericsoftware.kryo.io.Input;
 import dev.landfall.internal.acking.Ids;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
@@ -20,17 +19,20 @@ public final class TupleBatch {
   private static final int HEADER = 3;
 
   private final boolean isBroadcast;
+  private final boolean isWithinWorker;
   private final List<List<Object>> shared;
+  private final List<byte[]> encoded = new ArrayList<>();
   private int[] headers;
   private long[] anchors;
   private int size;
   private int anchorsEnd;
   private int anchorsOfLast;
-  private byte[] payload = {};
-  private int valuesOffset;
+  private long encodedBytes;
 
-  TupleBatch(boolean isBroadcast, int capacity) {
+  /** For {@code isWithinWorker}, see {@link ValuesCodec}. */
+  TupleBatch(boolean isBroadcast, boolean isWithinWorker, int capacity) {
     this.isBroadcast = isBroadcast;
+    this.isWithinWorker = isWithinWorker;
     shared = new ArrayList<>(capacity);
     headers = new int[HEADER * capacity];
     anchors = new long[0];
@@ -40,8 +42,12 @@ public final class TupleBatch {
     return size;
   }
 
-  /** Adds a tuple; {@code values} is null if no receiver takes them by reference. */
-  void add(int source, int stream, @Nullable List<Object> values) {
+  long encodedBytes() {
+    return encodedBytes;
+  }
+
+  /** Adds a tuple, in each of the two forms that some receiver takes. */
+  void add(int source, int stream, @Nullable List<Object> values, byte @Nullable [] bytes) {
     if (HEADER * size == headers.length) {
       headers = Arrays.copyOf(headers, 2 * headers.length);
     }
@@ -50,6 +56,10 @@ public final class TupleBatch {
     anchorsOfLast = HEADER * size++ + 2;
     if (values != null) {
       shared.add(values);
+    }
+    if (bytes != null) {
+      encoded.add(bytes);
+      encodedBytes += bytes.length;
     }
   }
 
@@ -63,29 +73,66 @@ public final class TupleBatch {
     headers[anchorsOfLast]++;
   }
 
-  byte[] encode(byte[] values, int length) {
-    ByteBuffer out = ByteBuffer.allocate(valuesOffset(size, anchorsEnd) + length);
+  byte[] encode() {
+    ByteBuffer out =
+        ByteBuffer.allocate(
+            Math.toIntExact(
+                valuesOffset(size, anchorsEnd) + (long) Integer.BYTES * size + encodedBytes));
     out.putInt(size).putInt(anchorsEnd).asIntBuffer().put(headers, 0, HEADER * size);
     out.position(valuesOffset(size, 0)).asLongBuffer().put(anchors, 0, anchorsEnd);
-    return out.put(valuesOffset(size, anchorsEnd), values, 0, length).array();
+    out.position(valuesOffset(size, anchorsEnd));
+    for (byte[] tuple : encoded) {
+      out.putInt(tuple.length).put(tuple);
+    }
+    return out.array();
   }
 
   /** Leaves the values encoded, so that the user's serializers run on the receiver's thread. */
-  static TupleBatch decode(byte[] payload, boolean isBroadcast) {
+  static TupleBatch decode(byte[] payload, boolean isBroadcast, boolean isWithinWorker) {
     ByteBuffer in = ByteBuffer.wrap(payload);
     int size = in.getInt();
-    TupleBatch batch = new TupleBatch(isBroadcast, size);
+    TupleBatch batch = new TupleBatch(isBroadcast, isWithinWorker, size);
     batch.size = size;
     batch.anchors = new long[in.getInt()];
     in.asIntBuffer().get(batch.headers);
     in.position(valuesOffset(size, 0)).asLongBuffer().get(batch.anchors);
-    batch.payload = payload;
-    batch.valuesOffset = valuesOffset(size, batch.anchors.length);
+    in.position(valuesOffset(size, batch.anchors.length));
+    for (int i = 0; i < size; i++) {
+      byte[] tuple = new byte[in.getInt()];
+      in.get(tuple);
+      batch.encoded.add(tuple);
+      batch.encodedBytes += tuple.length;
+    }
     return batch;
+  }
+
+  /**
+   * Returns what one receiver would get from {@link #decode}, without the trip through a payload.
+   */
+  TupleBatch withoutReferences() {
+    TupleBatch copy = new TupleBatch(isBroadcast, isWithinWorker, 0);
+    copy.size = size;
+    copy.headers = headers;
+    copy.anchors = anchors;
+    copy.encodedBytes = encodedBytes;
+    encoded.forEach(tuple -> copy.encoded.add(isBroadcast ? tuple.clone() : tuple));
+    return copy;
   }
 
   private static int valuesOffset(int size, int anchorLongs) {
     return Integer.BYTES * (2 + HEADER * size) + Long.BYTES * anchorLongs;
+  }
+
+  /**
+   * Returns about how much heap one more of its tuples takes. What they all share is not counted.
+   */
+  long estimateBytesPerTuple() {
+    if (shared.isEmpty()) {
+      return encodedBytes / size;
+    }
+    HeapSizes sizes = new HeapSizes();
+    long first = sizes.add(shared.get(0));
+    return size == 1 ? first : sizes.add(shared.get(size - 1));
   }
 
   public Reader readerFor(int task, ValuesCodec codec) {
@@ -96,8 +143,7 @@ public final class TupleBatch {
   public final class Reader {
     private final int task;
     private final ValuesCodec codec;
-    private final @Nullable Input encoded =
-        shared.isEmpty() ? new Input(payload, valuesOffset, payload.length - valuesOffset) : null;
+
     private int index = -1;
     private int firstAnchor;
     private int anchorCount;
@@ -114,12 +160,12 @@ public final class TupleBatch {
       return index + 1 < size;
     }
 
-    /** Moves to the next tuple and returns its values. */
+    /** Moves to the next tuple, even if that cannot be decoded, and returns its values. */
     public List<Object> next() {
       firstAnchor += 2 * anchorCount;
       anchorCount = headers[HEADER * ++index + 2];
-      if (encoded != null) {
-        return codec.read(encoded);
+      if (shared.isEmpty()) {
+        return codec.read(encoded.get(index), isWithinWorker);
       }
       if (index % Prefetch.TUPLES == 0) {
         prefetched = Prefetch.from(shared, index);

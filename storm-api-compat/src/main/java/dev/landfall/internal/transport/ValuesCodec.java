@@ -1,78 +1,81 @@
 package dev.landfall.internal.transport;
 
+import com.esotericsoftware.kryo.Kryo;
 import com.esotericsoftware.kryo.io.Input;
 import com.esotericsoftware.kryo.io.Output;
-import java.util.HashMap;
+import com.esotericsoftware.kryo.serializers.DefaultSerializers;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import org.apache.storm.Config;
-import org.apache.storm.serialization.KryoValuesDeserializer;
-import org.apache.storm.serialization.KryoValuesSerializer;
+import org.apache.storm.serialization.SerializationFactory;
 import org.apache.storm.spout.CheckPointState;
+import org.apache.storm.utils.ListDelegate;
+import org.apache.storm.utils.Utils;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The topology's Kryo setup, built on first use, since a topology with one worker never needs it.
- * One thread at a time may write, and one may read.
+ * Turns one tuple's values into bytes and back, with the topology's Kryo setup. As on Storm, each
+ * tuple has a buffer to itself, so a serializer may use its positions and read to its end. Not
+ * thread safe.
+ *
+ * <p>Storm never encodes what stays within a worker, so a topology need not have registered it.
+ * Where an engine has split a worker over JVMs, Java serialization therefore carries what Kryo does
+ * not know. Between workers only the topology's own conf can allow that.
  */
 public final class ValuesCodec {
+  private static final int FIRST_BUFFER_BYTES = 256;
+
   private final Map<String, Object> conf;
-  private @Nullable KryoValuesSerializer strict;
-  private @Nullable KryoValuesSerializer lenient;
-  private @Nullable KryoValuesDeserializer reader;
+  private final ListDelegate list = new ListDelegate();
+  private final Output output = new Output(FIRST_BUFFER_BYTES, -1);
+  private final Input input = new Input(1);
+
+  /** Both are built on first use, since a topology with one worker needs neither. */
+  private @Nullable Kryo betweenWorkers;
+
+  private @Nullable Kryo withinWorker;
 
   public ValuesCodec(Map<String, Object> conf) {
     this.conf = conf;
   }
 
-  /**
-   * Appends {@code values}, or throws and leaves {@code out} as it was.
-   *
-   * @param isLenient whether Storm would not have encoded them at all, in which case Java
-   *     serialization carries what is not registered
-   */
-  void write(List<Object> values, Output out, boolean isLenient) {
-    int start = out.position();
-    try {
-      writer(isLenient).serializeInto(values, out);
-    } catch (RuntimeException e) {
-      out.setPosition(start);
-      throw e;
-    }
+  byte[] write(List<Object> values, boolean isWithinWorker) {
+    output.reset();
+    list.setDelegate(values);
+    kryo(isWithinWorker).writeObject(output, list);
+    return output.toBytes();
   }
 
-  List<Object> read(Input in) {
-    if (reader == null) {
-      reader = new KryoValuesDeserializer(setup(true));
-    }
-    return reader.deserializeFrom(in);
+  /** The user's serializers may keep or change {@code bytes}. */
+  List<Object> read(byte[] bytes, boolean isWithinWorker) {
+    input.setBuffer(bytes);
+    return kryo(isWithinWorker).readObject(input, ListDelegate.class).getDelegate();
   }
 
-  private KryoValuesSerializer writer(boolean isLenient) {
-    if (isLenient) {
-      if (lenient == null) {
-        lenient = new KryoValuesSerializer(setup(true));
+  private Kryo kryo(boolean isWithinWorker) {
+    if (isWithinWorker) {
+      if (withinWorker == null) {
+        withinWorker =
+            build(Utils.merge(conf, Map.of(Config.TOPOLOGY_FALL_BACK_ON_JAVA_SERIALIZATION, true)));
       }
-      return lenient;
+      return withinWorker;
     }
-    if (strict == null) {
-      strict = new KryoValuesSerializer(setup(false));
+    if (betweenWorkers == null) {
+      betweenWorkers = build(conf);
     }
-    return strict;
+    return betweenWorkers;
   }
 
-  private Map<String, Object> setup(boolean isLenient) {
-    Map<String, Object> setup = new HashMap<>(conf);
-    // Storm's checkpoint spout sends this enum, but Storm does not register it.
-    setup.put(
-        Config.TOPOLOGY_KRYO_REGISTER,
-        List.of(
-            CheckPointState.Action.class.getName(),
-            Objects.requireNonNullElse(conf.get(Config.TOPOLOGY_KRYO_REGISTER), Map.of())));
-    if (isLenient) {
-      setup.put(Config.TOPOLOGY_FALL_BACK_ON_JAVA_SERIALIZATION, true);
+  private static Kryo build(Map<String, Object> conf) {
+    Kryo kryo = SerializationFactory.getKryo(conf);
+    KryoLoader.showTopologyClassesTo(kryo);
+    // Storm's checkpoint spout sends this enum, but Storm does not register it. It comes last, so
+    // that the topology's own classes keep their ids.
+    if (kryo.getClassResolver().getRegistration(CheckPointState.Action.class) == null) {
+      kryo.register(
+          CheckPointState.Action.class,
+          new DefaultSerializers.EnumSerializer(CheckPointState.Action.class));
     }
-    return setup;
+    return kryo;
   }
 }

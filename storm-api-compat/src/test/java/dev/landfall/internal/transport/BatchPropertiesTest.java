@@ -3,10 +3,15 @@ package dev.landfall.internal.transport;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.esotericsoftware.kryo.Kryo;
+import com.esotericsoftware.kryo.Serializer;
+import com.esotericsoftware.kryo.io.Input;
 import com.esotericsoftware.kryo.io.Output;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.UUID;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.IntStream;
@@ -18,6 +23,7 @@ import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.Provide;
 import net.jqwik.api.constraints.Size;
+import org.apache.storm.Config;
 import org.apache.storm.shade.com.google.common.io.ByteStreams;
 import org.apache.storm.tuple.Values;
 import org.apache.storm.utils.Utils;
@@ -32,23 +38,22 @@ class BatchPropertiesTest {
   @Property(seed = "1", tries = 200)
   void aBatchReadsAlikeByReferenceAndFromItsBytes(@ForAll("emits") List<Emit> emits)
       throws IOException {
-    TupleBatch batch = new TupleBatch(false, 1);
-    Output values = new Output(0, -1);
+    TupleBatch batch = new TupleBatch(false, false, 1);
     for (Emit emit : emits) {
-      CODEC.write(emit.values(), values, false);
-      batch.add(emit.source(), emit.stream(), emit.values());
+      batch.add(emit.source(), emit.stream(), emit.values(), CODEC.write(emit.values(), false));
       emit.anchors().forEach(anchor -> batch.anchor(anchor.root(), anchor.edge()));
       // An emit that Kryo refuses half way must leave no trace among the others.
-      assertThatThrownBy(() -> CODEC.write(new Values("begun", TimeUnit.DAYS), values, false))
+      assertThatThrownBy(() -> CODEC.write(new Values("begun", TimeUnit.DAYS), false))
           .isInstanceOf(IllegalArgumentException.class);
     }
     var wire = ByteStreams.newDataOutput();
-    new Parcel(1, 2, 3, 4, batch.encode(values.getBuffer(), values.position())).writeTo(wire);
+    new Parcel(1, 2, 3, 4, batch.encode()).writeTo(wire);
     Parcel parcel = Parcel.readFrom(ByteStreams.newDataInput(wire.toByteArray()));
 
     assertThat(parcel).extracting("edge", "sender", "task", "handle").containsExactly(1, 2, 3, 4L);
     assertThat(read(batch)).isEqualTo(emits);
-    assertThat(read(TupleBatch.decode(parcel.payload(), false))).isEqualTo(emits);
+    assertThat(read(TupleBatch.decode(parcel.payload(), false, false))).isEqualTo(emits);
+    assertThat(read(batch.withoutReferences())).isEqualTo(emits);
   }
 
   @Property(seed = "2", tries = 200)
@@ -73,11 +78,47 @@ class BatchPropertiesTest {
   @Example
   void javaSerializationCarriesWhatStormWouldNotHaveEncoded() {
     List<Object> values = new Values(TimeUnit.DAYS, new UUID(1, 2));
-    Output out = new Output(0, -1);
 
-    CODEC.write(values, out, true);
+    assertThat(CODEC.read(CODEC.write(values, true), true)).isEqualTo(values);
+  }
 
-    assertThat(CODEC.read(new com.esotericsoftware.kryo.io.Input(out.toBytes()))).isEqualTo(values);
+  @Example
+  void bytesFromAnotherWorkerAreNeverDeserializedByJavaUnlessTheTopologyAllowsIt() {
+    byte[] bytes = CODEC.write(new Values(new UUID(1, 2)), true);
+
+    assertThatThrownBy(() -> CODEC.read(bytes, false))
+        .hasStackTraceContaining("Class is not registered: java.util.UUID");
+  }
+
+  @Example
+  void eachReceiverOfABroadcastHasBytesOfItsOwn() {
+    ValuesCodec wiping =
+        new ValuesCodec(
+            Utils.merge(
+                Utils.readDefaultConfig(),
+                Map.of(
+                    Config.TOPOLOGY_KRYO_REGISTER,
+                    Map.of(Long.class.getName(), Wiping.class.getName()))));
+    TupleBatch batch = new TupleBatch(true, false, 1);
+    batch.add(1, 0, null, wiping.write(new Values(7L), false));
+
+    assertThat(batch.withoutReferences().readerFor(2, wiping).next()).containsExactly(7L);
+    assertThat(batch.withoutReferences().readerFor(3, wiping).next()).containsExactly(7L);
+  }
+
+  /** Spoils the buffer that it has read, as one that decrypts in place does. */
+  public static final class Wiping extends Serializer<Long> {
+    @Override
+    public void write(Kryo kryo, Output output, Long value) {
+      output.writeLong(value);
+    }
+
+    @Override
+    public Long read(Kryo kryo, Input input, Class<? extends Long> type) {
+      long value = input.readLong();
+      Arrays.fill(input.getBuffer(), (byte) 0);
+      return value;
+    }
   }
 
   @Provide

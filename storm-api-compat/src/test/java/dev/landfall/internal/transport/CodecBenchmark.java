@@ -1,6 +1,5 @@
 package dev.landfall.internal.transport;
 
-import com.esotericsoftware.kryo.io.Output;
 import java.util.List;
 import java.util.Map;
 import org.apache.storm.serialization.KryoTupleDeserializer;
@@ -28,7 +27,7 @@ public class CodecBenchmark {
   private final Map<String, Object> conf = Utils.readDefaultConfig();
   private final List<Object> values = new Values("word1234", 56789L);
   private final ValuesCodec codec = new ValuesCodec(conf);
-  private final Output bytes = new Output(0, -1);
+
   private GeneralTopologyContext context;
   private KryoTupleSerializer serializer;
   private KryoTupleDeserializer deserializer;
@@ -46,16 +45,12 @@ public class CodecBenchmark {
 
   @Benchmark
   public void landfall(Blackhole received) {
-    TupleBatch batch = new TupleBatch(false, TUPLES);
-    bytes.reset();
+    TupleBatch batch = new TupleBatch(false, false, TUPLES);
     for (int i = 0; i < TUPLES; i++) {
-      codec.write(values, bytes, false);
-      batch.add(1, 0, null);
+      batch.add(1, 0, null, codec.write(values, false));
       batch.anchor(i, i);
     }
-    TupleBatch.Reader reader =
-        TupleBatch.decode(batch.encode(bytes.getBuffer(), bytes.position()), false)
-            .readerFor(2, codec);
+    TupleBatch.Reader reader = TupleBatch.decode(batch.encode(), false, false).readerFor(2, codec);
     while (reader.hasNext()) {
       received.consume(reader.next());
     }

@@ -64,9 +64,9 @@ class LoadsTest {
   }
 
   private static TupleBatch batchOf(int tuples) {
-    TupleBatch batch = new TupleBatch(false, tuples);
+    TupleBatch batch = new TupleBatch(false, true, tuples);
     for (int i = 0; i < tuples; i++) {
-      batch.add(3, 0, List.of());
+      batch.add(3, 0, List.of(), null);
     }
     return batch;
   }

@@ -2,6 +2,7 @@ package dev.landfall.internal.transport;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.landfall.internal.acking.Ids;
 import dev.landfall.internal.plan.Locality;
 import dev.landfall.internal.plan.Plan;
 import dev.landfall.internal.plan.Submission;
@@ -17,23 +18,54 @@ class OutboxTest {
   private static final int BOLT = 1;
   private static final int SPOUT = 2;
 
-  @Test
-  void largeTuplesHoldTheSenderBackUntilTheEngineTakesThem() throws Exception {
+  private final Shipments shipments = new Shipments();
+  private final ParcelQueue backParcels = new ParcelQueue();
+
+  private Outbox outboxOf(int task, int ackers) throws Exception {
     TopologyBuilder builder = new TopologyBuilder();
-    builder.setSpout("spout", new TestWordSpout());
-    builder.setBolt("bolt", new TestWordCounter()).shuffleGrouping("spout");
+    builder.setSpout("Spout", new TestWordSpout());
+    builder.setBolt("Bolt", new TestWordCounter()).shuffleGrouping("Spout");
     Plan plan =
         Plan.of(
             Submission.of(
-                "large", Map.of(Config.TOPOLOGY_ACKER_EXECUTORS, 0), builder.createTopology()));
-    Shipments shipments = new Shipments();
-    Outbox outbox =
-        new Outbox(
-            new Exchange(plan, Locality.ANY, (task, cause) -> {}),
-            plan.executorOf(SPOUT),
-            plan.submission().conf(),
-            shipments,
-            parcel -> {});
+                "large",
+                Map.of(Config.TOPOLOGY_ACKER_EXECUTORS, ackers),
+                builder.createTopology()));
+    return new Outbox(
+        new Exchange(plan, Locality.ANY, (receiver, cause) -> {}),
+        plan.executorOf(task),
+        plan.submission().conf(),
+        shipments,
+        new BackChannel() {
+          @Override
+          public void send(Parcel parcel) {
+            backParcels.add(parcel);
+          }
+
+          @Override
+          public boolean isFull() {
+            return backParcels.isFull();
+          }
+        });
+  }
+
+  @Test
+  void acksHoldTheSenderBackUntilTheBackChannelHasCarriedThem() throws Exception {
+    Outbox outbox = outboxOf(BOLT, 1);
+
+    for (int ack = 0; ack < Shipments.MAX_BYTES / 16; ack++) {
+      outbox.report(AckBatch.Kind.ACK, Ids.root(SPOUT, ack), ack);
+    }
+    outbox.flush();
+    assertThat(outbox.isCongested()).isTrue();
+
+    backParcels.drainTo(parcel -> {});
+    assertThat(outbox.isCongested()).isFalse();
+  }
+
+  @Test
+  void largeTuplesHoldTheSenderBackUntilTheEngineTakesThem() throws Exception {
+    Outbox outbox = outboxOf(SPOUT, 0);
     List<Object> half = List.of(new byte[Shipments.MAX_BYTES / 2]);
 
     outbox.add(BOLT, SPOUT, 0, half);
