@@ -5,7 +5,7 @@ import java.net.SocketTimeoutException;
 import org.apache.storm.shade.com.google.common.base.Throwables;
 import org.apache.storm.utils.Utils;
 
-/** Tells which exceptions from user code only show that it is being stopped. */
+/** Tells what an exception from user code really shows. */
 final class Causes {
   private Causes() {}
 
@@ -14,6 +14,16 @@ final class Causes {
     return Throwables.getRootCause(e) instanceof IllegalStateException refusal
         && "Shutdown in progress".equals(refusal.getMessage())
         && refusal.getStackTrace()[0].getClassName().startsWith("java.lang.");
+  }
+
+  /** Adds the remedy to the error of a class that is too new for this JVM. */
+  static Throwable explained(Throwable e) {
+    return Utils.exceptionCauseIsInstanceOf(UnsupportedClassVersionError.class, e)
+        ? new IllegalStateException(
+            "The topology has classes for a newer Java than %d, on which its tasks run. Run them on that Java, or build it for %1$d."
+                .formatted(Runtime.version().feature()),
+            e)
+        : e;
   }
 
   static boolean isInterruption(Throwable e) {

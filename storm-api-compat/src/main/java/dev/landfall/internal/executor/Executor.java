@@ -10,6 +10,7 @@ import dev.landfall.internal.transport.Outbox;
 import dev.landfall.internal.transport.Parcel;
 import dev.landfall.internal.transport.Shipments;
 import dev.landfall.internal.worker.Worker;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
@@ -199,6 +200,18 @@ public final class Executor {
     }
   }
 
+  void awaitEnd() {
+    Thread running = thread;
+    if (running != null && running.isAlive()) {
+      LOG.warn(
+          "Tasks {} of \"{}\" ignore the interrupt. Nothing restarts until they return from {}",
+          spec.tasks(),
+          spec.component(),
+          List.of(running.getStackTrace()));
+      Uninterruptibles.joinUninterruptibly(running);
+    }
+  }
+
   void closeTasks() {
     Loop<?> stopped = loop;
     if (stopped != null) {
@@ -228,8 +241,9 @@ public final class Executor {
 
   /** Reports that user code threw, and ends the run. */
   void fail(int task, Throwable cause) {
-    host.supervision().stats().report(spec.component(), cause);
-    host.supervision().fail(describe(task) + ", failed", cause);
+    Throwable explained = Causes.explained(cause);
+    host.supervision().stats().report(spec.component(), explained);
+    host.supervision().fail(describe(task) + ", failed", explained);
     shipments.signal();
   }
 

@@ -43,8 +43,13 @@ public final class Host {
   private final Exchange exchange;
   private final Map<Integer, Worker> workers = new TreeMap<>();
   private final Map<Integer, Executor> executors = new ConcurrentHashMap<>();
-  private final ScheduledExecutorService timer;
-  private final Alarms alarms = new Alarms(this::every);
+  private final ScheduledExecutorService timer = newTimer("landfall-timer");
+  private final Alarms alarms = new Alarms((period, work) -> every(timer, period, work));
+
+  /** A custom grouping's {@code refreshLoad} may block, and must not hold up ticks and flushes. */
+  private final ScheduledExecutorService loadTimer = newTimer("landfall-load-timer");
+
+  private final Alarms loadAlarms = new Alarms((period, work) -> every(loadTimer, period, work));
   private final List<Closeable> resources = new CopyOnWriteArrayList<>();
   private @Nullable Object engineState;
   private volatile boolean isShutDown;
@@ -53,9 +58,6 @@ public final class Host {
     this.plan = plan;
     this.supervision = supervision;
     exchange = new Exchange(plan, locality, this::failForOverflow);
-    timer =
-        new ScheduledThreadPoolExecutor(
-            1, work -> newThread(work, "landfall-timer"), new ThreadPoolExecutor.DiscardPolicy());
   }
 
   /** Returns a host that no other engine instance shares, and that the caller shuts down. */
@@ -131,6 +133,7 @@ public final class Host {
     }
     isShutDown = true;
     timer.shutdownNow();
+    loadTimer.shutdownNow();
     List<Executor> upstreamFirst =
         plan.components().stream()
             .flatMap(component -> component.executors().stream())
@@ -165,6 +168,21 @@ public final class Host {
     }
   }
 
+  /**
+   * Waits until the executors' threads have ended, which one that ignores interrupts may outlive
+   * the shutdown for. An engine that restarts the tasks must call it first, or an old copy's late
+   * write could land after its successor's. The engine's own limit on closing an operator bounds
+   * the wait.
+   */
+  public void awaitExecutors() {
+    executors.values().forEach(Executor::awaitEnd);
+  }
+
+  /** The same for a topology that has been killed, whose end must not wait for ever. */
+  public void awaitExecutors(Duration limit) {
+    awaitStop(List.copyOf(executors.values()), limit);
+  }
+
   /** Whether so many executors share each core that their batches tend to be tiny. */
   boolean isCrowded() {
     return executors.size() > CROWD;
@@ -174,13 +192,31 @@ public final class Host {
     return alarms;
   }
 
+  Alarms loadAlarms() {
+    return loadAlarms;
+  }
+
   Collection<Executor> executors() {
     return executors.values();
   }
 
+  /** An executor service would drop work that has thrown without a word, so that fails the run. */
   @SuppressWarnings("FutureReturnValueIgnored") // The work ends with the timer.
-  private void every(Duration period, Runnable work) {
-    timer.scheduleWithFixedDelay(work, period.toMillis(), period.toMillis(), TimeUnit.MILLISECONDS);
+  private void every(ScheduledExecutorService on, Duration period, Runnable work) {
+    Runnable guarded =
+        () -> {
+          try {
+            work.run();
+          } catch (Throwable e) {
+            fail("The timer for ticks, timeouts and flushes has failed", e);
+          }
+        };
+    on.scheduleWithFixedDelay(guarded, period.toMillis(), period.toMillis(), TimeUnit.MILLISECONDS);
+  }
+
+  private static ScheduledExecutorService newTimer(String name) {
+    return new ScheduledThreadPoolExecutor(
+        1, work -> newThread(work, name), new ThreadPoolExecutor.DiscardPolicy());
   }
 
   static Thread newThread(Runnable work, String name) {
@@ -205,6 +241,7 @@ public final class Host {
             if (isFirst) {
               alarms.every(RunStats.WINDOW_STEP, supervision.stats()::moveWindows);
               every(
+                  timer,
                   Duration.ofMillis(LINGER_MILLIS),
                   () -> executors.values().forEach(Executor::flushIfStale));
             }
@@ -217,9 +254,13 @@ public final class Host {
     ExecutorSpec spec = plan.executorOf(task);
     if (!supervision.failure().isDone()) {
       supervision.stats().report(spec.component(), cause);
-      supervision.fail("A cycle has outgrown its limit", cause);
-      executors.values().forEach(Executor::signalEngine);
+      fail("A cycle has outgrown its limit", cause);
     }
+  }
+
+  private void fail(String where, Throwable cause) {
+    supervision.fail(where, cause);
+    executors.values().forEach(Executor::signalEngine);
   }
 
   private void shutDown(int index, Worker worker, boolean runsHooks) {

@@ -44,6 +44,30 @@ public final class Hosts {
     return lease.host;
   }
 
+  /**
+   * The same for an engine that does not number its attempts, and may drop a holder without a word.
+   * A host that has failed is given up, or it would fail each later attempt in this JVM too.
+   */
+  public static Host acquireUnfailed(PackedPlan packed) {
+    Key key = new Key(packed.runId(), 0);
+    while (true) {
+      Host failed;
+      synchronized (Hosts.class) {
+        Lease lease = LEASES.get(key);
+        if (lease == null
+            || lease.host.supervision().isLaunchedHere()
+            || !lease.host.supervision().failure().isDone()) {
+          return acquire(packed, 0);
+        }
+        failed = lease.host;
+      }
+      end(failed);
+      synchronized (Hosts.class) {
+        LEASES.values().removeIf(lease -> lease.host == failed);
+      }
+    }
+  }
+
   /** Returns the host without holding it, for code that an engine may drop without a word. */
   public static synchronized Host borrow(PackedPlan packed, int attempt) {
     Host host = acquire(packed, attempt);
@@ -57,7 +81,14 @@ public final class Hosts {
       isLast = LEASES.values().removeIf(lease -> lease.host == host && --lease.holders == 0);
     }
     if (isLast) {
-      host.shutDown();
+      end(host);
+    }
+  }
+
+  private static void end(Host host) {
+    host.shutDown();
+    if (host.supervision().mayRestart()) {
+      host.awaitExecutors();
     }
   }
 

@@ -2,6 +2,7 @@ package dev.landfall.internal.executor;
 
 import dev.landfall.internal.plan.Confs;
 import dev.landfall.internal.transport.Inbox;
+import dev.landfall.internal.transport.KryoLoader;
 import dev.landfall.internal.transport.Message;
 import dev.landfall.internal.transport.Outbox;
 import dev.landfall.internal.worker.ExecutorData;
@@ -67,6 +68,7 @@ abstract class Loop<T> {
     conf =
         Confs.ofComponent(
             worker.context().getConf(), worker.context().getComponentCommon(component));
+    KryoLoader.extendToState(conf);
     outbox = executor.newOutbox(conf);
     routes = new Routes(host.plan(), host.plan().component(component), worker.context());
     if (isLoadAware()) {
@@ -137,7 +139,7 @@ abstract class Loop<T> {
   /** Returns a fresh copy that is not open yet, and may register the same metrics again. */
   final Task<T> replace(Task<T> old) {
     data.metrics().values().forEach(byTask -> byTask.remove(old.id));
-    worker.forgetGauges(old.id);
+    worker.forgetMetrics(old.id);
     Task<T> fresh = new Task<>(this, type, worker.contextFor(old.id, data));
     tasks.set(old.id - executor.spec().firstTask(), fresh);
     return fresh;
@@ -194,7 +196,7 @@ abstract class Loop<T> {
     MetricsReport metrics = new MetricsReport(this, data);
     metrics.periods().forEach(seconds -> queueEvery(seconds, () -> metrics.send(seconds)));
     if (routes.wantLoad() && isLoadAware()) {
-      host.alarms()
+      host.loadAlarms()
           .every(
               Duration.ofSeconds(1),
               () ->

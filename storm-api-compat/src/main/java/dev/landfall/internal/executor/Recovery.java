@@ -59,7 +59,7 @@ final class Recovery<T> {
   }
 
   private void bury(Task<T> task, Throwable thrown) {
-    Throwable cause = task.retire(thrown, () -> {});
+    Throwable cause = Causes.explained(task.retire(thrown, () -> {}));
     boolean isRepeat =
         waitNanos > 0 && System.nanoTime() - recoveredAtNanos < LONGEST_WAIT.toNanos();
     waitNanos = isRepeat ? Math.min(2 * waitNanos, LONGEST_WAIT.toNanos()) : FIRST_WAIT.toNanos();

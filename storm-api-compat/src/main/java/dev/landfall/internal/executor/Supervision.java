@@ -50,6 +50,11 @@ public final class Supervision {
     return owner == Owner.LAUNCH;
   }
 
+  /** Whether the engine may start the tasks again once these have stopped. */
+  boolean mayRestart() {
+    return !isLaunchedHere() && !isEnded.get();
+  }
+
   boolean recreatesTasks() {
     return owner == Owner.STEWARD;
   }

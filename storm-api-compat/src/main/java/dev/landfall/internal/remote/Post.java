@@ -8,6 +8,7 @@ import dev.landfall.internal.launch.Drain;
 import dev.landfall.internal.plan.PackedPlan;
 import dev.landfall.internal.plan.Plan;
 import dev.landfall.internal.routing.Load;
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -19,6 +20,12 @@ import org.jspecify.annotations.Nullable;
 /** A steered run's agent in one JVM. It outlasts restarts of the job. Thread safe. */
 public final class Post {
   private static final Map<String, Post> BY_RUN = new ConcurrentHashMap<>();
+
+  /**
+   * How long a kill waits for a task that ignores the interrupt, since a rebalance or a new submit
+   * may follow. The job must finish before its coordinator gives up on it.
+   */
+  private static final Duration LAST_CALL_LIMIT = Duration.ofSeconds(20);
 
   private final Plan plan;
   private final Supervision supervision;
@@ -82,7 +89,10 @@ public final class Post {
     try {
       Drain.afterKill(plan, supervision);
       supervision.end();
-      Hosts.of(plan).forEach(Host::shutDown);
+      for (Host host : Hosts.of(plan)) {
+        host.shutDown();
+        host.awaitExecutors(LAST_CALL_LIMIT);
+      }
     } finally {
       end.complete(null);
     }

@@ -86,5 +86,6 @@ public final class Island implements AutoCloseable {
   @Override
   public void close() {
     host.shutDown();
+    host.awaitExecutors();
   }
 }

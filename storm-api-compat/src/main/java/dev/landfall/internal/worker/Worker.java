@@ -1,6 +1,7 @@
 package dev.landfall.internal.worker;
 
 import com.codahale.metrics.Metric;
+import com.codahale.metrics.MetricRegistry;
 import dev.landfall.internal.plan.Plan;
 import dev.landfall.internal.plan.Submission;
 import java.io.IOException;
@@ -8,16 +9,18 @@ import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicReference;
-import java.util.stream.Collectors;
+import java.util.regex.Pattern;
 import org.apache.storm.Config;
 import org.apache.storm.Constants;
 import org.apache.storm.hooks.IWorkerHook;
@@ -150,14 +153,26 @@ public final class Worker {
     return Optional.of(system);
   }
 
-  /** Lets a task register its gauges again. Its other kinds of metric carry on as they are. */
-  @SuppressWarnings("rawtypes") // Storm's signature.
-  public void forgetGauges(int task) {
-    metrics.deregister(
-        metrics.getTaskGauges(task).entrySet().stream()
-            .filter(gauge -> !Utils.isSystemId(gauge.getKey()))
-            .map(Map.Entry::getValue)
-            .collect(Collectors.<Metric>toSet()));
+  /**
+   * Lets a task register its v2 metrics again. They are found by name, since tasks may share one
+   * metric object. Storm's built-in metrics have another prefix, and carry on.
+   */
+  public void forgetMetrics(int task) {
+    // The three parts are the topology, the host and the component, none of which has a dot.
+    Pattern ofTask =
+        Pattern.compile("storm\\.topology\\.([^.]*\\.){3}" + task + "\\." + layout.port + "-");
+    MetricRegistry registry = metrics.getRegistry();
+    Set<Metric> unused = new HashSet<>();
+    registry
+        .getMetrics()
+        .forEach(
+            (name, metric) -> {
+              if (ofTask.matcher(name).lookingAt() && registry.remove(name)) {
+                unused.add(metric);
+              }
+            });
+    registry.getMetrics().values().forEach(unused::remove);
+    metrics.deregister(unused);
   }
 
   public Subprocesses findSubprocesses() {

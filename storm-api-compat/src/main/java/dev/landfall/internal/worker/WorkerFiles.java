@@ -2,9 +2,7 @@ package dev.landfall.internal.worker;
 
 import java.io.IOException;
 import java.net.JarURLConnection;
-import java.net.URI;
 import java.net.URL;
-import java.net.URLClassLoader;
 import java.nio.file.FileSystem;
 import java.nio.file.FileSystems;
 import java.nio.file.Files;
@@ -32,20 +30,17 @@ final class WorkerFiles {
     Set<Path> sources = new LinkedHashSet<>();
     Optional.ofNullable(System.getProperty("storm.jar")).map(Path::of).ifPresent(sources::add);
     ClassLoader loader = WorkerFiles.class.getClassLoader();
-    if (loader instanceof URLClassLoader ofJob) {
-      // A jar need not have entries for its folders, and then the loader does not find them.
-      for (URL url : ofJob.getURLs()) {
-        Path jar = Path.of(URI.create(url.toString()));
-        if (Files.isRegularFile(jar) && hasResources(jar)) {
-          sources.add(jar);
-        }
+    // A jar need not have entries for its folders, and then the loader does not find them.
+    for (Path jar : ClassPaths.of(loader)) {
+      if (Files.isRegularFile(jar) && hasResources(jar)) {
+        sources.add(jar);
       }
     }
     for (URL url : Collections.list(loader.getResources(RESOURCES))) {
       if (url.openConnection() instanceof JarURLConnection jar) {
-        sources.add(Path.of(URI.create(jar.getJarFileURL().toString())));
+        sources.add(ClassPaths.fileOf(jar.getJarFileURL()));
       } else if (url.getProtocol().equals("file")) {
-        sources.add(Path.of(URI.create(url.toString())).getParent());
+        sources.add(ClassPaths.fileOf(url).getParent());
       }
     }
     for (Path source : sources) {
