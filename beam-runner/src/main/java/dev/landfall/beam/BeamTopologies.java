@@ -10,7 +10,7 @@ import org.apache.beam.sdk.options.PipelineOptions;
 import org.apache.storm.generated.InvalidTopologyException;
 import org.apache.storm.generated.StormTopology;
 
-/** Runs whole Storm topologies on Beam. Tested on the DirectRunner and on the Flink runner. */
+/** Runs whole Storm topologies on Beam. Needs the DirectRunner or the FlinkRunner. */
 public final class BeamTopologies {
   private BeamTopologies() {}
 
@@ -24,12 +24,13 @@ public final class BeamTopologies {
    *
    * @throws InvalidTopologyException if Storm would refuse the topology
    * @throws IllegalArgumentException if Storm would refuse the name or the conf
-   * @throws TopologyFailedException if the runner cannot run the topology as it is set up
+   * @throws TopologyFailedException if it is another runner, has unaligned checkpoints, or cannot
+   *     run the topology as it is set up
    */
   public static RunningTopology submit(
       PipelineOptions options, String name, Map<String, Object> conf, StormTopology topology)
       throws InvalidTopologyException {
     Plan plan = Plan.of(Submission.of(name, conf, topology));
-    return Launch.start(plan, () -> BeamJob.start(plan, options));
+    return new Launch(plan).start(() -> BeamJob.start(plan, options));
   }
 }

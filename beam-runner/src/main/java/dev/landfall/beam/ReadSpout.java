@@ -1,10 +1,12 @@
 package dev.landfall.beam;
 
+import dev.landfall.beam.internal.job.Runners;
 import dev.landfall.beam.internal.seam.Loner;
 import dev.landfall.beam.internal.seam.Seams;
 import dev.landfall.internal.seam.Embedding;
 import dev.landfall.internal.seam.Loners;
 import java.util.Map;
+import org.apache.beam.sdk.options.PipelineOptions;
 import org.apache.beam.sdk.schemas.Schema;
 import org.apache.beam.sdk.transforms.PTransform;
 import org.apache.beam.sdk.transforms.display.DisplayData;
@@ -12,6 +14,7 @@ import org.apache.beam.sdk.values.PBegin;
 import org.apache.beam.sdk.values.PCollectionRowTuple;
 import org.apache.storm.topology.IRichSpout;
 import org.apache.storm.utils.Utils;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Reads from a Storm spout, without end. The result has the Rows of each chosen stream under the
@@ -65,6 +68,14 @@ public final class ReadSpout extends PTransform<PBegin, PCollectionRowTuple> {
   public PCollectionRowTuple expand(PBegin input) {
     Embedding embedding = Loners.spout(loner.id(), spout, loner.conf(), loner.isAtMostOnce());
     return loner.expand(input.getPipeline(), embedding, new Seams(embedding));
+  }
+
+  /** A pipeline may be run with other options than it was built with. */
+  @Override
+  public void validate(@Nullable PipelineOptions options) {
+    if (options != null) {
+      Runners.requireSupported(options);
+    }
   }
 
   @Override

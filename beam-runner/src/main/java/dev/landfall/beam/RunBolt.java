@@ -1,10 +1,12 @@
 package dev.landfall.beam;
 
+import dev.landfall.beam.internal.job.Runners;
 import dev.landfall.beam.internal.seam.Loner;
 import dev.landfall.beam.internal.seam.Seams;
 import dev.landfall.internal.seam.Embedding;
 import dev.landfall.internal.seam.Loners;
 import java.util.Map;
+import org.apache.beam.sdk.options.PipelineOptions;
 import org.apache.beam.sdk.schemas.Schema;
 import org.apache.beam.sdk.transforms.PTransform;
 import org.apache.beam.sdk.transforms.display.DisplayData;
@@ -15,6 +17,7 @@ import org.apache.beam.sdk.values.Row;
 import org.apache.storm.generated.GlobalStreamId;
 import org.apache.storm.topology.IComponent;
 import org.apache.storm.utils.Utils;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Runs a Storm bolt on Rows that one of {@link StormGroupings} has keyed by task index, in the
@@ -87,6 +90,14 @@ public final class RunBolt extends PTransform<PCollection<KV<Integer, Row>>, PCo
     Seams seams = new Seams(embedding);
     seams.addInput(source.get_componentId(), input);
     return loner.expand(input.getPipeline(), embedding, seams);
+  }
+
+  /** A pipeline may be run with other options than it was built with. */
+  @Override
+  public void validate(@Nullable PipelineOptions options) {
+    if (options != null) {
+      Runners.requireSupported(options);
+    }
   }
 
   @Override

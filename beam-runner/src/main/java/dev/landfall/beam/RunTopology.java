@@ -14,6 +14,7 @@ import java.util.TreeSet;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.beam.sdk.Pipeline;
+import org.apache.beam.sdk.options.PipelineOptions;
 import org.apache.beam.sdk.schemas.Schema;
 import org.apache.beam.sdk.transforms.MapElements;
 import org.apache.beam.sdk.transforms.PTransform;
@@ -25,6 +26,7 @@ import org.apache.beam.sdk.values.TypeDescriptors;
 import org.apache.storm.daemon.StormCommon;
 import org.apache.storm.generated.StormTopology;
 import org.apache.storm.utils.Utils;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Runs a whole topology inside a native pipeline. Each input stands in for the spout that its tag
@@ -99,6 +101,7 @@ public final class RunTopology extends PTransform<PCollectionRowTuple, PCollecti
   @Override
   public PCollectionRowTuple expand(PCollectionRowTuple input) {
     Pipeline pipeline = input.getPipeline();
+    Runners.requireSupported(pipeline.getOptions());
     Embedding embedding = new Embedding(getName(), conf, topology, isAtMostOnce);
     Seams seams = new Seams(embedding);
     Map<String, PCollection<Row>> inputs = new TreeMap<>(input.getAll());
@@ -132,6 +135,14 @@ public final class RunTopology extends PTransform<PCollectionRowTuple, PCollecti
       result = result.and(output.tag(), seams.output(output.component(), output.stream()));
     }
     return result;
+  }
+
+  /** A pipeline may be run with other options than it was built with. */
+  @Override
+  public void validate(@Nullable PipelineOptions options) {
+    if (options != null) {
+      Runners.requireSupported(options);
+    }
   }
 
   @Override

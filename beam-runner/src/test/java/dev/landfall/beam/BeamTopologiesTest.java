@@ -7,15 +7,21 @@ import static org.awaitility.Awaitility.await;
 import dev.landfall.RunningTopology;
 import dev.landfall.TopologyFailedException;
 import dev.landfall.beam.internal.job.BeamJob;
+import dev.landfall.beam.internal.pipeline.Placement;
 import dev.landfall.beam.internal.pipeline.TaskKey;
+import dev.landfall.beam.internal.pipeline.Translator;
+import dev.landfall.beam.internal.socket.SocketSettings;
+import dev.landfall.beam.internal.station.Deployment;
 import dev.landfall.beam.internal.station.Envelope;
 import dev.landfall.beam.internal.station.Station;
 import dev.landfall.internal.executor.Hosts;
 import dev.landfall.internal.launch.Launch;
 import dev.landfall.internal.plan.Edge;
+import dev.landfall.internal.plan.PackedPlan;
 import dev.landfall.internal.plan.Plan;
 import dev.landfall.internal.plan.Submission;
 import dev.landfall.internal.transport.Parcel;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
@@ -29,6 +35,7 @@ import org.apache.beam.runners.direct.DirectOptions;
 import org.apache.beam.runners.direct.DirectRunner;
 import org.apache.beam.runners.flink.FlinkPipelineOptions;
 import org.apache.beam.runners.flink.FlinkRunner;
+import org.apache.beam.sdk.Pipeline;
 import org.apache.beam.sdk.options.PipelineOptions;
 import org.apache.beam.sdk.options.PipelineOptionsFactory;
 import org.apache.beam.sdk.transforms.DoFn;
@@ -41,6 +48,7 @@ import org.apache.storm.tuple.Fields;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
 
 @Timeout(180)
 class BeamTopologiesTest {
@@ -154,6 +162,40 @@ class BeamTopologiesTest {
         .hasMessageContaining("lost batch 1 from \"spout\" to task 2");
   }
 
+  @Test
+  void keysThatWereMadeForAnotherParallelismFailBeforeATaskStarts(@TempDir Path folder)
+      throws Exception {
+    chain(1);
+    Plan plan = Plan.of(Submission.of("rescaled", Map.of(), builder.createTopology()));
+    Pipeline onTwoSubtasks = Pipelines.on("FlinkRunner", folder, "--streaming");
+    Translator.translate(
+        plan,
+        new Deployment(new PackedPlan(plan, true), SocketSettings.of(plan, true), false, 3),
+        new Placement(true, 3, (executor, task) -> new TaskKey(task, 0)),
+        onTwoSubtasks,
+        null);
+
+    assertThatThrownBy(onTwoSubtasks::run)
+        .hasStackTraceContaining("with 2 subtasks, but the topology was planned for 3");
+    assertThat(Recorder.PREPARED).isEmpty();
+  }
+
+  @Test
+  void withoutALaunchARepeatedNumberIsNeverDroppedInSilence() throws Exception {
+    chain(1);
+    Plan plan = Plan.of(Submission.of("twice", Map.of(), builder.createTopology()));
+    int spout = plan.component("spout").executors().get(0).id();
+    var envelope = new Envelope(1, new Parcel(0, spout, 2, 0, new byte[0]));
+    try (Station station =
+        new Deployment(new PackedPlan(plan, true), SocketSettings.of(plan, true), false, 0)
+            .acquire()) {
+      station.portOf(2).receive(envelope, 2, () -> {});
+
+      assertThatThrownBy(() -> station.portOf(2).receive(envelope, 2, () -> {}))
+          .hasMessageContaining("two copies of one executor");
+    }
+  }
+
   /** Task 5 sends to 2, and that to both 3 and 4. */
   private void chain(int numbers) {
     builder.setSpout("spout", new Recorder.Numbers(numbers));
@@ -171,7 +213,7 @@ class BeamTopologiesTest {
       Map<String, Object> conf, Consumer<Map<Edge, PCollection<KV<TaskKey, Envelope>>>> observer)
       throws Exception {
     Plan plan = Plan.of(Submission.of("test", conf, builder.createTopology()));
-    return Launch.start(plan, () -> BeamJob.start(plan, options, observer));
+    return new Launch(plan).start(() -> BeamJob.start(plan, options, observer));
   }
 
   private static void awaitAcks(RunningTopology topology, int count) {

@@ -17,6 +17,7 @@ import java.util.Set;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.LongStream;
+import org.apache.beam.runners.flink.FlinkPipelineOptions;
 import org.apache.beam.sdk.Pipeline;
 import org.apache.beam.sdk.coders.SetCoder;
 import org.apache.beam.sdk.coders.VarLongCoder;
@@ -34,6 +35,8 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** A failure after a checkpoint of the Flink runner loses nothing, across each seam. */
 @Timeout(120)
@@ -62,14 +65,18 @@ class DeliveryTest {
     LogSpout.reset();
   }
 
-  @Test
-  void fromASpout() throws Exception {
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void fromASpout(boolean isUnaligned) throws Exception {
+    pipeline.getOptions().as(FlinkPipelineOptions.class).setUnalignedCheckpointEnabled(isUnaligned);
     assertNothingIsLost(
         pipeline.apply(ReadSpout.of("log", new LogSpout(), 2).withOutput(NUMBER)), true);
   }
 
-  @Test
-  void throughABoltThatHoldsItsInputAndDoesNotAnchor() throws Exception {
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void throughABoltThatHoldsItsInputAndDoesNotAnchor(boolean isUnaligned) throws Exception {
+    pipeline.getOptions().as(FlinkPipelineOptions.class).setUnalignedCheckpointEnabled(isUnaligned);
     assertNothingIsLost(
         Pipelines.endlessNumbers(pipeline)
             .apply(StormGroupings.shuffle(2))

@@ -24,12 +24,13 @@ public final class FlinkTopologies {
    *
    * @throws InvalidTopologyException if Storm would refuse the topology
    * @throws IllegalArgumentException if Storm would refuse the name or the conf
-   * @throws TopologyFailedException if Flink does not accept the job
+   * @throws TopologyFailedException if Flink does not accept the job, or {@code env} has unaligned
+   *     checkpoints, reactive mode or an autoscaler
    */
   public static RunningTopology submit(
       StreamExecutionEnvironment env, String name, Map<String, Object> conf, StormTopology topology)
       throws InvalidTopologyException {
     Plan plan = Plan.of(Submission.of(name, conf, topology));
-    return Launch.start(plan, () -> FlinkJob.execute(plan, env));
+    return new Launch(plan).start(() -> FlinkJob.execute(plan, env));
   }
 }

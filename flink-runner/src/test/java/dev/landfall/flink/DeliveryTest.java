@@ -45,6 +45,8 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** A failure after a checkpoint loses nothing, across each seam. */
 @Timeout(120)
@@ -70,13 +72,17 @@ class DeliveryTest {
     LogSpout.reset();
   }
 
-  @Test
-  void fromASpout() throws Exception {
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void fromASpout(boolean isUnaligned) throws Exception {
+    env.getCheckpointConfig().enableUnalignedCheckpoints(isUnaligned);
     assertNothingIsLost(EmbeddedSpout.of("log", new LogSpout()).addTo(env, NUMBER), true);
   }
 
-  @Test
-  void throughABoltThatHoldsItsInputAndDoesNotAnchor() throws Exception {
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void throughABoltThatHoldsItsInputAndDoesNotAnchor(boolean isUnaligned) throws Exception {
+    env.getCheckpointConfig().enableUnalignedCheckpoints(isUnaligned);
     assertNothingIsLost(delayed(), false);
   }
 

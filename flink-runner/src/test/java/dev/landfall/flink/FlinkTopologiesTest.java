@@ -15,11 +15,16 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
 import org.apache.flink.api.common.JobID;
+import org.apache.flink.configuration.Configuration;
+import org.apache.flink.configuration.RestartStrategyOptions;
 import org.apache.flink.runtime.checkpoint.CheckpointStatsSnapshot;
+import org.apache.flink.runtime.jobgraph.JobGraph;
 import org.apache.flink.runtime.jobgraph.JobVertex;
+import org.apache.flink.runtime.jobgraph.JobVertexID;
 import org.apache.flink.runtime.minicluster.MiniCluster;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 import org.apache.flink.streaming.api.graph.StreamGraph;
+import org.apache.flink.streaming.api.graph.StreamGraphHasherV2;
 import org.apache.flink.streaming.api.graph.StreamNode;
 import org.apache.flink.test.junit5.InjectMiniCluster;
 import org.apache.flink.test.junit5.MiniClusterExtension;
@@ -43,6 +48,9 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 @Timeout(120)
 class FlinkTopologiesTest {
@@ -189,6 +197,55 @@ class FlinkTopologiesTest {
         .filteredOn(JobVertex::isInputVertex)
         .singleElement()
         .returns(1, JobVertex::getParallelism);
+  }
+
+  @Test
+  void unalignedCheckpointsAreRefusedEvenIfTheyAreTurnedOnLater() throws Exception {
+    builder.setSpout("spout", new TestWordSpout());
+    bolt("all").allGrouping("spout");
+    Map<String, Object> conf = Map.of(Config.TOPOLOGY_ACKER_EXECUTORS, 0);
+    EmbeddedTopology.of("early", conf, builder.createTopology()).addTo(env);
+    env.configure(new Configuration().set(RestartStrategyOptions.RESTART_STRATEGY, "none"));
+    env.enableCheckpointing(100).getCheckpointConfig().enableUnalignedCheckpoints();
+
+    assertThatThrownBy(env::execute).hasStackTraceContaining("from an unaligned checkpoint");
+    assertThatThrownBy(() -> FlinkTopologies.submit(env, "late", conf, builder.createTopology()))
+        .isInstanceOf(TopologyFailedException.class)
+        .cause()
+        .hasMessageContaining("from an unaligned checkpoint");
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "scheduler-mode, reactive, reactive mode",
+    "job.autoscaler.enabled, true, autoscaler"
+  })
+  void settingsThatRescaleAreRefused(String key, String value, String message) {
+    builder.setSpout("spout", new TestWordSpout());
+    var rescaling =
+        StreamExecutionEnvironment.getExecutionEnvironment(
+            Configuration.fromMap(Map.of(key, value)));
+
+    assertThatThrownBy(
+            () -> FlinkTopologies.submit(rescaling, "t", Map.of(), builder.createTopology()))
+        .cause()
+        .hasMessageContaining(message);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"t/spout", "t/bolt", "t/__back to spout"})
+  void anOperatorWithFewerSubtasksFailsTheJob(String uid, @InjectMiniCluster MiniCluster cluster)
+      throws Exception {
+    builder.setSpout("spout", new TestWordSpout(), 2);
+    bolt("bolt").fieldsGrouping("spout", new Fields("word"));
+    Translator.translate(Plan.of(Submission.of("t", Map.of(), builder.createTopology())), env);
+    JobGraph graph = env.getStreamGraph().getJobGraph();
+    graph
+        .findVertexByID(new JobVertexID(StreamGraphHasherV2.generateUserSpecifiedHash(uid)))
+        .setParallelism(1);
+
+    assertThatThrownBy(() -> cluster.executeJobBlocking(graph))
+        .hasStackTraceContaining("with 1 subtasks, but the topology was planned for");
   }
 
   private BoltDeclarer bolt(String id) {

@@ -12,12 +12,12 @@ import dev.landfall.internal.plan.PackedPlan;
 import dev.landfall.internal.plan.Plan;
 import dev.landfall.internal.seam.Inlets;
 import dev.landfall.internal.seam.Seam;
+import dev.landfall.internal.transport.BackChannel;
 import dev.landfall.internal.transport.Parcel;
+import dev.landfall.internal.transport.ParcelQueue;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Queue;
-import java.util.concurrent.ConcurrentLinkedQueue;
 import org.apache.flink.api.common.TaskInfo;
 import org.apache.flink.streaming.api.operators.StreamOperatorParameters;
 import org.apache.flink.util.OutputTag;
@@ -43,7 +43,7 @@ final class ExecutorOperator<I> extends HostingOperator<I, Parcel> {
   private final Map<Address, List<OutputTag<Parcel>>> forwardOutputs = new HashMap<>();
 
   private final Map<Address, OutputTag<Parcel>> backOutputs = new HashMap<>();
-  private final Queue<Parcel> backParcels = new ConcurrentLinkedQueue<>();
+  private final ParcelQueue backParcels = new ParcelQueue();
 
   private @Nullable Host host;
   private @Nullable Executor executor;
@@ -61,12 +61,14 @@ final class ExecutorOperator<I> extends HostingOperator<I, Parcel> {
 
   @Override
   Seam startExecutors() {
+    // A program may change its environment after it has added the topology.
+    JobRequirements.requireAlignedCheckpoints(jobSettings());
     TaskInfo subtask = getRuntimeContext().getTaskInfo();
     host = Hosts.acquire(packed, subtask.getAttemptNumber());
     Plan plan = host.plan();
 
     Seam seam = new Seam(plan);
-    executor = host.executor(wiring.executor(plan, subtask), this::sendBack, seam.asExecutorData());
+    executor = host.executor(wiring.executor(plan, subtask), new Feedback(), seam.asExecutorData());
     executor.onReady(this::postMail);
     return seam;
   }
@@ -89,12 +91,12 @@ final class ExecutorOperator<I> extends HostingOperator<I, Parcel> {
   @Override
   void ship() {
     Plan plan = requireNonNull(host).plan();
-    for (int left = backParcels.size(); left > 0; left--) {
-      Parcel parcel = backParcels.remove();
-      emit(
-          backOutputs.computeIfAbsent(new Address(parcel), unused -> wiring.back(plan, parcel)),
-          parcel);
-    }
+    backParcels.drainTo(
+        parcel ->
+            emit(
+                backOutputs.computeIfAbsent(
+                    new Address(parcel), unused -> wiring.back(plan, parcel)),
+                parcel));
     requireNonNull(executor)
         .ship(
             parcel ->
@@ -122,8 +124,16 @@ final class ExecutorOperator<I> extends HostingOperator<I, Parcel> {
     super.close();
   }
 
-  private void sendBack(Parcel parcel) {
-    backParcels.add(parcel);
-    postMail();
+  private final class Feedback implements BackChannel {
+    @Override
+    public void send(Parcel parcel) {
+      backParcels.add(parcel);
+      postMail();
+    }
+
+    @Override
+    public boolean isFull() {
+      return backParcels.isFull();
+    }
   }
 }

@@ -1,14 +1,19 @@
 package dev.landfall.flink.internal;
 
+import static java.util.stream.Collectors.toSet;
+
 import dev.landfall.flink.internal.keys.Placement;
 import dev.landfall.internal.launch.Job;
 import java.lang.reflect.Constructor;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Objects;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import org.apache.flink.api.common.JobID;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
+import org.apache.flink.api.dag.Transformation;
 import org.apache.flink.api.java.functions.KeySelector;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.runtime.minicluster.MiniCluster;
@@ -57,6 +62,14 @@ public final class FlinkInternals {
         && !(partition.getPartitioner() instanceof RebalancePartitioner
             || partition.getPartitioner() instanceof RescalePartitioner
             || partition.getPartitioner() instanceof ShufflePartitioner);
+  }
+
+  /** Returns the uids of the operators that have been added so far. */
+  public static Set<String> uidsIn(StreamExecutionEnvironment env) {
+    return env.getTransformations().stream()
+        .map(Transformation::getUid)
+        .filter(Objects::nonNull)
+        .collect(toSet());
   }
 
   public static int defaultMaxParallelism(int parallelism) {
@@ -131,7 +144,8 @@ public final class FlinkInternals {
                 .build());
     try {
       cluster.start();
-      JobID id = cluster.submitJob(graph.getJobGraph()).get().getJobID();
+      // A JobGraph would be copied by a recursion along its edges, which a long chain overflows.
+      JobID id = cluster.submitJob(graph).get().getJobID();
       CompletableFuture<?> result =
           cluster
               .requestJobResult(id)
@@ -178,6 +192,10 @@ public final class FlinkInternals {
     }
 
     abstract void process(I value) throws Exception;
+
+    final Configuration jobSettings() {
+      return getContainingTask().getJobConfiguration();
+    }
 
     /** Output has no timestamps and trails the input, so a watermark would only make it late. */
     @Override

@@ -29,6 +29,8 @@ public final class FlinkJob {
   }
 
   public static Job execute(Plan plan, StreamExecutionEnvironment env) throws Exception {
+    JobRequirements.requireAlignedCheckpoints(env.getConfiguration());
+    JobRequirements.requireNoRescaling(env.getConfiguration());
     Translator.translate(plan, env);
 
     JobClient client = env.executeAsync(plan.submission().name());

@@ -94,7 +94,7 @@ public final class PinnedTranslator {
     if (!inputs.isEmpty()) {
       String name = "back to " + slotOf(worker);
       place(
-          unite(inputs).process(new Tail(packed), ParcelType.INSTANCE).name(name),
+          unite(inputs).process(new Tail(packed, 1), ParcelType.INSTANCE).name(name),
           worker,
           "__" + name);
     }

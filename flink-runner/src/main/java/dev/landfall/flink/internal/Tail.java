@@ -6,6 +6,7 @@ import dev.landfall.internal.executor.Host;
 import dev.landfall.internal.executor.Hosts;
 import dev.landfall.internal.plan.PackedPlan;
 import dev.landfall.internal.transport.Parcel;
+import org.apache.flink.api.common.TaskInfo;
 import org.apache.flink.api.common.functions.OpenContext;
 import org.apache.flink.streaming.api.functions.ProcessFunction;
 import org.apache.flink.util.Collector;
@@ -16,15 +17,19 @@ final class Tail extends ProcessFunction<Parcel, Parcel> {
   private static final long serialVersionUID = 1L;
 
   private final PackedPlan plan;
+  private final int subtasks;
   private transient @Nullable Host host;
 
-  Tail(PackedPlan plan) {
+  Tail(PackedPlan plan, int subtasks) {
     this.plan = plan;
+    this.subtasks = subtasks;
   }
 
   @Override
   public void open(OpenContext context) {
-    host = Hosts.acquire(plan, getRuntimeContext().getTaskInfo().getAttemptNumber());
+    TaskInfo subtask = getRuntimeContext().getTaskInfo();
+    JobRequirements.requireParallelism(subtask, subtask.getTaskName(), subtasks);
+    host = Hosts.acquire(plan, subtask.getAttemptNumber());
   }
 
   @Override

@@ -161,7 +161,9 @@ public final class Translator {
         .ifPresent(
             input ->
                 place(
-                    input.process(new Tail(packed), ParcelType.INSTANCE).name(name),
+                    input
+                        .process(new Tail(packed, receiver.executors().size()), ParcelType.INSTANCE)
+                        .name(name),
                     receiver,
                     "__" + name));
   }

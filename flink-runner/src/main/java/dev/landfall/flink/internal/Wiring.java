@@ -21,15 +21,7 @@ sealed interface Wiring extends Serializable {
     @Override
     public ExecutorSpec executor(Plan plan, TaskInfo subtask) {
       List<ExecutorSpec> executors = plan.component(component).executors();
-      if (subtask.getNumberOfParallelSubtasks() != executors.size()) {
-        throw new IllegalStateException(
-            "Flink runs \"%s\" with %d subtasks, but it has %d executors. Give the job %d slots, and do not rescale it."
-                .formatted(
-                    component,
-                    subtask.getNumberOfParallelSubtasks(),
-                    executors.size(),
-                    plan.width()));
-      }
+      JobRequirements.requireParallelism(subtask, component, executors.size());
       return executors.get(subtask.getIndexOfThisSubtask());
     }
 

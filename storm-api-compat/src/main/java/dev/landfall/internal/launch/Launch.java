@@ -22,7 +22,10 @@ public final class Launch implements RunningTopology, Live {
 
   private final Plan plan;
   private final Supervision supervision;
-  private final Job job;
+
+  /** Completes when the engine has taken the plan. A task may be running by then. */
+  private final CompletableFuture<Job> job = new CompletableFuture<>();
+
   private final long startedAtMillis = Time.currentTimeMillis();
 
   /** Completes when it is time to shut down, with whether to drain first. */
@@ -33,32 +36,36 @@ public final class Launch implements RunningTopology, Live {
   private volatile boolean wasCutShort;
   private volatile long killAtMillis = Long.MAX_VALUE;
 
-  private Launch(Plan plan, Supervision supervision, Job job) {
+  /** Returns a run that can be described and commanded, but has yet to be {@link #start}ed. */
+  public Launch(Plan plan) {
     this.plan = plan;
-    this.supervision = supervision;
-    this.job = job;
+    supervision = new Supervision(plan, Supervision.Owner.LAUNCH);
   }
 
   /** Starts the job, and for an embedded one waits until its executors run or it has failed. */
-  public static Launch start(Plan plan, Callable<Job> engine) {
-    Supervision supervision = new Supervision(plan, Supervision.Owner.LAUNCH);
+  public Launch start(Callable<Job> engine) {
     Hosts.launched(plan, supervision);
-    Launch launch;
+    Job started;
     try {
-      launch = new Launch(plan, supervision, engine.call());
-    } catch (Exception e) {
+      started = engine.call();
+    } catch (Exception | Error e) {
       Hosts.forget(plan);
-      throw new TopologyFailedException(
-          "The engine could not start topology \"" + plan.submission().name() + "\"", e);
+      TopologyFailedException failure =
+          new TopologyFailedException(
+              "The engine could not start topology \"" + plan.submission().name() + "\"", e);
+      job.completeExceptionally(failure);
+      termination.completeExceptionally(failure);
+      throw failure;
     }
-    launch.supervise();
-    while (launch.job.isEmbedded()
-        && !launch.job.equals(Job.IDLE)
-        && !launch.ending.isDone()
+    job.complete(started);
+    supervise(started);
+    while (started.isEmbedded()
+        && !started.equals(Job.IDLE)
+        && !ending.isDone()
         && Hosts.of(plan).stream().noneMatch(Host::isComplete)) {
       Uninterruptibles.sleepUninterruptibly(POLL);
     }
-    return launch;
+    return this;
   }
 
   @Override
@@ -141,7 +148,7 @@ public final class Launch implements RunningTopology, Live {
 
   /** Begins what {@link #close} does, without waiting. */
   public void drainAndShutDown() {
-    if (job.isEmbedded()) {
+    if (job.join().isEmbedded()) {
       markKilled();
     }
     ending.complete(true);
@@ -170,7 +177,7 @@ public final class Launch implements RunningTopology, Live {
   }
 
   private void setActive(boolean isActive) {
-    if (!job.isEmbedded()) {
+    if (!job.join().isEmbedded()) {
       throw new UnsupportedOperationException(
           "Topology \""
               + plan.submission().name()
@@ -181,9 +188,10 @@ public final class Launch implements RunningTopology, Live {
   }
 
   @SuppressWarnings("FutureReturnValueIgnored") // The callbacks only complete other futures.
-  private void supervise() {
+  private void supervise(Job started) {
     supervision.failure().thenRun(() -> ending.complete(false));
-    job.result()
+    started
+        .result()
         .whenComplete(
             (result, failure) -> {
               if (!supervision.isEnded()) {
@@ -208,7 +216,7 @@ public final class Launch implements RunningTopology, Live {
       }
       supervision.end();
       Hosts.of(plan).forEach(Host::shutDown);
-      job.stopper().close();
+      job.join().stopper().close();
     } catch (Throwable e) {
       supervision.fail(
           "The engine's job for topology \"" + plan.submission().name() + "\" did not end cleanly",

@@ -1,5 +1,6 @@
 package dev.landfall.internal.nimbus;
 
+import dev.landfall.TopologyFailedException;
 import dev.landfall.internal.launch.Engine;
 import dev.landfall.internal.launch.Launch;
 import dev.landfall.internal.plan.Plan;
@@ -105,8 +106,15 @@ public final class LocalSite implements Closeable {
       throw new WrappedAlreadyAliveException(name + " is already alive");
     }
     Plan plan = Plan.of(Submission.ofRequest(name, conf, topologyConf, topology, options));
-    Launch launch = Launch.start(plan, () -> engine.start(plan));
+    Launch launch = new Launch(plan);
+    // A task may ask Nimbus about its own topology as soon as it runs.
     launches.add(launch);
+    try {
+      launch.start(() -> engine.start(plan));
+    } catch (TopologyFailedException e) {
+      launches.remove(launch);
+      throw e;
+    }
     listener.accept(launch);
   }
 

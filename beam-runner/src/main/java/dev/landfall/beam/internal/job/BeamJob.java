@@ -40,6 +40,7 @@ public final class BeamJob {
       PipelineOptions options,
       Consumer<Map<Edge, PCollection<KV<TaskKey, Envelope>>>> observer)
       throws Exception {
+    Runners.requireSupportedForTopology(options);
     return Job.withTemporaryFolder(
         folder -> {
           options.as(StreamingOptions.class).setStreaming(true);
@@ -52,7 +53,8 @@ public final class BeamJob {
               new Deployment(
                   new PackedPlan(plan),
                   SocketSettings.of(plan, placement.isEmbedded()),
-                  Runners.isDirect(options));
+                  Runners.isDirect(options),
+                  placement.parallelism());
           Pipeline pipeline = Pipeline.create(options);
           observer.accept(Translator.translate(plan, deployment, placement, pipeline, null));
           return placement.isEmbedded() ? runEmbedded(pipeline, deployment) : runRemote(pipeline);

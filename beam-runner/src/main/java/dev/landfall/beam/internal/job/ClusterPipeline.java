@@ -27,7 +27,12 @@ public final class ClusterPipeline {
     options.setJobName(plan.submission().name());
     Placement placement = FlinkSetup.inContext(options, slots);
     Pipeline pipeline = Pipeline.create(options);
-    Translator.translate(plan, new Deployment(packed, sockets, false), placement, pipeline, null);
+    Translator.translate(
+        plan,
+        new Deployment(packed, sockets, false, placement.parallelism()),
+        placement,
+        pipeline,
+        null);
     pipeline.run();
   }
 }

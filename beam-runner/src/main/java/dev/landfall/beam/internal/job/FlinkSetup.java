@@ -14,6 +14,9 @@ import org.apache.beam.runners.flink.FlinkPipelineOptions;
 import org.apache.beam.runners.flink.FlinkRunner;
 import org.apache.beam.runners.flink.adapter.FlinkKey;
 import org.apache.beam.sdk.options.PipelineOptions;
+import org.apache.flink.configuration.CheckpointingOptions;
+import org.apache.flink.configuration.Configuration;
+import org.apache.flink.configuration.GlobalConfiguration;
 import org.apache.flink.runtime.state.KeyGroupRangeAssignment;
 import org.apache.flink.streaming.api.environment.LocalStreamEnvironment;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
@@ -33,6 +36,9 @@ final class FlinkSetup {
   static Placement apply(Plan plan, PipelineOptions given, Path folder) throws IOException {
     FlinkPipelineOptions options = given.as(FlinkPipelineOptions.class);
     boolean isEmbedded = isEmbedded(given);
+    if (!isEmbedded) {
+      requireNoRescaling(options);
+    }
     size(
         options,
         isEmbedded ? Math.min(plan.width(), MAX_EMBEDDED_PARALLELISM) : plan.width(),
@@ -76,6 +82,7 @@ final class FlinkSetup {
     int maxParallelism = options.getMaxParallelism();
     return new Placement(
         isEmbedded,
+        isEmbedded ? 0 : parallelism,
         (executor, task) ->
             keyOnSubtask(task, executor.index() % parallelism, parallelism, maxParallelism));
   }
@@ -86,6 +93,50 @@ final class FlinkSetup {
         || (master.equals(FlinkPipelineOptions.AUTO)
             && StreamExecutionEnvironment.getExecutionEnvironment()
                 instanceof LocalStreamEnvironment);
+  }
+
+  /**
+   * An unaligned checkpoint would hold batches, which mean nothing to the tasks after a restart.
+   */
+  static void requireAlignedCheckpoints(PipelineOptions given) {
+    FlinkPipelineOptions options = given.as(FlinkPipelineOptions.class);
+    Configuration settings = settingsOf(options);
+    if ((options.getUnalignedCheckpointEnabled()
+            || settings.get(CheckpointingOptions.ENABLE_UNALIGNED))
+        && (hasCheckpoints(options)
+            || settings.contains(CheckpointingOptions.CHECKPOINTING_INTERVAL))) {
+      throw new IllegalArgumentException(
+          "A topology cannot be restored from an unaligned checkpoint. Turn off --unalignedCheckpointEnabled, and %s in Flink's settings."
+              .formatted(CheckpointingOptions.ENABLE_UNALIGNED.key()));
+    }
+  }
+
+  /** Refuses the settings whose purpose is to change a job's parallelism. */
+  private static void requireNoRescaling(FlinkPipelineOptions options) {
+    Map<String, String> settings = settingsOf(options).toMap();
+    if ("reactive".equalsIgnoreCase(settings.get("scheduler-mode"))
+        || (Boolean.parseBoolean(settings.get("job.autoscaler.enabled"))
+            && Boolean.parseBoolean(
+                settings.getOrDefault("job.autoscaler.scaling.enabled", "true")))) {
+      throw new IllegalArgumentException(
+          "Flink's reactive mode and autoscaler change a job's parallelism, but a topology's tasks are fixed to their subtasks. Turn them off in Flink's settings.");
+    }
+  }
+
+  /**
+   * Returns Flink's settings as the runner will find them: the caller's, under those of the conf
+   * folder.
+   */
+  private static Configuration settingsOf(FlinkPipelineOptions options) {
+    Configuration settings =
+        Configuration.fromMap(
+            StreamExecutionEnvironment.getExecutionEnvironment().getConfiguration().toMap());
+    String folder = options.getFlinkConfDir();
+    settings.addAll(
+        folder == null || folder.isEmpty()
+            ? GlobalConfiguration.loadConfiguration()
+            : GlobalConfiguration.loadConfiguration(folder));
+    return settings;
   }
 
   static boolean hasCheckpoints(PipelineOptions options) {

@@ -10,6 +10,7 @@ import dev.landfall.internal.plan.Component;
 import dev.landfall.internal.plan.PackedPlan;
 import dev.landfall.internal.plan.Plan;
 import dev.landfall.internal.seam.Embedding;
+import java.util.Set;
 import org.apache.beam.sdk.Pipeline;
 import org.apache.beam.sdk.options.PipelineOptions;
 
@@ -17,14 +18,41 @@ import org.apache.beam.sdk.options.PipelineOptions;
  * Tells runners apart by name, since a program needs only the one that it uses on its class path.
  */
 public final class Runners {
+  private static final Set<String> FLINK =
+      Set.of(
+          "org.apache.beam.runners.flink.FlinkRunner",
+          "org.apache.beam.runners.flink.TestFlinkRunner");
+  private static final String DIRECT = "org.apache.beam.runners.direct.DirectRunner";
+
   private Runners() {}
 
   static boolean isFlink(PipelineOptions options) {
-    return options.getRunner().getSimpleName().endsWith("FlinkRunner");
+    return FLINK.contains(options.getRunner().getName());
   }
 
   public static boolean isDirect(PipelineOptions options) {
-    return options.getRunner().getSimpleName().equals("DirectRunner");
+    return options.getRunner().getName().equals(DIRECT);
+  }
+
+  /**
+   * Refuses a runner that does not promise what a spout or bolt relies on: that a key stays in one
+   * JVM until all restart, that a source's output moves on while it is read, and that bundles are
+   * finalized.
+   */
+  public static void requireSupported(PipelineOptions options) {
+    if (!isFlink(options) && !isDirect(options)) {
+      throw new IllegalArgumentException(
+          "On %s a Storm task could stall or lose tuples, since Beam does not promise that it stays in one JVM. Use the FlinkRunner, which is not the portable one, or the DirectRunner."
+              .formatted(options.getRunner().getSimpleName()));
+    }
+  }
+
+  /** The same for a streaming topology, whose batches pass between transforms. */
+  public static void requireSupportedForTopology(PipelineOptions options) {
+    requireSupported(options);
+    if (isFlink(options)) {
+      FlinkSetup.requireAlignedCheckpoints(options);
+    }
   }
 
   /** The Flink runner makes a bundle durable only by a checkpoint. */
@@ -36,17 +64,14 @@ public final class Runners {
   /** Adds a topology to a pipeline whose runner the user has set up. */
   public static void addTopology(Plan plan, Pipeline pipeline, Seams seams) {
     PipelineOptions options = pipeline.getOptions();
-    if (!isFlink(options) && !isDirect(options)) {
-      throw new IllegalArgumentException(
-          "A streaming topology needs the Flink runner or the DirectRunner, whose checkpoints span all transforms. On %s, embed its spouts and bolts one by one."
-              .formatted(options.getRunner().getSimpleName()));
-    }
+    requireSupportedForTopology(options);
     Placement placement = anywhere(plan, options);
     Deployment deployment =
         new Deployment(
             new PackedPlan(plan, placement.isEmbedded()),
             SocketSettings.of(plan, placement.isEmbedded()),
-            isDirect(options));
+            isDirect(options),
+            placement.parallelism());
     Translator.translate(plan, deployment, placement, pipeline, seams);
   }
 
@@ -62,6 +87,6 @@ public final class Runners {
                 .formatted(Component.drainedBy(component.id()).orElse(component.id())));
       }
     }
-    return new Placement(isEmbedded, (executor, task) -> new TaskKey(task, 0));
+    return new Placement(isEmbedded, 0, (executor, task) -> new TaskKey(task, 0));
   }
 }

@@ -7,6 +7,8 @@ import java.util.function.BiFunction;
  * What the pipeline must know of its runner.
  *
  * @param isEmbedded whether the whole pipeline runs in this JVM
+ * @param parallelism the number of Flink subtasks that the keys need, or 0 if any will do
  * @param keys gives a task of an executor its key
  */
-public record Placement(boolean isEmbedded, BiFunction<ExecutorSpec, Integer, TaskKey> keys) {}
+public record Placement(
+    boolean isEmbedded, int parallelism, BiFunction<ExecutorSpec, Integer, TaskKey> keys) {}

@@ -35,11 +35,12 @@ final class SpoutSource extends StationSource {
       /** Heartbeats, which no edge takes, keep a runner from sleeping between two batches. */
       private final boolean sendsHeartbeats = !deployment.isInLockstep();
 
-      private final Port port = station.port(executors.get(0));
       private boolean hadBatch;
 
       @Override
       @Nullable Envelope next() throws InterruptedException {
+        // Not in the constructor: if that threw, nothing would close the reader.
+        Port port = station.port(executors.get(0));
         calls = port.countCall(port.firstTask(), calls);
         // The DirectRunner passes a bundle on only when the source is dry, so say that at once.
         Envelope next = port.poll(hadBatch && !sendsHeartbeats ? 0 : WAIT_NANOS);

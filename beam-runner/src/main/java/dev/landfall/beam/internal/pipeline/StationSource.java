@@ -83,6 +83,7 @@ abstract class StationSource extends UnboundedSource<Envelope, StationSource.Mar
     public boolean advance() throws IOException {
       time = Pumps.notBefore(time);
       isEnded = station.isShutDown();
+      station.throwIfFailed();
       try {
         current = isEnded ? null : next();
       } catch (InterruptedException e) {

@@ -39,6 +39,7 @@ public record Loner(
 
   /** Adds the tasks to the pipeline, and returns the outputs by stream. */
   public PCollectionRowTuple expand(Pipeline pipeline, Embedding embedding, Seams seams) {
+    Runners.requireSupported(pipeline.getOptions());
     new TreeMap<>(outputs).forEach((stream, schema) -> seams.addOutput(id, stream, schema));
     Runners.requireCheckpoints(embedding, pipeline.getOptions());
     Submission submission = embedding.plan().submission();

@@ -3,6 +3,7 @@ package dev.landfall.beam.internal.socket;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.landfall.internal.transport.Parcel;
+import dev.landfall.internal.transport.ParcelQueue;
 import java.io.BufferedOutputStream;
 import java.io.Closeable;
 import java.io.DataOutputStream;
@@ -12,8 +13,6 @@ import java.net.Socket;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.BlockingQueue;
-import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.Consumer;
 
@@ -27,7 +26,7 @@ final class Link implements Closeable {
   private final int executor;
   private final String secret;
   private final Rendezvous rendezvous;
-  private final BlockingQueue<Parcel> queue = new LinkedBlockingQueue<>();
+  private final ParcelQueue queue = new ParcelQueue();
   private final Thread thread;
   private volatile Socket socket = new Socket();
   private volatile boolean isClosed;
@@ -55,6 +54,10 @@ final class Link implements Closeable {
     queue.add(parcel);
   }
 
+  boolean isFull() {
+    return queue.isFull();
+  }
+
   @Override
   public void close() throws IOException {
     isClosed = true;
@@ -66,7 +69,7 @@ final class Link implements Closeable {
     try {
       while (!isClosed) {
         List<Parcel> round = new ArrayList<>(List.of(queue.take()));
-        queue.drainTo(round);
+        queue.drainTo(round::add);
         sendUntilConfirmed(round);
         confirmed += round.size();
       }

@@ -80,6 +80,11 @@ public final class SocketChannel implements Closeable {
     }
   }
 
+  /** Whether much waits for one of the connections. */
+  public boolean isFull() {
+    return links.values().stream().anyMatch(Link::isFull);
+  }
+
   @Override
   public void close() throws IOException {
     for (Link link : links.values()) {

@@ -95,7 +95,19 @@ public final class Port {
 
   public void receive(Envelope envelope, int task, Runnable ship) throws InterruptedException {
     lastWorkNanos = System.nanoTime();
-    for (Parcel parcel : station.sequencer(envelope.parcel().sender(), task).accept(envelope)) {
+    Sequencer sequencer = station.sequencer(envelope.parcel().sender(), task);
+    if (!isLaunchedHere && sequencer.has(envelope.number())) {
+      // Nothing here sends a batch twice, so this is another batch under the same number.
+      station
+          .host()
+          .supervision()
+          .fail(
+              "Task " + task + " got batches from two copies of one executor",
+              new IllegalStateException(
+                  "Tuples would be lost, so all tasks must restart. Do not rescale the job, and keep its checkpoints aligned."));
+      station.throwIfFailed();
+    }
+    for (Parcel parcel : sequencer.accept(envelope)) {
       executor.receive(parcel, task, ship);
     }
   }

@@ -37,14 +37,23 @@ public final class Station implements AutoCloseable {
             failure -> host.supervision().fail("The back channel between JVMs failed", failure));
     host.afterShutDown(opened);
     sockets = opened;
-    // The first parcel for a task settles the way there, so that none overtakes another.
-    Map<Integer, Boolean> isHere = new ConcurrentHashMap<>();
     backChannel =
-        parcel -> {
-          if (isHere.computeIfAbsent(parcel.task(), host.exchange()::holds)) {
-            queue.accept(parcel);
-          } else {
-            opened.send(host.plan().executorOf(parcel.task()).id(), parcel);
+        new BackChannel() {
+          /** The first parcel for a task settles the way there, so that none overtakes another. */
+          private final Map<Integer, Boolean> isHere = new ConcurrentHashMap<>();
+
+          @Override
+          public void send(Parcel parcel) {
+            if (isHere.computeIfAbsent(parcel.task(), host.exchange()::holds)) {
+              queue.accept(parcel);
+            } else {
+              opened.send(host.plan().executorOf(parcel.task()).id(), parcel);
+            }
+          }
+
+          @Override
+          public boolean isFull() {
+            return opened.isFull();
           }
         };
   }
@@ -71,6 +80,15 @@ public final class Station implements AutoCloseable {
 
   public boolean isShutDown() {
     return host.isShutDown();
+  }
+
+  /**
+   * A launch in this JVM reports a failure itself. Otherwise the runner must see it, to restart.
+   */
+  public void throwIfFailed() {
+    if (!host.supervision().isLaunchedHere()) {
+      host.supervision().throwIfFailed();
+    }
   }
 
   /** Call it when the pipeline has ended: a batch that still waits proves that one was lost. */

@@ -16,7 +16,7 @@ import org.apache.flink.api.common.JobStatus;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.runtime.client.JobStatusMessage;
 import org.apache.flink.runtime.execution.ExecutionState;
-import org.apache.flink.runtime.jobgraph.JobGraph;
+import org.apache.flink.streaming.api.graph.StreamGraph;
 import org.apache.storm.generated.ComponentPageInfo;
 import org.apache.storm.generated.GetInfoOptions;
 import org.apache.storm.generated.KillOptions;
@@ -71,7 +71,7 @@ final class ClusterNimbus extends BaseNimbus {
     Submission submission =
         Submission.ofRequest(name, conf, Utils.parseJson(confJson), topology, options);
     try {
-      JobGraph graph =
+      StreamGraph graph =
           deployer.prepare(submission.conf(), bundler.jarsOf(submission), List.of(), 0);
       requireFree(name); // Seconds have passed.
       deployer.start(graph);
@@ -95,7 +95,7 @@ final class ClusterNimbus extends BaseNimbus {
     Map<String, Object> own = Utils.parseJson(old.desk().getTopologyConf(old.summary().get_id()));
     try (Rebalance rebalance = new Rebalance(old.desk(), old.summary())) {
       String argument = rebalance.rescaling(own, options).toJson();
-      JobGraph graph =
+      StreamGraph graph =
           deployer.prepare(
               Utils.merge(conf, own),
               rebalance.downloadJars(),
@@ -179,7 +179,7 @@ final class ClusterNimbus extends BaseNimbus {
   }
 
   /** Once the old job is killed only this JVM has the topology, so it does not give up soon. */
-  private void replace(Deployed old, JobGraph graph) throws TException {
+  private void replace(Deployed old, StreamGraph graph) throws TException {
     JobID job = old.job().getJobId();
     KillOptions atOnce = new KillOptions();
     atOnce.set_wait_secs(0);

@@ -11,19 +11,21 @@ import java.util.Map;
 import org.apache.flink.api.common.JobID;
 import org.apache.flink.api.common.JobStatus;
 import org.apache.flink.configuration.Configuration;
+import org.apache.flink.configuration.JobManagerOptions;
 import org.apache.flink.runtime.client.JobStatusMessage;
-import org.apache.flink.runtime.jobgraph.JobGraph;
 import org.apache.flink.runtime.util.EnvironmentInformation;
+import org.apache.flink.streaming.api.graph.StreamGraph;
 import org.apache.storm.utils.Utils;
 
 /** Starts jobs on a cluster, once it has checked that they can run there. */
 final class Deployer {
   /** Flink reads these where a job is built, so the cluster's own would not reach the job. */
   private static final List<String> JOB_SETTINGS =
-      List.of("execution.checkpointing.", "restart-strategy.");
+      List.of("execution.checkpointing.", "restart-strategy");
 
-  /** The job keeps its status where the cluster keeps the job, whatever the client believes. */
-  private static final List<String> STORAGE_SETTINGS = List.of("high-availability");
+  /** Where the job keeps its status, and who may rescale it, is not up to the client. */
+  private static final List<String> CLUSTER_SETTINGS =
+      List.of("high-availability", "scheduler-mode", "job.autoscaler.");
 
   private static final Duration POLL = Duration.ofMillis(100);
 
@@ -39,7 +41,7 @@ final class Deployer {
   }
 
   /** Returns the job, if the cluster has room for it with {@code ownSlots} more. */
-  JobGraph prepare(
+  StreamGraph prepare(
       Map<String, Object> conf, List<Path> jars, List<String> arguments, int ownSlots) {
     String own = EnvironmentInformation.getVersion();
     if (!minor(own).equals(minor(api.version()))) {
@@ -51,10 +53,21 @@ final class Deployer {
     Configuration all =
         only(JOB_SETTINGS, clusters).set(JobMain.SPANS_MACHINES, api.spansMachines());
     all.addAll(settings);
-    all.addAll(only(STORAGE_SETTINGS, clusters));
-    JobGraph graph = JobGraphs.build(jars, all, arguments);
-    if (!Boolean.TRUE.equals(conf.get(Cluster.SKIP_CHECKS))) {
-      requireSlots(graph, ownSlots);
+    all.addAll(only(CLUSTER_SETTINGS, clusters));
+    StreamGraph graph = JobGraphs.build(jars, all, arguments);
+    if ("adaptive".equalsIgnoreCase(clusters.get(JobManagerOptions.SCHEDULER.key()))
+        && hasParallelOperator(graph)) {
+      requireSlots(
+          graph,
+          ownSlots,
+          "Its adaptive scheduler would start the job with fewer, but a topology's tasks are fixed to their subtasks. Add TaskManagers first, or use Flink's default scheduler.");
+    } else if (!Boolean.TRUE.equals(conf.get(Cluster.SKIP_CHECKS))) {
+      requireSlots(
+          graph,
+          ownSlots,
+          "Add TaskManagers, or use fewer executors or landfall.layout: pinned. If the cluster starts TaskManagers on demand, add -c "
+              + Cluster.SKIP_CHECKS
+              + "=true.");
     }
     return graph;
   }
@@ -66,13 +79,13 @@ final class Deployer {
   }
 
   /** Returns when the job takes calls. */
-  void start(JobGraph graph) {
+  void start(StreamGraph graph) {
     api.submit(graph);
     awaitStart(graph);
   }
 
   /** Starts the job when {@code killed} has ended. It is safe to repeat. */
-  void succeed(JobID killed, JobGraph graph) {
+  void succeed(JobID killed, StreamGraph graph) {
     List<JobID> jobs = jobIds();
     while (jobs.contains(killed)) {
       Utils.sleep(POLL.toMillis());
@@ -88,7 +101,7 @@ final class Deployer {
     return api.jobs().stream().map(JobStatusMessage::getJobId).toList();
   }
 
-  private void awaitStart(JobGraph graph) {
+  private void awaitStart(StreamGraph graph) {
     JobStatus status = api.status(graph.getJobID());
     while (status == JobStatus.INITIALIZING) {
       Utils.sleep(POLL.toMillis());
@@ -101,7 +114,11 @@ final class Deployer {
     }
   }
 
-  private void requireSlots(JobGraph graph, int ownSlots) {
+  private static boolean hasParallelOperator(StreamGraph graph) {
+    return graph.getStreamNodes().stream().anyMatch(node -> node.getParallelism() > 1);
+  }
+
+  private void requireSlots(StreamGraph graph, int ownSlots, String remedy) {
     int needed = Slots.of(graph);
     for (int polls = 0; ; polls++) {
       int free = api.freeSlots() + ownSlots;
@@ -110,8 +127,8 @@ final class Deployer {
       }
       if (polls == SLOT_POLLS) {
         throw new Engine.Refusal(
-            "Topology \"%s\" needs %d slots, but the cluster has %d free. Add TaskManagers, or use fewer executors or landfall.layout: pinned. If the cluster starts TaskManagers on demand, add -c %s=true."
-                .formatted(graph.getName(), needed, free, Cluster.SKIP_CHECKS));
+            "Topology \"%s\" needs %d slots, but the cluster has %d free. %s"
+                .formatted(graph.getName(), needed, free, remedy));
       }
       Utils.sleep(POLL.toMillis());
     }

@@ -11,6 +11,8 @@ import java.util.function.Predicate;
 import org.apache.flink.api.common.JobID;
 import org.apache.flink.api.common.JobStatus;
 import org.apache.flink.runtime.client.JobStatusMessage;
+import org.apache.flink.runtime.jobgraph.JobVertexID;
+import org.apache.flink.streaming.api.graph.StreamGraphHasherV2;
 import org.apache.storm.generated.Nimbus;
 import org.apache.storm.generated.NotAliveException;
 import org.apache.storm.generated.TopologySummary;
@@ -20,6 +22,10 @@ import org.apache.storm.utils.WrappedNotAliveException;
 /** Finds the jobs of a cluster that are topologies, and reaches the desk in each. Thread safe. */
 final class Desks {
   record Deployed(JobStatusMessage job, Nimbus.Iface desk, TopologySummary summary) {}
+
+  /** A vertex has the id of its first operator. Its name, unlike that, is up to any job. */
+  private static final JobVertexID STEWARD =
+      new JobVertexID(StreamGraphHasherV2.generateUserSpecifiedHash(Call.sourceOf(Call.OPERATOR)));
 
   private final RestApi api;
   private final Map<JobID, Boolean> isOurs = new ConcurrentHashMap<>();
@@ -62,6 +68,6 @@ final class Desks {
   }
 
   private boolean hasSteward(JobID job) {
-    return api.vertices(job).stream().anyMatch(vertex -> vertex.getName().endsWith(Call.OPERATOR));
+    return api.vertices(job).stream().anyMatch(vertex -> vertex.getJobVertexID().equals(STEWARD));
   }
 }

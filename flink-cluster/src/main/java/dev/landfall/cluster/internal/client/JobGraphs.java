@@ -15,7 +15,6 @@ import org.apache.flink.client.program.PackagedProgramUtils;
 import org.apache.flink.client.program.ProgramInvocationException;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.configuration.CoreOptions;
-import org.apache.flink.runtime.jobgraph.JobGraph;
 import org.apache.flink.streaming.api.graph.StreamGraph;
 
 /**
@@ -24,8 +23,12 @@ import org.apache.flink.streaming.api.graph.StreamGraph;
 final class JobGraphs {
   private JobGraphs() {}
 
-  /** One at a time, as Flink hands the program its environment through a static. */
-  static synchronized JobGraph build(
+  /**
+   * One at a time, as Flink hands the program its environment through a static. The JobManager
+   * makes the JobGraph, which would be serialized by a recursion along its edges that a long chain
+   * overflows.
+   */
+  static synchronized StreamGraph build(
       List<Path> jars, Configuration settings, List<String> arguments) {
     Configuration conf =
         new Configuration(settings)
@@ -39,10 +42,11 @@ final class JobGraphs {
                 .setConfiguration(conf)
                 .build();
         ContextLoader unused = new ContextLoader(program.getUserCodeClassLoader())) {
-      StreamGraph stream =
+      StreamGraph graph =
           (StreamGraph) PackagedProgramUtils.getPipelineFromProgram(program, settings, 1, false);
-      JobGraph graph = stream.getJobGraph(program.getUserCodeClassLoader(), new JobID());
+      graph.setJobId(new JobID());
       jars.forEach(jar -> graph.addJar(new org.apache.flink.core.fs.Path(jar.toUri())));
+      graph.serializeUserDefinedInstances();
       return graph;
     } catch (ProgramInvocationException | IOException e) {
       if (e.getCause() instanceof IllegalArgumentException refusal) {

@@ -22,7 +22,6 @@ import org.apache.flink.configuration.Configuration;
 import org.apache.flink.configuration.HighAvailabilityOptions;
 import org.apache.flink.configuration.RestOptions;
 import org.apache.flink.runtime.client.JobStatusMessage;
-import org.apache.flink.runtime.jobgraph.JobGraph;
 import org.apache.flink.runtime.jobmanager.HighAvailabilityMode;
 import org.apache.flink.runtime.rest.messages.ClusterConfigurationInfoHeaders;
 import org.apache.flink.runtime.rest.messages.ConfigurationInfo;
@@ -31,6 +30,7 @@ import org.apache.flink.runtime.rest.messages.EmptyMessageParameters;
 import org.apache.flink.runtime.rest.messages.EmptyRequestBody;
 import org.apache.flink.runtime.rest.messages.job.JobDetailsInfo;
 import org.apache.flink.runtime.rest.messages.taskmanager.TaskManagersHeaders;
+import org.apache.flink.streaming.api.graph.StreamGraph;
 import org.apache.storm.shade.com.google.common.base.Throwables;
 
 /**
@@ -121,7 +121,7 @@ final class RestApi {
     return await(client.requestJobResult(job)).getSerializedThrowable().map(RestApi::rootMessage);
   }
 
-  void submit(JobGraph graph) {
+  void submit(StreamGraph graph) {
     var unused = await(client.submitJob(graph), UPLOAD_LIMIT);
   }
 

@@ -12,4 +12,9 @@ import org.apache.flink.runtime.operators.coordination.CoordinationResponse;
 public record Call(byte[] bytes) implements CoordinationRequest, CoordinationResponse {
   /** The uid and the name of the operator whose coordinator takes calls. */
   public static final String OPERATOR = "landfall";
+
+  /** Returns the uid of the source before such an operator. Clients know a topology's job by it. */
+  public static String sourceOf(String operator) {
+    return "start of " + operator;
+  }
 }

@@ -19,15 +19,6 @@ final class JobEnvironment extends StreamExecutionEnvironment {
     this.caller = caller;
   }
 
-  /** Returns the id that the job will have, which it chooses unless the caller has. */
-  String fixJobId() {
-    String id =
-        configuration.getOptional(PIPELINE_FIXED_JOB_ID).orElseGet(() -> new JobID().toHexString());
-    configuration.set(PIPELINE_FIXED_JOB_ID, id);
-    caller.configure(new Configuration().set(PIPELINE_FIXED_JOB_ID, id));
-    return id;
-  }
-
   /** Beam asks Flink for an environment, and must get the one that has the steward. */
   void makeCurrent() {
     initializeContextEnvironment(beamsOwnSettings -> this);

@@ -1,6 +1,7 @@
 package dev.landfall.cluster.internal.job;
 
 import dev.landfall.beam.internal.job.ClusterPipeline;
+import dev.landfall.flink.internal.JobRequirements;
 import dev.landfall.flink.internal.PinnedTranslator;
 import dev.landfall.flink.internal.Translator;
 import dev.landfall.internal.plan.Locality;
@@ -11,6 +12,8 @@ import dev.landfall.internal.plan.Submission;
 import dev.landfall.internal.remote.FrozenJob;
 import java.time.Duration;
 import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.apache.flink.api.common.RuntimeExecutionMode;
 import org.apache.flink.configuration.CheckpointingOptions;
 import org.apache.flink.configuration.ConfigOption;
@@ -26,12 +29,15 @@ import org.apache.storm.generated.InvalidTopologyException;
  * The Flink program of a job's jar. It builds the job of the {@link FrozenJob} there, with the
  * Flink that calls it.
  *
- * <p>A rebalance gives it one argument, a {@link Rescaling}.
+ * <p>A rebalance gives it one argument, a {@link Rescaling}. A packaged job takes {@code
+ * --deployment NAME}.
  */
 public final class JobMain {
   /** Is set by a client that knows the cluster to have several machines. */
   public static final ConfigOption<Boolean> SPANS_MACHINES =
       ConfigOptions.key("landfall.cluster.spans-machines").booleanType().defaultValue(false);
+
+  private static final String DEPLOYMENT = "--deployment";
 
   private JobMain() {}
 
@@ -39,9 +45,14 @@ public final class JobMain {
     FrozenJob job = FrozenJob.read();
     JobEnvironment env = new JobEnvironment(StreamExecutionEnvironment.getExecutionEnvironment());
     env.configure(settingsOver(env.getConfiguration()));
-    Plan plan = Plan.of(submission(job, env, args));
+    Plan plan = Plan.of(submission(job, args));
     boolean isPinned = SlotLayout.of(plan) == SlotLayout.PINNED;
-    if (job.engine().equals("beam")) {
+    boolean isOnBeam = job.engine().equals("beam");
+    // On Flink each operator of the pinned layout has one subtask, and can have no more.
+    if (isOnBeam || !isPinned) {
+      JobRequirements.requireNoRescaling(env.getConfiguration());
+    }
+    if (isOnBeam) {
       onBeam(plan, isPinned, job, env);
     } else {
       onFlink(plan, isPinned, job, env);
@@ -82,21 +93,32 @@ public final class JobMain {
     ClusterPipeline.run(plan, packed, slots, env.getConfiguration().get(SPANS_MACHINES));
   }
 
-  private static Submission submission(FrozenJob job, JobEnvironment env, String[] args)
+  private static Submission submission(FrozenJob job, String[] args)
       throws InvalidTopologyException {
     Submission frozen = job.submission();
-    if (job.isPackaged()) {
-      if (args.length > 0) {
-        throw new IllegalArgumentException(
-            "The job takes no arguments, as its topology is frozen. Give them to 'landfall package'.");
-      }
-      return frozen.withId(frozen.name() + "-" + env.fixJobId());
-    }
     if (args.length == 0) {
       return frozen;
     }
+    if (job.isPackaged()) {
+      return frozen.withId(frozen.name() + "-" + deploymentIn(args));
+    }
     Rescaling change = Rescaling.parse(args[0]);
     return frozen.rebalanced(change.workers(), change.executors(), change.isActive());
+  }
+
+  /**
+   * The id is fixed in the jar, since a JobManager without high availability runs this program anew
+   * at each of its starts, and a Kafka spout rewinds or skips when the id changes. For the same
+   * reason a new id is asked for by a name, which such a start repeats.
+   */
+  private static String deploymentIn(String[] args) {
+    Matcher option = Pattern.compile(DEPLOYMENT + "[ =]([\\w-]+)").matcher(String.join(" ", args));
+    if (!option.matches()) {
+      throw new IllegalArgumentException(
+          "The job's only option is %s NAME, where NAME has letters, digits, _ and -. Its topology is frozen, so give other arguments to 'landfall package'."
+              .formatted(DEPLOYMENT));
+    }
+    return option.group(1);
   }
 
   /**

@@ -6,11 +6,9 @@ import dev.landfall.internal.remote.DeskNimbus;
 import dev.landfall.internal.remote.Report;
 import dev.landfall.internal.remote.Status;
 import dev.landfall.internal.remote.Wire;
+import dev.landfall.internal.worker.ClassPaths;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.net.URI;
-import java.net.URLClassLoader;
-import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -20,7 +18,6 @@ import java.util.concurrent.CompletionException;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
-import java.util.stream.Stream;
 import org.apache.flink.core.memory.DataInputDeserializer;
 import org.apache.flink.core.memory.DataOutputSerializer;
 import org.apache.flink.runtime.execution.SuppressRestartsException;
@@ -63,14 +60,7 @@ final class Office implements AutoCloseable {
         throw new UncheckedIOException(e);
       }
     }
-    nimbus =
-        new DeskNimbus(
-            desk,
-            job.isPackaged()
-                ? List.of()
-                : Stream.of(((URLClassLoader) loader).getURLs())
-                    .map(url -> Path.of(URI.create(url.toString())))
-                    .toList());
+    nimbus = new DeskNimbus(desk, job.isPackaged() ? List.of() : ClassPaths.of(loader));
     thread =
         Executors.newSingleThreadScheduledExecutor(
             work -> {

@@ -1,5 +1,6 @@
 package dev.landfall.cluster.internal.job;
 
+import dev.landfall.flink.internal.JobRequirements;
 import dev.landfall.flink.internal.KeepAliveSource;
 import dev.landfall.internal.plan.PackedPlan;
 import dev.landfall.internal.remote.LoadNews;
@@ -35,12 +36,15 @@ final class Steward extends AbstractStreamOperator<Boolean>
   private final transient Post post;
   private final transient OperatorEventGateway office;
   private final transient Gauges gauges;
+  private final int slots;
 
   private Steward(
       StreamOperatorParameters<Boolean> parameters,
       PackedPlan packed,
-      OperatorEventGateway office) {
+      OperatorEventGateway office,
+      int slots) {
     super(parameters);
+    this.slots = slots;
     this.office = office;
     post = Post.of(packed);
     gauges = new Gauges(post, getMetricGroup());
@@ -56,14 +60,14 @@ final class Steward extends AbstractStreamOperator<Boolean>
     String storage =
         StatusFolder.storageIn(Configuration.fromMap(env.getConfiguration().toMap())).orElse(null);
     Factory factory =
-        new Factory(new Charter(packed, isPackaged, System.currentTimeMillis(), storage));
+        new Factory(new Charter(packed, isPackaged, System.currentTimeMillis(), storage), slots);
     for (int i = 0; i < groups.size(); i++) {
       String uid = i == 0 ? Call.OPERATOR : Call.OPERATOR + " " + i;
       KeepAliveSource.addTo(env, packed, Types.BOOLEAN, "steward")
           .setParallelism(slots)
           .setMaxParallelism(slots)
           .slotSharingGroup(groups.get(i))
-          .uid("start of " + uid)
+          .uid(Call.sourceOf(uid))
           .transform(Call.OPERATOR, Types.BOOLEAN, factory)
           .setParallelism(slots)
           .setMaxParallelism(slots)
@@ -74,6 +78,8 @@ final class Steward extends AbstractStreamOperator<Boolean>
   @Override
   @SuppressWarnings("FutureReturnValueIgnored") // The timer ends with the operator.
   public void open() {
+    // A JVM without one of these would never activate its tasks.
+    JobRequirements.requireParallelism(getRuntimeContext().getTaskInfo(), Call.OPERATOR, slots);
     getProcessingTimeService()
         .scheduleWithFixedDelay(
             time -> office.sendEventToCoordinator(new News(post.report())), 0, REPORT_MILLIS);
@@ -105,8 +111,10 @@ final class Steward extends AbstractStreamOperator<Boolean>
     private static final long serialVersionUID = 1L;
 
     private final Charter charter;
+    private final int slots;
 
-    Factory(Charter charter) {
+    Factory(Charter charter, int slots) {
+      this.slots = slots;
       this.charter = charter;
     }
 
@@ -119,7 +127,8 @@ final class Steward extends AbstractStreamOperator<Boolean>
           new Steward(
               parameters,
               charter.packed(),
-              parameters.getOperatorEventDispatcher().getOperatorEventGateway(id));
+              parameters.getOperatorEventDispatcher().getOperatorEventGateway(id),
+              slots);
       parameters.getOperatorEventDispatcher().registerEventHandler(id, steward);
       return (T) steward;
     }

@@ -2,10 +2,12 @@ package dev.landfall.flink.internal.keys;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.landfall.flink.internal.FlinkInternals;
 import dev.landfall.internal.seam.Spread;
 import java.util.List;
-import java.util.UUID;
+import java.util.Set;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.apache.flink.api.common.TaskInfo;
 import org.apache.flink.api.common.functions.OpenContext;
 import org.apache.flink.api.common.functions.RichFlatMapFunction;
@@ -14,6 +16,7 @@ import org.apache.flink.api.java.functions.KeySelector;
 import org.apache.flink.api.java.tuple.Tuple2;
 import org.apache.flink.streaming.api.datastream.DataStream;
 import org.apache.flink.streaming.api.datastream.SingleOutputStreamOperator;
+import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 import org.apache.flink.util.Collector;
 import org.jspecify.annotations.Nullable;
 
@@ -34,8 +37,7 @@ public final class Spreading<T> extends RichFlatMapFunction<T, Tuple2<Integer, T
   public static <T> DataStream<T> apply(
       DataStream<T> records, String name, Spread spread, KeySelector<T, List<Object>> values) {
     int tasks = spread.tasks();
-    // A job may insist on uids. Both operators are stateless, so any unique ones will do.
-    String uid = "__" + name + " " + UUID.randomUUID();
+    String uid = freeUid(name, records.getExecutionEnvironment());
     SingleOutputStreamOperator<Tuple2<Integer, T>> copies =
         records
             .flatMap(
@@ -59,6 +61,19 @@ public final class Spreading<T> extends RichFlatMapFunction<T, Tuple2<Integer, T
         .uid(uid + " arrival")
         .setParallelism(tasks)
         .forward();
+  }
+
+  /**
+   * A job may insist on uids, and Flink derives those of later operators from these. So the same
+   * program must get the same ones. Both operators are stateless, so nothing is stored under them.
+   */
+  private static String freeUid(String name, StreamExecutionEnvironment env) {
+    Set<String> taken = FlinkInternals.uidsIn(env);
+    return Stream.iterate(1, number -> number + 1)
+        .map(number -> "__" + name + " " + number)
+        .filter(uid -> !taken.contains(uid))
+        .findFirst()
+        .orElseThrow();
   }
 
   @Override
