@@ -11,5 +11,7 @@ public enum Difference {
   /** Shutdown may drain the queues, where Storm interrupts. */
   DRAINING_SHUTDOWN,
   /** A stateful bolt works on two workers, where Storm's Kryo setup fails. */
-  STATE_ACROSS_WORKERS
+  STATE_ACROSS_WORKERS,
+  /** A tracked tuple that cannot be decoded is failed, where Storm ends the process. */
+  UNDECODABLE_TUPLE_FAILS
 }

@@ -85,9 +85,14 @@ public final class Cluster {
 
   /** Runs an experiment that ends the process, in a process of its own. */
   public Trace runAlone(int ttlSecs, Experiment experiment) {
+    return runAlone(ttlSecs, "", experiment);
+  }
+
+  /** The same for an experiment that needs more settings in storm.yaml. */
+  public Trace runAlone(int ttlSecs, String yaml, Experiment experiment) {
     return whenThereIsRoom(
         () -> {
-          try (AgentProcess process = start(ttlSecs)) {
+          try (AgentProcess process = start(ttlSecs, yaml)) {
             return conduct(experiment, process);
           }
         });
@@ -139,15 +144,15 @@ public final class Cluster {
   /** A process that died fails the rules that were using it, but not the ones after them. */
   private synchronized AgentProcess sharedProcess() {
     if (shared == null || !shared.isAlive()) {
-      shared = start(0);
+      shared = start(0, "");
     }
     return shared;
   }
 
-  private AgentProcess start(int ttlSecs) {
+  private AgentProcess start(int ttlSecs, String yaml) {
     Path directory = clusters.newDirectory(engine.name() + "-process" + names.incrementAndGet());
     return AgentProcess.start(
-        engine, clusters.jar(), ttlSecs, directory, isRemote() ? services().yaml() : "");
+        engine, clusters.jar(), ttlSecs, directory, yaml + (isRemote() ? services().yaml() : ""));
   }
 
   private synchronized Services services() {

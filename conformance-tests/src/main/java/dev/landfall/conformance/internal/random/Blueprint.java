@@ -1,7 +1,9 @@
 package dev.landfall.conformance.internal.random;
 
+import dev.landfall.conformance.internal.probe.Encoding;
 import java.io.Serializable;
 import java.util.List;
+import java.util.Locale;
 import java.util.StringJoiner;
 
 /**
@@ -11,7 +13,13 @@ import java.util.StringJoiner;
  * @param hops how many more times the descendants of a root are emitted, which ends cycles
  */
 public record Blueprint(
-    int workers, int ackers, int roots, int hops, List<Component> components, List<Edge> edges)
+    int workers,
+    int ackers,
+    int roots,
+    int hops,
+    Encoding encoding,
+    List<Component> components,
+    List<Edge> edges)
     implements Serializable {
 
   /** How an edge picks tasks. */
@@ -28,13 +36,31 @@ public record Blueprint(
     CUSTOM
   }
 
+  /** A spout, or a bolt and the way in which it keeps earlier tuples. */
+  public enum Kind {
+    SPOUT,
+    BOLT,
+    WINDOW,
+    STATEFUL_BOLT,
+    PERSISTENT_WINDOW;
+
+    /** Whether it takes part in Storm's checkpoints, which need ackers and cannot pass a cycle. */
+    boolean hasState() {
+      return this == STATEFUL_BOLT || this == PERSISTENT_WINDOW;
+    }
+  }
+
   /**
    * A spout or a bolt.
    *
    * @param failEvery a bolt fails about one in so many tuples, or none if it is 0
    */
-  public record Component(String id, boolean spout, int executors, int tasks, int failEvery)
-      implements Serializable {}
+  public record Component(String id, Kind kind, int executors, int tasks, int failEvery)
+      implements Serializable {
+    boolean spout() {
+      return kind == Kind.SPOUT;
+    }
+  }
 
   /** A subscription. On one stream, either all are direct or none is. */
   public record Edge(String source, String stream, String target, Routing routing)
@@ -72,9 +98,29 @@ public record Blueprint(
     return switch (edge.routing) {
       case SHUFFLE, NONE, LOCAL_OR_SHUFFLE -> false;
       // It depends on what the executor sent before, which only a lone spout task keeps in order.
-      case PARTIAL_KEY -> source.spout && source.tasks == source.executors;
+      case PARTIAL_KEY -> source.spout() && source.tasks == source.executors;
       default -> true;
     };
+  }
+
+  /**
+   * Returns whether Storm would run it to its end. A checkpoint must reach each bolt from a spout.
+   */
+  boolean isRunnable() {
+    if (components.stream().noneMatch(each -> each.kind.hasState())) {
+      return trees() > 0;
+    }
+    return ackers > 0
+        && trees() > 0
+        && edges.stream()
+            .allMatch(
+                edge ->
+                    components.indexOf(component(edge.source))
+                        < components.indexOf(component(edge.target)))
+        && components.stream()
+            .allMatch(
+                each ->
+                    each.spout() || edges.stream().anyMatch(edge -> edge.target.equals(each.id)));
   }
 
   /** Returns the number of trees that the spouts start. */
@@ -110,12 +156,14 @@ public record Blueprint(
   @Override
   public String toString() {
     var text = new StringJoiner("\n");
-    text.add("%d workers, %d ackers, %d roots, %d hops".formatted(workers, ackers, roots, hops));
+    text.add(
+        "%d workers, %d ackers, %d roots, %d hops, %s"
+            .formatted(workers, ackers, roots, hops, encoding));
     for (Component each : components) {
       text.add(
           "%s %s: %d tasks in %d executors%s"
               .formatted(
-                  each.spout ? "spout" : "bolt",
+                  each.kind.name().toLowerCase(Locale.ROOT).replace('_', ' '),
                   each.id,
                   each.tasks,
                   each.executors,

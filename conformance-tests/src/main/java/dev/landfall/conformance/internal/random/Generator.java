@@ -1,5 +1,6 @@
 package dev.landfall.conformance.internal.random;
 
+import dev.landfall.conformance.internal.probe.Encoding;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.SplittableRandom;
@@ -15,16 +16,30 @@ public final class Generator {
 
   private static final List<String> STREAMS = List.of("default", "side");
 
+  private static final List<Blueprint.Kind> BOLTS =
+      List.of(
+          Blueprint.Kind.BOLT,
+          Blueprint.Kind.WINDOW,
+          Blueprint.Kind.STATEFUL_BOLT,
+          Blueprint.Kind.PERSISTENT_WINDOW);
+
   private final SplittableRandom random;
 
+  /** Both go round with the seed, so that a few seeds in a row have every kind and encoding. */
+  private final List<Blueprint.Kind> kinds;
+
+  private final Encoding encoding;
+
   private Generator(long seed) {
+    kinds = BOLTS.subList(0, 1 + Math.floorMod(seed, BOLTS.size()));
+    encoding = List.of(Encoding.values()).get(Math.floorMod(seed, Encoding.values().length));
     random = new SplittableRandom(seed);
   }
 
   /** Returns the same blueprint for the same seed. */
   public static Blueprint generate(long seed) {
     return Stream.generate(new Generator(seed)::blueprint)
-        .filter(blueprint -> blueprint.size() <= MAX_SIZE)
+        .filter(blueprint -> blueprint.size() <= MAX_SIZE && blueprint.isRunnable())
         .findFirst()
         .orElseThrow();
   }
@@ -40,7 +55,9 @@ public final class Generator {
       components.add(
           new Blueprint.Component(
               ids.remove(random.nextInt(ids.size())),
-              i < spouts,
+              i < spouts
+                  ? Blueprint.Kind.SPOUT
+                  : i == spouts ? kinds.get(kinds.size() - 1) : pick(kinds),
               executors,
               executors + random.nextInt(3),
               failEvery));
@@ -59,6 +76,7 @@ public final class Generator {
         random.nextInt(4),
         random.nextInt(4, 13),
         random.nextInt(2, 5),
+        encoding,
         List.copyOf(components),
         List.copyOf(edges));
   }

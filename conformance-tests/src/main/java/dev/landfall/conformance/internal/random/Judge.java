@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.mapping;
 import static java.util.stream.Collectors.toList;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.landfall.conformance.internal.probe.RememberingBolts;
 import dev.landfall.conformance.internal.trace.Event;
 import dev.landfall.conformance.internal.trace.Trace;
 import java.util.ArrayList;
@@ -27,6 +28,7 @@ public final class Judge {
     assertSame("tasks and their workers", layout(storm), layout(trace));
     assertSame("arrivals, against what emit returned", departures(trace), arrivals(trace));
     checkOrder(trace);
+    blueprint.components().forEach(component -> checkKept(component, trace));
     blueprint.edges().forEach(edge -> checkSpread(edge, trace));
     assertSame("routes", routes(storm), routes(trace));
     assertSame("outcomes", outcomes(storm), outcomes(trace));
@@ -76,6 +78,27 @@ public final class Judge {
         .forEach(
             (pair, counts) ->
                 assertThat(counts).as("order of arrival from task %s", pair).isSorted());
+  }
+
+  /**
+   * Checks that windows and state hold each task's latest tuples. A tick may have displaced one.
+   */
+  private static void checkKept(Blueprint.Component component, Trace trace) {
+    if (component.spout() || component.kind() == Blueprint.Kind.BOLT) {
+      return;
+    }
+    for (Trace task : trace.of(component.id()).byTask().values()) {
+      List<String> routes = routes(task);
+      List<Event> kept = task.kind(RandomTopology.KEPT).events();
+      assertThat(kept).as("windows of \"%s\"", component.id()).hasSameSizeAs(routes);
+      for (int end = 1; end <= routes.size(); end++) {
+        List<String> held = kept.get(end - 1).details();
+        int length = component.kind().hasState() ? RememberingBolts.LENGTH : held.size();
+        assertThat(held)
+            .as("tuples kept by \"%s\"", component.id())
+            .isEqualTo(routes.subList(Math.max(0, end - length), end));
+      }
+    }
   }
 
   /** Checks that a shuffle is even over the tasks that it may pick. */

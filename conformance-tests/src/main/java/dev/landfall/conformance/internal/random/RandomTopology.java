@@ -2,16 +2,20 @@ package dev.landfall.conformance.internal.random;
 
 import dev.landfall.conformance.internal.harness.Experiment;
 import dev.landfall.conformance.internal.harness.Run;
+import dev.landfall.conformance.internal.probe.BoltTask;
 import dev.landfall.conformance.internal.probe.Journal;
+import dev.landfall.conformance.internal.probe.Payload;
 import dev.landfall.conformance.internal.probe.ProbeBolt;
 import dev.landfall.conformance.internal.probe.ProbeGrouping;
 import dev.landfall.conformance.internal.probe.ProbeSpout;
+import dev.landfall.conformance.internal.probe.RememberingBolts;
+import dev.landfall.conformance.internal.probe.SerializingStateProvider;
+import dev.landfall.conformance.internal.probe.Step;
 import dev.landfall.conformance.internal.trace.Text;
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.SplittableRandom;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
@@ -20,6 +24,7 @@ import org.apache.storm.task.TopologyContext;
 import org.apache.storm.topology.BoltDeclarer;
 import org.apache.storm.topology.TopologyBuilder;
 import org.apache.storm.tuple.Fields;
+import org.apache.storm.tuple.Tuple;
 import org.apache.storm.tuple.Values;
 import org.jspecify.annotations.Nullable;
 
@@ -29,7 +34,8 @@ import org.jspecify.annotations.Nullable;
  * <p>A tuple carries its route: the root, then each stream and receiver so far. A receiver is named
  * with its task only where Storm's choice is deterministic. Keys, direct targets and failures are
  * functions of the route, so every correct run makes the same set of routes, however threads
- * interleave and wherever shuffles fall. A tuple also carries its sender's count of emits.
+ * interleave and wherever shuffles fall. A tuple also carries its sender's count of emits, and as
+ * its last value a {@link Payload} with the route, from which the receiver takes it.
  */
 public record RandomTopology(Blueprint blueprint) implements Experiment {
   /** An emit. Its details are the sender's count, the stream, and the tasks that were chosen. */
@@ -38,10 +44,13 @@ public record RandomTopology(Blueprint blueprint) implements Experiment {
   /** A tuple that was executed. Its details are the sending task, its count, and the route. */
   static final String GOT = "got";
 
+  /** The routes of the tuples that a bolt had kept when it got another, and last that one's. */
+  static final String KEPT = "kept";
+
   /** A task's start. Its details are the tasks of its worker. */
   static final String WORKER = "worker";
 
-  private static final String[] FIELDS = {"route", "key", "hops", "count"};
+  private static final String[] FIELDS = {"route", "key", "hops", "count", "payload"};
 
   @Override
   public void conduct(Run run) {
@@ -52,24 +61,19 @@ public record RandomTopology(Blueprint blueprint) implements Experiment {
             .setSpout(component.id(), spout(blueprint, component), component.executors())
             .setNumTasks(component.tasks());
       } else {
-        BoltDeclarer bolt =
-            builder
-                .setBolt(component.id(), bolt(blueprint, component), component.executors())
-                .setNumTasks(component.tasks());
+        BoltDeclarer bolt = addBolt(builder, blueprint, component).setNumTasks(component.tasks());
         blueprint.edges().stream()
             .filter(edge -> edge.target().equals(component.id()))
             .forEach(edge -> subscribe(bolt, edge));
       }
     }
-    run.submit(
-        builder,
-        Map.of(
-            Config.TOPOLOGY_WORKERS,
-            blueprint.workers(),
-            Config.TOPOLOGY_ACKER_EXECUTORS,
-            blueprint.ackers(),
-            Config.TOPOLOGY_DISABLE_LOADAWARE_MESSAGING,
-            true));
+    Config conf = blueprint.encoding().conf();
+    conf.setNumWorkers(blueprint.workers());
+    conf.setNumAckers(blueprint.ackers());
+    conf.put(Config.TOPOLOGY_DISABLE_LOADAWARE_MESSAGING, true);
+    conf.put(Config.TOPOLOGY_STATE_PROVIDER, SerializingStateProvider.class.getName());
+    conf.put(Config.TOPOLOGY_STATE_CHECKPOINT_INTERVAL, 200);
+    run.submit(builder, conf);
     run.await(blueprint.components().stream().mapToInt(Blueprint.Component::tasks).sum(), WORKER);
     run.await(
         blueprint.components().stream()
@@ -138,61 +142,82 @@ public record RandomTopology(Blueprint blueprint) implements Experiment {
     return spout;
   }
 
-  private static ProbeBolt bolt(Blueprint blueprint, Blueprint.Component component) {
+  private static BoltDeclarer addBolt(
+      TopologyBuilder builder, Blueprint blueprint, Blueprint.Component component) {
     var count = new AtomicInteger();
-    ProbeBolt bolt =
-        new ProbeBolt()
-            .quiet()
-            .onPrepare(task -> noteWorker(task.journal(), task.context()))
-            .onTuple(
-                (task, tuple) -> {
-                  Blueprint.Edge edge =
-                      blueprint.edge(
-                          tuple.getSourceComponent(), tuple.getSourceStreamId(), component.id());
-                  String route =
-                      "%s(%s) > %s#%s"
-                          .formatted(
-                              tuple.getStringByField("route"),
-                              Text.typed(tuple.getValueByField("key")),
-                              component.id(),
-                              blueprint.isDeterministic(edge)
-                                  ? task.context().getThisTaskId()
-                                  : "?");
-                  int hops = tuple.getIntegerByField("hops");
-                  for (String stream :
-                      hops == 0 ? List.<String>of() : blueprint.streamsOf(component.id())) {
-                    if (stream.equals("direct")) {
-                      for (int target : directTargets(blueprint, task.context(), route)) {
-                        task.out()
-                            .emitDirect(
-                                target,
-                                stream,
-                                tuple,
-                                values(route + "/" + stream, hops - 1, count));
-                        noteSent(task.journal(), count, stream, List.of(target));
-                      }
-                    } else {
-                      noteSent(
-                          task.journal(),
-                          count,
-                          stream,
-                          task.out()
-                              .emit(stream, tuple, values(route + "/" + stream, hops - 1, count)));
-                    }
-                  }
-                  task.journal()
-                      .record(
-                          GOT,
-                          List.of(tuple.getSourceTask(), tuple.getValueByField("count"), route));
-                  if (component.failEvery() > 0
-                      && randomFor(route).nextInt(component.failEvery()) == 0) {
-                    task.out().fail(tuple);
-                  } else {
-                    task.out().ack(tuple);
-                  }
-                });
-    blueprint.streamsOf(component.id()).forEach(stream -> bolt.stream(stream, FIELDS));
-    return bolt;
+    String id = component.id();
+    Step<BoltTask> onPrepare = task -> noteWorker(task.journal(), task.context());
+    var script =
+        new RememberingBolts.Script(
+            blueprint.streamsOf(id),
+            List.of(FIELDS),
+            onPrepare,
+            (task, kept) -> {
+              task.journal()
+                  .record(
+                      KEPT, kept.stream().map(tuple -> routeTo(blueprint, task, tuple)).toList());
+              execute(blueprint, task, kept.get(kept.size() - 1), count);
+            });
+    int executors = component.executors();
+    return switch (component.kind()) {
+      case WINDOW ->
+          builder
+              .setBolt(id, new RememberingBolts.Windowed(script), executors)
+              .addConfiguration(Config.TOPOLOGY_TICK_TUPLE_FREQ_SECS, 1);
+      case PERSISTENT_WINDOW ->
+          builder.setBolt(id, new RememberingBolts.Persistent(script), executors);
+      case STATEFUL_BOLT -> builder.setBolt(id, new RememberingBolts.Stateful(script), executors);
+      case BOLT, SPOUT -> {
+        ProbeBolt bolt =
+            new ProbeBolt()
+                .quiet()
+                .onPrepare(onPrepare)
+                .onTuple((task, tuple) -> execute(blueprint, task, tuple, count));
+        blueprint.streamsOf(id).forEach(stream -> bolt.stream(stream, FIELDS));
+        yield builder.setBolt(id, bolt, executors);
+      }
+    };
+  }
+
+  private static String routeTo(Blueprint blueprint, BoltTask task, Tuple tuple) {
+    String id = task.context().getThisComponentId();
+    Blueprint.Edge edge = blueprint.edge(tuple.getSourceComponent(), tuple.getSourceStreamId(), id);
+    return "%s(%s) > %s#%s"
+        .formatted(
+            ((Payload) tuple.getValueByField("payload")).text(),
+            Text.typed(tuple.getValueByField("key")),
+            id,
+            blueprint.isDeterministic(edge) ? task.context().getThisTaskId() : "?");
+  }
+
+  private static void execute(
+      Blueprint blueprint, BoltTask task, Tuple tuple, AtomicInteger count) {
+    Blueprint.Component component = blueprint.component(task.context().getThisComponentId());
+    String route = routeTo(blueprint, task, tuple);
+    int hops = tuple.getIntegerByField("hops");
+    for (String stream : hops == 0 ? List.<String>of() : blueprint.streamsOf(component.id())) {
+      if (stream.equals("direct")) {
+        for (int target : directTargets(blueprint, task.context(), route)) {
+          task.out()
+              .emitDirect(target, stream, tuple, values(route + "/" + stream, hops - 1, count));
+          noteSent(task.journal(), count, stream, List.of(target));
+        }
+      } else {
+        noteSent(
+            task.journal(),
+            count,
+            stream,
+            task.out().emit(stream, tuple, values(route + "/" + stream, hops - 1, count)));
+      }
+    }
+    task.journal()
+        .record(GOT, List.of(tuple.getSourceTask(), tuple.getValueByField("count"), route));
+    if (component.failEvery() > 0 && randomFor(route).nextInt(component.failEvery()) == 0) {
+      task.out().fail(tuple);
+    } else if (component.kind() == Blueprint.Kind.BOLT
+        || component.kind() == Blueprint.Kind.STATEFUL_BOLT) {
+      task.out().ack(tuple); // Storm acks for a window.
+    }
   }
 
   /** Returns one task of each direct subscriber. */
@@ -205,7 +230,8 @@ public record RandomTopology(Blueprint blueprint) implements Experiment {
   }
 
   private static Values values(String route, int hops, AtomicInteger count) {
-    return new Values(route, key(randomFor(route + " key")), hops, count.incrementAndGet());
+    return new Values(
+        route, key(randomFor(route + " key")), hops, count.incrementAndGet(), new Payload(route));
   }
 
   /** Returns a key of a type that Kryo carries unregistered and that hashes alike in every JVM. */

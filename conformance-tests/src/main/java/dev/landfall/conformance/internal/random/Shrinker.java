@@ -50,9 +50,15 @@ public final class Shrinker {
       int tasks = Math.max(1, old.tasks() - 1);
       Stream.of(
               new Blueprint.Component(
-                  old.id(), old.spout(), Math.min(old.executors(), tasks), tasks, old.failEvery()),
-              new Blueprint.Component(old.id(), old.spout(), 1, old.tasks(), old.failEvery()),
-              new Blueprint.Component(old.id(), old.spout(), old.executors(), old.tasks(), 0))
+                  old.id(), old.kind(), Math.min(old.executors(), tasks), tasks, old.failEvery()),
+              new Blueprint.Component(old.id(), old.kind(), 1, old.tasks(), old.failEvery()),
+              new Blueprint.Component(old.id(), old.kind(), old.executors(), old.tasks(), 0),
+              new Blueprint.Component(
+                  old.id(),
+                  old.spout() ? old.kind() : Blueprint.Kind.BOLT,
+                  old.executors(),
+                  old.tasks(),
+                  old.failEvery()))
           .map(
               changed ->
                   from.components().stream()
@@ -61,7 +67,7 @@ public final class Shrinker {
           .forEach(components -> found.add(withParts(from, components, from.edges())));
     }
     return found.stream()
-        .filter(candidate -> candidate.trees() > 0 && !candidate.equals(from))
+        .filter(candidate -> candidate.isRunnable() && !candidate.equals(from))
         .distinct()
         .toList();
   }
@@ -69,12 +75,19 @@ public final class Shrinker {
   private static Blueprint withParts(
       Blueprint from, List<Blueprint.Component> components, List<Blueprint.Edge> edges) {
     return new Blueprint(
-        from.workers(), from.ackers(), from.roots(), from.hops(), components, edges);
+        from.workers(),
+        from.ackers(),
+        from.roots(),
+        from.hops(),
+        from.encoding(),
+        components,
+        edges);
   }
 
   private static Blueprint withNumbers(
       Blueprint from, int workers, int ackers, int roots, int hops) {
-    return new Blueprint(workers, ackers, roots, hops, from.components(), from.edges());
+    return new Blueprint(
+        workers, ackers, roots, hops, from.encoding(), from.components(), from.edges());
   }
 
   private static <T> List<T> without(List<T> items, T gone) {

@@ -8,6 +8,7 @@ import com.esotericsoftware.kryo.serializers.FieldSerializer;
 import java.io.Serializable;
 import org.apache.storm.serialization.IKryoDecorator;
 import org.apache.storm.serialization.SerializationRegister;
+import org.apache.storm.tuple.Tuple;
 
 /**
  * Value classes that reach Kryo in different ways. They are public, because Kryo constructs them.
@@ -60,6 +61,20 @@ public final class Parcels {
       var value = new Stamped();
       value.content = input.readString();
       return value;
+    }
+  }
+
+  /** Carries a tuple that is itself a value, as on a window's late stream, and delivers text. */
+  public static final class TupleAsText extends Serializer<Object> {
+    @Override
+    public void write(Kryo kryo, Output output, Object value) {
+      Tuple tuple = (Tuple) value;
+      output.writeString(tuple.getSourceComponent() + " sent " + tuple.getValues());
+    }
+
+    @Override
+    public Object read(Kryo kryo, Input input, Class<?> type) {
+      return input.readString();
     }
   }
 

@@ -31,6 +31,7 @@ import org.apache.storm.generated.StormTopology;
 import org.apache.storm.task.TopologyContext;
 import org.apache.storm.topology.TopologyBuilder;
 import org.apache.storm.tuple.Fields;
+import org.apache.storm.utils.Utils;
 import org.junit.jupiter.api.parallel.Execution;
 import org.junit.jupiter.api.parallel.ExecutionMode;
 
@@ -75,6 +76,25 @@ class SubmissionRules {
         run.journal().note("listed", run.process().call(Request.listed(run.name())));
         run.await(3, "conf read");
         awaitMoreTicks(run, 2);
+      };
+
+  private static final Map<String, Object> NOT_UP_TO_THE_TOPOLOGY =
+      Map.of(
+          Config.STORM_LOCAL_HOSTNAME, "submitter.invalid",
+          Config.STORM_WORKERS_ARTIFACTS_DIR, "own",
+          Config.STORM_CGROUP_HIERARCHY_DIR, "own",
+          Config.WORKER_METRICS, Map.of(),
+          Config.TOPOLOGY_CLASSPATH_BEGINNING, "first.jar",
+          Config.TOPOLOGY_WORKER_TIMEOUT_SECS, 100_000);
+
+  private static final Experiment OVERRIDDEN =
+      run -> {
+        run.submit(
+            spoutOnly(
+                new ProbeSpout("n")
+                    .onOpen(task -> noteConf(task.journal(), task.conf(), task.context()))),
+            NOT_UP_TO_THE_TOPOLOGY);
+        run.await(1, "conf read");
       };
 
   private static void noteConf(Journal journal, Map<String, Object> conf, TopologyContext context) {
@@ -309,6 +329,46 @@ class SubmissionRules {
     assertThat(trace.only("in use").details()).containsExactly("RuntimeException");
     assertThat(trace.fact("killed again")).isEqualTo("NotAliveException");
     assertThat(trace.facts("id")).hasSize(2).doesNotHaveDuplicates();
+  }
+
+  @Rule(number = "1.13", title = "A topology is known before its first task runs")
+  void knownAtOnce(Cluster cluster) {
+    // On a cluster a task has no way to Nimbus.
+    Trace trace =
+        cluster.run(
+            run -> {
+              String name = run.name();
+              boolean asks = !run.isRemote();
+              run.submit(
+                  spoutOnly(
+                      new ProbeSpout("n")
+                          .onOpen(
+                              task ->
+                                  task.journal()
+                                      .note("listed", asks ? Request.listed(name).call() : "[]"))));
+              run.await(1, "listed");
+              run.journal().note("by main", run.process().call(Request.listed(name)));
+            });
+
+    assertThat(trace.fact("by main")).startsWith("[ACTIVE ");
+    if (!cluster.isRemote()) {
+      assertThat(trace.fact("listed")).isEqualTo(trace.fact("by main"));
+    }
+  }
+
+  @Rule(number = "1.14", title = "Nimbus overrides some of a topology's settings")
+  void overridden(Cluster cluster) {
+    Trace conf = cluster.observe(OVERRIDDEN);
+    Trace storm = cluster.oracle().observe(OVERRIDDEN);
+
+    for (String key :
+        Utils.merge(NOT_UP_TO_THE_TOPOLOGY, Map.of(Config.NIMBUS_THRIFT_CLIENT_USE_TLS, true))
+            .keySet()) {
+      assertThat(conf.facts(key))
+          .as(key)
+          .isEqualTo(storm.facts(key))
+          .doesNotContain(Text.typed(NOT_UP_TO_THE_TOPOLOGY.get(key)));
+    }
   }
 
   private static void noteRefusal(

@@ -2,22 +2,29 @@ package dev.landfall.conformance.internal.rules;
 
 import static dev.landfall.conformance.internal.rules.Fixtures.TWO_WORKERS;
 import static dev.landfall.conformance.internal.rules.Fixtures.numbers;
+import static dev.landfall.conformance.internal.rules.Fixtures.pair;
 import static dev.landfall.conformance.internal.rules.Fixtures.settling;
 import static dev.landfall.conformance.internal.rules.Fixtures.spoutOnly;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.landfall.conformance.internal.harness.Cluster;
+import dev.landfall.conformance.internal.harness.Experiment;
 import dev.landfall.conformance.internal.harness.Rule;
 import dev.landfall.conformance.internal.probe.ProbeBolt;
 import dev.landfall.conformance.internal.probe.ProbeSpout;
 import dev.landfall.conformance.internal.probe.ProbeSum;
 import dev.landfall.conformance.internal.probe.ProbeWindow;
+import dev.landfall.conformance.internal.probe.RememberingBolts;
+import dev.landfall.conformance.internal.probe.SerializingStateProvider;
 import dev.landfall.conformance.internal.trace.Delivery;
 import dev.landfall.conformance.internal.trace.Trace;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.apache.storm.Config;
 import org.apache.storm.bolt.JoinBolt;
+import org.apache.storm.state.DefaultStateSerializer;
 import org.apache.storm.streams.Pair;
 import org.apache.storm.streams.StreamBuilder;
 import org.apache.storm.streams.operations.mappers.ValueMapper;
@@ -27,7 +34,9 @@ import org.apache.storm.topology.IWindowedBolt;
 import org.apache.storm.topology.TopologyBuilder;
 import org.apache.storm.topology.base.BaseWindowedBolt.Count;
 import org.apache.storm.topology.base.BaseWindowedBolt.Duration;
+import org.apache.storm.tuple.MessageId;
 import org.apache.storm.tuple.Tuple;
+import org.apache.storm.tuple.TupleImpl;
 import org.apache.storm.tuple.Values;
 import org.junit.jupiter.api.parallel.Execution;
 import org.junit.jupiter.api.parallel.ExecutionMode;
@@ -35,6 +44,40 @@ import org.junit.jupiter.api.parallel.ExecutionMode;
 /** Section 15: windows, state, and the libraries that build on them. */
 @Execution(ExecutionMode.CONCURRENT)
 class WindowRules {
+  private static final Map<String, Object> SERIALIZED_STATE =
+      Map.of(
+          Config.TOPOLOGY_STATE_PROVIDER,
+          SerializingStateProvider.class.getName(),
+          Config.TOPOLOGY_STATE_CHECKPOINT_INTERVAL,
+          200);
+
+  /** The tuple is not tracked, so that its bytes have no random id. */
+  private static final Experiment TUPLE_IN_STATE =
+      run -> {
+        run.submit(
+            pair(
+                new ProbeSpout("word").once(task -> task.out().emit(new Values("tide"))),
+                new ProbeBolt()
+                    .acking(
+                        (task, tuple) -> {
+                          var serializer =
+                              new DefaultStateSerializer<List<Object>>(task.conf(), task.context());
+                          byte[] bytes =
+                              serializer.serialize(
+                                  new Values(
+                                      new Parcels.Unregistered("kept"),
+                                      tuple,
+                                      Optional.of("text")));
+                          task.journal().note("bytes", HexFormat.of().formatHex(bytes));
+                          List<Object> back = serializer.deserialize(bytes);
+                          task.journal()
+                              .note(
+                                  "read back",
+                                  back.get(0) + " " + ((Tuple) back.get(1)).getValues());
+                        })));
+        run.await(1, "read back");
+      };
+
   private static TopologyBuilder windowed(IRichSpout spout, IWindowedBolt bolt) {
     TopologyBuilder builder = spoutOnly(spout);
     builder.setBolt("bolt", bolt).shuffleGrouping("spout");
@@ -211,5 +254,61 @@ class WindowRules {
             });
     assertThat(trace.received())
         .containsExactlyInAnyOrder("the 2", "tide 1", "bay 1", "the 3", "bay 2", "a 1", "tide 2");
+  }
+
+  @Rule(number = "15.7", title = "A persistent window stores its tuples as state")
+  void persistent(Cluster cluster) {
+    var script =
+        new RememberingBolts.Script(
+            List.of(),
+            List.of(),
+            task -> {},
+            (task, tuples) ->
+                task.journal()
+                    .note("window", tuples.stream().map(tuple -> tuple.getValue(0)).toList()));
+    TopologyBuilder builder = spoutOnly(ProbeSpout.counting(4));
+    builder.setBolt("bolt", new RememberingBolts.Persistent(script)).shuffleGrouping("spout");
+    Trace trace = cluster.run(settling(4, SERIALIZED_STATE, () -> builder));
+
+    assertThat(trace.facts("window")).containsExactly("[0]", "[0, 1]", "[1, 2]", "[2, 3]");
+    assertThat(trace.facts("ack")).containsExactlyInAnyOrderElementsOf(numbers(4));
+  }
+
+  @Rule(number = "15.8", title = "State holds a tuple in Storm's bytes")
+  void tuplesInState(Cluster cluster) {
+    Trace trace = cluster.observe(TUPLE_IN_STATE);
+
+    assertThat(trace.fact("bytes"))
+        .isEqualTo(cluster.oracle().observe(TUPLE_IN_STATE).fact("bytes"));
+    assertThat(trace.fact("read back")).isEqualTo("Unregistered[content=kept] [tide]");
+  }
+
+  @Rule(number = "15.9", title = "A tuple of an earlier run may be anchored to and acked")
+  void foreignRoots(Cluster cluster) {
+    TopologyBuilder builder =
+        pair(
+            ProbeSpout.counting(3),
+            new ProbeBolt("n")
+                .acking(
+                    (task, tuple) -> {
+                      for (long root : List.of(-1L, 0L, 1L << 44, Long.MAX_VALUE)) {
+                        var restored =
+                            new TupleImpl(
+                                tuple.getContext(),
+                                tuple.getValues(),
+                                "spout",
+                                tuple.getSourceTask(),
+                                "default",
+                                MessageId.makeRootId(root, 7));
+                        task.out().emit(List.of(restored, tuple), tuple.getValues());
+                        task.out().resetTimeout(restored);
+                        task.out().ack(restored);
+                      }
+                    }));
+    builder.setBolt("next", new ProbeBolt()).shuffleGrouping("bolt");
+    Trace trace = cluster.run(settling(3, Map.of(), () -> builder));
+
+    assertThat(trace.facts("ack")).containsExactlyInAnyOrderElementsOf(numbers(3));
+    assertThat(trace.of("next").received()).hasSize(12);
   }
 }

@@ -2,7 +2,10 @@ package dev.landfall.conformance.internal.random;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.landfall.conformance.internal.harness.Settings;
+import dev.landfall.conformance.internal.probe.Encoding;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 
@@ -55,5 +58,20 @@ class GeneratorTest {
         .flatExtracting(Blueprint::components)
         .anyMatch(each -> each.failEvery() > 0)
         .anyMatch(each -> each.tasks() > each.executors());
+  }
+
+  @Test
+  void theDefaultSeedsHaveEveryKindAndEncodingBetweenWorkers() {
+    List<Blueprint> first =
+        new Settings(key -> Optional.empty()).seeds().stream().map(Generator::generate).toList();
+
+    assertThat(first)
+        .flatExtracting(Blueprint::components)
+        .extracting(Blueprint.Component::kind)
+        .contains(Blueprint.Kind.values());
+    assertThat(first)
+        .filteredOn(each -> each.workers() > 1)
+        .extracting(Blueprint::encoding)
+        .contains(Encoding.values());
   }
 }

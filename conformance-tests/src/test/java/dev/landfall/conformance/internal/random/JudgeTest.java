@@ -3,6 +3,7 @@ package dev.landfall.conformance.internal.random;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.landfall.conformance.internal.probe.Encoding;
 import dev.landfall.conformance.internal.trace.Event;
 import dev.landfall.conformance.internal.trace.Trace;
 import java.util.List;
@@ -21,9 +22,10 @@ class JudgeTest {
           0,
           4,
           0,
+          Encoding.SERIALIZER,
           List.of(
-              new Blueprint.Component("A", true, 1, 1, 0),
-              new Blueprint.Component("B", false, 2, 2, 0)),
+              new Blueprint.Component("A", Blueprint.Kind.SPOUT, 1, 1, 0),
+              new Blueprint.Component("B", Blueprint.Kind.BOLT, 2, 2, 0)),
           List.of(new Blueprint.Edge("A", "default", "B", Blueprint.Routing.SHUFFLE)));
 
   private static final String STORM =
@@ -59,6 +61,27 @@ class JudgeTest {
             () -> Judge.check(BLUEPRINT, trace(STORM.replace(right, wrong)), trace(STORM)))
         .isInstanceOf(AssertionError.class)
         .hasMessageContaining(message);
+  }
+
+  @Test
+  void aBoltThatHasLostWhatItKeptIsNamed() {
+    var stateful =
+        new Blueprint(
+            1,
+            1,
+            4,
+            0,
+            Encoding.SERIALIZER,
+            List.of(
+                BLUEPRINT.component("A"),
+                new Blueprint.Component("B", Blueprint.Kind.STATEFUL_BOLT, 2, 2, 0)),
+            BLUEPRINT.edges());
+    String right = STORM + ";2 kept a;2 kept a c;3 kept b;3 kept b d";
+    Judge.check(stateful, trace(right), trace(right));
+
+    assertThatThrownBy(
+            () -> Judge.check(stateful, trace(right.replace("kept b d", "kept d")), trace(right)))
+        .hasMessageContaining("tuples kept by \"B\"");
   }
 
   private static Trace trace(String lines) {

@@ -34,7 +34,7 @@ class ShrinkerTest {
                             .toString())
                     .matches(
                         """
-            1 workers, 1 ackers, 1 roots, 0 hops
+            1 workers, 1 ackers, 1 roots, 0 hops, \\w+
             spout (\\w+): 1 tasks in 1 executors
             bolt (\\w+): 2 tasks in 1 executors
             \\1/\\w+ -> \\2 by ALL\
