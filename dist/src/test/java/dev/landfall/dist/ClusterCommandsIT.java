@@ -3,7 +3,10 @@ package dev.landfall.dist;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import dev.landfall.cluster.internal.job.JobMain;
 import dev.landfall.conformance.internal.harness.Services;
+import dev.landfall.dist.programs.Chain;
+import dev.landfall.dist.programs.NativeJob;
 import dev.landfall.dist.programs.Program;
 import java.io.IOException;
 import java.net.http.HttpRequest;
@@ -29,6 +32,9 @@ import org.junit.jupiter.params.provider.ValueSource;
 @Tag("full")
 @Tag("cluster")
 class ClusterCommandsIT {
+  private static final String APPLICATION =
+      "org.apache.flink.container.entrypoint.StandaloneApplicationClusterEntryPoint";
+
   @TempDir static Path folder;
   private static TestCluster cluster;
   private static Path jar;
@@ -378,6 +384,8 @@ class ClusterCommandsIT {
     cluster.flink("run", "--detached", job).result();
     ledger.awaitFlow();
     String first = cluster.jobOf(ledger.name());
+    String packagedId =
+        TestCluster.find(cluster.landfall("list").result(), "(" + ledger.name() + "-\\d+-\\d{10})");
     assertRefused(cluster.landfall("rebalance", ledger.name(), "-n", 1), "is a packaged job");
     String savepoint =
         TestCluster.find(cluster.flink("savepoint", first, own.toUri()).result(), "Path: (\\S+)");
@@ -401,7 +409,9 @@ class ClusterCommandsIT {
                 .request("/jars/" + TestCluster.find(uploaded, "/([^/]+\\.jar)") + "/run")
                 .POST(
                     HttpRequest.BodyPublishers.ofString(
-                        "{\"savepointPath\":\"" + savepoint + "\"}")));
+                        "{\"programArgsList\":[\"--deployment\",\"second\"],\"savepointPath\":\""
+                            + savepoint
+                            + "\"}")));
     String second = TestCluster.find(run, "\"jobid\":\"(\\w+)");
     ledger.awaitFlow();
     ledger.assertNothingIsLost();
@@ -410,7 +420,7 @@ class ClusterCommandsIT {
 
     assertThat(ledger.lines("start"))
         .extracting(start -> start.split(" ", -1)[2])
-        .containsOnly(ledger.name() + "-" + first, ledger.name() + "-" + second);
+        .containsOnly(packagedId, ledger.name() + "-second");
   }
 
   @ParameterizedTest
@@ -420,7 +430,7 @@ class ClusterCommandsIT {
     String id = "0123456789abcdef".repeat(2);
     List<String> entryPoint =
         List.of(
-            "org.apache.flink.container.entrypoint.StandaloneApplicationClusterEntryPoint",
+            APPLICATION,
             "--job-id",
             id,
             "-Duser.artifacts.base-dir=" + own.resolve("artifacts"),
@@ -429,12 +439,110 @@ class ClusterCommandsIT {
     try (var application =
         new TestCluster(own, 2, "", List.of(TestCluster.Machine.HERE), entryPoint)) {
       ledger.awaitFlow();
-      assertThat(application.landfall("list").result()).contains(ledger.name() + "-" + id);
+      assertThat(application.landfall("list").result()).containsPattern(ledger.name() + " +ACTIVE");
       assertThat(application.jobOf(ledger.name())).isEqualTo(id);
       ledger.assertNothingIsLost();
       application.landfall("kill", ledger.name(), "-w", 0).result();
       application.jobManager.assertExits(0);
     }
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"flink", "beam"})
+  void aJobInUsrlibKeepsItsIdWhenItsJobManagerStartsAnew(String engine, @TempDir Path own)
+      throws Exception {
+    Ledger ledger = Ledger.in(folder);
+    pack(ledger, engine, Files.createDirectory(own.resolve("usrlib")));
+    // Flink looks for usrlib beside its lib folder.
+    var machine =
+        new TestCluster.Machine(
+            List.of("env", "FLINK_LIB_DIR=" + Files.createDirectory(own.resolve("lib"))),
+            "127.0.0.1");
+    try (var application =
+        new TestCluster(
+            own,
+            2,
+            "",
+            List.of(machine),
+            List.of(APPLICATION, "--job-classname", JobMain.class.getName()))) {
+      ledger.awaitFlow();
+      String first = application.jobOf(ledger.name());
+      int tasks = ledger.lines("start").size();
+
+      application.killJobManager();
+      application.killTaskManager(0);
+      await().atMost(Duration.ofMinutes(3)).until(() -> ledger.lines("start").size() >= 2 * tasks);
+      ledger.awaitFlow();
+
+      assertThat(application.jobOf(ledger.name())).as("Flink's job id").isNotEqualTo(first);
+      assertThat(ledger.lines("start").stream().map(start -> start.split(" ", -1)[2]).distinct())
+          .as("topology ids")
+          .hasSize(1);
+      ledger.assertNothingIsLost();
+    }
+  }
+
+  @Test
+  void anAdaptiveSchedulerNeverRunsATopologyOnTooFewSlots(@TempDir Path own) throws Exception {
+    try (var adaptive =
+        new TestCluster(
+            own,
+            1,
+            "jobmanager.scheduler: adaptive\njobmanager.adaptive-scheduler.submission.resource-stabilization-timeout: 1 s\n",
+            List.of(TestCluster.Machine.HERE),
+            List.of(TestCluster.SESSION))) {
+      adaptive.awaitTaskManagers();
+      for (String engine : List.of("flink", "beam")) {
+        Ledger ledger = Ledger.in(folder);
+        assertRefused(
+            adaptive.landfall(
+                "jar",
+                ledger.arguments(
+                    jar, engine, "topology.workers=2", "landfall.skip.cluster.checks=true")),
+            "needs 2 slots, but the cluster has 1 free. Its adaptive scheduler");
+
+        // Flink's own client knows no better.
+        adaptive.flink("run", "--detached", pack(ledger, engine, own)).result();
+        String job =
+            TestCluster.find(
+                adaptive.get("/jobs/overview"), "\"jid\":\"(\\w+)\",\"name\":\"" + ledger.name());
+        await()
+            .untilAsserted(
+                () ->
+                    assertThat(adaptive.get("/jobs/" + job + "/exceptions"))
+                        .contains("with 1 subtasks, but the topology was planned for 2"));
+        assertThat(ledger.lines("start")).as("tasks that have been opened").isEmpty();
+        adaptive.cancelAll();
+        await()
+            .untilAsserted(
+                () -> assertThat(adaptive.get("/overview")).contains("\"slots-available\":1"));
+      }
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"flink", "beam"})
+  void aLongChainRuns(String engine, @TempDir Path own) throws Exception {
+    Path done = own.resolve("done");
+    cluster.landfall("jar", "--engine", engine, jar, Chain.class.getName(), done).result();
+
+    await().atMost(Duration.ofMinutes(4)).until(() -> Files.exists(done));
+    cluster.landfall("kill", "chain", "-w", 0).result();
+  }
+
+  @Test
+  void anotherJobIsNotTakenForATopologyByItsNames(@TempDir Path own) throws Exception {
+    cluster
+        .flink(
+            "run",
+            "--detached",
+            "--class",
+            NativeJob.class.getName(),
+            Home.packPrograms(own.resolve("native.jar")))
+        .result();
+    await().untilAsserted(() -> cluster.jobOf("native"));
+
+    assertThat(cluster.landfall("list").result()).isEqualTo("No topologies running.\n");
   }
 
   private static Path pack(Ledger ledger, String engine, Path own) throws Exception {

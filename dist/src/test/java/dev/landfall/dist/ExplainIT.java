@@ -149,8 +149,8 @@ class ExplainIT {
     Map<String, String> transforms = new HashMap<>();
     dev.landfall.beam.internal.pipeline.Translator.translate(
             plan,
-            new Deployment(new PackedPlan(plan), SocketSettings.of(plan, true), false),
-            new Placement(true, (executor, task) -> new TaskKey(task, 0)),
+            new Deployment(new PackedPlan(plan), SocketSettings.of(plan, true), false, 0),
+            new Placement(true, 0, (executor, task) -> new TaskKey(task, 0)),
             Pipeline.create(options),
             null)
         .forEach(

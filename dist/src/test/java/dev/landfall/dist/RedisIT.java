@@ -3,9 +3,12 @@ package dev.landfall.dist;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.landfall.conformance.internal.harness.Clusters;
+import dev.landfall.conformance.internal.trace.Event;
 import dev.landfall.conformance.internal.trace.Trace;
+import dev.landfall.dist.programs.StoredWindow;
 import dev.landfall.dist.programs.Summing;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import org.apache.storm.Config;
@@ -13,7 +16,7 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** A stateful bolt with storm-redis. It needs redis-server on the path. */
+/** A stateful bolt and a persistent window with storm-redis. It needs redis-server on the path. */
 @Tag("full")
 class RedisIT {
   @Test
@@ -49,13 +52,14 @@ class RedisIT {
                     "commons-codec"))) {
       redis.awaitOut("Ready to accept connections");
       int sum = 0;
+      List<String> emitted = new ArrayList<>();
       for (String engine : List.of("storm", "flink", "beam", "storm")) {
         Trace trace =
             clusters
                 .get(engine)
                 .run(
                     run -> {
-                      run.submit(Summing.topology(), conf);
+                      run.submit(StoredWindow.addTo(Summing.topology()), conf);
                       run.await(Summing.COUNT, "ack");
                       // An input is acked when the commit has reached Redis.
                       run.kill();
@@ -63,6 +67,16 @@ class RedisIT {
                     });
         assertThat(trace.fact("restored")).as("on " + engine).isEqualTo(Integer.toString(sum));
         sum += 45;
+        List<Event> windows = trace.kind("window").events();
+        assertThat(windows).as("windows on " + engine).hasSize(Summing.COUNT);
+        for (int n = 0; n < Summing.COUNT; n++) {
+          emitted.add(Integer.toString(n));
+          assertThat(windows.get(n).details())
+              .as("a window on " + engine)
+              .isEqualTo(
+                  emitted.subList(
+                      Math.max(0, emitted.size() - StoredWindow.LENGTH), emitted.size()));
+        }
       }
     }
   }

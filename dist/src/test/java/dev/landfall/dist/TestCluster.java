@@ -20,7 +20,7 @@ import java.util.stream.Stream;
 final class TestCluster implements AutoCloseable {
   static final List<Path> FLINK = List.of(Path.of(System.getenv("FLINK_HOME"), "lib", "*"));
 
-  private static final String SESSION =
+  static final String SESSION =
       "org.apache.flink.runtime.entrypoint.StandaloneSessionClusterEntrypoint";
   private static final HttpClient HTTP = HttpClient.newHttpClient();
 
@@ -34,6 +34,7 @@ final class TestCluster implements AutoCloseable {
   final List<Child> taskManagers = new ArrayList<>();
   Child jobManager;
   private final List<Machine> machines;
+  private final List<String> entryPoint;
 
   TestCluster(Path folder, int slots, String moreYaml) throws IOException {
     this(folder, slots, moreYaml, List.of(Machine.HERE, Machine.HERE), List.of(SESSION));
@@ -45,10 +46,11 @@ final class TestCluster implements AutoCloseable {
       Path parent, int slots, String moreYaml, List<Machine> machines, List<String> entryPoint)
       throws IOException {
     this.machines = machines;
+    this.entryPoint = entryPoint;
     folder = Files.createTempDirectory(parent, "cluster");
     String host = machines.get(0).host();
     // Flink 2.0 dials its own blob server as localhost. A namespace has no way out.
-    String bindHost = machines.get(0).equals(Machine.HERE) ? host : "0.0.0.0";
+    String bindHost = host.equals(Machine.HERE.host()) ? host : "0.0.0.0";
     int port = Home.freePort();
     address = host + ":" + port;
     Files.writeString(
@@ -181,7 +183,7 @@ final class TestCluster implements AutoCloseable {
   /** Kills it with signal 9, and starts another. */
   void killJobManager() throws IOException {
     jobManager.close();
-    jobManager = daemon(machines.get(0), List.of(SESSION));
+    jobManager = daemon(machines.get(0), entryPoint);
   }
 
   @Override

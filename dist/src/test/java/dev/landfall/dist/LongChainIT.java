@@ -1,0 +1,41 @@
+package dev.landfall.dist;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import dev.landfall.dist.programs.Chain;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+@Tag("full")
+class LongChainIT {
+  @ParameterizedTest
+  @ValueSource(strings = {"flink", "beam"})
+  void itRunsLocally(String engine, @TempDir Path folder) throws Exception {
+    Path done = folder.resolve("done");
+    try (Child child =
+        Child.landfall(
+            folder,
+            "local",
+            "--engine",
+            engine,
+            "--local-ttl",
+            600,
+            "-c",
+            "topology.workers=2",
+            Home.packPrograms(folder.resolve("app.jar")),
+            Chain.class.getName(),
+            done)) {
+      await()
+          .atMost(Duration.ofMinutes(4))
+          .until(() -> Files.exists(done) || child.err().contains("Error"));
+
+      assertThat(done).as(child.err()).exists();
+    }
+  }
+}
