@@ -20,6 +20,15 @@ import org.jspecify.annotations.Nullable;
 
 /** Finds the Storm settings that a topology uses. Keys of its own are not among them. */
 public final class Settings {
+  /** The key under which a cluster names its scheduler. A topology cannot choose one. */
+  public static final String SCHEDULER = "storm.scheduler";
+
+  public static final String RESOURCE_AWARE_SCHEDULER =
+      "org.apache.storm.scheduler.resource.ResourceAwareScheduler";
+
+  /** Storm keeps it in the topology and not in a conf, so it is named after its call. */
+  public static final String SHARED_MEMORY = "addSharedMemory";
+
   /** Every submission is given these. */
   private static final Set<String> GIVEN =
       Set.of(
@@ -28,14 +37,20 @@ public final class Settings {
           Config.TOPOLOGY_SUBMITTER_USER,
           Config.TOPOLOGY_SUBMITTER_PRINCIPAL);
 
-  /** Storm keeps it in the topology and not in a conf, so it is named after its call. */
-  private static final String SHARED_MEMORY = "addSharedMemory";
+  /** A component's tasks never see these, but the count of ackers reads them from its conf. */
+  private static final Set<String> COMPONENT_MEMORY =
+      Set.of(
+          Config.TOPOLOGY_COMPONENT_RESOURCES_ONHEAP_MEMORY_MB,
+          Config.TOPOLOGY_COMPONENT_RESOURCES_OFFHEAP_MEMORY_MB,
+          Config.TOPOLOGY_COMPONENT_RESOURCES_MAP);
 
   private Settings() {}
 
   /**
    * Returns those that differ from Storm's defaults or are in {@code namedKeys}, the topology's
    * before the components'.
+   *
+   * @param namedKeys the keys of storm.yaml and of the {@code -c} options
    */
   public static List<Setting> inUse(Submission submission, Set<String> namedKeys) {
     // Both sides pass through JSON, so that their numbers have the same types.
@@ -51,7 +66,9 @@ public final class Settings {
     }
     keys.addAll(namedKeys);
     List<Setting> all = new ArrayList<>();
-    keys.forEach(key -> classify(key, Optional.empty()).ifPresent(all::add));
+    boolean isResourceAware =
+        namedKeys.contains(SCHEDULER) && RESOURCE_AWARE_SCHEDULER.equals(conf.get(SCHEDULER));
+    keys.forEach(key -> classify(key, Optional.empty(), isResourceAware).ifPresent(all::add));
 
     Map<String, Object> inherited = Utils.merge(defaults, conf);
     Map<String, Set<String>> sharers =
@@ -66,7 +83,9 @@ public final class Settings {
                   Config.TOPOLOGY_TASKS,
                   Math.max(1, StormCommon.getComponentCommon(component).get_parallelism_hint()));
               for (String key : changed(own, inherited)) {
-                classify(key, Optional.of(id)).map(Settings::onComponent).ifPresent(all::add);
+                classify(key, Optional.of(id), isResourceAware)
+                    .map(Settings::onComponent)
+                    .ifPresent(all::add);
               }
               if (!sharers.getOrDefault(id, Set.of()).isEmpty()) {
                 String reason =
@@ -77,28 +96,36 @@ public final class Settings {
     return all;
   }
 
-  private static Optional<Setting> classify(String key, Optional<String> component) {
-    Optional<Setting> known =
-        Catalogue.find(key)
-            .map(entry -> new Setting(key, component, entry.effect(), entry.reason()));
-    return known.isPresent() || !key.startsWith("topology.")
-        ? known
-        : Optional.of(
-            new Setting(
-                key,
-                component,
-                Effect.NONE,
-                "Storm 2.8.3 has no such setting. Check its spelling or remove it, unless your own code reads it."));
+  private static Optional<Setting> classify(
+      String key, Optional<String> component, boolean isResourceAware) {
+    Optional<KeyGroup> known =
+        isResourceAware && Catalogue.RESOURCE_AWARE.keys().contains(key)
+            ? Optional.of(Catalogue.RESOURCE_AWARE)
+            : Catalogue.find(key);
+    if (known.isPresent()) {
+      return known.map(group -> new Setting(key, component, group.effect(), group.reason()));
+    }
+    return Catalogue.probablyMeant(key)
+        .map(
+            meant ->
+                new Setting(
+                    key,
+                    component,
+                    Effect.NONE,
+                    "Storm has no such setting, but has %s. Check the spelling, unless your own code reads it."
+                        .formatted(meant)));
   }
 
   private static Setting onComponent(Setting setting) {
-    return setting.effect() == Effect.NONE || Confs.countsOnComponent(setting.key())
+    return setting.effect() == Effect.NONE
+            || Confs.countsOnComponent(setting.key())
+            || COMPONENT_MEMORY.contains(setting.key())
         ? setting
         : new Setting(
             setting.key(),
             setting.component(),
             Effect.NONE,
-            "As on Storm, a component cannot set it for itself. Set it on the topology.");
+            "As on Storm, a component cannot set it for itself. Set it on the topology only if it should start to apply.");
   }
 
   private static Set<String> changed(Map<String, Object> conf, Map<String, Object> under) {

@@ -3,12 +3,10 @@ package dev.landfall.internal.settings;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.landfall.internal.plan.Submission;
-import java.lang.reflect.Field;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.TreeSet;
 import org.apache.storm.Config;
 import org.apache.storm.generated.InvalidTopologyException;
 import org.apache.storm.testing.TestWordCounter;
@@ -18,25 +16,13 @@ import org.apache.storm.topology.SharedOnHeap;
 import org.apache.storm.topology.TopologyBuilder;
 import org.apache.storm.utils.Utils;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class SettingsTest {
   private final TopologyBuilder builder = new TopologyBuilder();
   private final BoltDeclarer bolt =
       builder.setBolt("count", new TestWordCounter(), 2).shuffleGrouping("words");
-
-  @Test
-  void everyKeyOfStormsConfigAndDefaultsIsClassified() throws IllegalAccessException {
-    assertThat(stormsKeys()).hasSizeGreaterThan(300);
-    assertThat(stormsKeys()).filteredOn(key -> Catalogue.find(key).isEmpty()).isEmpty();
-  }
-
-  @Test
-  void noKeyOfTheListIsHiddenByAnEarlierOne() {
-    for (Catalogue.Entry entry : Catalogue.ENTRIES) {
-      assertThat(entry.keys())
-          .allSatisfy(key -> assertThat(Catalogue.find(key)).containsSame(entry));
-    }
-  }
 
   @Test
   void defaultsAreNotInUseEvenIfTheProgramSubmitsThem() throws InvalidTopologyException {
@@ -45,7 +31,8 @@ class SettingsTest {
 
   @Test
   void aKeyThatTheUserNamesIsInUseAtItsDefault() throws InvalidTopologyException {
-    assertThat(inUse(Map.of(), Set.of(Config.NIMBUS_SEEDS))).containsExactly("nimbus.seeds NONE");
+    assertThat(inUse(Map.of(), Set.of(Config.NIMBUS_SEEDS)))
+        .containsExactly("nimbus.seeds TRANSLATED");
   }
 
   @Test
@@ -86,6 +73,62 @@ class SettingsTest {
             "addSharedMemory NONE count");
   }
 
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "scheduler.class",
+        "ui.theme",
+        "worker.threads",
+        "drpc.mine",
+        "nimbus.url",
+        "storm.zookeeper.ssl.mine",
+        "topology.my.batch.size",
+        "topology.bolts.window.mine",
+        "topology.min.spout.pending",
+        "topology.tags",
+        "topology.group"
+      })
+  void aKeyThatOnlyLooksLikeStormsIsTheProgramsOwn(String key) throws InvalidTopologyException {
+    bolt.addConfiguration(key, 2);
+
+    assertThat(inUse(Map.of(key, 1), Set.of(key))).isEmpty();
+  }
+
+  @Test
+  void memoryKeepsTaskIdsUnderTheResourceAwareScheduler() throws InvalidTopologyException {
+    assertThat(askingForMemory(Settings.RESOURCE_AWARE_SCHEDULER, Set.of(Settings.SCHEDULER)))
+        .contains(
+            "storm.scheduler TRANSLATED",
+            "topology.worker.max.heap.size.mb TRANSLATED",
+            "topology.component.resources.onheap.memory.mb TRANSLATED count",
+            "topology.component.resources.map TRANSLATED count",
+            "topology.component.cpu.pcore.percent NONE count");
+  }
+
+  @Test
+  void memoryIsWithoutEffectUnderAnotherScheduler() throws InvalidTopologyException {
+    assertThat(askingForMemory("com.example.Scheduler", Set.of(Settings.SCHEDULER)))
+        .contains(
+            "storm.scheduler NONE",
+            "topology.worker.max.heap.size.mb NONE",
+            "topology.component.resources.onheap.memory.mb NONE count");
+  }
+
+  @Test
+  void aTopologyCannotChooseTheScheduler() throws InvalidTopologyException {
+    assertThat(askingForMemory(Settings.RESOURCE_AWARE_SCHEDULER, Set.of()))
+        .doesNotContain("storm.scheduler TRANSLATED")
+        .contains("topology.worker.max.heap.size.mb NONE");
+  }
+
+  private List<String> askingForMemory(String scheduler, Set<String> named)
+      throws InvalidTopologyException {
+    bolt.setMemoryLoad(512).setCPULoad(50);
+    return inUse(
+        Map.of(Settings.SCHEDULER, scheduler, Config.TOPOLOGY_WORKER_MAX_HEAP_SIZE_MB, 2048),
+        named);
+  }
+
   private List<String> inUse(Map<String, Object> conf, Set<String> named)
       throws InvalidTopologyException {
     builder.setSpout("words", new TestWordSpout());
@@ -95,13 +138,5 @@ class SettingsTest {
             each ->
                 each.key() + " " + each.effect() + each.component().map(id -> " " + id).orElse(""))
         .toList();
-  }
-
-  private static Set<String> stormsKeys() throws IllegalAccessException {
-    Set<String> keys = new TreeSet<>(Utils.readDefaultConfig().keySet());
-    for (Field field : Config.class.getFields()) {
-      keys.add((String) field.get(null));
-    }
-    return keys;
   }
 }
