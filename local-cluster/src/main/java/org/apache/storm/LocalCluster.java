@@ -4,6 +4,7 @@ import dev.landfall.TopologyFailedException;
 import dev.landfall.internal.nimbus.LocalMode;
 import dev.landfall.internal.nimbus.LocalNimbus;
 import dev.landfall.internal.nimbus.LocalSite;
+import dev.landfall.localcluster.internal.NimbusServer;
 import dev.landfall.localcluster.internal.Tracking;
 import java.time.Duration;
 import java.util.HashMap;
@@ -11,13 +12,17 @@ import java.util.Map;
 import java.util.concurrent.Callable;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.UnaryOperator;
 import org.apache.storm.blobstore.BlobStore;
 import org.apache.storm.cluster.IStormClusterState;
+import org.apache.storm.daemon.nimbus.Nimbus;
+import org.apache.storm.daemon.supervisor.Supervisor;
 import org.apache.storm.generated.KillOptions;
 import org.apache.storm.generated.StormTopology;
 import org.apache.storm.generated.SubmitOptions;
 import org.apache.storm.generated.TopologyInitialStatus;
 import org.apache.storm.hooks.SubmitterHookException;
+import org.apache.storm.metric.StormMetricsRegistry;
 import org.apache.storm.nimbus.ILeaderElector;
 import org.apache.storm.security.auth.IGroupMappingServiceProvider;
 import org.apache.storm.shade.net.minidev.json.JSONValue;
@@ -57,6 +62,9 @@ public class LocalCluster extends LocalNimbus implements ILocalClusterTrackedTop
   private final Time.@Nullable SimulatedTime time;
   private final @Nullable String trackId;
   private final NimbusClient.LocalOverride override;
+  private final Nimbus nimbus = new Nimbus(site);
+  private final StormMetricsRegistry metrics = new StormMetricsRegistry();
+  private final @Nullable NimbusServer server;
   private final AtomicBoolean isClosed = new AtomicBoolean();
 
   /** Starts a cluster with message timeouts on. */
@@ -71,6 +79,12 @@ public class LocalCluster extends LocalNimbus implements ILocalClusterTrackedTop
 
   private LocalCluster(Builder builder) throws Exception {
     super(LocalMode.startSite(builder.daemonConf));
+    try {
+      server = builder.servesThrift ? NimbusServer.start(nimbus, site.conf()) : null;
+    } catch (TException | RuntimeException e) {
+      site.close();
+      throw e;
+    }
     time = builder.simulatesTime ? new Time.SimulatedTime() : null;
     trackId = builder.trackId;
     if (trackId != null) {
@@ -187,18 +201,40 @@ public class LocalCluster extends LocalNimbus implements ILocalClusterTrackedTop
         "No assignments or heartbeats are kept in ZooKeeper. Use getTopologyInfo.");
   }
 
-  /** Is not offered. */
-  public Object getNimbus() {
-    throw refusal("getNimbus", "Storm's daemons do not run. The cluster itself is a Nimbus.Iface.");
+  /** Returns the Nimbus of this cluster, which takes the calls that a client can make. */
+  public Nimbus getNimbus() {
+    return nimbus;
+  }
+
+  /** Returns the cluster's registry. It starts empty, since no daemon adds its meters. */
+  public StormMetricsRegistry getMetricRegistry() {
+    return metrics;
   }
 
   /** Is not offered. */
-  public Object getSupervisor(String id) {
+  public Supervisor getSupervisor(String id) {
     throw refusal("getSupervisor", DAEMONS);
   }
 
   /** Is not offered. */
-  public Object addSupervisor(Object... portsConfAndId) {
+  public Supervisor addSupervisor() throws Exception {
+    return addSupervisor(null, null, null);
+  }
+
+  /** Is not offered. */
+  public Supervisor addSupervisor(@Nullable Number ports) throws Exception {
+    return addSupervisor(ports, null, null);
+  }
+
+  /** Is not offered. */
+  public Supervisor addSupervisor(@Nullable Number ports, @Nullable String id) throws Exception {
+    return addSupervisor(ports, null, id);
+  }
+
+  /** Is not offered. */
+  public Supervisor addSupervisor(
+      @Nullable Number ports, @Nullable Map<String, Object> conf, @Nullable String id)
+      throws Exception {
     throw refusal("addSupervisor", DAEMONS);
   }
 
@@ -207,9 +243,13 @@ public class LocalCluster extends LocalNimbus implements ILocalClusterTrackedTop
     throw refusal("killSupervisor", DAEMONS);
   }
 
-  /** Is not offered. */
+  /** Returns the loopback port of a cluster that was built {@link Builder#withNimbusDaemon()}. */
   public int getThriftServerPort() {
-    throw refusal("getThriftServerPort", DAEMONS);
+    if (server == null) {
+      throw new IllegalStateException(
+          "The cluster has no Thrift server. Build it with withNimbusDaemon().");
+    }
+    return server.port();
   }
 
   /** Does what {@link #close} does. */
@@ -229,7 +269,8 @@ public class LocalCluster extends LocalNimbus implements ILocalClusterTrackedTop
     if (isClosed.getAndSet(true)) {
       return;
     }
-    try (time) {
+    try (time;
+        server) {
       site.close();
       if (trackId != null) {
         Tracking.end(trackId);
@@ -243,6 +284,7 @@ public class LocalCluster extends LocalNimbus implements ILocalClusterTrackedTop
     private Map<String, Object> daemonConf = new HashMap<>();
     private @Nullable String trackId;
     private boolean simulatesTime;
+    private boolean servesThrift;
 
     /** Replaces the settings that lie under each topology's. */
     public Builder withDaemonConf(@Nullable Map<String, Object> conf) {
@@ -295,19 +337,20 @@ public class LocalCluster extends LocalNimbus implements ILocalClusterTrackedTop
       return this;
     }
 
-    /** Is not offered. */
+    /** Serves Nimbus's Thrift API at {@code nimbus.thrift.port}, on loopback only. */
     public Builder withNimbusDaemon() {
       return withNimbusDaemon(true);
     }
 
-    /** Accepts only false. */
+    /** Turns that server on or off. */
     public Builder withNimbusDaemon(@Nullable Boolean isOn) {
-      if (Boolean.TRUE.equals(isOn)) {
-        throw refusal(
-            "withNimbusDaemon",
-            "No Thrift server runs. NimbusClient reaches the cluster without one.");
-      }
+      servesThrift = Boolean.TRUE.equals(isOn);
       return this;
+    }
+
+    /** Is not offered. */
+    public Builder withNimbusWrapper(UnaryOperator<Nimbus> wrapper) {
+      throw refusal("withNimbusWrapper", DAEMONS);
     }
 
     /** Is not offered. */

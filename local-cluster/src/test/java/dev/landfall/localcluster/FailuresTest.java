@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Map;
 import org.apache.storm.Config;
 import org.apache.storm.LocalCluster;
+import org.apache.storm.security.auth.digest.DigestSaslTransportPlugin;
 import org.apache.storm.spout.ShellSpout;
 import org.apache.storm.testing.FeederSpout;
 import org.apache.storm.topology.IRichSpout;
@@ -55,17 +56,34 @@ class FailuresTest {
 
   @Test
   void whatIsNotOfferedThrowsWithItsNameAndTheReason() throws Exception {
-    assertThatThrownBy(() -> new LocalCluster.Builder().withNimbusDaemon())
+    assertThatThrownBy(() -> new LocalCluster.Builder().withNimbusWrapper(nimbus -> nimbus))
         .isInstanceOf(UnsupportedOperationException.class)
-        .hasMessageContainingAll("withNimbusDaemon", "No Thrift server");
+        .hasMessageContainingAll("withNimbusWrapper", "daemons do not run");
     try (var cluster = new LocalCluster()) {
       assertThatThrownBy(() -> cluster.killSupervisor("any"))
           .hasMessageContainingAll("killSupervisor", "daemons do not run");
+      assertThatThrownBy(() -> cluster.addSupervisor(2, "any"))
+          .hasMessageContainingAll("addSupervisor", "daemons do not run");
+      assertThatThrownBy(cluster::getThriftServerPort).hasMessageContaining("withNimbusDaemon");
       assertThatThrownBy(() -> cluster.listBlobs(""))
           .hasMessageContainingAll("listBlobs", "no blob store");
     }
     assertThatThrownBy(() -> new LocalCluster.Builder().withPortsPerSupervisor(0))
         .hasMessageContaining("withPortsPerSupervisor(0)");
+  }
+
+  @Test
+  void theThriftServerDoesNotPretendToAuthenticate() {
+    var builder =
+        new LocalCluster.Builder()
+            .withNimbusDaemon()
+            .withDaemonConf(Config.NIMBUS_THRIFT_PORT, 0)
+            .withDaemonConf(
+                Config.STORM_THRIFT_TRANSPORT_PLUGIN, DigestSaslTransportPlugin.class.getName());
+
+    assertThatThrownBy(builder::build)
+        .isInstanceOf(UnsupportedOperationException.class)
+        .hasMessageContainingAll("withNimbusDaemon", "DigestSaslTransportPlugin");
   }
 
   private static final class Shell extends ShellSpout implements IRichSpout {

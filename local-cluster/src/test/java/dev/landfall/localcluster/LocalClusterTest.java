@@ -1,19 +1,28 @@
 package dev.landfall.localcluster;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
+import java.net.InetAddress;
+import java.net.ServerSocket;
 import java.nio.file.FileSystems;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import org.apache.storm.Config;
+import org.apache.storm.DaemonConfig;
 import org.apache.storm.LocalCluster;
 import org.apache.storm.LocalDRPC;
 import org.apache.storm.StormSubmitter;
 import org.apache.storm.Testing;
+import org.apache.storm.daemon.nimbus.Nimbus;
+import org.apache.storm.generated.NotAliveException;
+import org.apache.storm.generated.SubmitOptions;
+import org.apache.storm.generated.TopologyInitialStatus;
 import org.apache.storm.generated.TopologyStats;
 import org.apache.storm.generated.TopologySummary;
+import org.apache.storm.metric.StormMetricsRegistry;
 import org.apache.storm.testing.AckFailMapTracker;
 import org.apache.storm.testing.FeederSpout;
 import org.apache.storm.testing.TestWordSpout;
@@ -49,6 +58,67 @@ class LocalClusterTest {
       }
       await().until(() -> cluster.getTopologySummaries().isEmpty());
     }
+  }
+
+  @Test
+  void nimbusActivatesAndKillsATopologyOfTheCluster() throws Exception {
+    var tracker = new AckFailMapTracker();
+    var feeder = new FeederSpout(new Fields("word"));
+    feeder.setAckFailDelegate(tracker);
+    try (LocalCluster cluster =
+        new LocalCluster.Builder()
+            .withSimulatedTime()
+            .withDaemonConf(DaemonConfig.NIMBUS_MONITOR_FREQ_SECS, 1)
+            .build()) {
+      cluster.submitTopologyWithOpts(
+          "paused",
+          new Config(),
+          Judge.behind(feeder),
+          new SubmitOptions(TopologyInitialStatus.INACTIVE));
+      feeder.feed(new Values("ack"), 1);
+      cluster.advanceClusterTime(5);
+      assertThat(tracker.isAcked(1)).isFalse();
+
+      Nimbus nimbus = cluster.getNimbus();
+      nimbus.activate("paused");
+      cluster.advanceClusterTime(5);
+      assertThat(tracker.isAcked(1)).isTrue();
+
+      nimbus.killTopologyWithOpts("paused", LocalCluster.KILL_NOW);
+      await().until(() -> cluster.getTopologySummaries().isEmpty());
+    }
+  }
+
+  @Test
+  void aThriftClientReachesTheNimbusDaemonUntilTheClusterCloses() throws Exception {
+    int port;
+    try (LocalCluster cluster =
+        new LocalCluster.Builder()
+            .withNimbusDaemon()
+            .withDaemonConf(Config.NIMBUS_THRIFT_PORT, 0)
+            .build()) {
+      port = cluster.getThriftServerPort();
+      cluster.submitTopology(
+          "served", new Config(), Judge.behind(new FeederSpout(new Fields("word"))));
+      try (var client = new NimbusClient(cluster.getDaemonConf(), "localhost", port, 10_000)) {
+        assertThat(client.getClient().getTopologySummaries())
+            .extracting(TopologySummary::get_name)
+            .containsExactly("served");
+        assertThatThrownBy(() -> client.getClient().activate("other"))
+            .isInstanceOf(NotAliveException.class);
+      }
+    }
+    new ServerSocket(port, 0, InetAddress.getLoopbackAddress()).close();
+  }
+
+  @Test
+  void theRegistryGivesTheSameMeterForAName() {
+    var registry = new StormMetricsRegistry();
+    registry.registerMeter("calls").mark();
+    registry.registerMeter("calls").mark();
+
+    assertThat(registry.getMeter("calls").getCount()).isEqualTo(2);
+    assertThat(registry.getMeter("other")).isNull();
   }
 
   @Test
@@ -92,7 +162,7 @@ class LocalClusterTest {
   @Test
   void tridentAnswersThroughLocalDrpc() throws Exception {
     try (var cluster = new LocalCluster();
-        var drpc = new LocalDRPC()) {
+        var drpc = new LocalDRPC(cluster.getMetricRegistry())) {
       var feeder = new FeederBatchSpout(List.of("word"));
       var trident = new TridentTopology();
       TridentState counts =
