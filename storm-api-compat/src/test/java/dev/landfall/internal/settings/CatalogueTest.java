@@ -106,7 +106,7 @@ class CatalogueTest {
                 Config.SUPERVISOR_WORKER_TIMEOUT_SECS,
                 Set.of("ShellBolt", "ShellSpout"),
                 Config.NIMBUS_SEEDS,
-                Set.of("NimbusClient$Builder")));
+                Set.of("NimbusClient")));
   }
 
   @Test
