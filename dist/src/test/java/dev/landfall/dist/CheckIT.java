@@ -59,6 +59,11 @@ class CheckIT {
           unacked       | unbounded-cycle log, spout-cannot-replay log
           field         | unknown-grouping-field keyed
           state         | state-in-memory tally, state-in-memory stateful
+          sized         | scheduler-not-named, setting-without-effect stored
+          strategy      | scheduler-not-named, setting-without-effect
+          sized-acked   | setting-without-effect stored
+          stateless     | setting-without-effect relay
+          own-keys      |
           replay        | spout-cannot-replay deaf, spout-cannot-replay memory
           shell         | missing-script gone
           unreadable    | not-deserializable bolt, invalid-setting
@@ -129,6 +134,24 @@ class CheckIT {
               assertThat(finding.cause()).contains(cause);
             });
     assertThat(failed.blockers().isEmpty()).isEqualTo(mode.equals("late"));
+  }
+
+  @Test
+  void memoryIsTranslatedOnceTheResourceAwareSchedulerIsNamed() throws Exception {
+    CheckResult named =
+        CheckResult.run(
+            folder,
+            "-c",
+            "storm.scheduler=org.apache.storm.scheduler.resource.ResourceAwareScheduler",
+            "--jars",
+            connectors,
+            jar,
+            MAIN,
+            "sized");
+
+    assertThat(named.problems("sized")).isEmpty();
+    assertThat(named.cause("sized", "setting-translated", "stored"))
+        .contains("topology.component.resources.onheap.memory.mb");
   }
 
   @Test

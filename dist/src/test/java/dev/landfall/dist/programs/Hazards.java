@@ -25,6 +25,7 @@ import org.apache.storm.state.KeyValueState;
 import org.apache.storm.task.ShellBolt;
 import org.apache.storm.task.TopologyContext;
 import org.apache.storm.topology.BasicOutputCollector;
+import org.apache.storm.topology.BoltDeclarer;
 import org.apache.storm.topology.IRichBolt;
 import org.apache.storm.topology.OutputFieldsDeclarer;
 import org.apache.storm.topology.TopologyBuilder;
@@ -67,6 +68,7 @@ public final class Hazards {
                       .setBolt("a\u001b[2J\nVerdict: b", new Relay())
                       .shuffleGrouping("log")
                       .setCPULoad(50));
+      case "sized" -> submit("sized", Map.of(), builder -> stored(builder).setMemoryLoad(512));
       case "late" -> {
         submit("sound", Map.of(), builder -> {});
         throw new IllegalStateException("No tuple was acked");
@@ -104,13 +106,24 @@ public final class Hazards {
         builder -> {
           builder.setBolt("tally", new Tally()).shuffleGrouping("log");
           builder.setBolt("stateful", new Stateful()).shuffleGrouping("log");
-          builder
-              .setBolt("stored", new Stateful())
-              .shuffleGrouping("log")
-              .addConfiguration(
-                  Config.TOPOLOGY_STATE_PROVIDER,
-                  "org.apache.storm.redis.state.RedisKeyValueStateProvider");
+          stored(builder);
         });
+    submit("sized", Map.of(), builder -> stored(builder).setMemoryLoad(512));
+    submit(
+        "strategy", Map.of(Config.TOPOLOGY_SCHEDULER_STRATEGY, "com.example.Own"), Hazards::stored);
+    submit(
+        "sized-acked",
+        Map.of(Config.TOPOLOGY_ACKER_EXECUTORS, 2),
+        builder -> stored(builder).setMemoryLoad(512));
+    submit(
+        "stateless",
+        Map.of(),
+        builder -> builder.setBolt("relay", new Relay()).shuffleGrouping("log").setMemoryLoad(512));
+    submit(
+        "own-keys",
+        Map.of(
+            "ui.theme", "dark", "topology.my.size", 1, Config.SUPERVISOR_WORKER_TIMEOUT_SECS, 600),
+        builder -> {});
     submit(
         "replay",
         Map.of(),
@@ -140,6 +153,15 @@ public final class Hazards {
     StormSubmitter.submitTopology("trident", new Config(), trident());
     StormSubmitter.submitTopology(
         "trident-named", Map.of(Config.STORM_ZOOKEEPER_SERVERS, List.of("127.0.0.1")), trident());
+  }
+
+  private static BoltDeclarer stored(TopologyBuilder builder) {
+    return builder
+        .setBolt("stored", new Stateful())
+        .shuffleGrouping("log")
+        .addConfiguration(
+            Config.TOPOLOGY_STATE_PROVIDER,
+            "org.apache.storm.redis.state.RedisKeyValueStateProvider");
   }
 
   private static void kafka(TopologyBuilder builder) {

@@ -4,14 +4,34 @@ import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toList;
 
+import dev.landfall.cli.internal.program.UserProgram;
+import dev.landfall.internal.plan.Submission;
 import dev.landfall.internal.settings.Effect;
 import dev.landfall.internal.settings.Setting;
+import dev.landfall.internal.settings.Settings;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
+import org.apache.storm.Config;
+import org.apache.storm.topology.StatefulBoltExecutor;
+import org.apache.storm.utils.Utils;
 
 /** The settings in use, with one finding for those that share a component and a reason. */
 final class SettingFindings {
+  /** Only the Resource Aware Scheduler acts on these, so they suggest that the cluster has it. */
+  private static final Set<String> RESOURCE_REQUESTS =
+      Set.of(
+          Config.TOPOLOGY_COMPONENT_RESOURCES_ONHEAP_MEMORY_MB,
+          Config.TOPOLOGY_COMPONENT_RESOURCES_OFFHEAP_MEMORY_MB,
+          Config.TOPOLOGY_COMPONENT_RESOURCES_MAP,
+          Config.TOPOLOGY_ACKER_RESOURCES_ONHEAP_MEMORY_MB,
+          Config.TOPOLOGY_ACKER_RESOURCES_OFFHEAP_MEMORY_MB,
+          Config.TOPOLOGY_WORKER_MAX_HEAP_SIZE_MB,
+          Config.TOPOLOGY_RAS_ACKER_EXECUTORS_PER_WORKER,
+          Config.TOPOLOGY_SCHEDULER_STRATEGY,
+          Settings.SHARED_MEMORY);
+
   private SettingFindings() {}
 
   static List<Finding> of(List<Setting> settings) {
@@ -22,6 +42,26 @@ final class SettingFindings {
         .stream()
         .map(SettingFindings::ofAlike)
         .toList();
+  }
+
+  /**
+   * Warns if stored state may go to the wrong tasks, because the scheduler decides the number of
+   * ackers, and the settings do not say which scheduler the Storm cluster has.
+   */
+  static List<Finding> ofScheduler(
+      UserProgram program, Submission submission, List<Parts> components) {
+    if (Utils.readStormConfig().get(Settings.SCHEDULER) != null
+        || submission.conf().get(Config.TOPOLOGY_ACKER_EXECUTORS) != null
+        || components.stream().noneMatch(parts -> parts.has(StatefulBoltExecutor.class))
+        || program.settingsOf(submission).stream()
+            .map(Setting::key)
+            .noneMatch(RESOURCE_REQUESTS::contains)) {
+      return List.of();
+    }
+    return List.of(
+        Code.SCHEDULER_NOT_NAMED.overall(
+            "The topology asks for resources or a scheduler strategy, but storm.yaml names no scheduler. If your Storm has the Resource Aware Scheduler, it derives the number of ackers from memory, so task ids may differ here, and a stateful bolt would load another task's state.",
+            "Name your cluster's storm.scheduler in storm.yaml or with -c, or set topology.acker.executors to the number of ackers that Storm's UI shows."));
   }
 
   /** Those that are honoured need no attention, and Trident gives each component some. */
