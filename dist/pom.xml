@@ -280,6 +280,31 @@
                   <artifactId>kafka-clients</artifactId>
                   <version>3.9.1</version>
                 </artifactItem>
+                <artifactItem>
+                  <groupId>org.apache.storm</groupId>
+                  <artifactId>storm-clojure</artifactId>
+                  <version>2.8.3</version>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>org.clojure</groupId>
+                  <artifactId>clojure</artifactId>
+                  <version>1.12.3</version>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>org.clojure</groupId>
+                  <artifactId>spec.alpha</artifactId>
+                  <version>0.5.238</version>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>org.clojure</groupId>
+                  <artifactId>core.specs.alpha</artifactId>
+                  <version>0.4.74</version>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>net.minidev</groupId>
+                  <artifactId>json-smart</artifactId>
+                  <version>2.6.0</version>
+                </artifactItem>
               </artifactItems>
               <outputDirectory>${project.build.directory}/outside-jars</outputDirectory>
             </configuration>
