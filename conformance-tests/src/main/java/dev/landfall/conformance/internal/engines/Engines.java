@@ -88,6 +88,10 @@ public final class Engines {
     List<String> command = new ArrayList<>();
     command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
     command.addAll(JVM_OPTIONS);
+    // Newer Javas would warn of the libraries of Storm and of the engines, as the launcher
+    // explains.
+    command.addAll(
+        List.of("-Dsun.misc.unsafe.memory.access=allow", "--enable-native-access=ALL-UNNAMED"));
     command.add("-Djava.io.tmpdir=" + directory);
     return command;
   }

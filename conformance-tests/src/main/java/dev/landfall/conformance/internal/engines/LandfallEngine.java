@@ -23,7 +23,14 @@ record LandfallEngine(String name) implements Engine {
     launch.options().forEach(option -> command.addAll(List.of("-c", option)));
     command.addAll(List.of(launch.jar().toString(), launch.mainClass()));
     var builder = new ProcessBuilder(command);
-    builder.environment().put("STORM_JAR_JVM_OPTS", String.join(" ", Engines.JVM_OPTIONS));
+    builder
+        .environment()
+        .put(
+            "STORM_JAR_JVM_OPTS",
+            String.join(" ", Engines.JVM_OPTIONS)
+                + " \"-Djava.io.tmpdir="
+                + launch.directory()
+                + "\"");
     return builder;
   }
 
