@@ -37,7 +37,7 @@ public record Job(boolean isEmbedded, CompletableFuture<?> result, AutoCloseable
               job.stopper.close();
             }
           });
-    } catch (Exception e) {
+    } catch (Exception | Error e) {
       removal.close();
       throw e;
     }
