@@ -45,11 +45,14 @@ final class Classes {
    * Returns empty for bytes that are no class, or one too new for ASM. The JVM has the last word.
    */
   static Optional<ClassNode> parse(byte[] bytes, int options) {
+    if (ClassFiles.isDamaged(bytes)) {
+      return Optional.empty();
+    }
     try {
       ClassNode node = new ClassNode();
       new ClassReader(bytes).accept(node, options);
       return Optional.of(node);
-    } catch (IllegalArgumentException | IndexOutOfBoundsException e) {
+    } catch (RuntimeException e) {
       return Optional.empty();
     }
   }
@@ -85,6 +88,12 @@ final class Classes {
         name,
         unused ->
             jars.read(name + ".class").flatMap(bytes -> parse(bytes, ClassReader.SKIP_DEBUG)));
+  }
+
+  /** Whether the file that the JVM would load for that class is no class file. */
+  boolean isDamaged(String name) {
+    return find(name).isEmpty()
+        && jars.read(name + ".class").filter(ClassFiles::isDamaged).isPresent();
   }
 
   Optional<ClassNode> find(String name) {

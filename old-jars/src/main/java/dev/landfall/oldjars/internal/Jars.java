@@ -3,9 +3,10 @@ package dev.landfall.oldjars.internal;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
+import java.io.ByteArrayOutputStream;
 import java.io.Closeable;
 import java.io.IOException;
-import java.io.InputStream;
+import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.net.URL;
 import java.net.URLDecoder;
@@ -20,7 +21,10 @@ import java.util.StringTokenizer;
 import java.util.jar.Attributes;
 import java.util.jar.JarFile;
 import java.util.jar.Manifest;
+import java.util.zip.CRC32;
+import java.util.zip.CheckedInputStream;
 import java.util.zip.ZipEntry;
+import java.util.zip.ZipException;
 
 /** The user's jars, in class path order, with those that their manifests name. Only read. */
 final class Jars implements Closeable {
@@ -31,7 +35,7 @@ final class Jars implements Closeable {
       for (Path path : paths) {
         add(path.toAbsolutePath().normalize());
       }
-    } catch (IOException e) {
+    } catch (IOException | UncheckedIOException e) {
       close();
       throw e;
     }
@@ -55,10 +59,21 @@ final class Jars implements Closeable {
   }
 
   static byte[] read(JarFile jar, ZipEntry entry) {
-    try (InputStream in = jar.getInputStream(entry)) {
-      return in.readAllBytes();
+    var bytes = new ByteArrayOutputStream();
+    unpack(jar, entry, bytes);
+    return bytes.toByteArray();
+  }
+
+  /** Refuses a damaged entry. Java's own loaders do not compare the checksum. */
+  static void unpack(JarFile jar, ZipEntry entry, OutputStream out) {
+    try (var in = new CheckedInputStream(jar.getInputStream(entry), new CRC32())) {
+      in.transferTo(out);
+      if (in.getChecksum().getValue() != entry.getCrc()) {
+        throw new ZipException("its checksum is wrong");
+      }
     } catch (IOException e) {
-      throw new UncheckedIOException(unreadable(jar.getName(), e));
+      throw new UncheckedIOException(
+          new DamagedEntry(jar.getName(), entry.getName(), String.valueOf(e.getMessage())));
     }
   }
 
@@ -97,6 +112,10 @@ final class Jars implements Closeable {
       throw unreadable(path, e);
     }
     opened.put(path, jar);
+    ZipEntry manifest = jar.getEntry(JarFile.MANIFEST_NAME);
+    if (manifest != null) {
+      unpack(jar, manifest, OutputStream.nullOutputStream());
+    }
     for (Path named : manifestClassPath(jar)) {
       add(named);
     }

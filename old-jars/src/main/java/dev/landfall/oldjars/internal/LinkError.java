@@ -13,6 +13,8 @@ public record LinkError(Kind kind, String target, String message, boolean isCert
     CLASS,
     /** A class that only a library needs, and only under a condition. */
     OPTIONAL_CLASS,
+    /** A class whose file is there, but cut short or garbled. */
+    DAMAGED_CLASS,
     METHOD,
     FIELD,
     IMPLEMENTATION

@@ -179,6 +179,16 @@ final class Linker {
     if (isKnown(name)) {
       return Optional.empty();
     }
+    Optional<String> damaged = unreadOf(name).stream().filter(classes::isDamaged).findFirst();
+    if (damaged.isPresent()) {
+      String target = Classes.dotted(damaged.get());
+      return Optional.of(
+          new LinkError(
+              Kind.DAMAGED_CLASS,
+              target,
+              "%s needs the class %s, whose file is damaged. Build the jar again."
+                  .formatted(Classes.dotted(damaged.get().equals(name) ? user : name), target)));
+    }
     return unreadOf(name).stream()
         .filter(this::isAbsent)
         .findFirst()

@@ -17,6 +17,7 @@ import java.util.Optional;
 import java.util.Queue;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.objectweb.asm.Handle;
 import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.tree.AbstractInsnNode;
@@ -42,6 +43,7 @@ final class Reach {
   private final Refusals refusals;
   private final Predicate<String> isOwn;
 
+  private final List<String> loaded = new ArrayList<>();
   private final Map<String, Certainty> made = new HashMap<>();
   private final Map<String, Certainty> initialized = new HashMap<>();
 
@@ -85,6 +87,7 @@ final class Reach {
 
   /** Says that Storm loads the class that this setting names. */
   void load(String setting, String name) {
+    loaded.add(name);
     linker.errorOfClass("The setting " + setting, name).ifPresent(this::note);
   }
 
@@ -104,10 +107,30 @@ final class Reach {
     return List.copyOf(errors.values());
   }
 
-  /** Returns the first use of something that Storm has removed. */
+  /**
+   * Returns the first use of something that this Storm lacks, or a certain use of a damaged class.
+   */
   Optional<LinkError> firstRefusal() {
     follow();
-    return refused.stream().findFirst();
+    return Stream.concat(
+            refused.stream(),
+            errors.values().stream()
+                .filter(error -> error.kind() == LinkError.Kind.DAMAGED_CLASS && error.isCertain()))
+        .findFirst();
+  }
+
+  /** Returns the names of the classes that are certain to be loaded, without their supertypes. */
+  Stream<String> certainClasses() {
+    follow();
+    return Stream.of(
+            loaded.stream(),
+            certainIn(initialized),
+            certainIn(reached).map(member -> member.owner().name))
+        .flatMap(names -> names);
+  }
+
+  private static <K> Stream<K> certainIn(Map<K, Certainty> known) {
+    return known.keySet().stream().filter(key -> known.get(key) == CERTAIN);
   }
 
   List<Member> methods() {

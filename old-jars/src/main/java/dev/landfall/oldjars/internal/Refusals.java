@@ -24,9 +24,9 @@ import org.objectweb.asm.tree.MethodNode;
 import org.objectweb.asm.tree.TypeInsnNode;
 
 /**
- * Makes each use of something that Storm has removed throw {@link Missing}, and stands an empty
- * class in for each missing one. The verifier and reflection would else refuse a whole class for
- * one method that never runs.
+ * Makes each use of something that this Storm does not have throw {@link Missing}, and stands an
+ * empty class in for each missing one. The verifier and reflection would else refuse a whole class
+ * for one method that never runs.
  */
 final class Refusals {
   private static final String MISSING = Type.getInternalName(Missing.class);
@@ -57,7 +57,9 @@ final class Refusals {
   }
 
   boolean isMissing(String name) {
-    return STORMS.matcher(name).matches() && classes.find(name).isEmpty();
+    return STORMS.matcher(name).matches()
+        && classes.find(name).isEmpty()
+        && !classes.isDamaged(name);
   }
 
   /** Returns whether it changed anything. */

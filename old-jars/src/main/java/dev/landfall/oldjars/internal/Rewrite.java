@@ -7,6 +7,7 @@ import static java.util.stream.Collectors.partitioningBy;
 
 import dev.landfall.internal.legacy.OldAssigningEmitter;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -32,6 +33,8 @@ final class Rewrite {
   private static final Pattern OLD_POM =
       Pattern.compile(
           "(<artifactId>storm-core</artifactId>\\s*<version>|<storm[.-]?\\w*\\.version>)\\s*[01]\\.");
+
+  private static final long LARGEST_CHECKED_BYTES = 1 << 20;
 
   private static final class Candidate {
     final Changes jar;
@@ -65,6 +68,7 @@ final class Rewrite {
   private final List<Candidate> candidates = new ArrayList<>();
   private final Renaming renaming;
   private boolean isOld;
+  private volatile boolean hasDamagedClass;
 
   Rewrite(Jars jars) throws IOException {
     classes = new Classes(jars);
@@ -91,6 +95,11 @@ final class Rewrite {
     return isOld;
   }
 
+  /** Whether a search of a topology's code could find a reason to refuse it. */
+  boolean mayRefuse() {
+    return hasDamagedClass || refusals.hasRefused();
+  }
+
   boolean usesJsonSimple() {
     return renaming.sawJsonSimple();
   }
@@ -112,12 +121,19 @@ final class Rewrite {
       own.drop(entry.getName());
       classes.drop(entry.getName().replace(".class", ""));
     }
+    requireNonNull(byOwner.get(false)).parallelStream()
+        .filter(Rewrite::isCheckedResource)
+        .forEach(entry -> Jars.unpack(jar, entry, OutputStream.nullOutputStream()));
     candidates.addAll(
         requireNonNull(byOwner.get(false)).parallelStream()
             .filter(entry -> entry.getName().endsWith(".class"))
             .flatMap(
                 entry -> {
                   byte[] bytes = Jars.read(jar, entry);
+                  if (ClassFiles.isDamaged(bytes)) {
+                    hasDamagedClass = true;
+                    return Stream.empty();
+                  }
                   return needsCloserLook(new String(bytes, ISO_8859_1))
                       ? Classes.parse(bytes, 0)
                           .map(type -> new Candidate(own, entry.getName(), type))
@@ -125,6 +141,12 @@ final class Rewrite {
                       : Stream.empty();
                 })
             .toList());
+  }
+
+  /** Large files, such as native libraries, would slow each start, unless a worker unpacks them. */
+  private static boolean isCheckedResource(JarEntry entry) {
+    return !entry.getName().endsWith(".class")
+        && (entry.getSize() <= LARGEST_CHECKED_BYTES || entry.getName().startsWith("resources/"));
   }
 
   /** Thrift's generated classes, which are many and large, have schemes of another kind. */

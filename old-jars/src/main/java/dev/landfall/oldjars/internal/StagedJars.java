@@ -72,7 +72,7 @@ public final class StagedJars {
    * time.
    */
   public TopologyCode codeOf(Submission submission, String mainClass) {
-    return new TopologyCode(submission, mainClass, linker, rewrite.refusals);
+    return new TopologyCode(submission, mainClass, linker, rewrite.refusals, rewrite.mayRefuse());
   }
 
   private void stage(Jars jars, Path folder) throws IOException {

@@ -1,5 +1,7 @@
 package dev.landfall.oldjars.internal;
 
+import static java.util.Comparator.comparingInt;
+
 import dev.landfall.internal.plan.Submission;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -50,12 +52,19 @@ public final class TopologyCode {
   private final Submission submission;
   private final Linker linker;
   private final Refusals refusals;
+  private final boolean mayRefuse;
   private final SerialNames names;
   private final Map<String, Boolean> owned = new HashMap<>();
   private final Map<Roots, Reach> ofComponents = new HashMap<>();
   private final Set<String> ownProjects = new HashSet<>(Set.of("org/apache/storm/"));
 
-  TopologyCode(Submission submission, String mainClass, Linker linker, Refusals refusals) {
+  TopologyCode(
+      Submission submission,
+      String mainClass,
+      Linker linker,
+      Refusals refusals,
+      boolean mayRefuse) {
+    this.mayRefuse = mayRefuse;
     this.submission = submission;
     this.refusals = refusals;
     this.linker = linker;
@@ -86,9 +95,28 @@ public final class TopologyCode {
     return Habits.of(of(component).methods(), linker, this::isOwn);
   }
 
-  /** Returns why the topology cannot run, if it can reach something that Storm has removed. */
+  /**
+   * Returns why the topology cannot run, if it can reach a damaged class or something that this
+   * Storm lacks.
+   */
   public Optional<String> firstRefusal() {
-    return whole(refusals.hasRefused()).firstRefusal().map(LinkError::message);
+    return whole(mayRefuse).firstRefusal().map(LinkError::message);
+  }
+
+  /**
+   * Returns the user's class that needs the newest Java, among those that the tasks are certain to
+   * load: the serialized objects, what their code is certain to reach, and the supertypes of both.
+   * Of equals it is the first by name. It is empty if the tasks load none of the user's classes.
+   */
+  public Optional<ClassRelease> newestClass() {
+    return Stream.concat(names.classes().stream(), whole(true).certainClasses())
+        .distinct()
+        .filter(linker::isUsers)
+        .flatMap(name -> linker.lineage(name).stream())
+        .filter(type -> linker.isUsers(type.name))
+        .map(
+            type -> new ClassRelease(Classes.dotted(type.name), ClassFiles.releaseOf(type.version)))
+        .min(comparingInt(ClassRelease::release).reversed().thenComparing(ClassRelease::name));
   }
 
   private Reach whole(boolean withObjects) {

@@ -17,7 +17,7 @@ public final class Missing extends NoClassDefFoundError {
               "Storm 2 removed transactional topologies. Port this one to Trident."),
           Map.entry(
               STORM + "clojure.*|clojure\\..*",
-              "Storm 2 no longer has Clojure or its DSL. Write the topology against the Java API, and bundle Clojure."),
+              "Storm 2 keeps Clojure and its DSL in a separate library. Build the topology against storm-clojure 2.x, and bundle that in the jar."),
           Map.entry(
               STORM + "metric\\.HttpForwardingMetrics.*",
               "Storm 2 removed it. Use another metrics consumer."),
@@ -57,7 +57,7 @@ public final class Missing extends NoClassDefFoundError {
 
   /** Returns the message for a method or field that {@code user} needs. */
   public static String ofMember(String user, String member) {
-    return "%s needs %s, which Storm has removed. Replace that use, or update the library that has it."
+    return "%s needs %s, which Storm 2.8 does not have. Replace that use, or take a version of its library that was built for Storm 2.8."
         .formatted(user, member);
   }
 

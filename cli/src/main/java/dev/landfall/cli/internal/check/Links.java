@@ -73,6 +73,7 @@ final class Links {
   private static Code codeOf(Kind kind) {
     return switch (kind) {
       case CLASS, OPTIONAL_CLASS -> Code.MISSING_CLASS;
+      case DAMAGED_CLASS -> Code.DAMAGED_JAR;
       case METHOD -> Code.MISSING_METHOD;
       case FIELD -> Code.MISSING_FIELD;
       case IMPLEMENTATION -> Code.ABSTRACT_METHOD;
