@@ -3,6 +3,7 @@ package dev.landfall.cli.internal;
 import dev.landfall.cli.internal.boot.Boot;
 import dev.landfall.cli.internal.program.Refusal;
 import dev.landfall.cli.internal.program.Scratch;
+import dev.landfall.cli.internal.program.TempFolder;
 import dev.landfall.cli.internal.program.TridentZooKeeper;
 import dev.landfall.cli.internal.program.UserProgram;
 import dev.landfall.internal.launch.Engine;
@@ -10,6 +11,7 @@ import dev.landfall.internal.plan.Submission;
 import dev.landfall.internal.remote.FrozenJob;
 import java.io.BufferedOutputStream;
 import java.io.ByteArrayOutputStream;
+import java.io.EOFException;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;
@@ -28,6 +30,7 @@ import java.util.jar.JarOutputStream;
 import java.util.jar.Manifest;
 import java.util.regex.Pattern;
 import java.util.zip.Deflater;
+import java.util.zip.ZipException;
 import org.apache.storm.utils.Utils;
 import org.jspecify.annotations.Nullable;
 
@@ -64,10 +67,15 @@ final class Bundle {
     TridentZooKeeper.of(submission, program)
         .ifPresent(each -> each.require(submission, !isPackaged));
     program.warnOfSettings(submission);
+    byte[] frozen = Utils.javaSerialize(new FrozenJob(submission, engine, isPackaged));
     Path plan = Files.createTempFile(Scratch.folder(), "plan", ".jar");
     try (var out = new JarOutputStream(Files.newOutputStream(plan))) {
       out.putNextEntry(new JarEntry(FrozenJob.ENTRY));
-      out.write(Utils.javaSerialize(new FrozenJob(submission, engine, isPackaged)));
+      out.write(frozen);
+    }
+    if (!isPackaged) {
+      // Flink's client writes the job to a file, and would blame the cluster if that failed.
+      TempFolder.requireRoom(TempFolder.MEGABYTE + 2L * frozen.length);
     }
     List<Path> jars = new ArrayList<>(List.of(plan));
     // The cluster has its own logging backend.
@@ -109,6 +117,9 @@ final class Bundle {
               jar.getInputStream(entry).transferTo(out);
             }
           }
+        } catch (ZipException | EOFException e) {
+          throw Refusal.usage(
+              "%s is damaged (%s). Build or copy it again.".formatted(path, e.getMessage()));
         }
       }
       for (Map.Entry<String, ByteArrayOutputStream> service : services.entrySet()) {

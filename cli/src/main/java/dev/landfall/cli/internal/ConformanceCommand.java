@@ -2,6 +2,7 @@ package dev.landfall.cli.internal;
 
 import dev.landfall.cli.internal.boot.Boot;
 import dev.landfall.cli.internal.program.Refusal;
+import dev.landfall.cli.internal.program.TempFolder;
 import dev.landfall.cli.internal.report.Format;
 import java.io.File;
 import java.io.IOException;
@@ -26,6 +27,9 @@ final class ConformanceCommand implements Callable<Integer> {
   private static final String MAIN = "dev.landfall.conformance.internal.Main";
   private static final String SETTINGS = "landfall.conformance.";
 
+  /** Each engine keeps its files in the suite's folder, where a lack of room would fail rules. */
+  private static final long ROOM = 128 * TempFolder.MEGABYTE;
+
   @Option(
       names = "--engine",
       split = ",",
@@ -45,12 +49,17 @@ final class ConformanceCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws IOException, InterruptedException {
+    if (System.getProperty(SETTINGS + "directory") == null) {
+      TempFolder.requireRoom(ROOM);
+    }
     List<String> command = new ArrayList<>();
     command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
     command.addAll(
         List.of("-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-Dlandfall.home=" + Boot.home()));
     // It keeps the ZooKeeper of some rules out of the report.
-    command.add("-Dlog4j.configurationFile=" + Boot.home().resolve("conf/log4j2.properties"));
+    command.add(
+        "-Dlog4j.configurationFile=" + Boot.home().resolve("conf/landfall-log4j2.properties"));
+    command.add("-Djava.io.tmpdir=" + TempFolder.path());
     System.getProperties().stringPropertyNames().stream()
         .filter(key -> key.startsWith(SETTINGS))
         .forEach(key -> command.add("-D" + key + "=" + System.getProperty(key)));

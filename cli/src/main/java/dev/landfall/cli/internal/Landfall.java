@@ -5,10 +5,13 @@ import dev.landfall.cli.internal.explain.ExplainCommand;
 import dev.landfall.cli.internal.program.ConfOptions;
 import dev.landfall.cli.internal.program.Exit;
 import dev.landfall.cli.internal.program.Refusal;
+import dev.landfall.cli.internal.program.TempFolder;
 import dev.landfall.cli.internal.verify.VerifyCommand;
 import dev.landfall.internal.launch.Engine;
 import dev.landfall.internal.nimbus.Unsupported;
 import java.io.IOException;
+import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.apache.storm.utils.Utils;
 import org.apache.storm.utils.VersionInfo;
@@ -18,6 +21,7 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.Parameters;
+import picocli.CommandLine.ParseResult;
 import picocli.CommandLine.ScopeType;
 import picocli.CommandLine.UnmatchedArgumentException;
 
@@ -45,6 +49,17 @@ public final class Landfall {
   boolean wantsHelp;
 
   public static void main(String[] args) {
+    int status = Refusal.FAILED;
+    try {
+      status = commands().execute(args);
+    } catch (Error e) {
+      // The user's threads, or a held exit, would keep the JVM alive.
+      e.printStackTrace(System.err);
+    }
+    Exit.with(status);
+  }
+
+  static CommandLine commands() {
     CommandLine commands = new CommandLine(new Landfall());
     TopologyCommands.ALL.forEach(commands::addSubcommand);
     commands
@@ -52,30 +67,13 @@ public final class Landfall {
         .setPosixClusteredShortOptionsAllowed(false)
         .setCaseInsensitiveEnumValuesAllowed(true)
         .setParameterExceptionHandler(Landfall::wrongUsage)
-        .setExecutionExceptionHandler(
-            (problem, command, parsed) -> {
-              if (problem instanceof Engine.Refusal || problem instanceof Unsupported) {
-                Refusal.failure(String.valueOf(problem.getMessage())).print();
-                return Refusal.FAILED;
-              }
-              if (!(problem instanceof Refusal refusal)) {
-                throw problem;
-              }
-              refusal.print();
-              return refusal.status();
-            });
+        .setExecutionStrategy(Landfall::execute)
+        .setExecutionExceptionHandler((problem, command, parsed) -> refuse(problem));
     // As with storm, whatever is not one of our options belongs to the user's main.
     commands.getSubcommands().values().stream()
         .filter(Landfall::runsMain)
         .forEach(command -> command.setUnmatchedOptionsArePositionalParams(true));
-    int status = Refusal.FAILED;
-    try {
-      status = commands.execute(args);
-    } catch (Error e) {
-      // The user's threads, or a held exit, would keep the JVM alive.
-      e.printStackTrace(System.err);
-    }
-    Exit.with(status);
+    return commands;
   }
 
   @Command(
@@ -118,8 +116,44 @@ public final class Landfall {
         .anyMatch(parameter -> parameter.paramLabel().equals("MAIN"));
   }
 
+  private static int execute(ParseResult parsed) {
+    if (parsed.hasSubcommand()) {
+      takenOptions(parsed.subcommand().commandSpec().commandLine(), parsed.originalArgs())
+          .ifPresent(notice -> System.err.println("landfall: " + notice));
+    }
+    return new CommandLine.RunLast().execute(parsed);
+  }
+
+  private static Optional<String> takenOptions(CommandLine command, List<String> args) {
+    return runsMain(command)
+        ? TakenOptions.notice(
+            command.getCommandSpec(),
+            args.subList(args.indexOf(command.getCommandName()) + 1, args.size()))
+        : Optional.empty();
+  }
+
+  /** Prints the message of a known problem and returns the exit status. Others are thrown on. */
+  private static int refuse(Exception problem) throws Exception {
+    if (TempFolder.printIfCauseOf(problem)) {
+      return Refusal.FAILED;
+    }
+    if (problem instanceof Engine.Refusal || problem instanceof Unsupported) {
+      Refusal.failure(String.valueOf(problem.getMessage())).print();
+      return Refusal.FAILED;
+    }
+    if (!(problem instanceof Refusal refusal)) {
+      throw problem;
+    }
+    refusal.print();
+    return refusal.status();
+  }
+
   private static int wrongUsage(ParameterException problem, String[] args) {
-    String command = problem.getCommandLine().getCommandSpec().qualifiedName();
+    CommandLine command = problem.getCommandLine();
+    String advice =
+        problem instanceof UnmatchedArgumentException && runsMain(command)
+            ? "Put -- before the arguments for main, or see"
+            : takenOptions(command, List.of(args)).map(notice -> notice + " See").orElse("See");
     Refusal refusal =
         Stream.of(args)
             .limit(1)
@@ -127,13 +161,11 @@ public final class Landfall {
             .findAny()
             .orElse(
                 Refusal.usage(
-                    problem.getMessage()
-                        + (problem instanceof UnmatchedArgumentException
-                                && runsMain(problem.getCommandLine())
-                            ? ". Put -- before the arguments for main, or see '"
-                            : ". See '")
-                        + command
-                        + " --help'."));
+                    "%s. %s '%s --help'."
+                        .formatted(
+                            problem.getMessage(),
+                            advice,
+                            command.getCommandSpec().qualifiedName())));
     refusal.print();
     return refusal.status();
   }

@@ -124,8 +124,7 @@ final class LocalRun {
       try {
         mode.close();
       } catch (IOException e) {
-        System.err.println(
-            "landfall: ZooKeeper's temporary files could not be removed: " + e.getMessage());
+        System.err.println("landfall: ZooKeeper could not be closed: " + e.getMessage());
       }
       printTables();
       for (Launch launch : launches) {

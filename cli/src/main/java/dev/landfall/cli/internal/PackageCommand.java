@@ -14,7 +14,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.util.List;
-import java.util.UUID;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
@@ -74,16 +73,29 @@ final class PackageCommand implements Callable<Integer> {
     }
     List<Path> jars = bundle.jarsOf(submission, true);
     ClusterOption.client().check(jars);
-    // A failure must leave an earlier jar whole.
-    Path draft = target.resolveSibling(target.getFileName() + "." + UUID.randomUUID());
+    try {
+      write(jars, target);
+    } catch (IOException e) {
+      throw Refusal.failure(
+          "Cannot write %s (%s). Make room there, or give -o another file."
+              .formatted(target, e.getMessage()));
+    }
+    System.err.printf("landfall: \"%s\" is in %s%n", submission.name(), output);
+    return 0;
+  }
+
+  /**
+   * A failure leaves an earlier jar whole. Only the owner may read the draft, as any temporary
+   * file, and so the jar: it holds the topology's settings, with their passwords.
+   */
+  private static void write(List<Path> jars, Path target) throws IOException {
+    Path draft = Files.createTempFile(requireNonNull(target.getParent()), ".landfall-", ".draft");
     try {
       Bundle.merge(jars, Files.newOutputStream(draft));
       Files.move(draft, target, StandardCopyOption.ATOMIC_MOVE);
     } finally {
       Files.deleteIfExists(draft);
     }
-    System.err.printf("landfall: \"%s\" is in %s%n", submission.name(), output);
-    return 0;
   }
 
   private Submission choose(List<Submission> all) {

@@ -9,7 +9,11 @@ import java.lang.reflect.InvocationTargetException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Optional;
+import java.util.jar.Attributes;
 import java.util.jar.JarFile;
+import java.util.jar.JarOutputStream;
+import java.util.jar.Manifest;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -53,11 +57,41 @@ public final class Boot {
     if (jar.equals(home().resolve("lib/cli/landfall-cli.jar"))) {
       return; // The rehearsal, which has no agent.
     }
+    append(jar, jar);
+  }
+
+  /**
+   * Returns the folder of storm.yaml, if the launcher has left it to the command to put it on the
+   * class path.
+   */
+  public static Optional<Path> confFolder() {
+    return Optional.ofNullable(System.getProperty("landfall.conf.dir")).map(Path::of);
+  }
+
+  /**
+   * Adds a folder to the end of the class path. An agent can add only jars, so this writes one in
+   * {@code scratch} whose manifest names the folder.
+   */
+  public static void addFolderToClassPath(Path folder, Path scratch) throws IOException {
+    if (!Files.isDirectory(folder)) {
+      return;
+    }
+    Manifest manifest = new Manifest();
+    manifest.getMainAttributes().put(Attributes.Name.MANIFEST_VERSION, "1.0");
+    manifest
+        .getMainAttributes()
+        .put(Attributes.Name.CLASS_PATH, folder.toRealPath().toUri().toString());
+    Path jar = Files.createTempFile(scratch, "folder", ".jar");
+    new JarOutputStream(Files.newOutputStream(jar), manifest).close();
+    append(jar, folder);
+  }
+
+  private static void append(Path jar, Path entry) throws IOException {
     try (JarFile file = new JarFile(jar.toFile())) {
       requireNonNull(instrumentation, "Start Landfall with bin/landfall")
           .appendToSystemClassLoaderSearch(file);
     }
     System.setProperty(
-        "java.class.path", System.getProperty("java.class.path") + File.pathSeparator + jar);
+        "java.class.path", System.getProperty("java.class.path") + File.pathSeparator + entry);
   }
 }

@@ -4,8 +4,10 @@ import dev.landfall.cli.internal.program.Engines;
 import dev.landfall.cli.internal.program.Inspection;
 import dev.landfall.cli.internal.program.LocalOptions;
 import dev.landfall.cli.internal.program.Refusal;
+import dev.landfall.cli.internal.program.UnloadableClass;
 import dev.landfall.cli.internal.program.UserProgram;
 import dev.landfall.cli.internal.report.Format;
+import dev.landfall.oldjars.internal.DamagedEntry;
 import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
@@ -58,7 +60,10 @@ public final class CheckCommand implements Callable<Integer> {
   /** Wrong usage says nothing about the program, and is thrown on. */
   private static Finding findingOf(Refusal refusal) {
     Code code;
-    if (refusal.getCause() instanceof LinkageError error) {
+    Throwable cause = refusal.getCause();
+    if (cause instanceof DamagedEntry || (cause != null && UnloadableClass.isDamage(cause))) {
+      code = Code.DAMAGED_JAR;
+    } else if (cause instanceof LinkageError error) {
       code = error instanceof NoClassDefFoundError ? Code.MISSING_CLASS : Code.MAIN_FAILED;
     } else if (refusal.status() == Refusal.FAILED) {
       code = Code.NO_TOPOLOGY;

@@ -2,6 +2,7 @@ package dev.landfall.cli.internal.check;
 
 import dev.landfall.cli.internal.program.Failures;
 import dev.landfall.cli.internal.program.Inspection;
+import dev.landfall.cli.internal.program.UnloadableClass;
 import dev.landfall.internal.legacy.Missing;
 import dev.landfall.internal.nimbus.Unsupported;
 import dev.landfall.internal.plan.UnknownField;
@@ -71,6 +72,11 @@ public final class MainFindings {
     }
     if (cause instanceof Unsupported) {
       return Optional.of(Code.UNSUPPORTED_CALL.ofMessage(none, String.valueOf(cause.getMessage())));
+    }
+    Optional<String> unloadable = UnloadableClass.explain(cause);
+    if (unloadable.isPresent()) {
+      Code code = UnloadableClass.isDamage(cause) ? Code.DAMAGED_JAR : Code.MAIN_FAILED;
+      return Optional.of(code.ofMessage(none, unloadable.get()));
     }
     Optional<String> missing = Failures.missingClass(cause, main);
     if (missing.isPresent()) {

@@ -23,6 +23,6 @@ public final class ConfOptions {
 
   /** Puts them where Storm's classes look for them, and returns the keys that the user has set. */
   public Set<String> install() throws IOException {
-    return StormConf.install(configFile, overrides, Scratch.folder());
+    return StormConf.install(configFile, overrides);
   }
 }

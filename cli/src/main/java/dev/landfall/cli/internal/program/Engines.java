@@ -40,7 +40,10 @@ public final class Engines {
     String folder = requireNonNull(FOLDERS.get(require(name)));
     List<Path> jars = new ArrayList<>(Boot.jars(folder));
     jars.addAll(Boot.jars("rpc"));
+    TempFolder.requireRoom(TempFolder.MEGABYTE);
     System.setProperty("landfall.scratch", Scratch.folder().toString());
+    // Beam unpacks Snappy's native library, which would stay behind if the JVM were halted.
+    System.getProperties().putIfAbsent("org.xerial.snappy.tempdir", Scratch.folder().toString());
     ClassLoader loader = LibraryLoader.of(folder, jars);
     Engine engine =
         ServiceLoader.load(Engine.class, loader).stream()

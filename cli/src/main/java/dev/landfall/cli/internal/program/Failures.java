@@ -12,8 +12,10 @@ import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.apache.storm.StormSubmitter;
 import org.apache.storm.generated.InvalidTopologyException;
+import org.apache.storm.shade.org.apache.commons.lang.exception.ExceptionUtils;
 
 /**
  * Prints why a run failed: the user's stack trace for their code, and one message for bad input.
@@ -30,14 +32,26 @@ public final class Failures {
   private Failures() {}
 
   public static void print(TopologyFailedException failure) {
+    if (TempFolder.printIfCauseOf(failure)) {
+      return;
+    }
+    Optional<String> unloadable =
+        Stream.of(ExceptionUtils.getThrowables(failure))
+            .flatMap(cause -> UnloadableClass.explain(cause).stream())
+            .findFirst();
     if (failure.getCause() instanceof Engine.Refusal refusal) {
       Refusal.failure(String.valueOf(refusal.getMessage())).print();
+    } else if (unloadable.isPresent()) {
+      Refusal.failure(failure.getMessage() + ". " + unloadable.get()).print();
     } else {
       print(String.valueOf(failure.getMessage()), requireNonNull(failure.getCause()));
     }
   }
 
   public static void printForMain(String mainClass, Throwable thrown) {
+    if (TempFolder.printIfCauseOf(thrown)) {
+      return;
+    }
     for (Throwable cause = thrown; cause != null; cause = cause.getCause()) {
       if (cause instanceof InvalidTopologyException invalid) {
         Refusal.failure("The topology is invalid. " + invalid.get_msg()).print();
@@ -50,7 +64,7 @@ public final class Failures {
       Optional<String> plain =
           cause instanceof Unsupported || cause instanceof Engine.Refusal
               ? Optional.ofNullable(cause.getMessage())
-              : missingClass(cause, mainClass);
+              : explainClass(cause, mainClass);
       if (plain.isPresent()) {
         Refusal.failure(plain.get()).print();
         return;
@@ -60,6 +74,11 @@ public final class Failures {
         .ifPresentOrElse(
             message -> Refusal.failure(message).print(),
             () -> print(mainClass + ".main failed", thrown));
+  }
+
+  /** Explains a class that is not there, or that Java refuses. */
+  static Optional<String> explainClass(Throwable thrown, String main) {
+    return UnloadableClass.explain(thrown).or(() -> missingClass(thrown, main));
   }
 
   /** Explains a name or a conf that StormSubmitter has refused. */

@@ -76,6 +76,9 @@ public record Inspection(
       next = submitted.poll(quiet.toSeconds(), TimeUnit.SECONDS);
     }
     Optional<Throwable> failure = main.getNow(Optional.empty());
+    if (failure.flatMap(TempFolder::explain).isPresent()) {
+      throw new IOException(failure.get()); // It says nothing about the program.
+    }
     if (plans.isEmpty() && failure.isEmpty()) {
       throw Refusal.failure(
           main.isDone()

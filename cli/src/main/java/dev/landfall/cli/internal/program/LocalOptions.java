@@ -76,7 +76,7 @@ public final class LocalOptions {
       throw Refusal.usage(
           "--local-ttl is " + ttlSeconds + ". Give it a number of seconds, 0 or more.");
     }
-    // Read by log4j2.properties when the first logger is made.
+    // Read by landfall-log4j2.properties when the first logger is made.
     System.setProperty("landfall.engine.log.level", showsEngineLog ? "info" : "off");
     return topology.install();
   }

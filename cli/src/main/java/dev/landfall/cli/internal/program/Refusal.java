@@ -17,6 +17,13 @@ public final class Refusal extends RuntimeException {
     return new Refusal(message, WRONG_USAGE);
   }
 
+  /** The cause is not printed. It tells {@code check} whether this is a finding, and which. */
+  static Refusal usage(String message, Throwable cause) {
+    Refusal refusal = usage(message);
+    refusal.initCause(cause);
+    return refusal;
+  }
+
   public static Refusal failure(String message) {
     return new Refusal(message, FAILED);
   }

@@ -9,6 +9,8 @@ import java.io.StringReader;
 import java.net.URL;
 import java.net.URLDecoder;
 import java.net.URLEncoder;
+import java.nio.ByteBuffer;
+import java.nio.charset.CharacterCodingException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -20,6 +22,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.apache.storm.shade.org.yaml.snakeyaml.DumperOptions;
 import org.apache.storm.shade.org.yaml.snakeyaml.LoaderOptions;
 import org.apache.storm.shade.org.yaml.snakeyaml.Yaml;
@@ -28,6 +31,7 @@ import org.apache.storm.shade.org.yaml.snakeyaml.error.MarkedYAMLException;
 import org.apache.storm.shade.org.yaml.snakeyaml.error.YAMLException;
 import org.apache.storm.shade.org.yaml.snakeyaml.nodes.MappingNode;
 import org.apache.storm.shade.org.yaml.snakeyaml.nodes.ScalarNode;
+import org.apache.storm.shade.org.yaml.snakeyaml.reader.ReaderException;
 import org.apache.storm.utils.Utils;
 import org.apache.storm.validation.ConfigValidation;
 import org.jspecify.annotations.Nullable;
@@ -51,12 +55,10 @@ final class StormConf {
   }
 
   /**
-   * Returns the keys that the user has set.
-   *
-   * @param folder takes a copy of the file if it is not ASCII, or has class names from before Storm
-   *     1
+   * Returns the keys that the user has set. Storm gets a copy of a file that is not ASCII, or has
+   * class names from before Storm 1.
    */
-  static Set<String> install(@Nullable String configFile, List<String> overrides, Path folder)
+  static Set<String> install(@Nullable String configFile, List<String> overrides)
       throws IOException {
     for (String override : overrides) {
       if (override.indexOf('=') < 1) {
@@ -75,7 +77,8 @@ final class StormConf {
           FILE_PROPERTY,
           renamed.isEmpty()
               ? "defaults.yaml"
-              : Files.writeString(folder.resolve("storm.yaml"), new Yaml(ascii).dump(renamed))
+              : Files.writeString(
+                      Scratch.folder().resolve("storm.yaml"), new Yaml(ascii).dump(renamed))
                   .toString());
     } else if (configFile != null) {
       // Storm refuses a --config file that has no settings, but not such a storm.yaml.
@@ -121,11 +124,21 @@ final class StormConf {
     }
     try (InputStream in =
         found.isEmpty() ? Files.newInputStream(Path.of(name)) : found.get(0).openStream()) {
-      return new StormConf(
-          found.isEmpty() ? name : URLDecoder.decode(found.get(0).getPath(), UTF_8),
-          new String(in.readAllBytes(), UTF_8));
+      String source = found.isEmpty() ? name : URLDecoder.decode(found.get(0).getPath(), UTF_8);
+      return new StormConf(source, decode(source, in.readAllBytes()));
     } catch (IOException e) {
       throw Refusal.usage("%s cannot be read (%s). Check its permissions.".formatted(name, e));
+    }
+  }
+
+  private static String decode(String source, byte[] bytes) {
+    ByteBuffer buffer = ByteBuffer.wrap(bytes);
+    try {
+      return UTF_8.newDecoder().decode(buffer).toString();
+    } catch (CharacterCodingException e) {
+      long line = 1 + IntStream.range(0, buffer.position()).filter(at -> bytes[at] == '\n').count();
+      throw Refusal.usage(
+          "%s, line %d, is not UTF-8. Save the file as UTF-8.".formatted(source, line));
     }
   }
 
@@ -152,9 +165,14 @@ final class StormConf {
       throw Refusal.usage(
           "%s, line %d, is not valid YAML: %s%s. Correct the file."
               .formatted(source, e.getProblemMark().getLine() + 1, e.getProblem(), opened));
+    } catch (ReaderException e) {
+      // UTF-16 without a byte order mark decodes as UTF-8, with a zero beside each letter.
+      throw Refusal.usage(
+          "%s is not UTF-8 text: it has the control character U+%04X. Save the file as UTF-8, without such characters."
+              .formatted(source, e.getCodePoint()));
     } catch (YAMLException e) {
       throw Refusal.usage(
-          "%s cannot be read: %s. Save it as UTF-8.".formatted(source, e.getMessage()));
+          "%s cannot be read: %s. Correct the file.".formatted(source, e.getMessage()));
     }
   }
 

@@ -13,6 +13,7 @@ import dev.landfall.internal.plan.Submission;
 import dev.landfall.internal.settings.Effect;
 import dev.landfall.internal.settings.Setting;
 import dev.landfall.internal.settings.Settings;
+import dev.landfall.oldjars.internal.ClassRelease;
 import dev.landfall.oldjars.internal.StagedJars;
 import dev.landfall.oldjars.internal.TopologyCode;
 import java.io.IOException;
@@ -25,6 +26,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.concurrent.CompletableFuture;
@@ -63,10 +65,18 @@ public final class UserProgram {
     try {
       jars = new StagedJars(paths, Scratch.folder());
     } catch (IOException e) {
-      throw Refusal.usage(String.valueOf(e.getMessage()));
+      if (TempFolder.explain(e).isPresent()) {
+        throw e;
+      }
+      throw Refusal.usage(String.valueOf(e.getMessage()), e);
     }
     for (Path jar : jars.classPath()) {
       Boot.addToClassPath(jar);
+    }
+    // As with storm, a file beside storm.yaml does not hide one of the same name in a jar.
+    Optional<Path> conf = Boot.confFolder();
+    if (conf.isPresent()) {
+      Boot.addFolderToClassPath(conf.get(), Scratch.folder());
     }
     System.setProperty("storm.jar", jars.classPath().get(0).toString());
     return jars;
@@ -76,7 +86,9 @@ public final class UserProgram {
    * {@code setKeys} are those that the user has set, for which no earlier Storm's default applies.
    */
   static UserProgram load(
-      String jar, StagedJars jars, String mainClass, List<String> args, Set<String> setKeys) {
+      String jar, StagedJars jars, String mainClass, List<String> args, Set<String> setKeys)
+      throws IOException {
+    NestedLayout.refuse(jars.classPath(), mainClass);
     try {
       Method main =
           Class.forName(mainClass, false, ClassLoader.getSystemClassLoader())
@@ -98,18 +110,12 @@ public final class UserProgram {
           mainClass
               + " has no 'public static void main(String[])'. Name the class that submits the topology.");
     } catch (UnsupportedClassVersionError e) {
-      throw Refusal.usage(
-          mainClass
-              + " was compiled for a newer Java than "
-              + Runtime.version().feature()
-              + ". Point JAVA_HOME at that Java.");
+      throw Refusal.usage(UnloadableClass.explain(e).orElseThrow());
     } catch (LinkageError e) {
-      Refusal refusal =
-          Refusal.usage(
-              Failures.missingClass(e, mainClass)
-                  .orElse(mainClass + " cannot be loaded: " + e + ". Build the jar again."));
-      refusal.initCause(e); // For check, to which this is a finding.
-      throw refusal;
+      throw Refusal.usage(
+          Failures.explainClass(e, mainClass)
+              .orElse(mainClass + " cannot be loaded: " + e + ". Build the jar again."),
+          e);
     }
   }
 
@@ -118,7 +124,7 @@ public final class UserProgram {
     return defaults;
   }
 
-  /** Returns an engine that first refuses a topology which needs what Storm has removed. */
+  /** Returns an engine that first refuses a topology whose links are broken. */
   public Engine guarding(Engine engine) {
     return new Engine() {
       @Override
@@ -136,7 +142,7 @@ public final class UserProgram {
     };
   }
 
-  /** Refuses a topology that can reach what Storm has removed. */
+  /** Refuses a topology that can reach a damaged class, or what this Storm does not have. */
   public synchronized void checkLinks(Submission submission) {
     if (!Boolean.TRUE.equals(submission.conf().get(SKIP_CHECK))) {
       codeOf(submission)
@@ -150,6 +156,11 @@ public final class UserProgram {
                         + "=true.");
               });
     }
+  }
+
+  /** See {@link TopologyCode#newestClass}. */
+  public synchronized Optional<ClassRelease> newestClassOf(Submission submission) {
+    return codeOf(submission).newestClass();
   }
 
   public TopologyCode codeOf(Submission submission) {

@@ -1,14 +1,17 @@
 package dev.landfall.cli.internal.verify;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
 import dev.landfall.cli.internal.boot.Boot;
 import dev.landfall.cli.internal.program.Scratch;
+import dev.landfall.cli.internal.program.TempFolder;
 import dev.landfall.cli.internal.verify.trial.Handover;
 import dev.landfall.cli.internal.verify.trial.Outcome;
 import dev.landfall.cli.internal.verify.trial.Trial;
 import dev.landfall.cli.internal.verify.trial.TrialMain;
+import dev.landfall.internal.launch.Folders;
 import java.io.File;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
@@ -35,13 +38,16 @@ final class Trials {
 
   /** The options of this JVM that the user's code may need, and that two JVMs can share. */
   private static final Pattern INHERITED =
-      Pattern.compile("(?s)(-D(?!com\\.sun\\.management)|-Xmx|-Xss|--add-|-ea).*");
+      Pattern.compile(
+          "(?s)(-D(?!com\\.sun\\.management)|-Xmx|-Xss|--add-|--enable-|--sun-misc-|-ea).*");
 
   private static final Pattern TROUBLE =
       Pattern.compile("(landfall: (?!\".*\" runs on )|Caused by: |[\\w.$]+(Exception|Error)\\b).*");
 
   /** Beyond every limit that a trial keeps itself. */
   private static final Duration HUNG = Duration.ofMinutes(20);
+
+  private static final Duration POLL = Duration.ofMillis(100);
 
   private final List<Path> userJars;
   private final boolean showsLog;
@@ -54,6 +60,15 @@ final class Trials {
   /** {@code engine} is {@link #STORM} or one of Landfall's. */
   Outcome run(Trial trial, String engine) throws IOException, InterruptedException {
     Path folder = Files.createTempDirectory(Scratch.folder(), "trial");
+    try {
+      return run(trial, engine, folder);
+    } finally {
+      Folders.remove(folder);
+    }
+  }
+
+  private Outcome run(Trial trial, String engine, Path folder)
+      throws IOException, InterruptedException {
     Handover handover = new Handover(folder);
     handover.give(trial);
     Path log = folder.resolve("log");
@@ -63,17 +78,37 @@ final class Trials {
         new ProcessBuilder(command).redirectErrorStream(true).redirectOutput(log.toFile()).start();
     try {
       process.getOutputStream().close();
-      process.waitFor(
-          HUNG.plus(trial.bounds().time()).plus(trial.bounds().quiet()).toSeconds(),
-          TimeUnit.SECONDS);
+      await(process, HUNG.plus(trial.bounds().time()).plus(trial.bounds().quiet()));
     } finally {
+      process.descendants().forEach(ProcessHandle::destroyForcibly);
       process.destroyForcibly().waitFor();
     }
     if (showsLog) {
       Files.copy(log, System.err);
     }
     Optional<Outcome> outcome = handover.outcome();
+    if (outcome.filter(each -> each.problem() == null).isEmpty() && ranOutOfRoom(log)) {
+      throw TempFolder.full();
+    }
     return outcome.isPresent() ? outcome.get() : failure(log, process.exitValue());
+  }
+
+  /** Gives up early on a full temporary folder, where Storm's daemons would try again for ever. */
+  private static void await(Process process, Duration limit)
+      throws IOException, InterruptedException {
+    long start = System.nanoTime();
+    while (!process.waitFor(POLL.toMillis(), TimeUnit.MILLISECONDS)
+        && System.nanoTime() - start < limit.toNanos()) {
+      if (TempFolder.isFull()) {
+        throw TempFolder.full();
+      }
+    }
+  }
+
+  private static boolean ranOutOfRoom(Path log) throws IOException {
+    try (Stream<String> lines = Files.lines(log, ISO_8859_1)) {
+      return TempFolder.isFull() || lines.anyMatch(TempFolder::isReportedFull);
+    }
   }
 
   private static List<String> java(Path folder) {
@@ -117,7 +152,12 @@ final class Trials {
             List.of(
                 "-javaagent:" + Boot.home().resolve("lib/cli/landfall-cli.jar"),
                 "-cp",
-                join(classPath().filter(entry -> !userJars.contains(entry))),
+                join(
+                    classPath()
+                        .filter(
+                            entry ->
+                                !userJars.contains(entry)
+                                    && !Boot.confFolder().equals(Optional.of(entry)))),
                 Boot.class.getName(),
                 "local",
                 "--engine=" + engine,

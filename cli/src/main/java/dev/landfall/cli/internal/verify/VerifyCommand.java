@@ -123,7 +123,13 @@ public final class VerifyCommand implements Callable<Integer> {
       recording = kept.isPresent() ? kept : verification.record();
     }
     if (recordTo != null && recording.isPresent()) {
-      RecordingFile.write(recording.get(), recordTo);
+      try {
+        RecordingFile.write(recording.get(), recordTo);
+      } catch (IOException e) {
+        throw Refusal.failure(
+            "Cannot write %s (%s). Make room there, or give --record another file."
+                .formatted(recordTo, e.getMessage()));
+      }
     }
     return recording.isPresent()
         ? verification.compare(recording.get(), engines)
