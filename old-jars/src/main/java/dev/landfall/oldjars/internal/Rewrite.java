@@ -164,7 +164,10 @@ final class Rewrite {
       isOld = true;
       candidates.forEach(each -> each.replace(ThriftClients::widen));
     }
-    candidates.forEach(each -> classes.replace(each.type));
+    // A class's variants for newer Javas are mended too, but its base version is the one to link.
+    candidates.stream()
+        .filter(each -> !each.entry.startsWith("META-INF/versions/"))
+        .forEach(each -> classes.replace(each.type));
     Callbacks callbacks = new Callbacks(classes);
     candidates.forEach(each -> each.change(callbacks::mend));
     if (candidates.stream()
