@@ -100,8 +100,8 @@ public final class TempFolder {
       if (each instanceof Unusable) {
         return Optional.ofNullable(each.getMessage());
       }
-      if (each instanceof IOException failure && isFromOwnCode(failure)) {
-        Optional<String> fault = faultBehind(failure);
+      if (isOwnFileFailure(each)) {
+        Optional<String> fault = faultBehind(each);
         if (fault.isPresent()) {
           return fault.map(TempFolder::describe);
         }
@@ -113,7 +113,7 @@ public final class TempFolder {
     return Optional.empty();
   }
 
-  private static Optional<String> faultBehind(IOException failure) {
+  private static Optional<String> faultBehind(Throwable failure) {
     String message = String.valueOf(failure.getMessage());
     if (isReportedFull(message)) {
       return Optional.of(FULL);
@@ -127,11 +127,18 @@ public final class TempFolder {
     return fault.or(() -> isWrite && isFull() ? Optional.of(FULL) : Optional.empty());
   }
 
-  private static boolean isFromOwnCode(Throwable thrown) {
-    return Stream.of(thrown.getStackTrace())
-        .filter(frame -> frame.getModuleName() == null)
-        .limit(1)
-        .anyMatch(frame -> OWN_CODE.matcher(frame.getClassName()).matches());
+  /** Only the innermost cause counts, since own code also wraps the failures of the user's. */
+  private static boolean isOwnFileFailure(Throwable thrown) {
+    // Flink reports a task's failure as a copy of that class, with the same message and frames.
+    boolean mayBeAboutFiles =
+        thrown instanceof IOException
+            || thrown.getClass().getName().equals("org.apache.flink.util.SerializedThrowable");
+    return mayBeAboutFiles
+        && thrown.getCause() == null
+        && Stream.of(thrown.getStackTrace())
+            .filter(frame -> frame.getModuleName() == null)
+            .limit(1)
+            .anyMatch(frame -> OWN_CODE.matcher(frame.getClassName()).matches());
   }
 
   private static Optional<String> accessFault() {
