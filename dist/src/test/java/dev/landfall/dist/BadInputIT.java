@@ -1,5 +1,8 @@
 package dev.landfall.dist;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_16;
+import static java.nio.charset.StandardCharsets.UTF_16LE;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.landfall.dist.programs.Program;
@@ -22,6 +25,9 @@ class BadInputIT {
     Home.packPrograms(folder.resolve("app.jar"));
     Files.writeString(folder.resolve("text.jar"), "Not a jar");
     Files.writeString(folder.resolve("broken.yaml"), "a: 1\nb: [2\n");
+    Files.writeString(folder.resolve("latin.yaml"), "a: 1\nb: caf\u00e9\n", ISO_8859_1);
+    Files.writeString(folder.resolve("wide.yaml"), "a: 1\n", UTF_16);
+    Files.writeString(folder.resolve("bare.yaml"), "a: 1\n", UTF_16LE);
     Files.writeString(folder.resolve("typed.yaml"), "topology.workers: many\n");
   }
 
@@ -39,6 +45,10 @@ class BadInputIT {
       local --engine spark app.jar MAIN           | 2 | Choose among [beam, beam-direct, flink]
       local --config broken.yaml app.jar MAIN run | 2 | broken.yaml, line 3, is not valid YAML
       local --config typed.yaml app.jar MAIN run  | 2 | TOPOLOGY_WORKERS
+      localconfvalue --config latin.yaml b        | 2 | latin.yaml, line 2, is not UTF-8
+      localconfvalue --config wide.yaml a         | 2 | wide.yaml, line 1, is not UTF-8
+      localconfvalue --config bare.yaml a         | 2 | bare.yaml is not UTF-8 text
+      check app.jar MAIN --format csv             | 2 | took --format from behind the main class
       local -c novalue app.jar MAIN run           | 2 | Write it as -c key=value
       local app.jar MAIN nothing                  | 1 | returned without submitting a topology
       local app.jar MAIN name                     | 1 | Storm refuses this submission

@@ -124,6 +124,36 @@ class LocalCommandIT {
   }
 
   @Test
+  void theConfFolderHidesNoFileOfTheJar() throws Exception {
+    Path own = Files.createDirectory(folder.resolve("own"));
+    Path conf = Files.createDirectory(folder.resolve(".storm"));
+    Files.writeString(own.resolve("log4j2.properties"), "the jar's");
+    Files.writeString(conf.resolve("log4j2.properties"), "the folder's");
+    Files.writeString(conf.resolve("storm.yaml"), "a: 1");
+    Path jar = Home.addFiles(Home.packPrograms(folder.resolve("app.jar")), own);
+
+    assertThat(
+            Child.landfall(
+                    folder, "local", jar, MAIN, "resources", "log4j2.properties", "storm.yaml")
+                .result())
+        .isEqualTo("the jar's\na: 1\n");
+  }
+
+  @Test
+  void anOptionBehindMainIsTakenWithANotice() throws Exception {
+    Path jar = Home.packPrograms(folder.resolve("app.jar"));
+    try (Child child =
+        Child.landfall(
+            folder, "local", jar, MAIN, "resources", "--engine=beam", "log4j2.properties")) {
+      child.assertExits(0);
+      assertThat(child.err())
+          .contains("took --engine from behind", "put -- before")
+          .hasLineCount(1);
+      assertThat(child.out()).as("the installation's file has another name").isEqualTo("none\n");
+    }
+  }
+
+  @Test
   void anExceptionInABoltNamesItsTaskAndShowsTheUsersFrames() throws Exception {
     try (Child child =
         Child.landfall(

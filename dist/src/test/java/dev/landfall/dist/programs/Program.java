@@ -1,5 +1,8 @@
 package dev.landfall.dist.programs;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.InputStream;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
@@ -43,6 +46,14 @@ public final class Program {
                 value ->
                     System.out.println(
                         value == null ? "unset" : value.getClass().getSimpleName() + " " + value));
+        System.exit(0);
+      }
+      case "resources" -> {
+        for (String name : List.of(args).subList(1, args.length)) {
+          try (InputStream in = ClassLoader.getSystemResourceAsStream(name)) {
+            System.out.println(in == null ? "none" : new String(in.readAllBytes(), UTF_8));
+          }
+        }
         System.exit(0);
       }
       case "field" -> bolt.fieldsGrouping("words", new Fields("wrod"));
