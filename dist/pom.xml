@@ -337,7 +337,7 @@
           <systemPropertyVariables>
             <landfall.home>${project.build.directory}/landfall</landfall.home>
             
-            <log4j.configurationFile>${project.basedir}/src/main/conf/log4j2.properties</log4j.configurationFile>
+            <log4j.configurationFile>${project.basedir}/src/main/conf/landfall-log4j2.properties</log4j.configurationFile>
           </systemPropertyVariables>
           <environmentVariables>
             <FLINK_HOME>${project.basedir}/../test-flink/target/${cluster.flink.version}</FLINK_HOME>

@@ -1,5 +1,6 @@
 package dev.landfall.internal.worker;
 
+import dev.landfall.internal.launch.Folders;
 import java.io.IOException;
 import java.net.JarURLConnection;
 import java.net.URL;
@@ -25,6 +26,15 @@ final class WorkerFiles {
   /** Without a jar, as in a test, the resources are the class path's. Earlier ones win. */
   WorkerFiles() throws IOException {
     root = Files.createTempDirectory("landfall-worker-");
+    try {
+      fill();
+    } catch (IOException | RuntimeException e) {
+      Folders.remove(root);
+      throw e;
+    }
+  }
+
+  private void fill() throws IOException {
     Files.createDirectory(Path.of(codeDir()));
     Files.createDirectory(Path.of(pidDir()));
     Set<Path> sources = new LinkedHashSet<>();
