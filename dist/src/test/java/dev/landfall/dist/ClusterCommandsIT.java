@@ -277,6 +277,29 @@ class ClusterCommandsIT {
   }
 
   @Test
+  void classesThatAreTooNewForTheClusterAreRefused(@TempDir Path own) throws Exception {
+    Path modern =
+        SmallJar.compile(own.resolve("classes"))
+            .withRelease("Helper", 25)
+            .write(own.resolve("modern.jar"));
+
+    assertRefused(
+        new Child(
+            own,
+            List.of(
+                "env",
+                "JAVA_HOME=" + Java25IT.findJdk(),
+                Home.LAUNCHER,
+                "jar",
+                "--cluster",
+                cluster.address,
+                modern,
+                SmallJar.MAIN)),
+        "com.example.Helper was compiled for Java 25, but the cluster runs on Java "
+            + Runtime.version().feature());
+  }
+
+  @Test
   void flinksOwnConfigFileNamesTheCluster() throws Exception {
     assertThat(
             new Child(

@@ -87,7 +87,7 @@ class Java25IT {
     return new Child(folder, command);
   }
 
-  private static Path findJdk() throws IOException {
+  static Path findJdk() throws IOException {
     String named = System.getenv(VARIABLE);
     File[] installed = new File("/usr/lib/jvm").listFiles();
     List<File> candidates =

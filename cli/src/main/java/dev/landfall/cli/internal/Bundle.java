@@ -8,7 +8,9 @@ import dev.landfall.cli.internal.program.TridentZooKeeper;
 import dev.landfall.cli.internal.program.UserProgram;
 import dev.landfall.internal.launch.Engine;
 import dev.landfall.internal.plan.Submission;
+import dev.landfall.internal.remote.Cluster;
 import dev.landfall.internal.remote.FrozenJob;
+import dev.landfall.oldjars.internal.ClassRelease;
 import java.io.BufferedOutputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.EOFException;
@@ -44,6 +46,8 @@ final class Bundle {
   private static final Pattern LEFT_OUT =
       Pattern.compile("META-INF/[^/]*\\.(SF|RSA|DSA|EC|LIST|MF)|(.*/)?module-info\\.class");
 
+  private static final ClassRelease STORM = new ClassRelease("Storm", 17);
+
   private final UserProgram program;
   private final String engine;
 
@@ -60,6 +64,30 @@ final class Bundle {
   /** Returns the settings that lie under each topology's. */
   Map<String, Object> conf() {
     return Utils.merge(Utils.readStormConfig(), program.defaults());
+  }
+
+  /** Refuses a topology whose tasks need a newer Java than the cluster's {@code release}. */
+  void requireLoadable(Submission submission, int release) {
+    // What this JVM cannot load either has been refused already.
+    if (release >= Runtime.version().feature()
+        || Boolean.TRUE.equals(submission.conf().get(Cluster.SKIP_CHECKS))) {
+      return;
+    }
+    ClassRelease newest =
+        program
+            .newestClassOf(submission)
+            .filter(own -> own.release() > STORM.release())
+            .orElse(STORM);
+    if (newest.release() > release) {
+      throw new Engine.Refusal(
+          "%s was compiled for Java %d, but the cluster runs on Java %d. Run Flink on Java %2$d%s. If only the JobManager has the older Java, add -c %s=true."
+              .formatted(
+                  newest.name(),
+                  newest.release(),
+                  release,
+                  newest.equals(STORM) ? "" : ", or compile with --release " + release,
+                  Cluster.SKIP_CHECKS));
+    }
   }
 
   List<Path> jarsOf(Submission submission, boolean isPackaged) throws IOException {

@@ -40,7 +40,12 @@ final class JarCommand implements Callable<Integer> {
     UserProgram program = topology.install();
     Bundle bundle = new Bundle(program, engine);
     Nimbus.Iface nimbus =
-        cluster.connect(bundle.conf(), submission -> bundle.jarsOf(submission, false));
+        cluster.connect(
+            bundle.conf(),
+            (submission, java) -> {
+              bundle.requireLoadable(submission, java);
+              return bundle.jarsOf(submission, false);
+            });
     // Never closed, or a later call would go to the real Nimbus of storm.yaml.
     var unused = new NimbusClient.LocalOverride(nimbus);
     LocalMode.forbid();

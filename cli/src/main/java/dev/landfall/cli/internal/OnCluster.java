@@ -22,7 +22,7 @@ abstract class OnCluster implements Callable<Integer> {
   @Override
   public Integer call() throws IOException, TException {
     conf.install();
-    Nimbus.Iface nimbus = cluster.connect(Utils.readStormConfig(), submission -> List.of());
+    Nimbus.Iface nimbus = cluster.connect(Utils.readStormConfig(), (submission, java) -> List.of());
     try {
       run(nimbus);
       return 0;

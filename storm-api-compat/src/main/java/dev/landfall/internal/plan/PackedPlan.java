@@ -5,13 +5,18 @@ import org.apache.storm.utils.Utils;
 
 /**
  * A plan for engine code to hold. Engines copy their functions many times and look into their
- * fields, which is cheap and safe with compressed bytes; each JVM then unpacks the plan once.
+ * fields, which is cheap and safe with a packed plan; each JVM then unpacks it once.
  */
 public final class PackedPlan implements Serializable {
   private static final long serialVersionUID = 1L;
 
+  /** Gives the same plan, with the same run id, in any JVM of the job. */
+  public interface Source extends Serializable {
+    Plan get();
+  }
+
   private final String runId;
-  private final byte[] bytes;
+  private final Source source;
 
   private final Locality locality;
   private final boolean isSteered;
@@ -22,19 +27,28 @@ public final class PackedPlan implements Serializable {
 
   /** {@code isInOneJvm} is for a run with no launch to say so: one inside a native program. */
   public PackedPlan(Plan plan, boolean isInOneJvm) {
-    this(plan, isInOneJvm ? Locality.ONE_JVM : Locality.ANY, false);
+    this(plan, compressed(plan), isInOneJvm ? Locality.ONE_JVM : Locality.ANY, false);
   }
 
-  /** Returns the plan of a job on a cluster, whose JVMs each take orders from a steward. */
-  public static PackedPlan steered(Plan plan, Locality locality) {
-    return new PackedPlan(plan, locality, true);
+  /**
+   * Returns the plan of a job on a cluster, whose JVMs each take orders from a steward. Each
+   * operator has a copy of {@code source}, so a small one keeps the job from growing with the
+   * square of the topology.
+   */
+  public static PackedPlan steered(Plan plan, Source source, Locality locality) {
+    return new PackedPlan(plan, source, locality, true);
   }
 
-  private PackedPlan(Plan plan, Locality locality, boolean isSteered) {
+  private PackedPlan(Plan plan, Source source, Locality locality, boolean isSteered) {
     this.locality = locality;
     this.isSteered = isSteered;
     runId = plan.runId();
-    bytes = Utils.gzip(Utils.javaSerialize(plan));
+    this.source = source;
+  }
+
+  private static Source compressed(Plan plan) {
+    byte[] bytes = Utils.gzip(Utils.javaSerialize(plan));
+    return () -> Utils.javaDeserialize(Utils.gunzip(bytes), Plan.class);
   }
 
   public String runId() {
@@ -50,6 +64,6 @@ public final class PackedPlan implements Serializable {
   }
 
   public Plan unpack() {
-    return Utils.javaDeserialize(Utils.gunzip(bytes), Plan.class);
+    return source.get();
   }
 }

@@ -18,7 +18,7 @@ import org.apache.storm.generated.InvalidTopologyException;
 public final class Plan implements Serializable {
   private static final long serialVersionUID = 1L;
 
-  private final String runId = UUID.randomUUID().toString();
+  private final String runId;
   private final Submission submission;
   private final List<ExecutorSpec> executors;
   private final Map<String, Component> components = new LinkedHashMap<>();
@@ -28,11 +28,13 @@ public final class Plan implements Serializable {
   private final boolean hasAckers;
 
   Plan(
+      String runId,
       Submission submission,
       List<ExecutorSpec> executors,
       List<Component> components,
       List<StreamSpec> streams,
       List<Edge> edges) {
+    this.runId = runId;
     this.submission = submission;
     this.executors = List.copyOf(executors);
     this.streams = List.copyOf(streams);
@@ -43,7 +45,12 @@ public final class Plan implements Serializable {
   }
 
   public static Plan of(Submission submission) throws InvalidTopologyException {
-    return new Planner(submission).plan();
+    return of(submission, UUID.randomUUID().toString());
+  }
+
+  /** Every JVM makes the same plan of the same submission. */
+  public static Plan of(Submission submission, String runId) throws InvalidTopologyException {
+    return new Planner(submission).plan(runId);
   }
 
   /** Unlike the topology id, this is unique among all JVMs. */

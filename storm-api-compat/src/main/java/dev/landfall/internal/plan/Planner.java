@@ -48,7 +48,7 @@ final class Planner {
             submission.systemTopology(), conf, owners, tasks, Map.of(), submission.id());
   }
 
-  Plan plan() {
+  Plan plan(String runId) {
     tasks.forEach(
         (id, own) -> {
           List<ExecutorSpec> dealt = deal(id, own);
@@ -60,7 +60,7 @@ final class Planner {
         });
     components.values().stream().filter(Component::isSpout).forEach(this::visit);
     components.values().forEach(this::visit);
-    return new Plan(submission, executors, List.copyOf(upstreamFirst), streams, edges);
+    return new Plan(runId, submission, executors, List.copyOf(upstreamFirst), streams, edges);
   }
 
   private boolean runs(String id) {

@@ -17,7 +17,10 @@ import org.apache.storm.utils.ObjectReader;
  * is named.
  */
 public final class ResourceAwareCounts {
-  private static final String SCHEDULER =
+  /** The key under which a cluster names its scheduler. */
+  public static final String SETTING = "storm.scheduler";
+
+  public static final String SCHEDULER =
       "org.apache.storm.scheduler.resource.ResourceAwareScheduler";
   private static final double DEFAULT_WORKER_HEAP_MB = 768;
 
@@ -59,7 +62,7 @@ public final class ResourceAwareCounts {
 
   /** Whether a cluster with this conf has that scheduler. A topology cannot choose it. */
   public static boolean applyTo(Map<String, Object> cluster) {
-    return SCHEDULER.equals(cluster.get("storm.scheduler"));
+    return SCHEDULER.equals(cluster.get(SETTING));
   }
 
   /** Returns the settings that Nimbus adds to {@code conf}. */

@@ -4,6 +4,7 @@ import java.security.NoSuchAlgorithmException;
 import java.util.Map;
 import java.util.regex.Pattern;
 import org.apache.storm.Config;
+import org.apache.storm.security.serialization.BlowfishTupleSerializer;
 import org.apache.storm.shade.org.apache.zookeeper.server.auth.DigestAuthenticationProvider;
 import org.apache.storm.utils.Utils;
 
@@ -35,7 +36,12 @@ final class ZooKeeperCredentials {
     } else if (!isSecure(conf)) {
       // Trident would lock its nodes with a secret that the next submit does not have.
       conf.remove(SCHEME);
-      conf.remove(PAYLOAD);
+      // Without a key of its own, this serializer encrypts with the secret.
+      if (!BlowfishTupleSerializer.class
+          .getName()
+          .equals(conf.get(Config.TOPOLOGY_TUPLE_SERIALIZER))) {
+        conf.remove(PAYLOAD);
+      }
     }
   }
 

@@ -12,12 +12,16 @@ import org.jspecify.annotations.Nullable;
 
 /** Reaches a running cluster. The command line finds it through {@link ServiceLoader}. */
 public interface Cluster {
-  /** Waives what a client cannot know for sure: the free slots, and whether ZooKeeper answers. */
+  /**
+   * Waives what a client cannot know for sure: the Java of the tasks, the free slots, and whether
+   * ZooKeeper answers.
+   */
   String SKIP_CHECKS = "landfall.skip.cluster.checks";
 
   /** Makes the class path of a topology's job, or refuses the topology. */
   interface Bundler {
-    List<Path> jarsOf(Submission submission) throws IOException;
+    /** {@code javaRelease} is that of the cluster's master, such as 17. */
+    List<Path> jarsOf(Submission submission, int javaRelease) throws IOException;
   }
 
   /**

@@ -2,6 +2,7 @@ package dev.landfall.internal.settings;
 
 import dev.landfall.internal.legacy.OldNumbers;
 import dev.landfall.internal.plan.Confs;
+import dev.landfall.internal.plan.ResourceAwareCounts;
 import dev.landfall.internal.plan.Submission;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -20,11 +21,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Finds the Storm settings that a topology uses. Keys of its own are not among them. */
 public final class Settings {
-  /** The key under which a cluster names its scheduler. A topology cannot choose one. */
-  public static final String SCHEDULER = "storm.scheduler";
-
-  public static final String RESOURCE_AWARE_SCHEDULER =
-      "org.apache.storm.scheduler.resource.ResourceAwareScheduler";
 
   /** Storm keeps it in the topology and not in a conf, so it is named after its call. */
   public static final String SHARED_MEMORY = "addSharedMemory";
@@ -67,7 +63,7 @@ public final class Settings {
     keys.addAll(namedKeys);
     List<Setting> all = new ArrayList<>();
     boolean isResourceAware =
-        namedKeys.contains(SCHEDULER) && RESOURCE_AWARE_SCHEDULER.equals(conf.get(SCHEDULER));
+        namedKeys.contains(ResourceAwareCounts.SETTING) && ResourceAwareCounts.applyTo(conf);
     keys.forEach(key -> classify(key, Optional.empty(), isResourceAware).ifPresent(all::add));
 
     Map<String, Object> inherited = Utils.merge(defaults, conf);
@@ -94,6 +90,11 @@ public final class Settings {
               }
             });
     return all;
+  }
+
+  /** Whether Storm has that key. One that only starts as Storm's do is the application's own. */
+  public static boolean isStormKey(String key) {
+    return Catalogue.find(key).isPresent();
   }
 
   private static Optional<Setting> classify(

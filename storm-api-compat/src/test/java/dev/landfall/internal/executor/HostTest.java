@@ -188,7 +188,8 @@ class HostTest {
   }
 
   private void start() throws Exception {
-    packed = PackedPlan.steered(plan(), Locality.ONE_JVM);
+    Plan plan = plan();
+    packed = PackedPlan.steered(plan, () -> plan, Locality.ONE_JVM);
     host = Hosts.acquire(packed, 0);
     host.supervision().setActive(true);
     startExecutors();

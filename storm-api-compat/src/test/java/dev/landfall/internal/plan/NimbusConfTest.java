@@ -9,6 +9,7 @@ import org.apache.storm.StormSubmitter;
 import org.apache.storm.generated.InvalidTopologyException;
 import org.apache.storm.generated.SubmitOptions;
 import org.apache.storm.generated.TopologyInitialStatus;
+import org.apache.storm.security.serialization.BlowfishTupleSerializer;
 import org.apache.storm.testing.TestWordSpout;
 import org.apache.storm.topology.TopologyBuilder;
 import org.apache.storm.utils.Utils;
@@ -93,5 +94,15 @@ class NimbusConfTest {
                     "sasl:nimbus"),
                 Map.of()))
         .containsKey(PAYLOAD);
+  }
+
+  @Test
+  void theEncryptingSerializerKeepsAMadeUpSecretAsItsKey() throws Exception {
+    assertThat(
+            settle(
+                Map.of(),
+                Map.of(Config.TOPOLOGY_TUPLE_SERIALIZER, BlowfishTupleSerializer.class.getName())))
+        .containsKey(PAYLOAD)
+        .doesNotContainKey(Config.STORM_ZOOKEEPER_TOPOLOGY_AUTH_SCHEME);
   }
 }

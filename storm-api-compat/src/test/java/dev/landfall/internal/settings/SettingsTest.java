@@ -2,6 +2,7 @@ package dev.landfall.internal.settings;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.landfall.internal.plan.ResourceAwareCounts;
 import dev.landfall.internal.plan.Submission;
 import java.util.HashMap;
 import java.util.List;
@@ -96,7 +97,7 @@ class SettingsTest {
 
   @Test
   void memoryKeepsTaskIdsUnderTheResourceAwareScheduler() throws InvalidTopologyException {
-    assertThat(askingForMemory(Settings.RESOURCE_AWARE_SCHEDULER, Set.of(Settings.SCHEDULER)))
+    assertThat(askingForMemory(ResourceAwareCounts.SCHEDULER, Set.of(ResourceAwareCounts.SETTING)))
         .contains(
             "storm.scheduler TRANSLATED",
             "topology.worker.max.heap.size.mb TRANSLATED",
@@ -107,7 +108,7 @@ class SettingsTest {
 
   @Test
   void memoryIsWithoutEffectUnderAnotherScheduler() throws InvalidTopologyException {
-    assertThat(askingForMemory("com.example.Scheduler", Set.of(Settings.SCHEDULER)))
+    assertThat(askingForMemory("com.example.Scheduler", Set.of(ResourceAwareCounts.SETTING)))
         .contains(
             "storm.scheduler NONE",
             "topology.worker.max.heap.size.mb NONE",
@@ -116,7 +117,7 @@ class SettingsTest {
 
   @Test
   void aTopologyCannotChooseTheScheduler() throws InvalidTopologyException {
-    assertThat(askingForMemory(Settings.RESOURCE_AWARE_SCHEDULER, Set.of()))
+    assertThat(askingForMemory(ResourceAwareCounts.SCHEDULER, Set.of()))
         .doesNotContain("storm.scheduler TRANSLATED")
         .contains("topology.worker.max.heap.size.mb NONE");
   }
@@ -125,7 +126,8 @@ class SettingsTest {
       throws InvalidTopologyException {
     bolt.setMemoryLoad(512).setCPULoad(50);
     return inUse(
-        Map.of(Settings.SCHEDULER, scheduler, Config.TOPOLOGY_WORKER_MAX_HEAP_SIZE_MB, 2048),
+        Map.of(
+            ResourceAwareCounts.SETTING, scheduler, Config.TOPOLOGY_WORKER_MAX_HEAP_SIZE_MB, 2048),
         named);
   }
 

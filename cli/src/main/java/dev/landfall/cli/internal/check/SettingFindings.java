@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toList;
 
 import dev.landfall.cli.internal.program.UserProgram;
+import dev.landfall.internal.plan.ResourceAwareCounts;
 import dev.landfall.internal.plan.Submission;
 import dev.landfall.internal.settings.Effect;
 import dev.landfall.internal.settings.Setting;
@@ -50,7 +51,7 @@ final class SettingFindings {
    */
   static List<Finding> ofScheduler(
       UserProgram program, Submission submission, List<Parts> components) {
-    if (Utils.readStormConfig().get(Settings.SCHEDULER) != null
+    if (Utils.readStormConfig().get(ResourceAwareCounts.SETTING) != null
         || submission.conf().get(Config.TOPOLOGY_ACKER_EXECUTORS) != null
         || components.stream().noneMatch(parts -> parts.has(StatefulBoltExecutor.class))
         || program.settingsOf(submission).stream()

@@ -21,6 +21,8 @@ final class StormEngine implements Engine {
     List<String> command = Engines.java(launch.directory());
     command.addAll(
         List.of(
+            // Storm cannot store a persistent window without it.
+            "--add-opens=java.base/java.util.concurrent.atomic=ALL-UNNAMED",
             "-Dstorm.jar=" + launch.jar(),
             "-Dstorm.conf.file=" + launch.stormYaml(),
             "-Dstorm.options="

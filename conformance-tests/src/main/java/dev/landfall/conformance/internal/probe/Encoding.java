@@ -12,7 +12,9 @@ import org.apache.storm.spout.CheckPointState;
 public enum Encoding {
   /** A serializer for the class. */
   SERIALIZER,
-  /** The same, inside Storm's encrypting {@code topology.tuple.serializer}. */
+  /**
+   * Kryo's own serializer for records, inside Storm's encrypting {@code topology.tuple.serializer}.
+   */
   ENCRYPTED,
   /** A {@link Factory} in place of Storm's. */
   FACTORY;
@@ -22,14 +24,14 @@ public enum Encoding {
     var conf = new Config();
     // Without this, Storm cannot run a stateful bolt on several workers.
     conf.registerSerialization(CheckPointState.Action.class);
-    if (this == FACTORY) {
-      conf.setKryoFactory(Factory.class);
-    } else {
-      conf.registerSerialization(Payload.class, Payload.ToTheEnd.class);
-    }
-    if (this == ENCRYPTED) {
-      conf.put(Config.TOPOLOGY_TUPLE_SERIALIZER, BlowfishTupleSerializer.class.getName());
-      conf.put(BlowfishTupleSerializer.SECRET_KEY, "0123456789abcdef0123456789abcdef");
+    switch (this) {
+      case SERIALIZER -> conf.registerSerialization(Payload.class, Payload.ToTheEnd.class);
+      case ENCRYPTED -> {
+        conf.registerSerialization(Payload.class);
+        conf.put(Config.TOPOLOGY_TUPLE_SERIALIZER, BlowfishTupleSerializer.class.getName());
+        conf.put(BlowfishTupleSerializer.SECRET_KEY, "0123456789abcdef".repeat(2));
+      }
+      case FACTORY -> conf.setKryoFactory(Factory.class);
     }
     return conf;
   }

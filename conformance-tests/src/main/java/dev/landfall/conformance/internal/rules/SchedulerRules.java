@@ -1,6 +1,5 @@
 package dev.landfall.conformance.internal.rules;
 
-import static dev.landfall.conformance.internal.rules.Fixtures.spoutOnly;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.landfall.conformance.internal.agent.Request;
@@ -13,7 +12,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
 import org.apache.storm.Config;
-import org.apache.storm.daemon.StormCommon;
 import org.apache.storm.generated.Nimbus;
 import org.apache.storm.generated.SubmitOptions;
 import org.apache.storm.generated.TopologyInitialStatus;
@@ -21,6 +19,7 @@ import org.apache.storm.thrift.TException;
 import org.apache.storm.topology.BoltDeclarer;
 import org.apache.storm.topology.TopologyBuilder;
 import org.apache.storm.utils.Utils;
+import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.parallel.Execution;
 import org.junit.jupiter.api.parallel.ExecutionMode;
 
@@ -31,6 +30,11 @@ class SchedulerRules {
       """
       storm.scheduler: org.apache.storm.scheduler.resource.ResourceAwareScheduler
       """;
+
+  /**
+   * Storm's supervisor exits if a topology is killed while it fetches the files, so it gets none.
+   */
+  private static final int UNSCHEDULABLE_CPU = 100_000;
 
   /**
    * One way to ask for memory.
@@ -46,8 +50,7 @@ class SchedulerRules {
           new Demand(2, Map.of(), bolt -> bolt.setMemoryLoad(256)),
           new Demand(1, Map.of(), bolt -> bolt.setMemoryLoad(128, 512)),
           new Demand(2, Map.of(Config.TOPOLOGY_WORKERS, 2), bolt -> {}),
-          new Demand(
-              3, Map.of(), bolt -> bolt.setMemoryLoad(64).addResource("onheap.memory.mb", 400)),
+          new Demand(3, Map.of(), bolt -> bolt.addResource("onheap.memory.mb", 400)),
           new Demand(
               4, Map.of(Config.TOPOLOGY_COMPONENT_RESOURCES_ONHEAP_MEMORY_MB, 400), bolt -> {}),
           new Demand(2, Map.of(Config.TOPOLOGY_ACKER_RESOURCES_OFFHEAP_MEMORY_MB, 10), bolt -> {}),
@@ -66,52 +69,48 @@ class SchedulerRules {
   @Rule(number = "2.7", title = "The Resource Aware Scheduler derives the ackers from memory")
   void ackersFromMemory(Cluster cluster) {
     // A submit to a cluster takes seconds, and differs only in how the conf gets there.
-    List<Demand> demands = cluster.isRemote() ? DEMANDS.subList(1, 2) : DEMANDS;
+    List<Demand> demands = cluster.isRemote() ? List.of() : DEMANDS;
     Trace trace =
         cluster.runAlone(
             0,
             STORM_YAML,
             run -> {
+              run.submit(topologyOf(DEMANDS.get(1), 10));
+              run.await(4, "prepare");
               for (Demand demand : demands) {
-                TopologyBuilder builder = spoutOnly(new ProbeSpout("n"));
-                demand
-                    .bolt()
-                    .accept(
-                        builder
-                            .setBolt("bolt", new ProbeBolt(), 2)
-                            .setNumTasks(4)
-                            .shuffleGrouping("spout"));
-                String name = run.name() + "-" + DEMANDS.indexOf(demand);
-
+                String name = run.name() + "-" + demands.indexOf(demand);
                 run.process()
                     .call(
                         Request.submit(
                             name,
                             demand.conf(),
-                            builder.createTopology(),
+                            topologyOf(demand, UNSCHEDULABLE_CPU).createTopology(),
                             new SubmitOptions(TopologyInitialStatus.INACTIVE)));
                 run.journal()
                     .note(
-                        "first task",
-                        run.process()
-                            .call(Request.fromNimbus(nimbus -> firstTaskOfBolt(nimbus, name))));
+                        "ackers",
+                        run.process().call(Request.fromNimbus(nimbus -> ackersOf(nimbus, name))));
                 run.process().call(Request.kill(name, 0));
               }
             });
 
-    assertThat(trace.facts("first task"))
-        .isEqualTo(demands.stream().map(demand -> Integer.toString(demand.ackers() + 1)).toList());
+    assertThat(trace.of("bolt").tasks()).containsExactly(3, 4, 5, 6);
+    assertThat(trace.facts("ackers"))
+        .isEqualTo(demands.stream().map(demand -> Integer.toString(demand.ackers())).toList());
   }
 
-  private static int firstTaskOfBolt(Nimbus.Iface nimbus, String name) throws TException {
+  private static TopologyBuilder topologyOf(Demand demand, int cpuPercent) {
+    var builder = new TopologyBuilder();
+    builder.setSpout("spout", new ProbeSpout("n")).setCPULoad(cpuPercent);
+    demand
+        .bolt()
+        .accept(
+            builder.setBolt("bolt", new ProbeBolt(), 2).setNumTasks(4).shuffleGrouping("spout"));
+    return builder;
+  }
+
+  private static @Nullable Object ackersOf(Nimbus.Iface nimbus, String name) throws TException {
     String id = nimbus.getTopologySummaryByName(name).get_id();
-    return StormCommon.stormTaskInfo(
-            nimbus.getUserTopology(id), Utils.parseJson(nimbus.getTopologyConf(id)))
-        .entrySet()
-        .stream()
-        .filter(task -> task.getValue().equals("bolt"))
-        .mapToInt(Map.Entry::getKey)
-        .min()
-        .orElseThrow();
+    return Utils.parseJson(nimbus.getTopologyConf(id)).get(Config.TOPOLOGY_ACKER_EXECUTORS);
   }
 }

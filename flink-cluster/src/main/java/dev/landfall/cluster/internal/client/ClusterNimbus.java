@@ -72,7 +72,8 @@ final class ClusterNimbus extends BaseNimbus {
         Submission.ofRequest(name, conf, Utils.parseJson(confJson), topology, options);
     try {
       StreamGraph graph =
-          deployer.prepare(submission.conf(), bundler.jarsOf(submission), List.of(), 0);
+          deployer.prepare(
+              submission.conf(), bundler.jarsOf(submission, api.javaRelease()), List.of(), 0);
       requireFree(name); // Seconds have passed.
       deployer.start(graph);
       System.err.printf(

@@ -28,8 +28,11 @@ import org.apache.flink.runtime.rest.messages.ConfigurationInfo;
 import org.apache.flink.runtime.rest.messages.ConfigurationInfoEntry;
 import org.apache.flink.runtime.rest.messages.EmptyMessageParameters;
 import org.apache.flink.runtime.rest.messages.EmptyRequestBody;
+import org.apache.flink.runtime.rest.messages.EnvironmentInfo;
+import org.apache.flink.runtime.rest.messages.JobManagerEnvironmentHeaders;
 import org.apache.flink.runtime.rest.messages.job.JobDetailsInfo;
 import org.apache.flink.runtime.rest.messages.taskmanager.TaskManagersHeaders;
+import org.apache.flink.runtime.rest.util.RestMapperUtils;
 import org.apache.flink.streaming.api.graph.StreamGraph;
 import org.apache.storm.shade.com.google.common.base.Throwables;
 
@@ -70,6 +73,20 @@ final class RestApi {
 
   String version() {
     return version;
+  }
+
+  /** Returns the JobManager's, such as 17. Flink does not tell that of a TaskManager. */
+  int javaRelease() {
+    EnvironmentInfo info =
+        await(
+            client.sendRequest(
+                JobManagerEnvironmentHeaders.getInstance(),
+                EmptyMessageParameters.getInstance(),
+                EmptyRequestBody.getInstance()));
+    // It has no getters. The text is the JVM's name, vendor, release and build: "… - 17/17.0.15+6".
+    String jvm =
+        RestMapperUtils.getStrictObjectMapper().valueToTree(info).at("/jvm/version").asText();
+    return Integer.parseInt(jvm.replaceFirst("^.* - (?:1\\.)?(\\d+)/.*$", "$1"));
   }
 
   int freeSlots() {

@@ -8,12 +8,10 @@ import dev.landfall.internal.plan.Locality;
 import dev.landfall.internal.plan.PackedPlan;
 import dev.landfall.internal.plan.Plan;
 import dev.landfall.internal.plan.SlotLayout;
-import dev.landfall.internal.plan.Submission;
 import dev.landfall.internal.remote.FrozenJob;
 import java.time.Duration;
 import java.util.List;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
+import java.util.UUID;
 import org.apache.flink.api.common.RuntimeExecutionMode;
 import org.apache.flink.configuration.CheckpointingOptions;
 import org.apache.flink.configuration.ConfigOption;
@@ -23,21 +21,17 @@ import org.apache.flink.configuration.ExecutionOptions;
 import org.apache.flink.configuration.ReadableConfig;
 import org.apache.flink.configuration.RestartStrategyOptions;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
-import org.apache.storm.generated.InvalidTopologyException;
 
 /**
  * The Flink program of a job's jar. It builds the job of the {@link FrozenJob} there, with the
  * Flink that calls it.
  *
- * <p>A rebalance gives it one argument, a {@link Rescaling}. A packaged job takes {@code
- * --deployment NAME}.
+ * <p>{@link PlanFromJar} describes its arguments.
  */
 public final class JobMain {
   /** Is set by a client that knows the cluster to have several machines. */
   public static final ConfigOption<Boolean> SPANS_MACHINES =
       ConfigOptions.key("landfall.cluster.spans-machines").booleanType().defaultValue(false);
-
-  private static final String DEPLOYMENT = "--deployment";
 
   private JobMain() {}
 
@@ -45,7 +39,9 @@ public final class JobMain {
     FrozenJob job = FrozenJob.read();
     JobEnvironment env = new JobEnvironment(StreamExecutionEnvironment.getExecutionEnvironment());
     env.configure(settingsOver(env.getConfiguration()));
-    Plan plan = Plan.of(submission(job, args));
+    PlanFromJar source =
+        new PlanFromJar(job.submission().id(), UUID.randomUUID().toString(), List.of(args));
+    Plan plan = source.from(job);
     boolean isPinned = SlotLayout.of(plan) == SlotLayout.PINNED;
     boolean isOnBeam = job.engine().equals("beam");
     // On Flink each operator of the pinned layout has one subtask, and can have no more.
@@ -53,15 +49,17 @@ public final class JobMain {
       JobRequirements.requireNoRescaling(env.getConfiguration());
     }
     if (isOnBeam) {
-      onBeam(plan, isPinned, job, env);
+      onBeam(plan, source, isPinned, job, env);
     } else {
-      onFlink(plan, isPinned, job, env);
+      onFlink(plan, source, isPinned, job, env);
     }
   }
 
-  private static void onFlink(Plan plan, boolean isPinned, FrozenJob job, JobEnvironment env)
+  private static void onFlink(
+      Plan plan, PlanFromJar source, boolean isPinned, FrozenJob job, JobEnvironment env)
       throws Exception {
-    PackedPlan packed = PackedPlan.steered(plan, isPinned ? Locality.BY_WORKER : Locality.ANY);
+    PackedPlan packed =
+        PackedPlan.steered(plan, source, isPinned ? Locality.BY_WORKER : Locality.ANY);
     if (isPinned) {
       PinnedTranslator.translate(plan, packed, env);
       Steward.addTo(
@@ -77,7 +75,8 @@ public final class JobMain {
     env.executeAsync(plan.submission().name());
   }
 
-  private static void onBeam(Plan plan, boolean isPinned, FrozenJob job, JobEnvironment env) {
+  private static void onBeam(
+      Plan plan, PlanFromJar source, boolean isPinned, FrozenJob job, JobEnvironment env) {
     if (isPinned && plan.busyWorkers().size() > 1) {
       throw new IllegalArgumentException(
           "Beam can pin only a topology of one worker. Use one, leave "
@@ -86,39 +85,12 @@ public final class JobMain {
     }
     // Executors have threads of their own, so one slot can carry a whole worker.
     int slots = isPinned ? 1 : plan.width();
-    PackedPlan packed = PackedPlan.steered(plan, isPinned ? Locality.ONE_JVM : Locality.ANY);
+    PackedPlan packed =
+        PackedPlan.steered(plan, source, isPinned ? Locality.ONE_JVM : Locality.ANY);
     Steward.addTo(env, packed, job.isPackaged(), List.of("default"), slots);
     env.setBufferTimeout(0);
     env.makeCurrent();
     ClusterPipeline.run(plan, packed, slots, env.getConfiguration().get(SPANS_MACHINES));
-  }
-
-  private static Submission submission(FrozenJob job, String[] args)
-      throws InvalidTopologyException {
-    Submission frozen = job.submission();
-    if (args.length == 0) {
-      return frozen;
-    }
-    if (job.isPackaged()) {
-      return frozen.withId(frozen.name() + "-" + deploymentIn(args));
-    }
-    Rescaling change = Rescaling.parse(args[0]);
-    return frozen.rebalanced(change.workers(), change.executors(), change.isActive());
-  }
-
-  /**
-   * The id is fixed in the jar, since a JobManager without high availability runs this program anew
-   * at each of its starts, and a Kafka spout rewinds or skips when the id changes. For the same
-   * reason a new id is asked for by a name, which such a start repeats.
-   */
-  private static String deploymentIn(String[] args) {
-    Matcher option = Pattern.compile(DEPLOYMENT + "[ =]([\\w-]+)").matcher(String.join(" ", args));
-    if (!option.matches()) {
-      throw new IllegalArgumentException(
-          "The job's only option is %s NAME, where NAME has letters, digits, _ and -. Its topology is frozen, so give other arguments to 'landfall package'."
-              .formatted(DEPLOYMENT));
-    }
-    return option.group(1);
   }
 
   /**

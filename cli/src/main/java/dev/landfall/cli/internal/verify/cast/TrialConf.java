@@ -5,6 +5,7 @@ import dev.landfall.cli.internal.verify.trial.Stubs;
 import dev.landfall.cli.internal.verify.trial.Tap;
 import dev.landfall.cli.internal.verify.trial.Trial;
 import dev.landfall.internal.legacy.OldNumbers;
+import dev.landfall.internal.settings.Settings;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -18,7 +19,8 @@ import org.apache.storm.utils.Utils;
 /** The user's settings for a trial, without those that lead to production. */
 final class TrialConf {
   /**
-   * Without these, state is in memory, metrics go nowhere, and the local cluster names the rest.
+   * The starts of Storm's own keys without which state is in memory, metrics go nowhere, and the
+   * local cluster names the rest.
    */
   private static final List<String> DROPPED =
       List.of(
@@ -35,8 +37,7 @@ final class TrialConf {
           Config.TOPOLOGY_BLOBSTORE_MAP,
           Config.TOPOLOGY_EVENT_LOGGER_REGISTER,
           Config.TOPOLOGY_METRICS_REPORTERS,
-          Config.TOPOLOGY_STATE_PROVIDER,
-          OldNumbers.SETTING);
+          Config.TOPOLOGY_STATE_PROVIDER);
 
   private static final Set<String> KRYO =
       Set.of(
@@ -56,7 +57,9 @@ final class TrialConf {
     Map<String, Object> defaults = Utils.readDefaultConfig();
     conf.entrySet().removeAll(defaults.entrySet());
     conf.keySet().removeIf(key -> defaults.containsKey(key) && !key.startsWith("topology."));
-    conf.keySet().removeIf(key -> DROPPED.stream().anyMatch(key::startsWith));
+    conf.keySet()
+        .removeIf(key -> Settings.isStormKey(key) && DROPPED.stream().anyMatch(key::startsWith));
+    conf.remove(OldNumbers.SETTING);
     conf.put(Trial.TOPOLOGY, index);
     conf.put(Config.TRANSACTIONAL_ZOOKEEPER_ROOT, "/trial-" + index);
     // On a busy machine a timeout would differ from run to run.
@@ -84,7 +87,8 @@ final class TrialConf {
   /** A spout that is never acked, or whose bolts hold acks back, must not wait for them. */
   static String componentJson(String json, boolean liftsMaxPending) {
     Map<String, Object> conf = Utils.parseJson(json);
-    conf.keySet().removeIf(key -> key.startsWith(Config.TOPOLOGY_STATE_PROVIDER));
+    conf.remove(Config.TOPOLOGY_STATE_PROVIDER);
+    conf.remove(Config.TOPOLOGY_STATE_PROVIDER_CONFIG);
     if (liftsMaxPending) {
       conf.put(Config.TOPOLOGY_MAX_SPOUT_PENDING, null);
     }

@@ -38,7 +38,7 @@ class TrialConfTest {
                 "production",
                 Config.TOPOLOGY_TICK_TUPLE_FREQ_SECS,
                 3,
-                "worker.of.mine",
+                "drpc.of.mine",
                 "kept"));
 
     String json = TrialConf.json(submitted, 0, kind, true);
@@ -46,6 +46,6 @@ class TrialConfTest {
     assertThat(json).doesNotContain("production");
     assertThat(Utils.parseJson(json))
         .containsEntry(Config.TOPOLOGY_TICK_TUPLE_FREQ_SECS, 3)
-        .containsEntry("worker.of.mine", "kept");
+        .containsEntry("drpc.of.mine", "kept");
   }
 }

@@ -1,0 +1,74 @@
+package dev.landfall.cluster.internal.job;
+
+import dev.landfall.internal.plan.PackedPlan;
+import dev.landfall.internal.plan.Plan;
+import dev.landfall.internal.plan.Submission;
+import dev.landfall.internal.remote.FrozenJob;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.apache.storm.generated.InvalidTopologyException;
+
+/**
+ * Makes a job's plan from the {@link FrozenJob} in its jars, in each JVM that needs it.
+ *
+ * @param frozenId tells that topology from any other
+ * @param arguments of {@link JobMain}: for a packaged job {@code --deployment NAME}, and from a
+ *     rebalance a {@link Rescaling}
+ */
+record PlanFromJar(String frozenId, String runId, List<String> arguments)
+    implements PackedPlan.Source {
+  private static final String DEPLOYMENT = "--deployment";
+
+  @Override
+  public Plan get() {
+    try {
+      return from(FrozenJob.read());
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  Plan from(FrozenJob job) {
+    if (!job.submission().id().equals(frozenId)) {
+      throw new IllegalStateException(
+          "The job was built for topology %s, but this JVM's jar holds %s. Give all of Flink's processes the same jar, and kill the old job before you deploy a new one."
+              .formatted(frozenId, job.submission().id()));
+    }
+    try {
+      return Plan.of(submissionOf(job), runId);
+    } catch (InvalidTopologyException e) {
+      throw new IllegalArgumentException("The topology is invalid. " + e.get_msg(), e);
+    }
+  }
+
+  private Submission submissionOf(FrozenJob job) throws InvalidTopologyException {
+    Submission frozen = job.submission();
+    if (arguments.isEmpty()) {
+      return frozen;
+    }
+    if (job.isPackaged()) {
+      return frozen.withId(frozen.name() + "-" + deployment());
+    }
+    Rescaling change = Rescaling.parse(arguments.get(0));
+    return frozen.rebalanced(change.workers(), change.executors(), change.isActive());
+  }
+
+  /**
+   * The id is fixed in the jar, since a JobManager without high availability runs the program anew
+   * at each of its starts, and a Kafka spout rewinds or skips when the id changes. For the same
+   * reason a new id is asked for by a name, which such a start repeats.
+   */
+  private String deployment() {
+    Matcher option =
+        Pattern.compile(DEPLOYMENT + "[ =]([\\w-]+)").matcher(String.join(" ", arguments));
+    if (!option.matches()) {
+      throw new IllegalArgumentException(
+          "The job's only option is %s NAME, where NAME has letters, digits, _ and -. Its topology is frozen, so give other arguments to 'landfall package'."
+              .formatted(DEPLOYMENT));
+    }
+    return option.group(1);
+  }
+}
