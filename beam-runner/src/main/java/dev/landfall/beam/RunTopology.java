@@ -54,6 +54,7 @@ public final class RunTopology extends PTransform<PCollectionRowTuple, PCollecti
   private final transient StormTopology topology;
   private final transient List<Output> outputs;
   private final boolean isAtMostOnce;
+  private boolean isStreaming;
 
   private RunTopology(
       String name,
@@ -128,6 +129,7 @@ public final class RunTopology extends PTransform<PCollectionRowTuple, PCollecti
       PackedPlan packed = new PackedPlan(plan);
       seams.addIslands(pipeline, 1, index -> Island.ofAll(packed.unpack()));
     } else {
+      isStreaming = true;
       Runners.addTopology(plan, pipeline, seams);
     }
     PCollectionRowTuple result = PCollectionRowTuple.empty(pipeline);
@@ -140,7 +142,12 @@ public final class RunTopology extends PTransform<PCollectionRowTuple, PCollecti
   /** A pipeline may be run with other options than it was built with. */
   @Override
   public void validate(@Nullable PipelineOptions options) {
-    if (options != null) {
+    if (options == null) {
+      return;
+    }
+    if (isStreaming) {
+      Runners.requireSupportedForTopology(options);
+    } else {
       Runners.requireSupported(options);
     }
   }

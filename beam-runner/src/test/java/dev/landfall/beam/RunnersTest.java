@@ -91,6 +91,19 @@ class RunnersTest {
         .hasMessageContaining("from an unaligned checkpoint");
   }
 
+  @Test
+  void unalignedCheckpointsThatAreChosenAfterwardsAreRefusedToo(@TempDir Path folder)
+      throws IOException {
+    FlinkPipelineOptions flink =
+        onFlink(folder, "execution.checkpointing.unaligned.enabled: false");
+    flink.setCheckpointingInterval(100L);
+    Pipeline pipeline = Pipeline.create(options);
+    PCollectionRowTuple.empty(pipeline)
+        .apply(RunTopology.of("whole", Map.of(), Topologies.withSpout(0)));
+    flink.setUnalignedCheckpointEnabled(true);
+    assertThatThrownBy(pipeline::run).hasMessageContaining("from an unaligned checkpoint");
+  }
+
   @ParameterizedTest
   @ValueSource(strings = {"scheduler-mode: reactive", "job.autoscaler.enabled: true"})
   void aSubmitToAClusterRefusesSettingsThatRescale(String yaml, @TempDir Path folder)

@@ -212,7 +212,6 @@ final class TestCluster implements AutoCloseable {
             "-XX:+UnlockDiagnosticVMOptions",
             "-XX:CompilerDirectivesFile=compiler.json",
             "-XX:SoftRefLRUPolicyMSPerMB=0",
-            
             "--add-opens=java.base/java.lang=ALL-UNNAMED",
             "--add-opens=java.base/java.util.concurrent.atomic=ALL-UNNAMED",
             "--add-opens=java.base/java.util=ALL-UNNAMED",

@@ -3,6 +3,7 @@ package dev.landfall.flink;
 import static java.util.Objects.requireNonNull;
 
 import dev.landfall.flink.internal.FlinkJob;
+import dev.landfall.flink.internal.JobRequirements;
 import dev.landfall.flink.internal.Translator;
 import dev.landfall.flink.internal.seam.Intake;
 import dev.landfall.flink.internal.seam.Outflow;
@@ -98,6 +99,7 @@ public final class EmbeddedTopology {
                 Component.outletOf(component),
                 Outflow.of(embedding, component, Types.VOID, tags, env)));
     FlinkJob.requireCheckpoints(embedding, env);
+    JobRequirements.requireNoRescaling(env.getConfiguration());
     if (env.getCheckpointConfig().isUnalignedCheckpointsEnabled()
         || env.getConfiguration().get(ExecutionOptions.RUNTIME_MODE)
             != RuntimeExecutionMode.STREAMING) {

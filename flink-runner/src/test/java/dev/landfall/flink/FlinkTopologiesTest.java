@@ -230,6 +230,12 @@ class FlinkTopologiesTest {
             () -> FlinkTopologies.submit(rescaling, "t", Map.of(), builder.createTopology()))
         .cause()
         .hasMessageContaining(message);
+    assertThatThrownBy(
+            () ->
+                EmbeddedTopology.of("t", Map.of(), builder.createTopology())
+                    .atMostOnce()
+                    .addTo(rescaling))
+        .hasMessageContaining(message);
   }
 
   @ParameterizedTest

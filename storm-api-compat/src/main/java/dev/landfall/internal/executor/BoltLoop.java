@@ -123,7 +123,7 @@ final class BoltLoop extends Loop<IBolt> {
       List<Object> values;
       try {
         values = reader.next();
-      } catch (RuntimeException | LinkageError undecodable) {
+      } catch (Exception | LinkageError | AssertionError | StackOverflowError undecodable) {
         reject(task, reader, undecodable);
         continue;
       }

@@ -200,15 +200,14 @@ public final class Executor {
     }
   }
 
-  void awaitEnd() {
+  void warnIfRunning() {
     Thread running = thread;
     if (running != null && running.isAlive()) {
       LOG.warn(
-          "Tasks {} of \"{}\" ignore the interrupt. Nothing restarts until they return from {}",
+          "Tasks {} of \"{}\" ignore the interrupt. The engine waits for them to return from {}",
           spec.tasks(),
           spec.component(),
           List.of(running.getStackTrace()));
-      Uninterruptibles.joinUninterruptibly(running);
     }
   }
 

@@ -38,6 +38,12 @@ public final class Host {
   private static final Duration GRACE = Duration.ofMillis(100);
   private static final Duration GRACE_AFTER_INTERRUPT = Duration.ofSeconds(1);
 
+  /** Longer than Flink's default limit on cancelling a task, which ends the TaskManager. */
+  private static final Duration WAIT_BEFORE_RESTART = Duration.ofMinutes(5);
+
+  /** A killed job must finish before its coordinator gives up on it. */
+  private static final Duration WAIT_AT_END = Duration.ofSeconds(20);
+
   private final Plan plan;
   private final Supervision supervision;
   private final Exchange exchange;
@@ -171,16 +177,14 @@ public final class Host {
   /**
    * Waits until the executors' threads have ended, which one that ignores interrupts may outlive
    * the shutdown for. An engine that restarts the tasks must call it first, or an old copy's late
-   * write could land after its successor's. The engine's own limit on closing an operator bounds
-   * the wait.
+   * write could land after its successor's.
    */
   public void awaitExecutors() {
-    executors.values().forEach(Executor::awaitEnd);
-  }
-
-  /** The same for a topology that has been killed, whose end must not wait for ever. */
-  public void awaitExecutors(Duration limit) {
-    awaitStop(List.copyOf(executors.values()), limit);
+    boolean isRestartLikely =
+        supervision.mayRestart()
+            && (supervision.recreatesTasks() || supervision.failure().isDone());
+    executors.values().forEach(Executor::warnIfRunning);
+    awaitStop(List.copyOf(executors.values()), isRestartLikely ? WAIT_BEFORE_RESTART : WAIT_AT_END);
   }
 
   /** Whether so many executors share each core that their batches tend to be tiny. */

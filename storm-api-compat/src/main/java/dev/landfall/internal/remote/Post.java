@@ -8,7 +8,6 @@ import dev.landfall.internal.launch.Drain;
 import dev.landfall.internal.plan.PackedPlan;
 import dev.landfall.internal.plan.Plan;
 import dev.landfall.internal.routing.Load;
-import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -20,12 +19,6 @@ import org.jspecify.annotations.Nullable;
 /** A steered run's agent in one JVM. It outlasts restarts of the job. Thread safe. */
 public final class Post {
   private static final Map<String, Post> BY_RUN = new ConcurrentHashMap<>();
-
-  /**
-   * How long a kill waits for a task that ignores the interrupt, since a rebalance or a new submit
-   * may follow. The job must finish before its coordinator gives up on it.
-   */
-  private static final Duration LAST_CALL_LIMIT = Duration.ofSeconds(20);
 
   private final Plan plan;
   private final Supervision supervision;
@@ -91,7 +84,7 @@ public final class Post {
       supervision.end();
       for (Host host : Hosts.of(plan)) {
         host.shutDown();
-        host.awaitExecutors(LAST_CALL_LIMIT);
+        host.awaitExecutors();
       }
     } finally {
       end.complete(null);

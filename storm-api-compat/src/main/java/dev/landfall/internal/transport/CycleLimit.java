@@ -5,7 +5,9 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.DoubleSupplier;
+import java.util.function.LongSupplier;
 import org.apache.storm.utils.ObjectReader;
+import org.jspecify.annotations.Nullable;
 
 /**
  * How much may wait behind the edge that closes a cycle. Nothing holds its senders back, so too
@@ -29,7 +31,7 @@ final class CycleLimit {
   private final int queueSize;
   private final DoubleSupplier heapInUse;
   private final long heapBytes;
-  private final Map<Integer, Double> bytesPerTuple = new ConcurrentHashMap<>();
+  private final Map<Integer, Backlog> backlogs = new ConcurrentHashMap<>();
 
   /** Up to {@code queueSize} tuples Storm would hold too, so those are never weighed. */
   CycleLimit(Map<String, Object> conf, int queueSize) {
@@ -44,20 +46,20 @@ final class CycleLimit {
   }
 
   /**
-   * Returns the error, if {@code waiting} tuples, of which {@code latest} is a sample, are too
-   * much.
+   * Returns the error, if too much waits now that {@code latest} has come for {@code task}.
+   *
+   * @param inbox counts what waits for {@code executor}, now and whenever it is asked later
    */
-  Optional<IllegalStateException> check(long waiting, TupleBatch latest, int task, Edge edge) {
+  Optional<IllegalStateException> check(
+      int executor, LongSupplier inbox, TupleBatch latest, int task, Edge edge) {
+    long waiting = inbox.getAsLong();
     if (waiting > maxTuples) {
       return error("More than %,d tuples".formatted(maxTuples), task, edge, "raise " + KEY);
     }
     if (waiting > queueSize) {
-      double each =
-          bytesPerTuple.merge(
-              task,
-              (double) latest.estimateBytesPerTuple(),
-              (mean, sample) -> mean + WEIGHT_OF_SAMPLE * (sample - mean));
-      if (each * (double) waiting > OWN_SHARE_OF_HEAP * (double) heapBytes
+      backlogs.computeIfAbsent(executor, id -> new Backlog(inbox)).weigh(latest);
+      double allBytes = backlogs.values().stream().mapToDouble(Backlog::bytes).sum();
+      if (allBytes > OWN_SHARE_OF_HEAP * (double) heapBytes
           && heapInUse.getAsDouble() > FULL_HEAP) {
         return error(
             "The heap is nearly full, and %,d tuples".formatted(waiting),
@@ -80,5 +82,29 @@ final class CycleLimit {
         new IllegalStateException(
             "%s wait for task %d of \"%s\", behind the edge from \"%s\" that closes a cycle. Emit fewer into the cycle, set topology.max.spout.pending, or %s."
                 .formatted(howMany, task, edge.to(), edge.from(), remedy)));
+  }
+
+  /** What waits for one executor. */
+  private static final class Backlog {
+    private final LongSupplier waiting;
+    private @Nullable TupleBatch previous;
+    private volatile double bytesPerTuple;
+
+    Backlog(LongSupplier waiting) {
+      this.waiting = waiting;
+    }
+
+    synchronized void weigh(TupleBatch latest) {
+      if (previous != null) {
+        double sample = (double) latest.estimateBytesPerTuple(previous);
+        double mean = bytesPerTuple;
+        bytesPerTuple = mean == 0 ? sample : mean + WEIGHT_OF_SAMPLE * (sample - mean);
+      }
+      previous = latest;
+    }
+
+    double bytes() {
+      return bytesPerTuple * (double) waiting.getAsLong();
+    }
   }
 }

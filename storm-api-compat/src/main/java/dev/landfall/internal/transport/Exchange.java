@@ -111,7 +111,7 @@ public final class Exchange {
     Edge edge = plan.edges().get(parcel.edge());
     if (edge.isBack()) {
       Optional<IllegalStateException> overflow =
-          cycleLimit.check(inbox.arrivals(), batch, task, edge);
+          cycleLimit.check(plan.executorOf(task).id(), inbox::arrivals, batch, task, edge);
       if (overflow.isPresent()) {
         onOverflow.accept(task, overflow.get());
         return;

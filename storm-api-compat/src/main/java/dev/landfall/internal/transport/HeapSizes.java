@@ -1,14 +1,16 @@
 package dev.landfall.internal.transport;
 
+import java.io.ByteArrayOutputStream;
 import java.lang.reflect.Array;
 import java.lang.reflect.Field;
 import java.lang.reflect.Modifier;
+import java.math.BigInteger;
 import java.nio.ByteBuffer;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.Collection;
 import java.util.Collections;
-import java.util.ConcurrentModificationException;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
@@ -27,6 +29,20 @@ import org.jspecify.annotations.Nullable;
 final class HeapSizes {
   private static final int OBJECT_BYTES = 24;
   private static final int MAX_OBJECTS = 10_000;
+  private static final Map<Class<?>, Integer> WIDTHS =
+      Map.of(
+          long[].class,
+          8,
+          double[].class,
+          8,
+          int[].class,
+          4,
+          float[].class,
+          4,
+          char[].class,
+          2,
+          short[].class,
+          2);
 
   private final Set<Object> seen = Collections.newSetFromMap(new IdentityHashMap<>());
 
@@ -56,7 +72,7 @@ final class HeapSizes {
     for (int left = MAX_OBJECTS; left > 0 && !open.isEmpty(); left--) {
       try {
         bytes += OBJECT_BYTES + contentOf(open.remove(), visit);
-      } catch (ConcurrentModificationException | IllegalAccessException | LinkageError e) {
+      } catch (RuntimeException | IllegalAccessException | LinkageError e) {
         bytes += OBJECT_BYTES; // Its sender is changing it, or its class cannot be examined.
       }
     }
@@ -65,11 +81,17 @@ final class HeapSizes {
 
   private static long contentOf(Object value, Consumer<@Nullable Object> visit)
       throws IllegalAccessException {
-    if (value instanceof String text) {
+    if (value instanceof CharSequence text && isPlain(text)) {
       return text.length();
     }
-    if (value instanceof byte[] bytes) {
-      return bytes.length;
+    if (value instanceof BitSet bits) {
+      return bits.size() / Byte.SIZE;
+    }
+    if (value instanceof BigInteger number) {
+      return number.bitLength() / Byte.SIZE;
+    }
+    if (value instanceof ByteArrayOutputStream bytes && isPlain(bytes)) {
+      return bytes.size();
     }
     if (value instanceof ByteBuffer buffer) {
       return buffer.capacity();
@@ -77,7 +99,7 @@ final class HeapSizes {
     if (value instanceof Object[] items) {
       Stream.of(items).forEach(visit);
     } else if (value.getClass().isArray()) {
-      return (long) Integer.BYTES * Array.getLength(value);
+      return (long) WIDTHS.getOrDefault(value.getClass(), 1) * Array.getLength(value);
     } else if (value instanceof Collection<?> items && isPlain(items)) {
       items.forEach(visit);
     } else if (value instanceof Map<?, ?> map && isPlain(map)) {

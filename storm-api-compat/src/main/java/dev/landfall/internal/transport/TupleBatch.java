@@ -124,15 +124,18 @@ public final class TupleBatch {
   }
 
   /**
-   * Returns about how much heap one more of its tuples takes. What they all share is not counted.
+   * Returns about how much heap one of its tuples takes, without what it shares with a tuple of
+   * {@code earlier}.
    */
-  long estimateBytesPerTuple() {
+  long estimateBytesPerTuple(TupleBatch earlier) {
     if (shared.isEmpty()) {
       return encodedBytes / size;
     }
     HeapSizes sizes = new HeapSizes();
-    long first = sizes.add(shared.get(0));
-    return size == 1 ? first : sizes.add(shared.get(size - 1));
+    if (!earlier.shared.isEmpty()) {
+      sizes.add(earlier.shared.get(0));
+    }
+    return sizes.add(shared.get(size - 1));
   }
 
   public Reader readerFor(int task, ValuesCodec codec) {

@@ -3,6 +3,9 @@ package dev.landfall.internal.transport;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.landfall.internal.plan.Edge;
+import java.util.AbstractList;
+import java.util.BitSet;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
@@ -16,12 +19,19 @@ class CycleLimitTest {
   record Document(String title, List<byte[]> pages) {}
 
   private static boolean fails(Supplier<Object> values, double heapInUse) {
-    TupleBatch batch = new TupleBatch(false, true, 2);
-    batch.add(1, 0, new Values(values.get()), null);
-    batch.add(1, 0, new Values(values.get()), null);
-    return new CycleLimit(Map.of(), 1024, HEAP, () -> heapInUse)
-        .check(10_000, batch, 1, EDGE)
-        .isPresent();
+    return fails(values, heapInUse, 1, 10_000);
+  }
+
+  private static boolean fails(
+      Supplier<Object> values, double heapInUse, int executors, long waitingForEach) {
+    CycleLimit limit = new CycleLimit(Map.of(), 1024, HEAP, () -> heapInUse);
+    boolean fails = false;
+    for (int i = 0; i < 2 * executors; i++) {
+      TupleBatch batch = new TupleBatch(false, true, 1);
+      batch.add(1, 0, new Values(values.get()), null);
+      fails |= limit.check(i % executors, () -> waitingForEach, batch, 1, EDGE).isPresent();
+    }
+    return fails;
   }
 
   private static Document large() {
@@ -44,5 +54,36 @@ class CycleLimitTest {
     Document shared = large();
 
     assertThat(fails(() -> shared, 0.9)).isFalse();
+  }
+
+  @Test
+  void whatWaitsForAllExecutorsCountsTogether() {
+    assertThat(fails(CycleLimitTest::large, 0.9, 1, 1500)).isFalse();
+    assertThat(fails(CycleLimitTest::large, 0.9, 8, 1500)).isTrue();
+  }
+
+  @Test
+  void theJdksOwnHoldersAreWeighed() {
+    assertThat(fails(() -> new long[400], 0.9)).isTrue();
+    assertThat(fails(() -> new byte[400], 0.9)).isFalse();
+    assertThat(fails(() -> new StringBuilder("x".repeat(5000)), 0.9)).isTrue();
+    assertThat(fails(() -> new BitSet(40_000), 0.9)).isTrue();
+  }
+
+  @Test
+  void aValueThatThrowsWhenReadDoesNotFailTheRun() {
+    List<Object> lazy =
+        new AbstractList<>() {
+          @Override
+          public Object get(int index) {
+            throw new IllegalStateException("not loaded");
+          }
+
+          @Override
+          public int size() {
+            return 1;
+          }
+        };
+    assertThat(fails(() -> Collections.unmodifiableList(lazy), 0.9)).isFalse();
   }
 }

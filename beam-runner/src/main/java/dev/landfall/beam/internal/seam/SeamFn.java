@@ -139,7 +139,7 @@ final class SeamFn extends DoFn<KV<TaskKey, RawUnionValue>, Envelope> {
       @TimerId(END) Timer end,
       MultiOutputReceiver out) {
     new Call(key.task(), time, calls, unacked, out).pump();
-    Pumps.set(timer, time, Pumps.millisAfter(lastWorkNanos, isInLockstep));
+    Pumps.set(timer, time, Pumps.millisAfter(lastWorkNanos, isInLockstep, 1));
     // The DirectRunner puts off a due timer that its bundle has set again, so not every call may.
     if (requireNonNull(calls.read()) % 2 == 0) {
       holdAt(end, time);

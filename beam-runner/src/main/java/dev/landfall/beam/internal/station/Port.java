@@ -143,7 +143,9 @@ public final class Port {
 
   /** When to look for output again. */
   public long pumpMillis(boolean isInLockstep) {
-    return isSink ? SINK_PUMP_MILLIS : Pumps.millisAfter(lastWorkNanos, isInLockstep);
+    return isSink
+        ? SINK_PUMP_MILLIS
+        : Pumps.millisAfter(lastWorkNanos, isInLockstep, station.portCount());
   }
 
   private synchronized void collect() {

@@ -10,6 +10,12 @@ public final class Pumps {
   private static final long MAX_MILLIS = 25;
   private static final long MAX_LOCKSTEP_MILLIS = 512;
 
+  /**
+   * How many idle timers may fire each millisecond. Hundreds at the usual pace would fill the
+   * cores.
+   */
+  private static final int IDLE_PUMPS_PER_MILLI = 2;
+
   private Pumps() {}
 
   /**
@@ -17,11 +23,12 @@ public final class Pumps {
    *
    * @param isInLockstep whether it is the DirectRunner. That reads on from a source only while no
    *     timer is due, so idle timers fire together there, with ever longer gaps.
+   * @param pumps how many such timers this JVM has
    */
-  public static long millisAfter(long lastWorkNanos, boolean isInLockstep) {
+  public static long millisAfter(long lastWorkNanos, boolean isInLockstep, int pumps) {
     long millis = 1 + TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - lastWorkNanos) / 4;
     if (millis <= MAX_MILLIS || !isInLockstep) {
-      return Math.min(MAX_MILLIS, millis);
+      return Math.min(Math.max(MAX_MILLIS, pumps / IDLE_PUMPS_PER_MILLI), millis);
     }
     long period = Long.highestOneBit(Math.min(MAX_LOCKSTEP_MILLIS, millis));
     return period - System.currentTimeMillis() % period;

@@ -113,6 +113,10 @@ public final class Station implements AutoCloseable {
     Hosts.release(host);
   }
 
+  int portCount() {
+    return ports.size();
+  }
+
   Host host() {
     return host;
   }
