@@ -1,7 +1,10 @@
 package dev.landfall.internal.plan;
 
+import static java.util.Objects.requireNonNull;
+
 import java.io.Serializable;
 import org.apache.storm.utils.Utils;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A plan for engine code to hold. Engines copy their functions many times and look into their
@@ -39,6 +42,14 @@ public final class PackedPlan implements Serializable {
     return new PackedPlan(plan, source, locality, true);
   }
 
+  /**
+   * Returns the plan of a run whose host the caller acquires before the engine starts, and holds
+   * until it ends. Copies carry only the run id, by which they find that host.
+   */
+  public static PackedPlan held(Plan plan) {
+    return new PackedPlan(plan, new Uncopied(compressed(plan)), Locality.ANY, false);
+  }
+
   private PackedPlan(Plan plan, Source source, Locality locality, boolean isSteered) {
     this.locality = locality;
     this.isSteered = isSteered;
@@ -65,5 +76,20 @@ public final class PackedPlan implements Serializable {
 
   public Plan unpack() {
     return source.get();
+  }
+
+  private static final class Uncopied implements Source {
+    private static final long serialVersionUID = 1L;
+
+    private final transient @Nullable Source original;
+
+    Uncopied(Source original) {
+      this.original = original;
+    }
+
+    @Override
+    public Plan get() {
+      return requireNonNull(original, "The topology has been shut down.").get();
+    }
   }
 }

@@ -51,7 +51,9 @@ public final class BeamJob {
                   : Runners.anywhere(plan, options);
           Deployment deployment =
               new Deployment(
-                  new PackedPlan(plan),
+                  placement.isEmbedded() && Runners.isFlink(options)
+                      ? PackedPlan.held(plan)
+                      : new PackedPlan(plan),
                   SocketSettings.of(plan, placement.isEmbedded()),
                   Runners.isDirect(options),
                   placement.parallelism());

@@ -35,7 +35,10 @@ public record DeploymentKey(String runId, String layout) implements Serializable
   static DeploymentKey register(Deployment deployment, String layout, PipelineOptions options) {
     DeploymentKey key = new DeploymentKey(deployment.plan().runId(), layout);
     List<String> all = new ArrayList<>(encodedIn(options));
-    all.add(0, Base64.getEncoder().encodeToString(Utils.gzip(Utils.javaSerialize(new Entry(key, deployment)))));
+    all.add(
+        0,
+        Base64.getEncoder()
+            .encodeToString(Utils.gzip(Utils.javaSerialize(new Entry(key, deployment)))));
     options.as(Options.class).setLandfallDeployments(all);
     return key;
   }
@@ -62,7 +65,8 @@ public record DeploymentKey(String runId, String layout) implements Serializable
   /** Storm's own call would look for the classes in Storm's loader, which may not see Beam. */
   private static Entry decode(String text) {
     try (var in =
-        new ObjectInputStream(new ByteArrayInputStream(Utils.gunzip(Base64.getDecoder().decode(text))))) {
+        new ObjectInputStream(
+            new ByteArrayInputStream(Utils.gunzip(Base64.getDecoder().decode(text))))) {
       return (Entry) in.readObject();
     } catch (IOException | ClassNotFoundException e) {
       throw new IllegalStateException("The pipeline's options hold an unreadable topology.", e);
