@@ -3,6 +3,7 @@ package dev.landfall.internal.transport;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.landfall.internal.plan.Edge;
+import java.nio.CharBuffer;
 import java.util.AbstractList;
 import java.util.BitSet;
 import java.util.Collections;
@@ -66,7 +67,7 @@ class CycleLimitTest {
   void theJdksOwnHoldersAreWeighed() {
     assertThat(fails(() -> new long[400], 0.9)).isTrue();
     assertThat(fails(() -> new byte[400], 0.9)).isFalse();
-    assertThat(fails(() -> new StringBuilder("x".repeat(5000)), 0.9)).isTrue();
+    assertThat(fails(() -> CharBuffer.allocate(5000), 0.9)).isTrue();
     assertThat(fails(() -> new BitSet(40_000), 0.9)).isTrue();
   }
 
