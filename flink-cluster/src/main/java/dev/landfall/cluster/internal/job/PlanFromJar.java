@@ -1,15 +1,19 @@
 package dev.landfall.cluster.internal.job;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.landfall.internal.plan.PackedPlan;
 import dev.landfall.internal.plan.Plan;
 import dev.landfall.internal.plan.Submission;
 import dev.landfall.internal.remote.FrozenJob;
-import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.util.List;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.FutureTask;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.apache.storm.generated.InvalidTopologyException;
+import org.apache.storm.shade.com.google.common.base.Throwables;
+import org.apache.storm.shade.com.google.common.util.concurrent.Uninterruptibles;
 
 /**
  * Makes a job's plan from the {@link FrozenJob} in its jars, in each JVM that needs it.
@@ -22,12 +26,19 @@ record PlanFromJar(String frozenId, String runId, List<String> arguments)
     implements PackedPlan.Source {
   private static final String DEPLOYMENT = "--deployment";
 
+  /**
+   * Works on a thread of its own. Storm's code leaves thread-locals behind, by which a pooled
+   * thread of the JobManager would keep the job's class loader.
+   */
   @Override
   public Plan get() {
+    FutureTask<Plan> plan = new FutureTask<>(() -> from(FrozenJob.read()));
+    new Thread(plan, "landfall-plan").start();
     try {
-      return from(FrozenJob.read());
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
+      return Uninterruptibles.getUninterruptibly(plan);
+    } catch (ExecutionException e) {
+      Throwables.throwIfUnchecked(requireNonNull(e.getCause()));
+      throw new IllegalStateException("The job's jar holds an unreadable topology.", e.getCause());
     }
   }
 
