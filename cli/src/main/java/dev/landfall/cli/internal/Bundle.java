@@ -44,7 +44,8 @@ final class Bundle {
   private static final String MAIN = "dev.landfall.cluster.internal.job.JobMain";
   private static final String SERVICES = "META-INF/services/";
   private static final Pattern LEFT_OUT =
-      Pattern.compile("META-INF/[^/]*\\.(SF|RSA|DSA|EC|LIST|MF)|(.*/)?module-info\\.class");
+      Pattern.compile(
+          "META-INF/[^/]*\\.(SF|RSA|DSA|EC|LIST|MF)|(.*/)?module-info\\.class|org/objenesis/.*");
 
   private static final ClassRelease STORM = new ClassRelease("Storm", 17);
 
@@ -106,8 +107,9 @@ final class Bundle {
       TempFolder.requireRoom(TempFolder.MEGABYTE + 2L * frozen.length);
     }
     List<Path> jars = new ArrayList<>(List.of(plan));
-    // The cluster has its own logging backend.
-    jars.addAll(named("core", "(?!log4j-(core|slf4j2)).*"));
+    // The cluster has its own logging backend. Its Kryo always wins over a job's, and links only
+    // with its own Objenesis.
+    jars.addAll(named("core", "(?!log4j-(core|slf4j2)|objenesis).*"));
     jars.addAll(Boot.jars("cluster"));
     jars.addAll(named("flink", "landfall-.*"));
     if (engine.equals("beam")) {
