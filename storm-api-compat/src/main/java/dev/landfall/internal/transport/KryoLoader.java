@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import org.apache.storm.Config;
+import org.apache.storm.serialization.IKryoDecorator;
 
 /**
  * Lets Kryo find the topology's classes by name. On Storm one class loader has both. A Flink
@@ -31,12 +32,32 @@ public final class KryoLoader {
    */
   public static void extendToState(Map<String, Object> conf) {
     if (!Objects.equals(Kryo.class.getClassLoader(), TOPOLOGY_LOADER)) {
-      List<Object> registrations = new ArrayList<>();
-      if (conf.get(Config.TOPOLOGY_STATE_KRYO_REGISTER) instanceof List<?> own) {
-        registrations.addAll(own);
+      append(
+          conf,
+          Config.TOPOLOGY_STATE_KRYO_REGISTER,
+          Map.of(String.class.getName(), StateHook.class.getName()));
+      if (conf.get(Config.TOPOLOGY_STATE_PROVIDER) != null) {
+        append(conf, Config.TOPOLOGY_KRYO_DECORATORS, TupleHook.class.getName());
       }
-      registrations.add(Map.of(String.class.getName(), StateHook.class.getName()));
-      conf.put(Config.TOPOLOGY_STATE_KRYO_REGISTER, registrations);
+    }
+  }
+
+  private static void append(Map<String, Object> conf, String key, Object entry) {
+    List<Object> all = new ArrayList<>();
+    if (conf.get(key) instanceof List<?> own) {
+      all.addAll(own);
+    }
+    all.add(entry);
+    conf.put(key, all);
+  }
+
+  /**
+   * For the second Kryo of a state provider's serializer, which reads the values of stored tuples.
+   */
+  public static final class TupleHook implements IKryoDecorator {
+    @Override
+    public void decorate(Kryo kryo) {
+      showTopologyClassesTo(kryo);
     }
   }
 
