@@ -11,20 +11,16 @@
 
   <modules>
     <module>storm-api-compat</module>
-    <module>examples</module>
-    <module>test-fixtures</module>
     <module>flink-runner</module>
     <module>beam-runner</module>
-    <module>beam-bundle</module>
-    <module>flink-cluster</module>
-    <module>local-cluster</module>
-    <module>local-rpc</module>
-    <module>old-jars</module>
-    <module>cli</module>
     <module>conformance-tests</module>
-    <module>conformance-adapters</module>
-    <module>migration</module>
-    <module>test-flink</module>
+    <module>tools/cli</module>
+    <module>tools/flink-cluster</module>
+    <module>tools/local-cluster</module>
+    <module>tools/beam-bundle</module>
+    <module>tools/test-flink</module>
+    <module>examples</module>
+    <module>examples/rewriting</module>
     <module>benchmarks</module>
     <module>dist</module>
   </modules>

@@ -55,8 +55,9 @@
     </dependency>
     <dependency>
       <groupId>dev.landfall</groupId>
-      <artifactId>test-fixtures</artifactId>
+      <artifactId>storm-api-compat</artifactId>
       <version>${project.version}</version>
+      <type>test-jar</type>
       <scope>test</scope>
     </dependency>
     <dependency>

@@ -54,7 +54,7 @@
       <groupId>dev.landfall</groupId>
       <artifactId>storm-api-compat</artifactId>
       <version>${project.version}</version>
-      <scope>test</scope>
+      <scope>provided</scope>
     </dependency>
     <dependency>
       <groupId>dev.landfall</groupId>
@@ -67,13 +67,6 @@
           <artifactId>*</artifactId>
         </exclusion>
       </exclusions>
-    </dependency>
-    <dependency>
-      <groupId>dev.landfall</groupId>
-      <artifactId>local-rpc</artifactId>
-      <version>${project.version}</version>
-      <type>pom</type>
-      <scope>test</scope>
     </dependency>
     <dependency>
       <groupId>dev.landfall</groupId>
@@ -105,24 +98,19 @@
       <groupId>dev.landfall</groupId>
       <artifactId>flink-runner</artifactId>
       <version>${project.version}</version>
-      <scope>test</scope>
+      <scope>provided</scope>
     </dependency>
     <dependency>
       <groupId>dev.landfall</groupId>
       <artifactId>beam-runner</artifactId>
       <version>${project.version}</version>
-      <scope>test</scope>
+      <scope>provided</scope>
     </dependency>
     <dependency>
       <groupId>dev.landfall</groupId>
-      <artifactId>conformance-adapters</artifactId>
+      <artifactId>storm-api-compat</artifactId>
       <version>${project.version}</version>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
-      <groupId>dev.landfall</groupId>
-      <artifactId>test-fixtures</artifactId>
-      <version>${project.version}</version>
+      <type>test-jar</type>
       <scope>test</scope>
     </dependency>
     <dependency>
@@ -135,19 +123,19 @@
       <groupId>dev.landfall</groupId>
       <artifactId>conformance-tests</artifactId>
       <version>${project.version}</version>
-      <scope>test</scope>
+      <scope>provided</scope>
     </dependency>
     <dependency>
       <groupId>org.apache.flink</groupId>
       <artifactId>flink-streaming-java</artifactId>
       <version>${flink.version}</version>
-      <scope>test</scope>
+      <scope>provided</scope>
     </dependency>
     <dependency>
       <groupId>org.apache.beam</groupId>
       <artifactId>beam-sdks-java-core</artifactId>
       <version>${beam.version}</version>
-      <scope>test</scope>
+      <scope>provided</scope>
     </dependency>
     <dependency>
       <groupId>com.tngtech.archunit</groupId>
@@ -166,9 +154,30 @@
     <plugins>
       <plugin>
         <artifactId>maven-jar-plugin</artifactId>
-        <configuration>
-          <skipIfEmpty>true</skipIfEmpty>
-        </configuration>
+        <executions>
+          <!-- The native programs of the conformance suite, which need both runners. -->
+          <execution>
+            <id>default-jar</id>
+            <configuration>
+              <includes>
+                <include>dev/landfall/conformance/**</include>
+              </includes>
+            </configuration>
+          </execution>
+          <!-- A jar of its own, since its service file changes each MiniCluster on its class path. -->
+          <execution>
+            <id>rpc</id>
+            <goals>
+              <goal>jar</goal>
+            </goals>
+            <configuration>
+              <classifier>rpc</classifier>
+              <excludes>
+                <exclude>dev/landfall/conformance/**</exclude>
+              </excludes>
+            </configuration>
+          </execution>
+        </executions>
       </plugin>
       <plugin>
         <artifactId>maven-install-plugin</artifactId>
@@ -340,7 +349,7 @@
             <log4j.configurationFile>${project.basedir}/src/main/conf/landfall-log4j2.properties</log4j.configurationFile>
           </systemPropertyVariables>
           <environmentVariables>
-            <FLINK_HOME>${project.basedir}/../test-flink/target/${cluster.flink.version}</FLINK_HOME>
+            <FLINK_HOME>${project.basedir}/../tools/test-flink/target/${cluster.flink.version}</FLINK_HOME>
           </environmentVariables>
         </configuration>
         <executions>

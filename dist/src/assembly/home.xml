@@ -23,7 +23,7 @@
       <outputDirectory>lib/core</outputDirectory>
     </fileSet>
     <fileSet>
-      <directory>../cli/target/lib</directory>
+      <directory>../tools/cli/target/lib</directory>
       <outputDirectory>lib/cli</outputDirectory>
     </fileSet>
     <fileSet>
@@ -49,19 +49,16 @@
       <outputDirectory>lib/core</outputDirectory>
     </file>
     <file>
-      <source>../local-cluster/target/landfall-local-cluster.jar</source>
+      <source>../tools/local-cluster/target/landfall-local-cluster.jar</source>
       <outputDirectory>lib/core</outputDirectory>
     </file>
     <file>
-      <source>../local-rpc/target/landfall-local-rpc.jar</source>
+      <source>target/landfall-dist-rpc.jar</source>
+      <destName>landfall-local-rpc.jar</destName>
       <outputDirectory>lib/rpc</outputDirectory>
     </file>
     <file>
-      <source>../old-jars/target/landfall-old-jars.jar</source>
-      <outputDirectory>lib/cli</outputDirectory>
-    </file>
-    <file>
-      <source>../cli/target/landfall-cli.jar</source>
+      <source>../tools/cli/target/landfall-cli.jar</source>
       <outputDirectory>lib/cli</outputDirectory>
     </file>
     <file>
@@ -81,15 +78,16 @@
       <outputDirectory>lib/verify</outputDirectory>
     </file>
     <file>
-      <source>../conformance-adapters/target/landfall-conformance-adapters.jar</source>
+      <source>target/landfall-dist.jar</source>
+      <destName>landfall-conformance-adapters.jar</destName>
       <outputDirectory>lib/conformance</outputDirectory>
     </file>
     <file>
-      <source>../flink-cluster/target/landfall-flink-cluster.jar</source>
+      <source>../tools/flink-cluster/target/landfall-flink-cluster.jar</source>
       <outputDirectory>lib/cluster</outputDirectory>
     </file>
     <file>
-      <source>../beam-bundle/target/landfall-beam-relocated.jar</source>
+      <source>../tools/beam-bundle/target/landfall-beam-relocated.jar</source>
       <outputDirectory>lib/beam-bundle</outputDirectory>
     </file>
   </files>

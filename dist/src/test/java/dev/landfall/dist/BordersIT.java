@@ -24,7 +24,6 @@ class BordersIT {
       flink/landfall-flink-runner                 | org.apache.beam dev.landfall.beam dev.landfall.cli
       beam/landfall-beam-runner                   | dev.landfall.flink dev.landfall.cli
       core/landfall-local-cluster                 | org.apache.flink org.apache.beam dev.landfall.flink dev.landfall.beam dev.landfall.cli
-          cli/landfall-old-jars                       | org.apache.flink org.apache.beam dev.landfall.flink dev.landfall.beam dev.landfall.cli
           cluster/landfall-flink-cluster              | org.apache.beam dev.landfall.cli
           cli/landfall-cli                            | org.apache.flink org.apache.beam dev.landfall.flink dev.landfall.beam
       conformance/landfall-conformance-tests      | dev.landfall.internal dev.landfall.cli dev.landfall.flink dev.landfall.beam

@@ -14,7 +14,7 @@ import java.util.List;
 final class FlinkCluster {
   private static final String ADDRESS = "127.0.0.1:8081";
   private static final Path LIB =
-      Site.CHECKOUT.resolve("test-flink/target/" + System.getProperty("flink.version") + "/lib/*");
+      Site.CHECKOUT.resolve("tools/test-flink/target/" + System.getProperty("flink.version") + "/lib/*");
 
   private FlinkCluster() {}
 

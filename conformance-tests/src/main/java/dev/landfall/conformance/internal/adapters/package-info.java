@@ -1,5 +1,5 @@
 /**
- * What real Storm and the native programs of conformance-adapters share: the records, and the
+ * What real Storm and the native programs in dist share: the records, and the
  * groupings to put them through.
  */
 @NullMarked
