@@ -1,7 +1,7 @@
 package dev.landfall.beam;
 
 import dev.landfall.beam.internal.keys.KeyByIndex;
-import dev.landfall.internal.seam.Spread;
+import dev.landfall.internal.seam.NativeGrouping;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
@@ -41,7 +41,7 @@ public final class GroupToTasks<T> extends PTransform<PCollection<T>, PCollectio
       Function<PCollection<T>, KeyByIndex<T>> router) {
     super("StormGroupings." + grouping);
     this.grouping = grouping;
-    this.tasks = Spread.checkTasks(tasks);
+    this.tasks = NativeGrouping.checkTasks(tasks);
     this.fields = fields;
     this.router = router;
   }

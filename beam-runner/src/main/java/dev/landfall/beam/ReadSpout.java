@@ -1,10 +1,10 @@
 package dev.landfall.beam;
 
 import dev.landfall.beam.internal.job.Runners;
-import dev.landfall.beam.internal.seam.Loner;
-import dev.landfall.beam.internal.seam.Seams;
+import dev.landfall.beam.internal.seam.BridgeTransforms;
+import dev.landfall.beam.internal.seam.SingleComponent;
 import dev.landfall.internal.seam.Embedding;
-import dev.landfall.internal.seam.Loners;
+import dev.landfall.internal.seam.SingleComponentTopology;
 import java.util.Map;
 import org.apache.beam.sdk.options.PipelineOptions;
 import org.apache.beam.sdk.schemas.Schema;
@@ -28,17 +28,17 @@ public final class ReadSpout extends PTransform<PBegin, PCollectionRowTuple> {
   private static final long serialVersionUID = 1L;
 
   private final transient IRichSpout spout;
-  private final transient Loner loner;
+  private final transient SingleComponent component;
 
-  private ReadSpout(IRichSpout spout, Loner loner) {
-    super(loner.id());
+  private ReadSpout(IRichSpout spout, SingleComponent component) {
+    super(component.id());
     this.spout = spout;
-    this.loner = loner;
+    this.component = component;
   }
 
   /** Takes what {@code TopologyBuilder.setSpout} would. */
   public static ReadSpout of(String id, IRichSpout spout, int tasks) {
-    return new ReadSpout(spout, Loner.of(id, tasks));
+    return new ReadSpout(spout, SingleComponent.of(id, tasks));
   }
 
   /** Outputs the default stream. The schema picks its fields by name. */
@@ -48,12 +48,12 @@ public final class ReadSpout extends PTransform<PBegin, PCollectionRowTuple> {
 
   /** Outputs a named stream. Streams that are no output are dropped. */
   public ReadSpout withOutput(String stream, Schema schema) {
-    return new ReadSpout(spout, loner.withOutput(stream, schema));
+    return new ReadSpout(spout, component.withOutput(stream, schema));
   }
 
   /** Adds to the topology conf, which lies over storm.yaml and Storm's defaults. */
   public ReadSpout withConf(Map<String, Object> conf) {
-    return new ReadSpout(spout, loner.withConf(conf));
+    return new ReadSpout(spout, component.withConf(conf));
   }
 
   /**
@@ -61,13 +61,15 @@ public final class ReadSpout extends PTransform<PBegin, PCollectionRowTuple> {
    * tuples.
    */
   public ReadSpout atMostOnce() {
-    return new ReadSpout(spout, loner.atMostOnce());
+    return new ReadSpout(spout, component.atMostOnce());
   }
 
   @Override
   public PCollectionRowTuple expand(PBegin input) {
-    Embedding embedding = Loners.spout(loner.id(), spout, loner.conf(), loner.isAtMostOnce());
-    return loner.expand(input.getPipeline(), embedding, new Seams(embedding));
+    Embedding embedding =
+        SingleComponentTopology.spout(
+            component.id(), spout, component.conf(), component.isAtMostOnce());
+    return component.expand(input.getPipeline(), embedding, new BridgeTransforms(embedding));
   }
 
   /** A pipeline may be run with other options than it was built with. */
@@ -80,7 +82,7 @@ public final class ReadSpout extends PTransform<PBegin, PCollectionRowTuple> {
 
   @Override
   public void populateDisplayData(DisplayData.Builder display) {
-    loner.describe(display, spout);
-    display.add(DisplayData.item("atMostOnce", loner.isAtMostOnce()));
+    component.describe(display, spout);
+    display.add(DisplayData.item("atMostOnce", component.isAtMostOnce()));
   }
 }

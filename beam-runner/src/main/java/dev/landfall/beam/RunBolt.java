@@ -1,10 +1,10 @@
 package dev.landfall.beam;
 
 import dev.landfall.beam.internal.job.Runners;
-import dev.landfall.beam.internal.seam.Loner;
-import dev.landfall.beam.internal.seam.Seams;
+import dev.landfall.beam.internal.seam.BridgeTransforms;
+import dev.landfall.beam.internal.seam.SingleComponent;
 import dev.landfall.internal.seam.Embedding;
-import dev.landfall.internal.seam.Loners;
+import dev.landfall.internal.seam.SingleComponentTopology;
 import java.util.Map;
 import org.apache.beam.sdk.options.PipelineOptions;
 import org.apache.beam.sdk.schemas.Schema;
@@ -33,13 +33,13 @@ public final class RunBolt extends PTransform<PCollection<KV<Integer, Row>>, PCo
   private static final long serialVersionUID = 1L;
 
   private final transient IComponent bolt;
-  private final transient Loner loner;
+  private final transient SingleComponent component;
   private final GlobalStreamId source;
 
-  private RunBolt(IComponent bolt, Loner loner, GlobalStreamId source) {
-    super(loner.id());
+  private RunBolt(IComponent bolt, SingleComponent component, GlobalStreamId source) {
+    super(component.id());
     this.bolt = bolt;
-    this.loner = loner;
+    this.component = component;
     this.source = source;
   }
 
@@ -48,7 +48,8 @@ public final class RunBolt extends PTransform<PCollection<KV<Integer, Row>>, PCo
    * TopologyBuilder.setBolt} would.
    */
   public static RunBolt of(String id, IComponent bolt, int tasks) {
-    return new RunBolt(bolt, Loner.of(id, tasks), Loners.defaultSource());
+    return new RunBolt(
+        bolt, SingleComponent.of(id, tasks), SingleComponentTopology.defaultSource());
   }
 
   /** Outputs the default stream. The schema picks its fields by name. */
@@ -58,38 +59,38 @@ public final class RunBolt extends PTransform<PCollection<KV<Integer, Row>>, PCo
 
   /** Outputs a named stream. Streams that are no output are dropped. */
   public RunBolt withOutput(String stream, Schema schema) {
-    return new RunBolt(bolt, loner.withOutput(stream, schema), source);
+    return new RunBolt(bolt, component.withOutput(stream, schema), source);
   }
 
   /** Sets the source that tuples show. By default it is the default stream of "input". */
   public RunBolt withSource(String component, String stream) {
-    return new RunBolt(bolt, loner, new GlobalStreamId(component, stream));
+    return new RunBolt(bolt, this.component, new GlobalStreamId(component, stream));
   }
 
   /** Adds to the topology conf. Message timeouts are off unless it turns them on. */
   public RunBolt withConf(Map<String, Object> conf) {
-    return new RunBolt(bolt, loner.withConf(conf), source);
+    return new RunBolt(bolt, component.withConf(conf), source);
   }
 
   /** For a bolt that never acks. A failure then loses the input that it was working on. */
   public RunBolt withoutAcks() {
-    return new RunBolt(bolt, loner.atMostOnce(), source);
+    return new RunBolt(bolt, component.atMostOnce(), source);
   }
 
   @Override
   public PCollectionRowTuple expand(PCollection<KV<Integer, Row>> input) {
-    GroupToTasks.checkTasks(input, loner.id(), loner.tasks());
+    GroupToTasks.checkTasks(input, component.id(), component.tasks());
     Embedding embedding =
-        Loners.bolt(
-            loner.id(),
+        SingleComponentTopology.bolt(
+            component.id(),
             bolt,
-            loner.conf(),
-            !loner.isAtMostOnce(),
+            component.conf(),
+            !component.isAtMostOnce(),
             source,
-            Seams.schemaOf(input).getFieldNames());
-    Seams seams = new Seams(embedding);
-    seams.addInput(source.get_componentId(), input);
-    return loner.expand(input.getPipeline(), embedding, seams);
+            BridgeTransforms.schemaOf(input).getFieldNames());
+    BridgeTransforms bridges = new BridgeTransforms(embedding);
+    bridges.addInput(source.get_componentId(), input);
+    return component.expand(input.getPipeline(), embedding, bridges);
   }
 
   /** A pipeline may be run with other options than it was built with. */
@@ -102,7 +103,7 @@ public final class RunBolt extends PTransform<PCollection<KV<Integer, Row>>, PCo
 
   @Override
   public void populateDisplayData(DisplayData.Builder display) {
-    loner.describe(display, bolt);
-    display.add(DisplayData.item("withoutAcks", loner.isAtMostOnce()));
+    component.describe(display, bolt);
+    display.add(DisplayData.item("withoutAcks", component.isAtMostOnce()));
   }
 }

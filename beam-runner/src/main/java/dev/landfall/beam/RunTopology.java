@@ -1,12 +1,12 @@
 package dev.landfall.beam;
 
 import dev.landfall.beam.internal.job.Runners;
-import dev.landfall.beam.internal.seam.Seams;
+import dev.landfall.beam.internal.seam.BridgeTransforms;
 import dev.landfall.internal.plan.PackedPlan;
 import dev.landfall.internal.plan.Plan;
 import dev.landfall.internal.seam.Embedding;
 import dev.landfall.internal.seam.FieldNames;
-import dev.landfall.internal.seam.Island;
+import dev.landfall.internal.seam.InProcessTopology;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -104,11 +104,11 @@ public final class RunTopology extends PTransform<PCollectionRowTuple, PCollecti
     Pipeline pipeline = input.getPipeline();
     Runners.requireSupported(pipeline.getOptions());
     Embedding embedding = new Embedding(getName(), conf, topology, isAtMostOnce);
-    Seams seams = new Seams(embedding);
+    BridgeTransforms bridges = new BridgeTransforms(embedding);
     Map<String, PCollection<Row>> inputs = new TreeMap<>(input.getAll());
     inputs.replaceAll((spout, rows) -> standIn(embedding, spout, rows));
     outputs.forEach(
-        output -> seams.addOutput(output.component(), output.stream(), output.schema()));
+        output -> bridges.addOutput(output.component(), output.stream(), output.schema()));
     Runners.requireCheckpoints(embedding, pipeline.getOptions());
     Plan plan = embedding.plan();
 
@@ -120,21 +120,21 @@ public final class RunTopology extends PTransform<PCollectionRowTuple, PCollecti
                 .allMatch(rows -> rows.isBounded() == PCollection.IsBounded.BOUNDED);
     inputs.forEach(
         (spout, rows) ->
-            seams.addInput(
+            bridges.addInput(
                 spout,
                 rows.apply(
                     "(spread " + spout + ")",
                     StormGroupings.shuffle(ends ? 1 : plan.component(spout).executors().size()))));
     if (ends) {
       PackedPlan packed = new PackedPlan(plan);
-      seams.addIslands(pipeline, 1, index -> Island.ofAll(packed.unpack()));
+      bridges.addInProcess(pipeline, 1, index -> InProcessTopology.ofAll(packed.unpack()));
     } else {
       isStreaming = true;
-      Runners.addTopology(plan, pipeline, seams);
+      Runners.addTopology(plan, pipeline, bridges);
     }
     PCollectionRowTuple result = PCollectionRowTuple.empty(pipeline);
     for (Output output : outputs) {
-      result = result.and(output.tag(), seams.output(output.component(), output.stream()));
+      result = result.and(output.tag(), bridges.output(output.component(), output.stream()));
     }
     return result;
   }
@@ -162,7 +162,7 @@ public final class RunTopology extends PTransform<PCollectionRowTuple, PCollecti
         .add(DisplayData.item("atMostOnce", isAtMostOnce));
   }
 
-  /** Adds the inlet, and returns the Rows with its fields in its order. */
+  /** Adds the input spout, and returns the Rows with its fields in its order. */
   private static PCollection<Row> standIn(
       Embedding embedding, String spout, PCollection<Row> rows) {
     if (!rows.hasSchema()) {

@@ -1,8 +1,8 @@
 package dev.landfall.beam;
 
+import dev.landfall.beam.internal.keys.ElementFields;
 import dev.landfall.beam.internal.keys.KeyByIndex;
-import dev.landfall.beam.internal.keys.View;
-import dev.landfall.internal.seam.Spread;
+import dev.landfall.internal.seam.NativeGrouping;
 import java.util.List;
 import java.util.function.IntFunction;
 import org.apache.beam.sdk.transforms.SerializableFunction;
@@ -22,40 +22,42 @@ public final class StormGroupings {
 
   /** Picks each task in turn. */
   public static <T> GroupToTasks<T> shuffle(int tasks) {
-    return blind("shuffle", tasks, Spread::shuffle);
+    return blind("shuffle", tasks, NativeGrouping::shuffle);
   }
 
   /** Is a {@link #shuffle}, as a {@link PCollection} has no workers. */
   public static <T> GroupToTasks<T> localOrShuffle(int tasks) {
-    return blind("localOrShuffle", tasks, Spread::shuffle);
+    return blind("localOrShuffle", tasks, NativeGrouping::shuffle);
   }
 
   /** Picks a task at random. */
   public static <T> GroupToTasks<T> none(int tasks) {
-    return blind("none", tasks, Spread::none);
+    return blind("none", tasks, NativeGrouping::none);
   }
 
   /** Makes a copy for every task. */
   public static <T> GroupToTasks<T> all(int tasks) {
-    return blind("all", tasks, Spread::all);
+    return blind("all", tasks, NativeGrouping::all);
   }
 
   /** Picks task 0. It is also Trident's {@code global}. */
   public static <T> GroupToTasks<T> global() {
-    return blind("global", 1, Spread::global);
+    return blind("global", 1, NativeGrouping::global);
   }
 
   /**
    * Picks by Storm's hash of the named fields, which must be of primitive types or arrays of those.
    */
   public static <T> GroupToTasks<T> fields(int tasks, String... fields) {
-    List<String> key = Spread.checkKey(fields);
-    return new GroupToTasks<>("fields", tasks, key, input -> byHash(tasks, View.ofKey(input, key)));
+    List<String> key = NativeGrouping.checkKey(fields);
+    return new GroupToTasks<>(
+        "fields", tasks, key, input -> byHash(tasks, ElementFields.ofKey(input, key)));
   }
 
   /** Picks by Storm's hash of one value, whose {@code hashCode} must be the same in every JVM. */
   public static <T> GroupToTasks<T> fields(int tasks, SerializableFunction<T, ?> key) {
-    return new GroupToTasks<>("fields", tasks, List.of(), input -> byHash(tasks, View.ofKey(key)));
+    return new GroupToTasks<>(
+        "fields", tasks, List.of(), input -> byHash(tasks, ElementFields.ofKey(key)));
   }
 
   /** Picks the task with the given index. One out of range fails the bundle. */
@@ -65,15 +67,15 @@ public final class StormGroupings {
 
   /** Picks the one of the key's two tasks that the sender has used less. */
   public static <T> GroupToTasks<T> partialKey(int tasks, String... fields) {
-    List<String> key = Spread.checkKey(fields);
+    List<String> key = NativeGrouping.checkKey(fields);
     return new GroupToTasks<>(
-        "partialKey", tasks, key, input -> byPartialKey(tasks, View.ofKey(input, key)));
+        "partialKey", tasks, key, input -> byPartialKey(tasks, ElementFields.ofKey(input, key)));
   }
 
   /** As {@link #partialKey(int, String...)}, by one value. */
   public static <T> GroupToTasks<T> partialKey(int tasks, SerializableFunction<T, ?> key) {
     return new GroupToTasks<>(
-        "partialKey", tasks, List.of(), input -> byPartialKey(tasks, View.ofKey(key)));
+        "partialKey", tasks, List.of(), input -> byPartialKey(tasks, ElementFields.ofKey(key)));
   }
 
   /**
@@ -87,8 +89,8 @@ public final class StormGroupings {
         tasks,
         List.of(),
         input -> {
-          View<T> view = View.ofAll(input);
-          return KeyByIndex.of(Spread.custom(grouping, view.fields(), tasks), view);
+          ElementFields<T> view = ElementFields.ofAll(input);
+          return KeyByIndex.of(NativeGrouping.custom(grouping, view.fields(), tasks), view);
         });
   }
 
@@ -108,7 +110,9 @@ public final class StormGroupings {
         "batchGlobal",
         tasks,
         List.of(),
-        input -> KeyByIndex.of(Spread.batchGlobal(tasks), View.<T>ofNothing().inBatch(batch)));
+        input ->
+            KeyByIndex.of(
+                NativeGrouping.batchGlobal(tasks), ElementFields.<T>ofNothing().inBatch(batch)));
   }
 
   /**
@@ -122,21 +126,25 @@ public final class StormGroupings {
         tasks,
         List.of(),
         input -> {
-          View<T> view = View.ofAll(input).inBatch(batch);
-          return KeyByIndex.of(Spread.trident(grouping, view.fields(), tasks), view);
+          ElementFields<T> view = ElementFields.ofAll(input).inBatch(batch);
+          return KeyByIndex.of(NativeGrouping.trident(grouping, view.fields(), tasks), view);
         });
   }
 
-  private static <T> GroupToTasks<T> blind(String name, int tasks, IntFunction<Spread> spread) {
+  private static <T> GroupToTasks<T> blind(
+      String name, int tasks, IntFunction<NativeGrouping> spread) {
     return new GroupToTasks<>(
-        name, tasks, List.of(), input -> KeyByIndex.of(spread.apply(tasks), View.ofNothing()));
+        name,
+        tasks,
+        List.of(),
+        input -> KeyByIndex.of(spread.apply(tasks), ElementFields.ofNothing()));
   }
 
-  private static <T> KeyByIndex<T> byHash(int tasks, View<T> key) {
-    return KeyByIndex.of(Spread.byFields(key.fields(), tasks), key);
+  private static <T> KeyByIndex<T> byHash(int tasks, ElementFields<T> key) {
+    return KeyByIndex.of(NativeGrouping.byFields(key.fields(), tasks), key);
   }
 
-  private static <T> KeyByIndex<T> byPartialKey(int tasks, View<T> key) {
-    return KeyByIndex.of(Spread.partialKey(key.fields(), tasks), key);
+  private static <T> KeyByIndex<T> byPartialKey(int tasks, ElementFields<T> key) {
+    return KeyByIndex.of(NativeGrouping.partialKey(key.fields(), tasks), key);
   }
 }

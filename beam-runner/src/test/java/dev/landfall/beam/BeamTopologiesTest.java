@@ -7,20 +7,20 @@ import static org.awaitility.Awaitility.await;
 import dev.landfall.RunningTopology;
 import dev.landfall.TopologyFailedException;
 import dev.landfall.beam.internal.job.BeamJob;
-import dev.landfall.beam.internal.pipeline.Placement;
+import dev.landfall.beam.internal.pipeline.PipelineTranslator;
 import dev.landfall.beam.internal.pipeline.TaskKey;
-import dev.landfall.beam.internal.pipeline.Translator;
+import dev.landfall.beam.internal.pipeline.TaskPlacement;
 import dev.landfall.beam.internal.socket.SocketSettings;
+import dev.landfall.beam.internal.station.BeamRuntime;
 import dev.landfall.beam.internal.station.Deployment;
-import dev.landfall.beam.internal.station.Envelope;
-import dev.landfall.beam.internal.station.Station;
-import dev.landfall.internal.executor.Hosts;
-import dev.landfall.internal.launch.Launch;
+import dev.landfall.beam.internal.station.SequencedBatch;
+import dev.landfall.internal.executor.RuntimeRegistry;
+import dev.landfall.internal.launch.LaunchedTopology;
 import dev.landfall.internal.plan.Edge;
 import dev.landfall.internal.plan.PackedPlan;
 import dev.landfall.internal.plan.Plan;
 import dev.landfall.internal.plan.Submission;
-import dev.landfall.internal.transport.Parcel;
+import dev.landfall.internal.transport.BatchRecord;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Arrays;
@@ -76,7 +76,7 @@ class BeamTopologiesTest {
     builder.setBolt("g", new Recorder.Keep(), 3).globalGrouping("spout");
     builder.setBolt("s", new Recorder.Keep(), 3).shuffleGrouping("spout");
 
-    try (Launch launch =
+    try (LaunchedTopology launch =
         launch(
             Map.of(),
             edges ->
@@ -122,7 +122,7 @@ class BeamTopologiesTest {
     flink.setExecutionRetryDelay(10L);
     chain(20_000);
 
-    try (Launch launch =
+    try (LaunchedTopology launch =
         launch(
             Map.of(
                 Config.TOPOLOGY_MAX_SPOUT_PENDING,
@@ -146,15 +146,16 @@ class BeamTopologiesTest {
   @Test
   void aBatchThatIsStillHeldBackFailsTheRun() throws Exception {
     chain(1);
-    Launch launch = launch(Map.of(), edges -> {});
+    LaunchedTopology launch = launch(Map.of(), edges -> {});
     awaitAcks(launch, 1);
-    Station station = Hosts.of(launch.plan()).get(0).engineState(Station.class, () -> null);
+    BeamRuntime runtime =
+        RuntimeRegistry.of(launch.plan()).get(0).engineState(BeamRuntime.class, () -> null);
     int spout = launch.plan().component("spout").executors().get(0).id();
 
     // Batch 0 has come, so this is what losing batch 1 looks like.
-    station
+    runtime
         .portOf(2)
-        .receive(new Envelope(2, new Parcel(0, spout, 2, 0, new byte[0])), 2, () -> {});
+        .receive(new SequencedBatch(2, new BatchRecord(0, spout, 2, 0, new byte[0])), 2, () -> {});
 
     assertThatThrownBy(launch::close)
         .isInstanceOf(TopologyFailedException.class)
@@ -168,10 +169,10 @@ class BeamTopologiesTest {
     chain(1);
     Plan plan = Plan.of(Submission.of("rescaled", Map.of(), builder.createTopology()));
     Pipeline onTwoSubtasks = Pipelines.on("FlinkRunner", folder, "--streaming");
-    Translator.translate(
+    PipelineTranslator.translate(
         plan,
         new Deployment(new PackedPlan(plan, true), SocketSettings.of(plan, true), false, 3),
-        new Placement(true, 3, (executor, task) -> new TaskKey(task, 0)),
+        new TaskPlacement(true, 3, (executor, task) -> new TaskKey(task, 0)),
         onTwoSubtasks,
         null);
 
@@ -185,13 +186,13 @@ class BeamTopologiesTest {
     chain(1);
     Plan plan = Plan.of(Submission.of("twice", Map.of(), builder.createTopology()));
     int spout = plan.component("spout").executors().get(0).id();
-    var envelope = new Envelope(1, new Parcel(0, spout, 2, 0, new byte[0]));
-    try (Station station =
+    var batch = new SequencedBatch(1, new BatchRecord(0, spout, 2, 0, new byte[0]));
+    try (BeamRuntime runtime =
         new Deployment(new PackedPlan(plan, true), SocketSettings.of(plan, true), false, 0)
             .acquire()) {
-      station.portOf(2).receive(envelope, 2, () -> {});
+      runtime.portOf(2).receive(batch, 2, () -> {});
 
-      assertThatThrownBy(() -> station.portOf(2).receive(envelope, 2, () -> {}))
+      assertThatThrownBy(() -> runtime.portOf(2).receive(batch, 2, () -> {}))
           .hasMessageContaining("two copies of one executor");
     }
   }
@@ -209,11 +210,12 @@ class BeamTopologiesTest {
     assertThat(Recorder.RECEIVED).isEqualTo(Map.of(2, numbers, 3, numbers, 4, numbers));
   }
 
-  private Launch launch(
-      Map<String, Object> conf, Consumer<Map<Edge, PCollection<KV<TaskKey, Envelope>>>> observer)
+  private LaunchedTopology launch(
+      Map<String, Object> conf,
+      Consumer<Map<Edge, PCollection<KV<TaskKey, SequencedBatch>>>> observer)
       throws Exception {
     Plan plan = Plan.of(Submission.of("test", conf, builder.createTopology()));
-    return new Launch(plan).start(() -> BeamJob.start(plan, options, observer));
+    return new LaunchedTopology(plan).start(() -> BeamJob.start(plan, options, observer));
   }
 
   private static void awaitAcks(RunningTopology topology, int count) {
@@ -222,7 +224,7 @@ class BeamTopologiesTest {
         .until(() -> Recorder.ACKS.get() == count || topology.termination().isDone());
   }
 
-  private static final class NoteKey extends DoFn<KV<TaskKey, Envelope>, Integer> {
+  private static final class NoteKey extends DoFn<KV<TaskKey, SequencedBatch>, Integer> {
     private final String transform;
 
     NoteKey(String collection) {
@@ -230,13 +232,13 @@ class BeamTopologiesTest {
     }
 
     @ProcessElement
-    public void note(@Element KV<TaskKey, Envelope> element) {
+    public void note(@Element KV<TaskKey, SequencedBatch> element) {
       KEYS.computeIfAbsent(transform, unused -> ConcurrentHashMap.newKeySet())
           .add(element.getKey().task());
     }
   }
 
-  private static final class ThrowThrice extends DoFn<KV<TaskKey, Envelope>, Integer> {
+  private static final class ThrowThrice extends DoFn<KV<TaskKey, SequencedBatch>, Integer> {
     @ProcessElement
     public void fail() {
       if (Set.of(50, 200, 350).contains(ELEMENTS.incrementAndGet())) {

@@ -4,12 +4,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
-import dev.landfall.beam.internal.pipeline.Placement;
 import dev.landfall.beam.internal.pipeline.TaskKey;
+import dev.landfall.beam.internal.pipeline.TaskPlacement;
 import dev.landfall.beam.internal.socket.SocketSettings;
 import dev.landfall.beam.internal.station.Deployment;
 import dev.landfall.dist.programs.Shapes;
-import dev.landfall.flink.internal.Translator;
+import dev.landfall.flink.internal.JobTranslator;
 import dev.landfall.internal.plan.PackedPlan;
 import dev.landfall.internal.plan.Plan;
 import dev.landfall.internal.plan.Submission;
@@ -126,7 +126,7 @@ class ExplainIT {
 
   private static Map<String, String> partitionersOnFlink(Plan plan) {
     var env = new StreamExecutionEnvironment(new Configuration());
-    Translator.translate(plan, env);
+    JobTranslator.translate(plan, env);
     StreamGraph graph = env.getStreamGraph();
     Map<String, String> partitioners = new HashMap<>();
     graph.getStreamNodes().stream()
@@ -147,10 +147,10 @@ class ExplainIT {
     PipelineOptions options = PipelineOptionsFactory.create();
     options.setRunner(CrashingRunner.class);
     Map<String, String> transforms = new HashMap<>();
-    dev.landfall.beam.internal.pipeline.Translator.translate(
+    dev.landfall.beam.internal.pipeline.PipelineTranslator.translate(
             plan,
             new Deployment(new PackedPlan(plan), SocketSettings.of(plan, true), false, 0),
-            new Placement(true, 0, (executor, task) -> new TaskKey(task, 0)),
+            new TaskPlacement(true, 0, (executor, task) -> new TaskKey(task, 0)),
             Pipeline.create(options),
             null)
         .forEach(

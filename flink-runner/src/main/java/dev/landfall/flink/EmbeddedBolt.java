@@ -1,12 +1,12 @@
 package dev.landfall.flink;
 
 import dev.landfall.flink.internal.FlinkInternals;
-import dev.landfall.flink.internal.IslandOperator;
-import dev.landfall.flink.internal.seam.Intake;
-import dev.landfall.flink.internal.seam.Outflow;
-import dev.landfall.flink.internal.values.Shape;
+import dev.landfall.flink.internal.SingleComponentOperator;
+import dev.landfall.flink.internal.seam.InputState;
+import dev.landfall.flink.internal.seam.OutputEmitter;
+import dev.landfall.flink.internal.values.RecordFields;
 import dev.landfall.internal.seam.Embedding;
-import dev.landfall.internal.seam.Loners;
+import dev.landfall.internal.seam.SingleComponentTopology;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -32,7 +32,7 @@ public final class EmbeddedBolt {
   private final IComponent bolt;
   private final Map<String, Object> conf = new HashMap<>();
   private final List<OutputTag<?>> sideOutputs = new ArrayList<>();
-  private GlobalStreamId source = Loners.defaultSource();
+  private GlobalStreamId source = SingleComponentTopology.defaultSource();
   private List<String> inputFields = List.of();
   private boolean hasAcks = true;
 
@@ -91,15 +91,16 @@ public final class EmbeddedBolt {
    */
   public <I, O> SingleOutputStreamOperator<O> applyTo(
       DataStream<I> input, TypeInformation<O> type) {
-    List<String> fields = new Shape<>(input.getType()).orAll(inputFields);
-    Embedding embedding = Loners.bolt(id, bolt, conf, hasAcks, source, fields);
-    Outflow outflow = Outflow.of(embedding, id, type, sideOutputs, input.getExecutionEnvironment());
-    return IslandOperator.bolt(
+    List<String> fields = new RecordFields<>(input.getType()).orAll(inputFields);
+    Embedding embedding = SingleComponentTopology.bolt(id, bolt, conf, hasAcks, source, fields);
+    OutputEmitter emitter =
+        OutputEmitter.of(embedding, id, type, sideOutputs, input.getExecutionEnvironment());
+    return SingleComponentOperator.bolt(
         input,
         id,
         embedding,
-        new Intake<>(source.get_componentId(), input, fields, FlinkInternals.isRouted(input)),
-        outflow,
+        new InputState<>(source.get_componentId(), input, fields, FlinkInternals.isRouted(input)),
+        emitter,
         type);
   }
 }

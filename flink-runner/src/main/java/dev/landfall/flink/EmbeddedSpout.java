@@ -1,10 +1,10 @@
 package dev.landfall.flink;
 
 import dev.landfall.flink.internal.FlinkJob;
-import dev.landfall.flink.internal.IslandOperator;
-import dev.landfall.flink.internal.seam.Outflow;
+import dev.landfall.flink.internal.SingleComponentOperator;
+import dev.landfall.flink.internal.seam.OutputEmitter;
 import dev.landfall.internal.seam.Embedding;
-import dev.landfall.internal.seam.Loners;
+import dev.landfall.internal.seam.SingleComponentTopology;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -70,9 +70,9 @@ public final class EmbeddedSpout {
    */
   public <T> SingleOutputStreamOperator<T> addTo(
       StreamExecutionEnvironment env, TypeInformation<T> type) {
-    Embedding embedding = Loners.spout(id, spout, conf, isAtMostOnce);
-    Outflow outflow = Outflow.of(embedding, id, type, sideOutputs, env);
+    Embedding embedding = SingleComponentTopology.spout(id, spout, conf, isAtMostOnce);
+    OutputEmitter emitter = OutputEmitter.of(embedding, id, type, sideOutputs, env);
     FlinkJob.requireCheckpoints(embedding, env);
-    return IslandOperator.spout(env, id, embedding, outflow, type);
+    return SingleComponentOperator.spout(env, id, embedding, emitter, type);
   }
 }

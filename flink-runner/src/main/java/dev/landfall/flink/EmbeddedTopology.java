@@ -4,10 +4,10 @@ import static java.util.Objects.requireNonNull;
 
 import dev.landfall.flink.internal.FlinkJob;
 import dev.landfall.flink.internal.JobRequirements;
-import dev.landfall.flink.internal.Translator;
-import dev.landfall.flink.internal.seam.Intake;
-import dev.landfall.flink.internal.seam.Outflow;
-import dev.landfall.flink.internal.values.Shape;
+import dev.landfall.flink.internal.JobTranslator;
+import dev.landfall.flink.internal.seam.InputState;
+import dev.landfall.flink.internal.seam.OutputEmitter;
+import dev.landfall.flink.internal.values.RecordFields;
 import dev.landfall.internal.plan.Component;
 import dev.landfall.internal.seam.Embedding;
 import dev.landfall.internal.seam.FieldNames;
@@ -86,18 +86,18 @@ public final class EmbeddedTopology {
   /** Adds the topology to {@code env}, whose checkpoints must be set up already. */
   public Streams addTo(StreamExecutionEnvironment env) {
     Embedding embedding = new Embedding(name, conf, topology, isAtMostOnce);
-    Map<String, Translator.Input<?>> inputs = new LinkedHashMap<>();
+    Map<String, JobTranslator.Input<?>> inputs = new LinkedHashMap<>();
     sources.forEach(
         source ->
             inputs.put(
                 source.spout(),
                 connect(embedding, source.spout(), source.records(), source.fields())));
-    Map<String, Outflow> outflows = new HashMap<>();
+    Map<String, OutputEmitter> emitters = new HashMap<>();
     outputs.forEach(
         (component, tags) ->
-            outflows.put(
-                Component.outletOf(component),
-                Outflow.of(embedding, component, Types.VOID, tags, env)));
+            emitters.put(
+                Component.outputBoltOf(component),
+                OutputEmitter.of(embedding, component, Types.VOID, tags, env)));
     FlinkJob.requireCheckpoints(embedding, env);
     JobRequirements.requireNoRescaling(env.getConfiguration());
     if (env.getCheckpointConfig().isUnalignedCheckpointsEnabled()
@@ -107,16 +107,16 @@ public final class EmbeddedTopology {
           "A topology needs the streaming mode, and aligned checkpoints if any. Set the environment up so.");
     }
     return new Streams(
-        Translator.translate(embedding.plan(), env, inputs, outflows), Map.copyOf(outputs));
+        JobTranslator.translate(embedding.plan(), env, inputs, emitters), Map.copyOf(outputs));
   }
 
-  private static <T> Translator.Input<T> connect(
+  private static <T> JobTranslator.Input<T> connect(
       Embedding embedding, String spout, DataStream<T> records, List<String> named) {
     List<String> fields =
-        new Shape<>(records.getType())
+        new RecordFields<>(records.getType())
             .orAll(named.isEmpty() ? embedding.fieldsOfSpout(spout).orElse(named) : named);
     embedding.addInput(spout, fields);
-    return new Translator.Input<>(records, new Intake<>(spout, records, fields, false));
+    return new JobTranslator.Input<>(records, new InputState<>(spout, records, fields, false));
   }
 
   /** The outputs of a topology that has been added to a job. */
@@ -138,7 +138,7 @@ public final class EmbeddedTopology {
             FieldNames.describe(component, stream.getId())
                 + " is not an output. Ask for it with withOutput, before addTo.");
       }
-      return requireNonNull(operators.get(Component.outletOf(component))).getSideOutput(stream);
+      return requireNonNull(operators.get(Component.outputBoltOf(component))).getSideOutput(stream);
     }
   }
 }

@@ -2,7 +2,7 @@ package dev.landfall.flink;
 
 import dev.landfall.RunningTopology;
 import dev.landfall.flink.internal.FlinkJob;
-import dev.landfall.internal.launch.Launch;
+import dev.landfall.internal.launch.LaunchedTopology;
 import dev.landfall.internal.plan.Plan;
 import dev.landfall.internal.plan.Submission;
 import java.util.Map;
@@ -31,6 +31,6 @@ public final class FlinkTopologies {
       StreamExecutionEnvironment env, String name, Map<String, Object> conf, StormTopology topology)
       throws InvalidTopologyException {
     Plan plan = Plan.of(Submission.of(name, conf, topology));
-    return new Launch(plan).start(() -> FlinkJob.execute(plan, env));
+    return new LaunchedTopology(plan).start(() -> FlinkJob.execute(plan, env));
   }
 }

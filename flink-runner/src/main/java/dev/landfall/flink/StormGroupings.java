@@ -1,11 +1,11 @@
 package dev.landfall.flink;
 
 import dev.landfall.flink.internal.FlinkInternals;
+import dev.landfall.flink.internal.keys.KeyPlacement;
 import dev.landfall.flink.internal.keys.KeyType;
-import dev.landfall.flink.internal.keys.Placement;
-import dev.landfall.flink.internal.keys.Spreading;
-import dev.landfall.flink.internal.values.Shape;
-import dev.landfall.internal.seam.Spread;
+import dev.landfall.flink.internal.keys.RouteFunction;
+import dev.landfall.flink.internal.values.RecordFields;
+import dev.landfall.internal.seam.NativeGrouping;
 import java.util.List;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
 import org.apache.flink.api.java.functions.KeySelector;
@@ -57,8 +57,8 @@ public final class StormGroupings {
    */
   public static <T> KeyedStream<T, StormKey> fields(
       DataStream<T> records, int tasks, String... fields) {
-    Shape<T> shape = new Shape<>(records.getType());
-    List<String> key = Spread.checkKey(fields);
+    RecordFields<T> shape = new RecordFields<>(records.getType());
+    List<String> key = NativeGrouping.checkKey(fields);
     return keyBy(records, tasks, shape.typesOf(key), shape.select(key)::read);
   }
 
@@ -73,22 +73,22 @@ public final class StormGroupings {
   /** As {@link #fields(DataStream, int, KeySelector)}, for a key whose type Flink cannot infer. */
   public static <T, K> KeyedStream<T, StormKey> fields(
       DataStream<T> records, int tasks, KeySelector<T, K> key, TypeInformation<K> type) {
-    Shape<K> shape = Shape.ofKey(type);
+    RecordFields<K> shape = RecordFields.ofKey(type);
     return keyBy(records, tasks, shape.typesOf(shape.names()), valuesOf(records, key, shape));
   }
 
   /** Sends each record to the subtask with the given index. One out of range fails the job. */
   public static <T> DataStream<T> direct(DataStream<T> records, KeySelector<T, Integer> index) {
-    return records.partitionCustom(Spread::checkIndex, index);
+    return records.partitionCustom(NativeGrouping::checkIndex, index);
   }
 
   /** Sends each record to the one of its key's two subtasks that its sender has used less. */
   public static <T> DataStream<T> partialKey(DataStream<T> records, int tasks, String... fields) {
-    Shape<T> shape = new Shape<>(records.getType());
-    List<String> key = Spread.checkKey(fields);
+    RecordFields<T> shape = new RecordFields<>(records.getType());
+    List<String> key = NativeGrouping.checkKey(fields);
     shape.typesOf(key).forEach(KeyType::checkHashable);
-    return Spreading.apply(
-        records, "partialKey", Spread.partialKey(key, tasks), shape.select(key)::read);
+    return RouteFunction.apply(
+        records, "partialKey", NativeGrouping.partialKey(key, tasks), shape.select(key)::read);
   }
 
   /**
@@ -106,12 +106,12 @@ public final class StormGroupings {
    */
   public static <T, K> DataStream<T> partialKey(
       DataStream<T> records, int tasks, KeySelector<T, K> key, TypeInformation<K> type) {
-    Shape<K> shape = Shape.ofKey(type);
+    RecordFields<K> shape = RecordFields.ofKey(type);
     shape.typesOf(shape.names()).forEach(KeyType::checkHashable);
-    return Spreading.apply(
+    return RouteFunction.apply(
         records,
         "partialKey",
-        Spread.partialKey(shape.names(), tasks),
+        NativeGrouping.partialKey(shape.names(), tasks),
         valuesOf(records, key, shape));
   }
 
@@ -123,10 +123,10 @@ public final class StormGroupings {
    */
   public static <T> DataStream<T> custom(
       DataStream<T> records, int tasks, CustomStreamGrouping grouping, String... fields) {
-    Shape<T> shape = new Shape<>(records.getType());
+    RecordFields<T> shape = new RecordFields<>(records.getType());
     List<String> seen = shape.orAll(List.of(fields));
-    return Spreading.apply(
-        records, "custom", Spread.custom(grouping, seen, tasks), shape.asTuple(seen)::read);
+    return RouteFunction.apply(
+        records, "custom", NativeGrouping.custom(grouping, seen, tasks), shape.asTuple(seen)::read);
   }
 
   /** Trident's name for {@link #fields(DataStream, int, String...)}. */
@@ -144,11 +144,11 @@ public final class StormGroupings {
   public static <T> DataStream<T> batchGlobal(
       DataStream<T> records, int tasks, KeySelector<T, Long> batch) {
     KeySelector<T, Long> id = records.getExecutionEnvironment().clean(batch);
-    return Spreading.apply(
+    return RouteFunction.apply(
         records,
         "batchGlobal",
-        Spread.batchGlobal(tasks),
-        record -> Spread.inBatch(id.getKey(record), List.of()));
+        NativeGrouping.batchGlobal(tasks),
+        record -> NativeGrouping.inBatch(id.getKey(record), List.of()));
   }
 
   /**
@@ -161,21 +161,21 @@ public final class StormGroupings {
       KeySelector<T, Long> batch,
       CustomStreamGrouping grouping,
       String... fields) {
-    Shape<T> shape = new Shape<>(records.getType());
+    RecordFields<T> shape = new RecordFields<>(records.getType());
     List<String> seen = shape.orAll(List.of(fields));
-    Shape.Reader<T> reader = shape.asTuple(seen);
+    RecordFields.Reader<T> reader = shape.asTuple(seen);
     KeySelector<T, Long> id = records.getExecutionEnvironment().clean(batch);
-    return Spreading.apply(
+    return RouteFunction.apply(
         records,
         "partition",
-        Spread.trident(grouping, seen, tasks),
-        record -> Spread.inBatch(id.getKey(record), reader.read(record)));
+        NativeGrouping.trident(grouping, seen, tasks),
+        record -> NativeGrouping.inBatch(id.getKey(record), reader.read(record)));
   }
 
   private static <T, K> KeySelector<T, List<Object>> valuesOf(
-      DataStream<T> records, KeySelector<T, K> key, Shape<K> shape) {
+      DataStream<T> records, KeySelector<T, K> key, RecordFields<K> shape) {
     KeySelector<T, K> clean = records.getExecutionEnvironment().clean(key);
-    Shape.Reader<K> reader = shape.select(shape.names());
+    RecordFields.Reader<K> reader = shape.select(shape.names());
     return record -> reader.read(clean.getKey(record));
   }
 
@@ -184,7 +184,7 @@ public final class StormGroupings {
       int tasks,
       List<TypeInformation<?>> types,
       KeySelector<T, List<Object>> values) {
-    Placement placement = Placement.of(tasks, records.getExecutionEnvironment());
+    KeyPlacement placement = KeyPlacement.of(tasks, records.getExecutionEnvironment());
     return FlinkInternals.<T, StormKey>checkedKeyBy(
         records,
         record -> placement.keyOf(values.getKey(record)),

@@ -6,7 +6,7 @@ import static org.awaitility.Awaitility.await;
 
 import dev.landfall.RunningTopology;
 import dev.landfall.TopologyFailedException;
-import dev.landfall.flink.internal.Translator;
+import dev.landfall.flink.internal.JobTranslator;
 import dev.landfall.internal.plan.Plan;
 import dev.landfall.internal.plan.Submission;
 import java.time.Duration;
@@ -83,7 +83,8 @@ class FlinkTopologiesTest {
     bolt("partial").partialKeyGrouping("spout", word);
     bolt("custom").customGrouping("spout", new ShuffleGrouping());
 
-    Translator.translate(Plan.of(Submission.of("graph", Map.of(), builder.createTopology())), env);
+    JobTranslator.translate(
+        Plan.of(Submission.of("graph", Map.of(), builder.createTopology())), env);
 
     StreamGraph graph = env.getStreamGraph();
     assertThat(
@@ -181,7 +182,8 @@ class FlinkTopologiesTest {
     builder.setSpout("s", new TestWordSpout());
     Stream.of("", "start of s", "back to s").forEach(id -> bolt(id).shuffleGrouping("s"));
 
-    Translator.translate(Plan.of(Submission.of("names", Map.of(), builder.createTopology())), env);
+    JobTranslator.translate(
+        Plan.of(Submission.of("names", Map.of(), builder.createTopology())), env);
 
     assertThat(env.getStreamGraph().getJobGraph().getNumberOfVertices()).isEqualTo(6);
   }
@@ -191,7 +193,8 @@ class FlinkTopologiesTest {
     builder.setSpout("one", new TestWordSpout(), 2);
     builder.setSpout("other", new TestWordSpout());
 
-    Translator.translate(Plan.of(Submission.of("apart", Map.of(), builder.createTopology())), env);
+    JobTranslator.translate(
+        Plan.of(Submission.of("apart", Map.of(), builder.createTopology())), env);
 
     assertThat(env.getStreamGraph().getJobGraph().getVertices())
         .filteredOn(JobVertex::isInputVertex)
@@ -244,7 +247,7 @@ class FlinkTopologiesTest {
       throws Exception {
     builder.setSpout("spout", new TestWordSpout(), 2);
     bolt("bolt").fieldsGrouping("spout", new Fields("word"));
-    Translator.translate(Plan.of(Submission.of("t", Map.of(), builder.createTopology())), env);
+    JobTranslator.translate(Plan.of(Submission.of("t", Map.of(), builder.createTopology())), env);
     JobGraph graph = env.getStreamGraph().getJobGraph();
     graph
         .findVertexByID(new JobVertexID(StreamGraphHasherV2.generateUserSpecifiedHash(uid)))

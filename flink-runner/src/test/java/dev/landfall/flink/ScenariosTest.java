@@ -16,7 +16,7 @@ import dev.landfall.examples.WordCount;
 import dev.landfall.flink.internal.FlinkJob;
 import dev.landfall.internal.launch.Engine;
 import dev.landfall.internal.launch.Job;
-import dev.landfall.internal.launch.Launch;
+import dev.landfall.internal.launch.LaunchedTopology;
 import dev.landfall.internal.nimbus.LocalMode;
 import dev.landfall.internal.plan.Plan;
 import dev.landfall.internal.stats.Counts;
@@ -50,7 +50,7 @@ class ScenariosTest {
   private static final PrintStream STANDARD_OUT = System.out;
   private static final ByteArrayOutputStream OUT = new ByteArrayOutputStream();
   private static LocalMode mode;
-  private static volatile Launch launch;
+  private static volatile LaunchedTopology launch;
 
   private interface Main {
     void run(String[] args) throws Exception;
@@ -207,7 +207,7 @@ class ScenariosTest {
       throws Exception {
     OUT.reset();
     example.run(args);
-    try (Launch running = launch) {
+    try (LaunchedTopology running = launch) {
       await()
           .atMost(Duration.ofMinutes(1))
           .until(() -> running.hasFailed() || total(spout).acked >= acks);

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
-import dev.landfall.flink.internal.keys.Placement;
+import dev.landfall.flink.internal.keys.KeyPlacement;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -182,7 +182,7 @@ class StormGroupingsTest {
   void theHashesThatSavepointsRelyOnStayTheSame() {
     assertThat(
             Stream.of("the", "seven")
-                .map(word -> new Placement(12, 128).keyOf(List.of(word)).hashCode()))
+                .map(word -> new KeyPlacement(12, 128).keyOf(List.of(word)).hashCode()))
         .containsExactly(339228691, 693840847);
   }
 

@@ -174,8 +174,8 @@ public final class Numbers {
     @Override
     public void execute(Tuple input, BasicOutputCollector out) {
       long n = input.getLong(0);
-      boolean isBack = input.getSourceStreamId().equals("loop");
-      note(input.getLong(1) != Book.PID, isBack ? "back edge crossed" : "data edge crossed");
+      boolean isFeedback = input.getSourceStreamId().equals("loop");
+      note(input.getLong(1) != Book.PID, isFeedback ? "back edge crossed" : "data edge crossed");
       note(input.getLong(2) != Book.PID, "ack crossed");
       note(IN_MEMORY.equals(input.getValue(3)), "shares a static");
       if (n % 50 == 0 && book.takes("throw in relay")) {
@@ -186,10 +186,10 @@ public final class Numbers {
         Utils.sleep(1); // Latencies are in whole milliseconds.
       }
       isFlooding = n % 50 == 0 ? book.has("flood") : isFlooding;
-      for (int copies = isFlooding ? 10 : isBack ? 0 : 1; copies > 0; copies--) {
+      for (int copies = isFlooding ? 10 : isFeedback ? 0 : 1; copies > 0; copies--) {
         out.emit("loop", new Values(n, Book.PID, input.getValue(2), isFat ? new byte[1000] : null));
       }
-      if (isBack && !isFlooding) {
+      if (isFeedback && !isFlooding) {
         relayed.incr();
         out.emit(new Values(n, n % 10));
         // The script is slow, and a backlog there would time out every replay.

@@ -2,19 +2,19 @@ package dev.landfall.flink.internal;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.landfall.flink.internal.seam.Intake;
-import dev.landfall.flink.internal.seam.Outflow;
+import dev.landfall.flink.internal.seam.InputState;
+import dev.landfall.flink.internal.seam.OutputEmitter;
 import dev.landfall.internal.executor.Executor;
-import dev.landfall.internal.executor.Host;
-import dev.landfall.internal.executor.Hosts;
+import dev.landfall.internal.executor.RuntimeRegistry;
+import dev.landfall.internal.executor.TopologyRuntime;
 import dev.landfall.internal.plan.Component;
 import dev.landfall.internal.plan.PackedPlan;
 import dev.landfall.internal.plan.Plan;
-import dev.landfall.internal.seam.Inlets;
-import dev.landfall.internal.seam.Seam;
-import dev.landfall.internal.transport.BackChannel;
-import dev.landfall.internal.transport.Parcel;
-import dev.landfall.internal.transport.ParcelQueue;
+import dev.landfall.internal.seam.NativeBridge;
+import dev.landfall.internal.seam.NativeInput;
+import dev.landfall.internal.transport.BatchRecord;
+import dev.landfall.internal.transport.FeedbackChannel;
+import dev.landfall.internal.transport.FeedbackQueue;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -24,116 +24,117 @@ import org.apache.flink.util.OutputTag;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One subtask of a topology's component. It feeds the executor and carries its parcels onward. Its
- * input is parcels, or for an inlet the native records.
+ * One subtask of a topology's component. It feeds the executor and carries its batch records
+ * onward. Its input is batch records, or for an input spout the native records.
  */
-final class ExecutorOperator<I> extends HostingOperator<I, Parcel> {
+final class ExecutorOperator<I> extends HostingOperator<I, BatchRecord> {
   private static final long serialVersionUID = 1L;
 
   private record Address(int edge, int task) {
-    Address(Parcel parcel) {
-      this(parcel.edge(), parcel.task());
+    Address(BatchRecord record) {
+      this(record.edge(), record.task());
     }
   }
 
   private final PackedPlan packed;
-  private final Wiring wiring;
+  private final SubtaskWiring wiring;
 
   /** Both by edge and receiving task. */
-  private final Map<Address, List<OutputTag<Parcel>>> forwardOutputs = new HashMap<>();
+  private final Map<Address, List<OutputTag<BatchRecord>>> forwardOutputs = new HashMap<>();
 
-  private final Map<Address, OutputTag<Parcel>> backOutputs = new HashMap<>();
-  private final ParcelQueue backParcels = new ParcelQueue();
+  private final Map<Address, OutputTag<BatchRecord>> backOutputs = new HashMap<>();
+  private final FeedbackQueue feedback = new FeedbackQueue();
 
-  private @Nullable Host host;
+  private @Nullable TopologyRuntime runtime;
   private @Nullable Executor executor;
 
   ExecutorOperator(
-      StreamOperatorParameters<Parcel> parameters,
+      StreamOperatorParameters<BatchRecord> parameters,
       PackedPlan packed,
-      Wiring wiring,
-      @Nullable Intake<I> intake,
-      @Nullable Outflow outflow) {
-    super(parameters, intake, outflow);
+      SubtaskWiring wiring,
+      @Nullable InputState<I> inputState,
+      @Nullable OutputEmitter emitter) {
+    super(parameters, inputState, emitter);
     this.packed = packed;
     this.wiring = wiring;
   }
 
   @Override
-  Seam startExecutors() {
+  NativeBridge startExecutors() {
     // A program may change its environment after it has added the topology.
     JobRequirements.requireAlignedCheckpoints(jobSettings());
     TaskInfo subtask = getRuntimeContext().getTaskInfo();
-    host = Hosts.acquire(packed, subtask.getAttemptNumber());
-    Plan plan = host.plan();
+    runtime = RuntimeRegistry.acquire(packed, subtask.getAttemptNumber());
+    Plan plan = runtime.plan();
 
-    Seam seam = new Seam(plan);
-    executor = host.executor(wiring.executor(plan, subtask), new Feedback(), seam.asExecutorData());
+    NativeBridge bridge = new NativeBridge(plan);
+    executor =
+        runtime.executor(wiring.executor(plan, subtask), new Feedback(), bridge.asExecutorData());
     executor.onReady(this::postMail);
-    return seam;
+    return bridge;
   }
 
   @Override
   void process(I input) throws InterruptedException {
     Executor running = requireNonNull(executor);
-    if (!(input instanceof Parcel parcel)) {
+    if (!(input instanceof BatchRecord record)) {
       super.process(input);
-    } else if (parcel.task() != Parcel.EVERY_TASK) {
-      running.receive(parcel, parcel.task(), this::pump);
+    } else if (record.task() != BatchRecord.EVERY_TASK) {
+      running.receive(record, record.task(), this::pump);
     } else {
       for (int task : running.spec().tasks()) {
-        running.receive(parcel, task, this::pump);
+        running.receive(record, task, this::pump);
       }
     }
   }
 
-  /** Back parcels go first, as the outbox has sealed them first. */
+  /** Back batch records go first, as the outbox has sealed them first. */
   @Override
   void ship() {
-    Plan plan = requireNonNull(host).plan();
-    backParcels.drainTo(
-        parcel ->
+    Plan plan = requireNonNull(runtime).plan();
+    feedback.drainTo(
+        record ->
             emit(
                 backOutputs.computeIfAbsent(
-                    new Address(parcel), unused -> wiring.back(plan, parcel)),
-                parcel));
+                    new Address(record), unused -> wiring.back(plan, record)),
+                record));
     requireNonNull(executor)
         .ship(
-            parcel ->
+            record ->
                 forwardOutputs
-                    .computeIfAbsent(new Address(parcel), unused -> wiring.forward(plan, parcel))
-                    .forEach(tag -> emit(tag, parcel)));
+                    .computeIfAbsent(new Address(record), unused -> wiring.forward(plan, record))
+                    .forEach(tag -> emit(tag, record)));
   }
 
   @Override
   void awaitEnd() throws InterruptedException {
-    Plan plan = requireNonNull(host).plan();
+    Plan plan = requireNonNull(runtime).plan();
     Component component = plan.component(requireNonNull(executor).spec().component());
     // A spout's input ends only when the job is being stopped, and it would never be idle.
-    // A steered run's input ends only after its tasks have been closed.
-    if (!packed.isSteered() && !Inlets.isOwnSpout(plan, component)) {
-      seam().awaitEnd(requireNonNull(executor)::isIdle, this::pump);
+    // A cluster run's input ends only after its tasks have been closed.
+    if (!packed.isSteered() && !NativeInput.isOwnSpout(plan, component)) {
+      bridge().awaitEnd(requireNonNull(executor)::isIdle, this::pump);
     }
   }
 
   @Override
   public void close() throws Exception {
-    if (host != null) {
-      Hosts.release(host);
+    if (runtime != null) {
+      RuntimeRegistry.release(runtime);
     }
     super.close();
   }
 
-  private final class Feedback implements BackChannel {
+  private final class Feedback implements FeedbackChannel {
     @Override
-    public void send(Parcel parcel) {
-      backParcels.add(parcel);
+    public void send(BatchRecord record) {
+      feedback.add(record);
       postMail();
     }
 
     @Override
     public boolean isFull() {
-      return backParcels.isFull();
+      return feedback.isFull();
     }
   }
 }

@@ -32,7 +32,7 @@ public final class FlinkEngine implements Engine {
   public Job start(Plan plan) throws Exception {
     Configuration conf = configure(plan);
     StreamExecutionEnvironment env = new StreamExecutionEnvironment(conf);
-    Translator.translate(plan, env);
+    JobTranslator.translate(plan, env);
     return Job.withTemporaryFolder(
         folder -> {
           conf.set(CoreOptions.TMP_DIRS, folder.toString());
@@ -55,7 +55,7 @@ public final class FlinkEngine implements Engine {
     long channels = 0;
     for (Component sender : plan.components()) {
       channels += 2L * sender.executors().size(); // The tie to its tail.
-      List<Component> receivers = new ArrayList<>(plan.backReceivers(sender));
+      List<Component> receivers = new ArrayList<>(plan.feedbackReceivers(sender));
       plan.forwardEdgesFrom(sender).forEach(edge -> receivers.add(plan.component(edge.to())));
       for (Component receiver : receivers) {
         channels += (sender.executors().size() + 1L) * (receiver.executors().size() + 1L);

@@ -2,7 +2,7 @@ package dev.landfall.flink.internal;
 
 import static java.util.stream.Collectors.toSet;
 
-import dev.landfall.flink.internal.keys.Placement;
+import dev.landfall.flink.internal.keys.KeyPlacement;
 import dev.landfall.internal.launch.Job;
 import java.lang.reflect.Constructor;
 import java.util.Arrays;
@@ -90,7 +90,10 @@ public final class FlinkInternals {
    */
   @SuppressWarnings("unchecked") // The constructor is generic in the same types.
   public static <T, K> KeyedStream<T, K> checkedKeyBy(
-      DataStream<T> records, KeySelector<T, K> key, TypeInformation<K> type, Placement placement) {
+      DataStream<T> records,
+      KeySelector<T, K> key,
+      TypeInformation<K> type,
+      KeyPlacement placement) {
     try {
       Constructor<?> constructor =
           KeyedStream.class.getDeclaredConstructor(
@@ -167,9 +170,9 @@ public final class FlinkInternals {
   private static final class CheckedHash<T, K> extends KeyGroupStreamPartitioner<T, K> {
     private static final long serialVersionUID = 1L;
 
-    private final Placement placement;
+    private final KeyPlacement placement;
 
-    CheckedHash(KeySelector<T, K> key, Placement placement) {
+    CheckedHash(KeySelector<T, K> key, KeyPlacement placement) {
       super(key, placement.maxParallelism());
       this.placement = placement;
     }

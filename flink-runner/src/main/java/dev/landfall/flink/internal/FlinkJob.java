@@ -12,13 +12,13 @@ import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 
 /** Runs a topology's job in an environment that the user has set up. */
 public final class FlinkJob {
-  private static final Set<String> EMBEDDED_TARGETS = Set.of("local", "minicluster");
+  private static final Set<String> ONE_JVM_TARGETS = Set.of("local", "minicluster");
   private static final long STOP_SECONDS = 60;
 
   private FlinkJob() {}
 
-  static boolean isEmbedded(StreamExecutionEnvironment env) {
-    return EMBEDDED_TARGETS.contains(
+  static boolean isInOneJvm(StreamExecutionEnvironment env) {
+    return ONE_JVM_TARGETS.contains(
         env.getConfiguration().getOptional(DeploymentOptions.TARGET).orElse(""));
   }
 
@@ -31,12 +31,12 @@ public final class FlinkJob {
   public static Job execute(Plan plan, StreamExecutionEnvironment env) throws Exception {
     JobRequirements.requireAlignedCheckpoints(env.getConfiguration());
     JobRequirements.requireNoRescaling(env.getConfiguration());
-    Translator.translate(plan, env);
+    JobTranslator.translate(plan, env);
 
     JobClient client = env.executeAsync(plan.submission().name());
     CompletableFuture<?> result = client.getJobExecutionResult();
     return new Job(
-        isEmbedded(env),
+        isInOneJvm(env),
         result,
         () -> {
           if (!result.isDone()) {

@@ -2,9 +2,9 @@ package dev.landfall.flink.internal;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.landfall.flink.internal.seam.Intake;
-import dev.landfall.flink.internal.seam.Outflow;
-import dev.landfall.internal.seam.Seam;
+import dev.landfall.flink.internal.seam.InputState;
+import dev.landfall.flink.internal.seam.OutputEmitter;
+import dev.landfall.internal.seam.NativeBridge;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.apache.flink.api.common.operators.MailboxExecutor;
@@ -25,22 +25,22 @@ abstract class HostingOperator<I, O> extends FlinkInternals.Operator<I, O>
 
   private final MailboxExecutor mailbox;
   private final AtomicBoolean isMailPosted = new AtomicBoolean();
-  private final @Nullable Intake<I> intake;
-  private final @Nullable Outflow outflow;
-  private @Nullable Seam seam;
+  private final @Nullable InputState<I> inputState;
+  private final @Nullable OutputEmitter emitter;
+  private @Nullable NativeBridge bridge;
   private boolean hasEnded;
 
   HostingOperator(
       StreamOperatorParameters<O> parameters,
-      @Nullable Intake<I> intake,
-      @Nullable Outflow outflow) {
+      @Nullable InputState<I> inputState,
+      @Nullable OutputEmitter emitter) {
     super(parameters);
-    this.intake = intake;
-    this.outflow = outflow;
+    this.inputState = inputState;
+    this.emitter = emitter;
     mailbox = parameters.getMailboxExecutor();
   }
 
-  abstract Seam startExecutors();
+  abstract NativeBridge startExecutors();
 
   /** Carries on what the executors have for Flink itself, or throws if one has failed. */
   abstract void ship();
@@ -50,8 +50,8 @@ abstract class HostingOperator<I, O> extends FlinkInternals.Operator<I, O>
 
   @Override
   public final void initializeState(StateInitializationContext context) throws Exception {
-    if (intake != null) {
-      intake.initialize(
+    if (inputState != null) {
+      inputState.initialize(
           context.getOperatorStateStore(),
           getRuntimeContext().getTaskInfo().getNumberOfParallelSubtasks());
     }
@@ -59,37 +59,37 @@ abstract class HostingOperator<I, O> extends FlinkInternals.Operator<I, O>
 
   @Override
   public final void open() throws Exception {
-    seam = startExecutors();
-    seam.outlets().onReady(this::postMail);
-    if (intake != null) {
-      intake.replay(seam.inlets());
+    bridge = startExecutors();
+    bridge.outlets().onReady(this::postMail);
+    if (inputState != null) {
+      inputState.replay(bridge.inlets());
     }
   }
 
   @Override
   void process(I record) throws InterruptedException {
-    requireNonNull(intake).accept(record, seam().inlets(), this::pump);
+    requireNonNull(inputState).accept(record, bridge().inlets(), this::pump);
   }
 
   @Override
   public final void prepareSnapshotPreBarrier(long checkpoint) {
-    if (outflow != null) {
-      outflow.seal(checkpoint);
+    if (emitter != null) {
+      emitter.seal(checkpoint);
     }
   }
 
   @Override
   public final void snapshotState(StateSnapshotContext context) throws Exception {
-    if (intake != null) {
-      intake.snapshot(seam().inlets());
+    if (inputState != null) {
+      inputState.snapshot(bridge().inlets());
     }
   }
 
   @Override
   public final void notifyCheckpointComplete(long checkpoint) throws Exception {
     super.notifyCheckpointComplete(checkpoint);
-    if (outflow != null) {
-      outflow.complete(checkpoint);
+    if (emitter != null) {
+      emitter.complete(checkpoint);
     }
   }
 
@@ -100,13 +100,13 @@ abstract class HostingOperator<I, O> extends FlinkInternals.Operator<I, O>
     emitLastWatermark();
   }
 
-  final Seam seam() {
-    return requireNonNull(seam);
+  final NativeBridge bridge() {
+    return requireNonNull(bridge);
   }
 
   final void pump() {
-    if (outflow != null) {
-      outflow.drain(seam().outlets(), this::emit);
+    if (emitter != null) {
+      emitter.drain(bridge().outlets(), this::emit);
     }
     ship();
   }

@@ -1,7 +1,7 @@
 package dev.landfall.flink.internal;
 
 import dev.landfall.internal.plan.PackedPlan;
-import dev.landfall.internal.remote.Post;
+import dev.landfall.internal.remote.ControlAgent;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import org.apache.flink.api.common.eventtime.WatermarkStrategy;
@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The input of a component that has none. It has no splits, emits nothing, and ends only with a
- * steered run.
+ * cluster run.
  */
 public final class KeepAliveSource<T> implements Source<T, SourceSplit, Boolean> {
   private static final long serialVersionUID = 1L;
@@ -53,7 +53,7 @@ public final class KeepAliveSource<T> implements Source<T, SourceSplit, Boolean>
   @Override
   public SourceReader<T, SourceSplit> createReader(SourceReaderContext context) {
     return new Reader<>(
-        steered == null ? new CompletableFuture<>() : Post.of(steered).end().copy());
+        steered == null ? new CompletableFuture<>() : ControlAgent.of(steered).end().copy());
   }
 
   @Override
@@ -140,7 +140,7 @@ public final class KeepAliveSource<T> implements Source<T, SourceSplit, Boolean>
     public void start() {}
 
     @Override
-    public void handleSplitRequest(int subtask, @Nullable String host) {}
+    public void handleSplitRequest(int subtask, @Nullable String runtime) {}
 
     @Override
     public void addSplitsBack(List<SourceSplit> splits, int subtask) {}

@@ -6,7 +6,7 @@ import dev.landfall.internal.plan.Edge;
 import dev.landfall.internal.plan.ExecutorSpec;
 import dev.landfall.internal.plan.PackedPlan;
 import dev.landfall.internal.plan.Plan;
-import dev.landfall.internal.transport.Parcel;
+import dev.landfall.internal.transport.BatchRecord;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -27,8 +27,8 @@ public final class PinnedTranslator {
 
   private final Plan plan;
   private final PackedPlan packed;
-  private final SingleOutputStreamOperator<Parcel> start;
-  private final Map<ExecutorSpec, SingleOutputStreamOperator<Parcel>> operators =
+  private final SingleOutputStreamOperator<BatchRecord> start;
+  private final Map<ExecutorSpec, SingleOutputStreamOperator<BatchRecord>> operators =
       new LinkedHashMap<>();
   private int edges;
 
@@ -38,7 +38,7 @@ public final class PinnedTranslator {
     // One source for all, so that Flink restarts all together.
     start =
         place(
-            KeepAliveSource.addTo(env, packed, ParcelType.INSTANCE, "start"),
+            KeepAliveSource.addTo(env, packed, BatchRecordType.INSTANCE, "start"),
             plan.busyWorkers().get(0),
             "__start");
   }
@@ -46,7 +46,7 @@ public final class PinnedTranslator {
   public static void translate(Plan plan, PackedPlan packed, StreamExecutionEnvironment env) {
     PinnedTranslator translator = new PinnedTranslator(plan, packed, env);
     plan.components().forEach(component -> component.executors().forEach(translator::addExecutor));
-    plan.busyWorkers().forEach(translator::addTail);
+    plan.busyWorkers().forEach(translator::addFeedbackSink);
   }
 
   /** Returns the name of a worker's slot sharing group. */
@@ -55,68 +55,68 @@ public final class PinnedTranslator {
   }
 
   private void addExecutor(ExecutorSpec executor) {
-    List<DataStream<Parcel>> inputs = new ArrayList<>();
+    List<DataStream<BatchRecord>> inputs = new ArrayList<>();
     for (Edge edge : plan.forwardEdgesInto(plan.component(executor.component()))) {
       List<ExecutorSpec> senders = plan.component(edge.from()).executors();
       List<ExecutorSpec> remote =
           senders.stream().filter(sender -> sender.worker() != executor.worker()).toList();
-      remote.forEach(sender -> inputs.add(outputOf(sender, Outputs.toExecutor(executor))));
+      remote.forEach(sender -> inputs.add(outputOf(sender, SideOutputs.toExecutor(executor))));
       if (remote.isEmpty()) {
-        inputs.add(outputOf(senders.get(executor.index() % senders.size()), Outputs.tie()));
+        inputs.add(outputOf(senders.get(executor.index() % senders.size()), SideOutputs.tie()));
       }
     }
     PackedPlan run = packed;
-    SingleOutputStreamOperator<Parcel> operator =
+    SingleOutputStreamOperator<BatchRecord> operator =
         unite(inputs.isEmpty() ? List.of(start) : inputs)
             .transform(
                 executor.component() + " " + executor.tasks(),
-                ParcelType.INSTANCE,
-                new OperatorFactory<Parcel, Parcel>(
+                BatchRecordType.INSTANCE,
+                new OperatorFactory<BatchRecord, BatchRecord>(
                     ExecutorOperator.class,
                     parameters ->
                         new ExecutorOperator<>(
-                            parameters, run, new Wiring.Pinned(executor), null, null)))
+                            parameters, run, new SubtaskWiring.Pinned(executor), null, null)))
             .setBufferTimeout(0);
     operators.put(executor, place(operator, executor.worker(), "executor " + executor.id()));
   }
 
-  private void addTail(int worker) {
-    List<DataStream<Parcel>> inputs =
+  private void addFeedbackSink(int worker) {
+    List<DataStream<BatchRecord>> inputs =
         operators.keySet().stream()
             .filter(sender -> sender.worker() != worker)
             .filter(
                 sender ->
-                    plan.backReceivers(plan.component(sender.component())).stream()
+                    plan.feedbackReceivers(plan.component(sender.component())).stream()
                         .flatMap(receiver -> receiver.executors().stream())
                         .anyMatch(receiver -> receiver.worker() == worker))
-            .map(sender -> outputOf(sender, Outputs.backToWorker(worker)))
+            .map(sender -> outputOf(sender, SideOutputs.backToWorker(worker)))
             .toList();
     if (!inputs.isEmpty()) {
       String name = "back to " + slotOf(worker);
       place(
-          unite(inputs).process(new Tail(packed, 1), ParcelType.INSTANCE).name(name),
+          unite(inputs).process(new FeedbackSink(packed, 1), BatchRecordType.INSTANCE).name(name),
           worker,
           "__" + name);
     }
   }
 
   /** A global edge is never chained, so each operator keeps its own back pressure. */
-  private DataStream<Parcel> unite(List<DataStream<Parcel>> inputs) {
+  private DataStream<BatchRecord> unite(List<DataStream<BatchRecord>> inputs) {
     edges += inputs.size();
     if (edges > MAX_EDGES) {
       throw new IllegalArgumentException(
           "Topology \"%s\" needs more than %,d edges between its executors in the pinned layout. Give it fewer executors, or set landfall.layout to spread."
               .formatted(plan.submission().name(), MAX_EDGES));
     }
-    return inputs.stream().map(DataStream::global).reduce(Translator::union).orElseThrow();
+    return inputs.stream().map(DataStream::global).reduce(JobTranslator::union).orElseThrow();
   }
 
-  private DataStream<Parcel> outputOf(ExecutorSpec sender, OutputTag<Parcel> tag) {
+  private DataStream<BatchRecord> outputOf(ExecutorSpec sender, OutputTag<BatchRecord> tag) {
     return requireNonNull(operators.get(sender)).getSideOutput(tag);
   }
 
-  private SingleOutputStreamOperator<Parcel> place(
-      SingleOutputStreamOperator<Parcel> operator, int worker, String role) {
+  private SingleOutputStreamOperator<BatchRecord> place(
+      SingleOutputStreamOperator<BatchRecord> operator, int worker, String role) {
     return operator
         .setParallelism(1)
         .setMaxParallelism(1)

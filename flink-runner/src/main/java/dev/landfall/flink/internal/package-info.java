@@ -1,6 +1,6 @@
 /**
- * Translates a plan into a Flink job, and carries parcels between its executors. Start at {@link
- * Translator}.
+ * Translates a plan into a Flink job, and carries batch records between its executors. Start at
+ * {@link JobTranslator}.
  */
 @NullMarked
 package dev.landfall.flink.internal;

@@ -51,7 +51,7 @@ final class BoltCollector implements IOutputCollector {
 
   @Override
   public void ack(Tuple input) {
-    if (hasAckers && !task.isRetired()) {
+    if (hasAckers && !task.isDiscarded()) {
       long latency = report(AckBatch.Kind.ACK, input);
       if (task.hasHooks()) {
         new BoltAckInfo(input, task.id, latency).applyOn(task.context);
@@ -76,7 +76,7 @@ final class BoltCollector implements IOutputCollector {
 
   @Override
   public void resetTimeout(Tuple input) {
-    if (!task.isRetired()) {
+    if (!task.isDiscarded()) {
       report(AckBatch.Kind.RESET_TIMEOUT, input);
     }
   }
@@ -103,7 +103,7 @@ final class BoltCollector implements IOutputCollector {
       String streamId,
       @Nullable Collection<Tuple> anchors,
       List<Object> values) {
-    if (task.isRetired()) {
+    if (task.isDiscarded()) {
       return List.of();
     }
     OutStream stream = task.stream(streamId, directTask);

@@ -18,7 +18,7 @@ import org.apache.storm.utils.Utils;
 import org.jspecify.annotations.Nullable;
 
 /** Calls {@code execute} for each tuple and tick. */
-final class BoltLoop extends Loop<IBolt> {
+final class BoltLoop extends ExecutorLoop<IBolt> {
   private final ValuesCodec codec;
   private final TupleFactory tuples;
 
@@ -41,7 +41,7 @@ final class BoltLoop extends Loop<IBolt> {
     tuples = new TupleFactory(worker.context());
     inputs =
         executor.spec().tasks().stream()
-            .map(task -> new InStreams(host.plan(), host.supervision().stats(), task))
+            .map(task -> new InStreams(runtime.plan(), runtime.state().stats(), task))
             .toList();
   }
 
@@ -89,7 +89,7 @@ final class BoltLoop extends Loop<IBolt> {
       } finally {
         inbox.doneWithOther();
       }
-    } else if (outbox.isDirty() && host.isCrowded()) {
+    } else if (outbox.isDirty() && runtime.isCrowded()) {
       // Asleep, it would be woken for each tuple, and pass each on in a batch of its own.
       outbox.flush();
       Thread.yield();
@@ -112,7 +112,7 @@ final class BoltLoop extends Loop<IBolt> {
     try {
       bolt.cleanup();
     } finally {
-      OpaqueState.close(bolt);
+      OpaqueSpoutState.close(bolt);
     }
   }
 
@@ -161,7 +161,7 @@ final class BoltLoop extends Loop<IBolt> {
             cause);
     collectorFor(task)
         .abandon(tuples.make(stream, reader.source(), List.of(), TupleFactory.anchorsOf(reader)));
-    if (isTracked || host.supervision().recreatesTasks()) {
+    if (isTracked || runtime.state().recreatesTasks()) {
       task.reportError(error);
     } else {
       loss = error;
@@ -173,7 +173,7 @@ final class BoltLoop extends Loop<IBolt> {
   }
 
   private BoltCollector collectorFor(Task<IBolt> task) {
-    return new BoltCollector(task, inputsOf(task), host.plan().hasAckers());
+    return new BoltCollector(task, inputsOf(task), runtime.plan().hasAckers());
   }
 
   private void execute(Task<IBolt> task, TupleImpl tuple, Counts counts) {

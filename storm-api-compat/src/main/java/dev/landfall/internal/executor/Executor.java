@@ -4,11 +4,11 @@ import static java.util.Objects.requireNonNull;
 
 import dev.landfall.TopologyFailedException;
 import dev.landfall.internal.plan.ExecutorSpec;
-import dev.landfall.internal.transport.BackChannel;
+import dev.landfall.internal.transport.BatchRecord;
+import dev.landfall.internal.transport.FeedbackChannel;
 import dev.landfall.internal.transport.Inbox;
 import dev.landfall.internal.transport.Outbox;
-import dev.landfall.internal.transport.Parcel;
-import dev.landfall.internal.transport.Shipments;
+import dev.landfall.internal.transport.OutputQueue;
 import dev.landfall.internal.worker.Worker;
 import java.util.List;
 import java.util.Map;
@@ -23,31 +23,35 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * One executor as an engine sees it: parcels go in and come out. Its thread runs the component's
- * {@link Loop}. All methods are for other threads.
+ * One executor as an engine sees it: batch records go in and come out. Its thread runs the
+ * component's {@link ExecutorLoop}. All methods are for other threads.
  */
 public final class Executor {
   private static final Logger LOG = LoggerFactory.getLogger(Executor.class);
   private static final long FLOOD_WAIT_NANOS = 500_000;
 
-  private final Host host;
+  private final TopologyRuntime runtime;
   private final ExecutorSpec spec;
-  private final BackChannel backChannel;
+  private final FeedbackChannel feedbackChannel;
   private final Map<String, Object> data;
   private final Inbox inbox;
-  private final Shipments shipments = new Shipments();
+  private final OutputQueue output = new OutputQueue();
   private volatile @Nullable Thread thread;
-  private volatile @Nullable Loop<?> loop;
+  private volatile @Nullable ExecutorLoop<?> loop;
   private volatile @Nullable Thread idleWaiter;
   private volatile boolean isStopping;
   private final AtomicLong pauses = new AtomicLong();
 
-  Executor(Host host, ExecutorSpec spec, BackChannel backChannel, Map<String, Object> data) {
+  Executor(
+      TopologyRuntime runtime,
+      ExecutorSpec spec,
+      FeedbackChannel feedbackChannel,
+      Map<String, Object> data) {
     this.data = data;
-    this.host = host;
+    this.runtime = runtime;
     this.spec = spec;
-    this.backChannel = backChannel;
-    inbox = host.exchange().inboxOf(spec.firstTask());
+    this.feedbackChannel = feedbackChannel;
+    inbox = runtime.inboxes().inboxOf(spec.firstTask());
   }
 
   public ExecutorSpec spec() {
@@ -56,17 +60,19 @@ public final class Executor {
 
   /** Sets what tells the engine, from any thread and without blocking, to call {@link #ship}. */
   public void onReady(Runnable listener) {
-    shipments.onReady(listener);
+    output.onReady(listener);
   }
 
-  /** Puts each parcel straight into its receivers' inboxes, which must all be in this host. */
+  /**
+   * Puts each batch record straight into its receivers' inboxes, which must all be in this host.
+   */
   public void bypassEngine() {
-    shipments.onReady(
+    output.onReady(
         () -> {
-          synchronized (shipments) {
-            for (Parcel parcel = shipments.poll(); parcel != null; parcel = shipments.poll()) {
-              for (int task : parcel.receivers(host.plan())) {
-                host.exchange().deliver(parcel, task);
+          synchronized (output) {
+            for (BatchRecord record = output.poll(); record != null; record = output.poll()) {
+              for (int task : record.receivers(runtime.plan())) {
+                runtime.inboxes().deliver(record, task);
               }
             }
           }
@@ -74,26 +80,26 @@ public final class Executor {
   }
 
   /**
-   * Hands the engine the parcels that wait for forward edges, in order.
+   * Hands the engine the batch records that wait for forward edges, in order.
    *
    * @throws TopologyFailedException if a task in this JVM has failed
    */
-  public void ship(Consumer<Parcel> engine) {
-    host.supervision().throwIfFailed();
+  public void ship(Consumer<BatchRecord> engine) {
+    runtime.state().throwIfFailed();
     // Bounded, or a fast executor would keep the engine from its checkpoints.
-    for (int left = shipments.size(); left > 0; left--) {
-      engine.accept(requireNonNull(shipments.poll()));
+    for (int left = output.size(); left > 0; left--) {
+      engine.accept(requireNonNull(output.poll()));
     }
   }
 
   /**
-   * Queues a parcel for one of this executor's tasks. Senders in other JVMs cannot see a full
+   * Queues a batch record for one of this executor's tasks. Senders in other JVMs cannot see a full
    * inbox, so the call then holds up the engine until there is room. Meanwhile it runs {@code
    * ship}, since the executor may be waiting for that.
    */
-  public void receive(Parcel parcel, int task, Runnable ship) throws InterruptedException {
-    host.exchange().deliver(parcel, task);
-    while (!host.exchange().isEmbedded() && inbox.isFlooded() && !isStopping) {
+  public void receive(BatchRecord record, int task, Runnable ship) throws InterruptedException {
+    runtime.inboxes().deliver(record, task);
+    while (!runtime.inboxes().isInOneJvm() && inbox.isFlooded() && !isStopping) {
       ship.run();
       TimeUnit.NANOSECONDS.sleep(FLOOD_WAIT_NANOS);
     }
@@ -101,7 +107,7 @@ public final class Executor {
 
   /** Whether the executor has worked off all input that has arrived, and sent the results. */
   public boolean isIdle() {
-    Loop<?> running = loop;
+    ExecutorLoop<?> running = loop;
     return running != null && !inbox.hasArrivals() && running.outbox.isEmpty();
   }
 
@@ -116,7 +122,7 @@ public final class Executor {
   }
 
   private boolean isWorking() {
-    Loop<?> running = loop;
+    ExecutorLoop<?> running = loop;
     return running == null || inbox.hasArrivals() || running.outbox.isDirty();
   }
 
@@ -134,16 +140,16 @@ public final class Executor {
   }
 
   boolean hasSentAll() {
-    Loop<?> running = loop;
+    ExecutorLoop<?> running = loop;
     return running == null || running.outbox.isEmpty();
   }
 
   /** Has the engine call {@link #ship}, which throws after a failure. */
   void signalEngine() {
-    shipments.signal();
+    output.signal();
   }
 
-  @Nullable Loop<?> loop() {
+  @Nullable ExecutorLoop<?> loop() {
     return loop;
   }
 
@@ -154,7 +160,7 @@ public final class Executor {
 
   void start(Worker worker) {
     Thread started =
-        Host.newThread(() -> run(worker), spec.component() + "-executor" + spec.tasks());
+        TopologyRuntime.newThread(() -> run(worker), spec.component() + "-executor" + spec.tasks());
     thread = started;
     inbox.open(started);
     started.start();
@@ -165,14 +171,14 @@ public final class Executor {
   }
 
   void flushIfStale() {
-    Loop<?> running = loop;
+    ExecutorLoop<?> running = loop;
     if (running != null) {
       running.outbox.flushIfStale();
     }
   }
 
   boolean isQuiet() {
-    Loop<?> running = loop;
+    ExecutorLoop<?> running = loop;
     return running == null || (!inbox.hasBacklog() && running.isQuiet());
   }
 
@@ -212,7 +218,7 @@ public final class Executor {
   }
 
   void closeTasks() {
-    Loop<?> stopped = loop;
+    ExecutorLoop<?> stopped = loop;
     if (stopped != null) {
       stopped.close();
     }
@@ -222,8 +228,8 @@ public final class Executor {
     return isStopping;
   }
 
-  Host host() {
-    return host;
+  TopologyRuntime runtime() {
+    return runtime;
   }
 
   Map<String, Object> data() {
@@ -235,19 +241,19 @@ public final class Executor {
   }
 
   Outbox newOutbox(Map<String, Object> conf) {
-    return new Outbox(host.exchange(), spec, conf, shipments, backChannel);
+    return new Outbox(runtime.inboxes(), spec, conf, output, feedbackChannel);
   }
 
   /** Reports that user code threw, and ends the run. */
   void fail(int task, Throwable cause) {
     Throwable explained = Causes.explained(cause);
-    host.supervision().stats().report(spec.component(), explained);
-    host.supervision().fail(describe(task) + ", failed", explained);
-    shipments.signal();
+    runtime.state().stats().report(spec.component(), explained);
+    runtime.state().fail(describe(task) + ", failed", explained);
+    output.signal();
   }
 
   String describe(int task) {
-    String kind = host.plan().component(spec.component()).isSpout() ? "Spout" : "Bolt";
+    String kind = runtime.plan().component(spec.component()).isSpout() ? "Spout" : "Bolt";
     return "%s \"%s\", task %d".formatted(kind, spec.component(), task);
   }
 
@@ -257,15 +263,16 @@ public final class Executor {
         return;
       }
     } catch (Throwable e) {
-      host.supervision()
+      runtime
+          .state()
           .fail("A hook or metrics reporter of worker " + spec.worker() + " failed to start", e);
-      shipments.signal();
+      output.signal();
       return;
     }
-    Loop<?> running = null;
+    ExecutorLoop<?> running = null;
     try {
       running =
-          host.plan().component(spec.component()).isSpout()
+          runtime.plan().component(spec.component()).isSpout()
               ? new SpoutLoop(this, worker)
               : new BoltLoop(this, worker);
       loop = running;
@@ -274,7 +281,7 @@ public final class Executor {
       if (isStopping || Causes.isExit(e)) {
         LOG.debug("Executor {} threw while it was being stopped", spec, e);
       } else if (Causes.isInterruption(e)) {
-        host.supervision().stats().report(spec.component(), e);
+        runtime.state().stats().report(spec.component(), e);
         LOG.warn(
             "Tasks {} of \"{}\" were interrupted, and have stopped as they would on Storm",
             spec.tasks(),

@@ -29,18 +29,18 @@ import org.apache.storm.utils.Utils;
 final class MetricsReport {
   private record Source(TopologyContext context, ExecutorData data, Task<?> sender) {}
 
-  private final Loop<?> loop;
+  private final ExecutorLoop<?> loop;
   private final List<Source> sources = new ArrayList<>();
   private final List<BuiltinMetrics> builtins = new ArrayList<>();
 
   /** The tasks must be open, as they register their metrics then. */
-  MetricsReport(Loop<?> loop, ExecutorData data) {
+  MetricsReport(ExecutorLoop<?> loop, ExecutorData data) {
     this.loop = loop;
     loop.tasks.forEach(task -> sources.add(new Source(task.context, data, task)));
     if (BuiltinMetrics.areWanted(loop.conf)) {
       loop.tasks.forEach(
           task -> builtins.add(new BuiltinMetrics(task.context, loop.worker.metrics())));
-      if (maySpeakForWorker(loop.executor.spec(), loop.host.plan())) {
+      if (maySpeakForWorker(loop.executor.spec(), loop.runtime.plan())) {
         ExecutorData system = new ExecutorData();
         loop.worker
             .claimSystemTask(system)
@@ -73,7 +73,7 @@ final class MetricsReport {
   void send(int seconds) {
     if (seconds == BuiltinMetrics.PERIOD_SECONDS) {
       builtins.forEach(
-          each -> each.refresh(loop.host.supervision().stats(), loop instanceof SpoutLoop));
+          each -> each.refresh(loop.runtime.state().stats(), loop instanceof SpoutLoop));
     }
     for (Source source : sources) {
       Task<?> sender = loop.task(source.sender().id);

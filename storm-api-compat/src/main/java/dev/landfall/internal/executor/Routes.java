@@ -6,7 +6,7 @@ import dev.landfall.internal.plan.StreamSpec;
 import dev.landfall.internal.routing.Binding;
 import dev.landfall.internal.routing.Grouping;
 import dev.landfall.internal.routing.Router;
-import dev.landfall.internal.transport.Loads;
+import dev.landfall.internal.transport.QueueLoads;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -49,7 +49,7 @@ final class Routes {
     return routes;
   }
 
-  void followLoad(Loads loads) {
+  void followLoad(QueueLoads loads) {
     routes.forEach(route -> route.routers().forEach(router -> router.followLoad(loads::of)));
   }
 
@@ -59,7 +59,7 @@ final class Routes {
         .anyMatch(each -> each.grouping() instanceof Grouping.Custom);
   }
 
-  void refreshLoad(Loads loads) {
+  void refreshLoad(QueueLoads loads) {
     Map<Integer, Double> ofTargets = new HashMap<>();
     routes.stream()
         .flatMap(route -> route.stream().subscriptions().stream())

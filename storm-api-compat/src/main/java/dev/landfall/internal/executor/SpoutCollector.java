@@ -29,10 +29,10 @@ final class SpoutCollector implements ISpoutOutputCollector {
   SpoutCollector(SpoutLoop loop, Task<ISpout> task) {
     this.loop = loop;
     this.task = task;
-    hasAckers = loop.host.plan().hasAckers();
+    hasAckers = loop.runtime.plan().hasAckers();
     forSpout =
         task.component instanceof MasterBatchCoordinator
-            ? new MasterCollector(this)
+            ? new TridentMasterCollector(this)
             : new SpoutOutputCollector(this);
   }
 
@@ -90,7 +90,7 @@ final class SpoutCollector implements ISpoutOutputCollector {
     }
     counts.acked++;
     task.component.ack(messageId);
-    if (forSpout instanceof MasterCollector master) {
+    if (forSpout instanceof TridentMasterCollector master) {
       master.release();
     }
     if (task.hasHooks()) {
@@ -103,7 +103,7 @@ final class SpoutCollector implements ISpoutOutputCollector {
       String streamId,
       List<Object> values,
       @Nullable Object messageId) {
-    if (task.isRetired()) {
+    if (task.isDiscarded()) {
       return List.of();
     }
     OutStream stream = task.stream(streamId, directTask);

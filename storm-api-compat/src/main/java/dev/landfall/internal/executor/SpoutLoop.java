@@ -22,7 +22,7 @@ import org.apache.storm.utils.ReflectionUtils;
 import org.jspecify.annotations.Nullable;
 
 /** Calls {@code nextTuple}, {@code ack} and {@code fail}, and keeps the ledger. */
-final class SpoutLoop extends Loop<ISpout> {
+final class SpoutLoop extends ExecutorLoop<ISpout> {
   /** Guarded by the outbox's lock. */
   final Ledger ledger = new Ledger();
 
@@ -35,9 +35,10 @@ final class SpoutLoop extends Loop<ISpout> {
   private final SpoutCollector[] collectors;
 
   /**
-   * A sender on a back edge never waits, lest a cycle deadlock, so its spouts wait in its place.
+   * A sender on a feedback edge never waits, lest a cycle deadlock, so its spouts wait in its
+   * place.
    */
-  private final List<Inbox> behindBackEdges;
+  private final List<Inbox> behindFeedbackEdges;
 
   /** News that has not been told yet. It outlasts an exception from one of the tasks. */
   private final Queue<Tree> expired = new ArrayDeque<>();
@@ -51,10 +52,13 @@ final class SpoutLoop extends Loop<ISpout> {
   SpoutLoop(Executor executor, Worker worker) {
     super(executor, worker, ISpout.class);
     collectors = new SpoutCollector[executor.spec().tasks().size()];
-    behindBackEdges =
-        host.plan().behindBackEdges(host.plan().component(executor.spec().component())).stream()
+    behindFeedbackEdges =
+        runtime
+            .plan()
+            .behindFeedbackEdges(runtime.plan().component(executor.spec().component()))
+            .stream()
             .flatMap(bolt -> bolt.executors().stream())
-            .map(spec -> host.exchange().inboxOf(spec.firstTask()))
+            .map(spec -> runtime.inboxes().inboxOf(spec.firstTask()))
             .toList();
     maxPending =
         ObjectReader.getInt(conf.get(Config.TOPOLOGY_MAX_SPOUT_PENDING), 0)
@@ -141,8 +145,8 @@ final class SpoutLoop extends Loop<ISpout> {
   }
 
   private boolean isCycleFull() {
-    for (int i = 0; i < behindBackEdges.size(); i++) {
-      if (behindBackEdges.get(i).isFull()) {
+    for (int i = 0; i < behindFeedbackEdges.size(); i++) {
+      if (behindFeedbackEdges.get(i).isFull()) {
         return true;
       }
     }
@@ -211,7 +215,7 @@ final class SpoutLoop extends Loop<ISpout> {
   }
 
   private void followActivation() {
-    boolean wanted = host.supervision().isActive();
+    boolean wanted = runtime.state().isActive();
     if (wanted != isActive) {
       for (int id : executor.spec().tasks()) {
         if (wanted) {

@@ -42,7 +42,7 @@ final class Task<T> {
   /** Whether its {@code open} or {@code prepare} has returned. */
   volatile boolean isOpen;
 
-  private final Runnable closeRetired;
+  private final Runnable closeDiscarded;
   private final AtomicBoolean isClosed = new AtomicBoolean();
   private volatile @Nullable Throwable death;
   private final Executor executor;
@@ -52,13 +52,13 @@ final class Task<T> {
   /** Spares most emits the lookup. */
   private final @Nullable OutStream defaultStream;
 
-  Task(Loop<T> loop, Class<T> type, TopologyContext context) {
+  Task(ExecutorLoop<T> loop, Class<T> type, TopologyContext context) {
     this.context = context;
     id = context.getThisTaskId();
     outbox = loop.outbox;
     executor = loop.executor;
-    closeRetired = () -> loop.closeRetired(this);
-    stats = loop.host.supervision().stats();
+    closeDiscarded = () -> loop.closeDiscarded(this);
+    stats = loop.runtime.state().stats();
     isDebug = ObjectReader.getBoolean(loop.conf.get(Config.TOPOLOGY_DEBUG), false);
     for (Routes.Route route : loop.routes.all()) {
       streams.put(route.stream().id(), new OutStream(this, route, counts(route.stream())));
@@ -102,12 +102,12 @@ final class Task<T> {
   }
 
   /** Whether it has failed and is to be replaced. Its threads may live on, but are not heard. */
-  boolean isRetired() {
+  boolean isDiscarded() {
     return death != null;
   }
 
   /** Returns the first cause that was given. {@code ifFirst} runs before another caller returns. */
-  synchronized Throwable retire(Throwable cause, Runnable ifFirst) {
+  synchronized Throwable markDiscarded(Throwable cause, Runnable ifFirst) {
     Throwable first = death;
     if (first != null) {
       return first;
@@ -123,25 +123,25 @@ final class Task<T> {
   }
 
   void reportError(Throwable error) {
-    if (ShellDeath.isBeingReported()) {
+    if (ShellExitGuard.isBeingReported()) {
       if (!executor.isStopping()) {
         failFromOutside(
             new IllegalStateException(
                 "Its subprocess has died, hangs or broke the protocol", error));
       }
-      throw ShellDeath.endOfThread();
+      throw ShellExitGuard.endOfThread();
     }
     LOG.error("Task {} of \"{}\" reported an error", id, context.getThisComponentId(), error);
     stats.report(context.getThisComponentId(), error);
   }
 
   private void failFromOutside(RuntimeException cause) {
-    if (!executor.host().supervision().recreatesTasks()) {
+    if (!executor.runtime().state().recreatesTasks()) {
       executor.fail(id, cause);
       return;
     }
     var unused =
-        retire(
+        markDiscarded(
             cause,
             () -> {
               executor
@@ -156,7 +156,7 @@ final class Task<T> {
               // The executor may be waiting for the subprocess: a bolt on a queue, a spout on a
               // pipe.
               executor.interrupt();
-              closeRetired.run();
+              closeDiscarded.run();
             });
   }
 

@@ -1,8 +1,8 @@
 package dev.landfall.internal.launch;
 
-import dev.landfall.internal.executor.Host;
-import dev.landfall.internal.executor.Hosts;
-import dev.landfall.internal.executor.Supervision;
+import dev.landfall.internal.executor.RunState;
+import dev.landfall.internal.executor.RuntimeRegistry;
+import dev.landfall.internal.executor.TopologyRuntime;
 import dev.landfall.internal.plan.Plan;
 import java.time.Duration;
 import java.util.List;
@@ -21,19 +21,19 @@ public final class Drain {
   private Drain() {}
 
   /** Even a kill with no wait lets the spouts see their deactivation. */
-  public static void afterKill(Plan plan, Supervision supervision) {
-    var unused = await(plan, supervision, Duration.ofMillis(100));
+  public static void afterKill(Plan plan, RunState state) {
+    var unused = await(plan, state, Duration.ofMillis(100));
   }
 
   /** Returns whether all came to rest. */
-  static boolean await(Plan plan, Supervision supervision, Duration limit) {
+  static boolean await(Plan plan, RunState state, Duration limit) {
     long deadline = System.nanoTime() + limit.toNanos();
     int quietPolls = 0;
-    while (System.nanoTime() - deadline < 0 && !supervision.isEnded()) {
-      List<Host> hosts = Hosts.of(plan);
-      quietPolls = hosts.stream().allMatch(Host::isQuiet) ? quietPolls + 1 : 0;
+    while (System.nanoTime() - deadline < 0 && !state.isEnded()) {
+      List<TopologyRuntime> runtimes = RuntimeRegistry.of(plan);
+      quietPolls = runtimes.stream().allMatch(TopologyRuntime::isQuiet) ? quietPolls + 1 : 0;
       if (quietPolls
-          >= (hosts.stream().anyMatch(Host::hasPendingTrees)
+          >= (runtimes.stream().anyMatch(TopologyRuntime::hasPendingTrees)
               ? QUIET_POLLS_WITH_PENDING
               : QUIET_POLLS)) {
         return true;

@@ -8,11 +8,11 @@ import java.util.concurrent.CompletableFuture;
 /**
  * An engine's job that carries one topology.
  *
- * @param isEmbedded whether its tasks run in this JVM
+ * @param isInOneJvm whether its tasks run in this JVM
  * @param result completes when the job has ended, exceptionally if it failed
  * @param stopper ends the job and frees what it holds, after the executors here have stopped
  */
-public record Job(boolean isEmbedded, CompletableFuture<?> result, AutoCloseable stopper) {
+public record Job(boolean isInOneJvm, CompletableFuture<?> result, AutoCloseable stopper) {
   /** Runs no task, for a topology that is only looked at. It can be steered and killed. */
   public static final Job IDLE = new Job(true, new CompletableFuture<>(), () -> {});
 
@@ -30,7 +30,7 @@ public record Job(boolean isEmbedded, CompletableFuture<?> result, AutoCloseable
     try {
       Job job = starter.start(folder);
       return new Job(
-          job.isEmbedded,
+          job.isInOneJvm,
           job.result,
           () -> {
             try (removal) {

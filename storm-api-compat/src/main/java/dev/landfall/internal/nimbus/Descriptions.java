@@ -2,7 +2,7 @@ package dev.landfall.internal.nimbus;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.landfall.internal.launch.Live;
+import dev.landfall.internal.launch.TopologyHandle;
 import dev.landfall.internal.plan.ExecutorSpec;
 import dev.landfall.internal.plan.Plan;
 import dev.landfall.internal.stats.Counts;
@@ -33,7 +33,7 @@ final class Descriptions {
 
   private Descriptions() {}
 
-  static TopologySummary summary(Live live) {
+  static TopologySummary summary(TopologyHandle live) {
     Plan plan = live.plan();
     TopologySummary summary =
         new TopologySummary(
@@ -48,7 +48,7 @@ final class Descriptions {
     return summary;
   }
 
-  static ExecutorSummary summary(Live live, ExecutorSpec spec) {
+  static ExecutorSummary summary(TopologyHandle live, ExecutorSpec spec) {
     return new ExecutorSummary(
         new ExecutorInfo(spec.firstTask(), spec.firstTask() + spec.tasks().size() - 1),
         spec.component(),
@@ -57,7 +57,7 @@ final class Descriptions {
         live.uptimeSeconds());
   }
 
-  static TopologyInfo info(Live live, GetInfoOptions options) {
+  static TopologyInfo info(TopologyHandle live, GetInfoOptions options) {
     List<ExecutorSummary> executors = new ArrayList<>();
     Map<String, List<ErrorInfo>> errors = new HashMap<>();
     Plan plan = live.plan();
@@ -85,7 +85,7 @@ final class Descriptions {
         errors);
   }
 
-  private static ExecutorStats stats(Live live, ExecutorSpec spec) {
+  private static ExecutorStats stats(TopologyHandle live, ExecutorSpec spec) {
     Map<Window, Map<GlobalStreamId, Counts>> in = new EnumMap<>(Window.class);
     Map<Window, Map<String, Counts>> out = new EnumMap<>(Window.class);
     for (Window window : Window.values()) {

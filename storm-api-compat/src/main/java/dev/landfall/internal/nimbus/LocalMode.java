@@ -2,7 +2,7 @@ package dev.landfall.internal.nimbus;
 
 import dev.landfall.internal.drpc.DrpcService;
 import dev.landfall.internal.launch.Engine;
-import dev.landfall.internal.launch.Launch;
+import dev.landfall.internal.launch.LaunchedTopology;
 import java.io.Closeable;
 import java.io.IOException;
 import java.util.List;
@@ -28,15 +28,15 @@ public final class LocalMode implements Closeable {
 
   private final Engine engine;
   private final Map<String, Object> defaults;
-  private final Consumer<Launch> listener;
-  private final List<LocalSite> sites = new CopyOnWriteArrayList<>();
+  private final Consumer<LaunchedTopology> listener;
+  private final List<InProcessCluster> clusters = new CopyOnWriteArrayList<>();
   private final LocalNimbus nimbus;
 
   private LocalMode(
       Engine engine,
       Map<String, Object> defaults,
       Map<String, Object> daemonConf,
-      Consumer<Launch> listener)
+      Consumer<LaunchedTopology> listener)
       throws IOException, InterruptedException {
     this.engine = engine;
     this.defaults = defaults;
@@ -56,7 +56,7 @@ public final class LocalMode implements Closeable {
       Engine engine,
       Map<String, Object> defaults,
       Map<String, Object> daemonConf,
-      Consumer<Launch> listener)
+      Consumer<LaunchedTopology> listener)
       throws IOException, InterruptedException {
     LocalMode mode = new LocalMode(engine, defaults, daemonConf, listener);
     installed = mode;
@@ -73,7 +73,7 @@ public final class LocalMode implements Closeable {
   /**
    * Starts the site of a {@code LocalCluster}. With no local mode, the engine is the class path's.
    */
-  public static LocalSite startSite(Map<String, Object> daemonConf)
+  public static InProcessCluster startCluster(Map<String, Object> daemonConf)
       throws IOException, InterruptedException {
     if (isForbidden) {
       throw new Unsupported(
@@ -83,39 +83,42 @@ public final class LocalMode implements Closeable {
     LocalMode mode = installed;
     return mode != null
         ? mode.add(daemonConf)
-        : new LocalSite(
+        : new InProcessCluster(
             Engine.chosenBy(Utils.merge(Utils.readStormConfig(), daemonConf)),
             daemonConf,
             LocalMode::logFailure);
   }
 
   /** Gives Nimbus back when a {@code LocalCluster} has closed its site, and sees a failure told. */
-  public static void leave(LocalSite site, NimbusClient.LocalOverride override) throws Exception {
+  public static void leave(InProcessCluster source, NimbusClient.LocalOverride override)
+      throws Exception {
     LocalMode mode = installed;
     if (mode != null) {
       var unused = new NimbusClient.LocalOverride(mode.nimbus);
     } else {
       override.close();
-      site.throwIfFailed();
+      source.throwIfFailed();
     }
   }
 
   /** Closes all sites. */
   @Override
   public void close() throws IOException {
-    for (LocalSite site : sites) {
-      site.close();
+    for (InProcessCluster source : clusters) {
+      source.close();
     }
   }
 
-  private LocalSite add(Map<String, Object> daemonConf) throws IOException, InterruptedException {
-    LocalSite site = new LocalSite(engine, Utils.merge(defaults, daemonConf), listener);
-    sites.add(site);
-    return site;
+  private InProcessCluster add(Map<String, Object> daemonConf)
+      throws IOException, InterruptedException {
+    InProcessCluster source =
+        new InProcessCluster(engine, Utils.merge(defaults, daemonConf), listener);
+    clusters.add(source);
+    return source;
   }
 
   /** A test may be waiting for the topology, and never come to close the cluster. */
-  private static void logFailure(Launch launch) {
+  private static void logFailure(LaunchedTopology launch) {
     var unused =
         launch
             .termination()

@@ -1,6 +1,6 @@
 package dev.landfall.internal.nimbus;
 
-import dev.landfall.internal.launch.Live;
+import dev.landfall.internal.launch.TopologyHandle;
 import java.util.List;
 import java.util.Map;
 import org.apache.storm.generated.StormTopology;
@@ -8,28 +8,28 @@ import org.apache.storm.generated.SubmitOptions;
 import org.apache.storm.thrift.TException;
 import org.apache.storm.utils.Utils;
 
-/** Nimbus for the topologies of a {@link LocalSite}. Thread safe. */
-public class LocalNimbus extends LiveNimbus {
-  protected final LocalSite site;
+/** Nimbus for the topologies of a {@link InProcessCluster}. Thread safe. */
+public class LocalNimbus extends TopologyNimbus {
+  protected final InProcessCluster source;
 
-  protected LocalNimbus(LocalSite site) {
-    this.site = site;
+  protected LocalNimbus(InProcessCluster source) {
+    this.source = source;
   }
 
   @Override
   protected final Map<String, Object> clusterConf() {
-    return site.conf();
+    return source.conf();
   }
 
   @Override
-  protected final List<? extends Live> running() {
-    return site.running();
+  protected final List<? extends TopologyHandle> running() {
+    return source.running();
   }
 
   @Override
   public void submitTopologyWithOpts(
       String name, String jar, String confJson, StormTopology topology, SubmitOptions options)
       throws TException {
-    site.submit(name, Utils.parseJson(confJson), topology, options);
+    source.submit(name, Utils.parseJson(confJson), topology, options);
   }
 }

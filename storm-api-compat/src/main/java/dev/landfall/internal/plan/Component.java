@@ -12,15 +12,15 @@ public record Component(
     List<ExecutorSpec> executors,
     List<StreamSpec> streams)
     implements Serializable {
-  /** Sorts after the user's ids, so that an outlet shifts none of their task ids. */
+  /** Sorts after the user's ids, so that an output bolt shifts none of their task ids. */
   private static final String OUTLET = "~output of ";
 
   /** Returns the id of the bolt that hands a component's tuples to a native program. */
-  public static String outletOf(String component) {
+  public static String outputBoltOf(String component) {
     return OUTLET + component;
   }
 
-  /** Returns the component whose outlet {@code id} is, if it is one. */
+  /** Returns the component whose output bolt {@code id} is, if it is one. */
   public static Optional<String> drainedBy(String id) {
     return id.startsWith(OUTLET) ? Optional.of(id.substring(OUTLET.length())) : Optional.empty();
   }

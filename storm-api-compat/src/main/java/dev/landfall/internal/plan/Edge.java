@@ -9,9 +9,9 @@ import java.util.stream.Collectors;
  * All subscriptions of one component to another. They share one ordered channel, because Storm
  * keeps the order between two tasks across streams.
  *
- * @param isBack whether the edge closes a cycle, and so travels on the back channel
+ * @param isFeedback whether the edge closes a cycle, and so travels on the feedback channel
  */
-public record Edge(int index, String from, String to, List<Grouping> groupings, boolean isBack)
+public record Edge(int index, String from, String to, List<Grouping> groupings, boolean isFeedback)
     implements Serializable {
 
   /** Whether the edge has a single subscription, of that type. */
@@ -21,7 +21,7 @@ public record Edge(int index, String from, String to, List<Grouping> groupings, 
 
   /** Whether the sender hands over one batch for all tasks, which the engine copies. */
   public boolean isBroadcast() {
-    return !isBack && isOnly(Grouping.All.class);
+    return !isFeedback && isOnly(Grouping.All.class);
   }
 
   /** The groupings' names, such as {@code fields} or {@code direct+shuffle}. */

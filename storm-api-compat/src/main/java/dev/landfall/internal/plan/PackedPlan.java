@@ -34,8 +34,8 @@ public final class PackedPlan implements Serializable {
   }
 
   /**
-   * Returns the plan of a job on a cluster, whose JVMs each take orders from a steward. Each
-   * operator has a copy of {@code source}, so a small one keeps the job from growing with the
+   * Returns the plan of a job on a cluster, whose JVMs each take orders from a control operator.
+   * Each operator has a copy of {@code source}, so a small one keeps the job from growing with the
    * square of the topology.
    */
   public static PackedPlan steered(Plan plan, Source source, Locality locality) {

@@ -127,18 +127,18 @@ public final class Plan implements Serializable {
 
   public List<Edge> forwardEdgesFrom(Component sender) {
     return edges.stream()
-        .filter(edge -> !edge.isBack() && edge.from().equals(sender.id()))
+        .filter(edge -> !edge.isFeedback() && edge.from().equals(sender.id()))
         .toList();
   }
 
   public List<Edge> forwardEdgesInto(Component receiver) {
     return edges.stream()
-        .filter(edge -> !edge.isBack() && edge.to().equals(receiver.id()))
+        .filter(edge -> !edge.isFeedback() && edge.to().equals(receiver.id()))
         .toList();
   }
 
-  /** Returns the receivers of the back edges that tuples from {@code source} can reach. */
-  public List<Component> behindBackEdges(Component source) {
+  /** Returns the receivers of the feedback edges that tuples from {@code source} can reach. */
+  public List<Component> behindFeedbackEdges(Component source) {
     Set<String> reached = new HashSet<>(Set.of(source.id()));
     for (int size = 0; size < reached.size(); ) {
       size = reached.size();
@@ -146,17 +146,19 @@ public final class Plan implements Serializable {
           edges.stream().filter(edge -> reached.contains(edge.from())).map(Edge::to).toList());
     }
     return edges.stream()
-        .filter(edge -> edge.isBack() && reached.contains(edge.from()))
+        .filter(edge -> edge.isFeedback() && reached.contains(edge.from()))
         .map(edge -> component(edge.to()))
         .distinct()
         .toList();
   }
 
-  /** Returns the components to which {@code sender} may send acks or the tuples of a back edge. */
-  public List<Component> backReceivers(Component sender) {
+  /**
+   * Returns the components to which {@code sender} may send acks or the tuples of a feedback edge.
+   */
+  public List<Component> feedbackReceivers(Component sender) {
     Set<String> ids = new TreeSet<>();
     edges.stream()
-        .filter(edge -> edge.isBack() && edge.from().equals(sender.id()))
+        .filter(edge -> edge.isFeedback() && edge.from().equals(sender.id()))
         .forEach(edge -> ids.add(edge.to()));
     if (hasAckers && !sender.isSpout()) {
       // Not only the spouts upstream: bolts can share tuples through a static, and ack them.

@@ -72,7 +72,7 @@ final class Planner {
     int hint = Thrift.getParallelismHint(context.getComponentCommon(id));
     List<ExecutorSpec> dealt = new ArrayList<>();
     for (List<Integer> run : Utils.partitionFixed(hint, own)) {
-      // An outlet stays with its source, whose values may never have needed Kryo.
+      // An output bolt stays with its source, whose values may never have needed Kryo.
       int worker =
           Component.drainedBy(id)
               .map(components::get)

@@ -9,7 +9,7 @@ public interface Router {
   /** Adds to {@code chosen} each task that gets a copy of {@code values}. */
   void choose(int sender, List<Object> values, List<Integer> chosen);
 
-  /** Lets a shuffle pass over its {@link Laggards}. Called before the first tuple, or never. */
+  /** Lets a shuffle pass over its {@link SlowTargets}. Called before the first tuple, or never. */
   default void followLoad(IntFunction<Load> loadOfTask) {}
 
   /** Passes on the receivers' queue loads. Called from a timer thread, as in Storm. */

@@ -32,8 +32,8 @@ import org.apache.storm.utils.ObjectReader;
 import org.apache.storm.utils.Utils;
 
 /**
- * Adds inlets and outlets to a topology, while a native program is being built. Each method throws
- * an {@link IllegalArgumentException} with the remedy for wrong use.
+ * Adds input spouts and output bolts to a topology, while a native program is being built. Each
+ * method throws an {@link IllegalArgumentException} with the remedy for wrong use.
  */
 public final class Embedding {
   private final String name;
@@ -70,7 +70,7 @@ public final class Embedding {
     }
     TopologyBuilder builder = new TopologyBuilder();
     SpoutDeclarer inlet =
-        builder.setSpout(id, new InletSpout(subscribedStream(id), fields), executorsOf(id));
+        builder.setSpout(id, new InputSpout(subscribedStream(id), fields), executorsOf(id));
     inlet.addConfigurations(
         ownSettings(
             id,
@@ -122,7 +122,7 @@ public final class Embedding {
     StormTopology whole = topology.deepCopy();
     outputs.forEach(
         (component, streams) ->
-            whole.put_to_bolts(Component.outletOf(component), outlet(component, streams)));
+            whole.put_to_bolts(Component.outputBoltOf(component), outlet(component, streams)));
     Plan plan;
     try {
       plan = Plan.of(Submission.of(name, conf, whole));
@@ -134,7 +134,7 @@ public final class Embedding {
           "\"%s\" has no ackers, so nothing says when a tuple is done. Leave %s unset, or call atMostOnce() to accept that a failure loses tuples."
               .formatted(name, Config.TOPOLOGY_ACKER_EXECUTORS));
     }
-    for (String key : List.of(Inlets.REPLAYS, Inlets.END_WAIT)) {
+    for (String key : List.of(NativeInput.REPLAYS, NativeInput.END_WAIT)) {
       Object value = plan.submission().conf().getOrDefault(key, 0);
       if (!(value instanceof Integer number && number >= 0)) {
         throw new IllegalArgumentException(
@@ -147,7 +147,7 @@ public final class Embedding {
   private Bolt outlet(String component, Set<String> streams) {
     TopologyBuilder builder = new TopologyBuilder();
     BoltDeclarer outlet =
-        builder.setBolt("outlet", new OutletBolt(durableSpouts()), executorsOf(component));
+        builder.setBolt("outlet", new OutputBolt(durableSpouts()), executorsOf(component));
     outlet.addConfigurations(
         ownSettings(component, Config.TOPOLOGY_TASKS, Config.TOPOLOGY_MAX_TASK_PARALLELISM));
     int timeout =
@@ -155,7 +155,7 @@ public final class Embedding {
             Utils.merge(Utils.readStormConfig(), conf).get(Config.TOPOLOGY_MESSAGE_TIMEOUT_SECS));
     outlet.addConfiguration(Config.TOPOLOGY_TICK_TUPLE_FREQ_SECS, Math.max(1, timeout / 3));
     streams.forEach(stream -> outlet.customGrouping(component, stream, new IdentityGrouping()));
-    inlets.forEach(inlet -> outlet.globalGrouping(inlet, InletSpout.TIE));
+    inlets.forEach(inlet -> outlet.globalGrouping(inlet, InputSpout.TIE));
     return requireNonNull(builder.createTopology().get_bolts().get("outlet"));
   }
 
@@ -213,7 +213,7 @@ public final class Embedding {
     StreamInfo info = streams.get(stream);
     if (info == null) {
       Set<String> declared = new TreeSet<>(streams.keySet());
-      declared.removeAll(Set.of(SeamBolt.VERDICTS, InletSpout.TIE));
+      declared.removeAll(Set.of(OrderedAckBolt.VERDICTS, InputSpout.TIE));
       throw new IllegalArgumentException(
           "\"%s\" has no stream \"%s\". Choose among %s, or declare it in declareOutputFields."
               .formatted(component, stream, declared));

@@ -14,11 +14,11 @@ import org.jspecify.annotations.Nullable;
  * #isFull}. Any thread may add; only the executor's thread takes.
  */
 public final class Inbox {
-  private record Ticket(long handle, int task) {}
+  private record BatchId(long handle, int task) {}
 
   private final int capacity;
   private final Queue<Message> messages = new ConcurrentLinkedQueue<>();
-  private final Map<Ticket, Transit> expected = new ConcurrentHashMap<>();
+  private final Map<BatchId, InFlightBatch> expected = new ConcurrentHashMap<>();
 
   /** Tuples that are queued or being executed, and those that this JVM has sent on their way. */
   private final AtomicLong backlog = new AtomicLong();
@@ -122,7 +122,7 @@ public final class Inbox {
     return Math.min(1, (double) backlog.get() / capacity);
   }
 
-  /** Whether an engine should stop taking parcels from other JVMs. */
+  /** Whether an engine should stop taking batch records from other JVMs. */
   public boolean isFlooded() {
     return arrived.get() >= capacity;
   }
@@ -141,12 +141,12 @@ public final class Inbox {
   }
 
   /** Counts a batch from this JVM, from the moment that it is sent. */
-  void expect(long handle, int task, Transit transit, int tuples) {
+  void expect(long handle, int task, InFlightBatch inFlight, int tuples) {
     backlog.addAndGet(tuples);
-    expected.put(new Ticket(handle, task), transit);
+    expected.put(new BatchId(handle, task), inFlight);
   }
 
-  @Nullable Transit redeem(long handle, int task) {
-    return expected.remove(new Ticket(handle, task));
+  @Nullable InFlightBatch take(long handle, int task) {
+    return expected.remove(new BatchId(handle, task));
   }
 }

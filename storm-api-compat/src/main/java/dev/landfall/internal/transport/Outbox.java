@@ -25,42 +25,42 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Outbox {
   private final ReentrantLock lock = new ReentrantLock();
-  private final Exchange exchange;
+  private final Inboxes inboxes;
   private final ExecutorSpec sender;
   private final ValuesCodec codec;
-  private final Shipments shipments;
-  private final BackChannel backChannel;
+  private final OutputQueue output;
+  private final FeedbackChannel feedbackChannel;
   private final boolean checksSerialization;
 
   /** Both by receiving task. */
-  private final @Nullable Lane[] lanes;
+  private final @Nullable BatchWriter[] writers;
 
-  private final @Nullable AckLane[] ackLanes;
-  private final List<Lane> open = new ArrayList<>();
-  private final List<AckLane> openAcks = new ArrayList<>();
-  private final Set<Lane> congested = new HashSet<>();
+  private final @Nullable AckWriter[] ackWriters;
+  private final List<BatchWriter> open = new ArrayList<>();
+  private final List<AckWriter> openAcks = new ArrayList<>();
+  private final Set<BatchWriter> congested = new HashSet<>();
 
-  private @Nullable Lane last;
+  private @Nullable BatchWriter last;
   private volatile boolean isDirty;
   private volatile boolean isHolding;
   private volatile boolean isStale;
   private volatile boolean mayBeCongested;
 
   public Outbox(
-      Exchange exchange,
+      Inboxes inboxes,
       ExecutorSpec sender,
       Map<String, Object> conf,
-      Shipments shipments,
-      BackChannel backChannel) {
-    this.exchange = exchange;
+      OutputQueue output,
+      FeedbackChannel feedbackChannel) {
+    this.inboxes = inboxes;
     this.sender = sender;
-    this.shipments = shipments;
-    this.backChannel = backChannel;
+    this.output = output;
+    this.feedbackChannel = feedbackChannel;
     codec = new ValuesCodec(conf);
     checksSerialization =
         ObjectReader.getBoolean(conf.get(Config.TOPOLOGY_TESTING_ALWAYS_TRY_SERIALIZE), false);
-    lanes = new Lane[exchange.plan().taskCount() + 1];
-    ackLanes = new AckLane[lanes.length];
+    writers = new BatchWriter[inboxes.plan().taskCount() + 1];
+    ackWriters = new AckWriter[writers.length];
   }
 
   public void lock() {
@@ -76,25 +76,25 @@ public final class Outbox {
    * the copy is part of a broadcast that was added for a lower task.
    */
   public boolean add(int task, int source, int stream, List<Object> values) {
-    Lane lane = lanes[task];
-    if (lane == null) {
-      lane = openLane(task);
+    BatchWriter writer = writers[task];
+    if (writer == null) {
+      writer = openWriter(task);
     }
-    if (lane.repeatsFor(task)) {
+    if (writer.repeatsFor(task)) {
       return false;
     }
     if (checksSerialization) {
       var unused = codec.write(values, false);
     }
-    if (lane.isFull()) {
+    if (writer.isFull()) {
       flush();
     }
-    lane.add(source, stream, values);
-    if (lane.size() == 1) {
-      open.add(lane);
+    writer.add(source, stream, values);
+    if (writer.size() == 1) {
+      open.add(writer);
       markDirty();
     }
-    last = lane;
+    last = writer;
     return true;
   }
 
@@ -114,25 +114,25 @@ public final class Outbox {
    */
   public void report(AckBatch.Kind kind, long root, long edges) {
     int spoutTask = Ids.spoutTask(root);
-    AckLane lane = spoutTask < ackLanes.length ? ackLanes[spoutTask] : null;
-    if (lane == null) {
-      if (!exchange.plan().tracksTrees(spoutTask)) {
+    AckWriter writer = spoutTask < ackWriters.length ? ackWriters[spoutTask] : null;
+    if (writer == null) {
+      if (!inboxes.plan().tracksTrees(spoutTask)) {
         return;
       }
-      lane = new AckLane(exchange, sender, spoutTask);
-      ackLanes[spoutTask] = lane;
+      writer = new AckWriter(inboxes, sender, spoutTask);
+      ackWriters[spoutTask] = writer;
     }
-    if (lane.isFull()) {
+    if (writer.isFull()) {
       sendAcks();
     }
-    if (lane.isEmpty()) {
-      openAcks.add(lane);
+    if (writer.isEmpty()) {
+      openAcks.add(writer);
       markDirty();
     }
-    lane.add(kind, root, edges);
+    writer.add(kind, root, edges);
   }
 
-  /** Sends the open batches, but for those that may as well grow; see {@link Lane#isDue}. */
+  /** Sends the open batches, but for those that may as well grow; see {@link BatchWriter#isDue}. */
   public void flush() {
     if (isEmpty()) {
       return;
@@ -142,7 +142,7 @@ public final class Outbox {
       // Acks go first: a tree must end before news of a child that was anchored after its ack.
       sendAcks();
       sendTuples();
-      exchange.countFlush();
+      inboxes.countFlush();
       isHolding = !open.isEmpty();
       isDirty = false;
       isStale = false;
@@ -177,7 +177,7 @@ public final class Outbox {
   }
 
   /**
-   * Whether a receiver or the engine is behind. The receiver of a back edge never counts, so no
+   * Whether a receiver or the engine is behind. The receiver of a feedback edge never counts, so no
    * cycle deadlocks.
    */
   public boolean isCongested() {
@@ -186,7 +186,7 @@ public final class Outbox {
     }
     lock.lock();
     try {
-      congested.removeIf(lane -> !lane.leadsToFullInbox());
+      congested.removeIf(writer -> !writer.leadsToFullInbox());
       mayBeCongested = isBehind();
       return mayBeCongested;
     } finally {
@@ -195,19 +195,19 @@ public final class Outbox {
   }
 
   private boolean isBehind() {
-    return !congested.isEmpty() || shipments.isFull(exchange.capacity()) || backChannel.isFull();
+    return !congested.isEmpty() || output.isFull(inboxes.capacity()) || feedbackChannel.isFull();
   }
 
   private void markDirty() {
     if (!isDirty) {
       isDirty = true;
       // If the caller is one of the component's own threads, an idle executor flushes for it.
-      exchange.inboxOf(sender.firstTask()).wakeFromOtherThread();
+      inboxes.inboxOf(sender.firstTask()).wakeFromOtherThread();
     }
   }
 
   private void sendAcks() {
-    openAcks.forEach(lane -> lane.send(backChannel));
+    openAcks.forEach(writer -> writer.send(feedbackChannel));
     openAcks.clear();
   }
 
@@ -215,36 +215,36 @@ public final class Outbox {
     boolean hasShipped = false;
     int held = 0;
     for (int i = 0; i < open.size(); i++) {
-      Lane lane = open.get(i);
-      if (!lane.isDue()) {
-        open.set(held++, lane);
+      BatchWriter writer = open.get(i);
+      if (!writer.isDue()) {
+        open.set(held++, writer);
         continue;
       }
-      int size = lane.size();
-      Parcel parcel = lane.seal();
-      if (!lane.edge().isBack()) {
-        if (lane.deliverWithinWorker(parcel)) {
-          shipments.add(parcel, size);
+      int size = writer.size();
+      BatchRecord record = writer.seal();
+      if (!writer.edge().isFeedback()) {
+        if (writer.deliverWithinWorker(record)) {
+          output.add(record, size);
           hasShipped = true;
         }
-        if (lane.leadsToFullInbox()) {
-          congested.add(lane);
+        if (writer.leadsToFullInbox()) {
+          congested.add(writer);
         }
-      } else if (parcel.payload().length == 0) {
-        exchange.deliver(parcel, parcel.task());
+      } else if (record.payload().length == 0) {
+        inboxes.deliver(record, record.task());
       } else {
-        backChannel.send(parcel);
+        feedbackChannel.send(record);
       }
     }
     open.subList(held, open.size()).clear();
     mayBeCongested = isBehind();
     if (hasShipped) {
-      shipments.signal();
+      output.signal();
     }
   }
 
-  private Lane openLane(int task) {
-    Plan plan = exchange.plan();
+  private BatchWriter openWriter(int task) {
+    Plan plan = inboxes.plan();
     String bolt = plan.executorOf(task).component();
     Edge edge =
         plan.edges().stream()
@@ -252,8 +252,8 @@ public final class Outbox {
             .findFirst()
             .orElseThrow();
     List<Integer> receivers = edge.isBroadcast() ? plan.component(bolt).tasks() : List.of(task);
-    Lane lane = new Lane(exchange, sender, edge, receivers, codec);
-    receivers.forEach(receiver -> lanes[receiver] = lane);
-    return lane;
+    BatchWriter writer = new BatchWriter(inboxes, sender, edge, receivers, codec);
+    receivers.forEach(receiver -> writers[receiver] = writer);
+    return writer;
   }
 }

@@ -1,7 +1,7 @@
 /**
  * Moves tuples and acks between executors in batches. An {@link Outbox} fills them, an engine
- * carries each as a {@link Parcel}, and the {@link Exchange} of the receiving JVM puts it into an
- * {@link Inbox}.
+ * carries each as a {@link BatchRecord}, and the {@link Inboxes} of the receiving JVM puts it into
+ * an {@link Inbox}.
  */
 @NullMarked
 package dev.landfall.internal.transport;

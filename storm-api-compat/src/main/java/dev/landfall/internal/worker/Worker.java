@@ -38,7 +38,7 @@ import org.apache.storm.utils.Utils;
 public final class Worker {
   private final Submission submission;
   private final Map<String, Object> conf;
-  private final Layout layout;
+  private final TaskAssignment layout;
   private final WorkerFiles files;
   private final ExecutorService sharedExecutor;
   private final Map<String, Object> defaultResources;
@@ -54,7 +54,7 @@ public final class Worker {
   public Worker(Plan plan, int index) {
     submission = plan.submission();
     conf = submission.conf();
-    layout = new Layout(plan, index, firstPort(conf));
+    layout = new TaskAssignment(plan, index, firstPort(conf));
     try {
       files = new WorkerFiles();
     } catch (IOException e) {
@@ -80,8 +80,8 @@ public final class Worker {
             defaultResources,
             userResources,
             new AtomicReference<>(layout.taskToNodePort),
-            Layout.NODE,
-            new AtomicReference<>(Map.of(Layout.NODE, "localhost")));
+            TaskAssignment.NODE,
+            new AtomicReference<>(Map.of(TaskAssignment.NODE, "localhost")));
   }
 
   /** The port that names worker 0, as on Storm. Nothing listens on it. */
@@ -181,7 +181,7 @@ public final class Worker {
 
   /** Returns a task's v2 metrics as v1 data points. */
   public List<IMetricsConsumer.DataPoint> v2Points(int task, Object reader) {
-    return V2Points.of(metrics, task, reader);
+    return V2DataPoints.of(metrics, task, reader);
   }
 
   public void shutDownHooks() {

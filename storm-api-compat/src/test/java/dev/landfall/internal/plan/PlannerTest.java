@@ -50,7 +50,7 @@ class PlannerTest {
     Plan plan = plan(Map.of());
 
     assertThat(plan.edges())
-        .extracting(edge -> edge.from() + (edge.isBack() ? " back to " : " to ") + edge.to())
+        .extracting(edge -> edge.from() + (edge.isFeedback() ? " back to " : " to ") + edge.to())
         .containsExactlyInAnyOrder("spout to b", "b to a", "a back to a", "a back to b");
     assertThat(plan.components()).extracting(Component::id).containsExactly("spout", "b", "a");
   }

@@ -18,7 +18,8 @@ class LoadAwareShuffleTest {
   private final Map<Integer, Double> loads = new HashMap<>(Map.of(1, 0.0, 2, 0.0, 3, 0.0));
   private final Map<Integer, Load> elsewhere = new HashMap<>();
   private long nanos;
-  private final Rotation shuffle = new Rotation(List.of(1, 2, 3), new Random(1), () -> nanos);
+  private final RoundRobinRouter shuffle =
+      new RoundRobinRouter(List.of(1, 2, 3), new Random(1), () -> nanos);
 
   @BeforeEach
   void followLoad() {
@@ -72,7 +73,7 @@ class LoadAwareShuffleTest {
 
   private Map<Integer, Long> sharesAfterPeriods(int periods) {
     for (int i = 0; i < periods; i++) {
-      nanos += Laggards.PERIOD_NANOS;
+      nanos += SlowTargets.PERIOD_NANOS;
       send();
     }
     return send().stream().collect(groupingBy(task -> task, counting()));

@@ -47,12 +47,12 @@ class BatchPropertiesTest {
           .isInstanceOf(IllegalArgumentException.class);
     }
     var wire = ByteStreams.newDataOutput();
-    new Parcel(1, 2, 3, 4, batch.encode()).writeTo(wire);
-    Parcel parcel = Parcel.readFrom(ByteStreams.newDataInput(wire.toByteArray()));
+    new BatchRecord(1, 2, 3, 4, batch.encode()).writeTo(wire);
+    BatchRecord record = BatchRecord.readFrom(ByteStreams.newDataInput(wire.toByteArray()));
 
-    assertThat(parcel).extracting("edge", "sender", "task", "handle").containsExactly(1, 2, 3, 4L);
+    assertThat(record).extracting("edge", "sender", "task", "handle").containsExactly(1, 2, 3, 4L);
     assertThat(read(batch)).isEqualTo(emits);
-    assertThat(read(TupleBatch.decode(parcel.payload(), false, false))).isEqualTo(emits);
+    assertThat(read(TupleBatch.decode(record.payload(), false, false))).isEqualTo(emits);
     assertThat(read(batch.withoutReferences())).isEqualTo(emits);
   }
 

@@ -18,8 +18,8 @@ class OutboxTest {
   private static final int BOLT = 1;
   private static final int SPOUT = 2;
 
-  private final Shipments shipments = new Shipments();
-  private final ParcelQueue backParcels = new ParcelQueue();
+  private final OutputQueue output = new OutputQueue();
+  private final FeedbackQueue feedback = new FeedbackQueue();
 
   private Outbox outboxOf(int task, int ackers) throws Exception {
     TopologyBuilder builder = new TopologyBuilder();
@@ -32,19 +32,19 @@ class OutboxTest {
                 Map.of(Config.TOPOLOGY_ACKER_EXECUTORS, ackers),
                 builder.createTopology()));
     return new Outbox(
-        new Exchange(plan, Locality.ANY, (receiver, cause) -> {}),
+        new Inboxes(plan, Locality.ANY, (receiver, cause) -> {}),
         plan.executorOf(task),
         plan.submission().conf(),
-        shipments,
-        new BackChannel() {
+        output,
+        new FeedbackChannel() {
           @Override
-          public void send(Parcel parcel) {
-            backParcels.add(parcel);
+          public void send(BatchRecord record) {
+            feedback.add(record);
           }
 
           @Override
           public boolean isFull() {
-            return backParcels.isFull();
+            return feedback.isFull();
           }
         });
   }
@@ -53,20 +53,20 @@ class OutboxTest {
   void acksHoldTheSenderBackUntilTheBackChannelHasCarriedThem() throws Exception {
     Outbox outbox = outboxOf(BOLT, 1);
 
-    for (int ack = 0; ack < Shipments.MAX_BYTES / 16; ack++) {
+    for (int ack = 0; ack < OutputQueue.MAX_BYTES / 16; ack++) {
       outbox.report(AckBatch.Kind.ACK, Ids.root(SPOUT, ack), ack);
     }
     outbox.flush();
     assertThat(outbox.isCongested()).isTrue();
 
-    backParcels.drainTo(parcel -> {});
+    feedback.drainTo(record -> {});
     assertThat(outbox.isCongested()).isFalse();
   }
 
   @Test
   void largeTuplesHoldTheSenderBackUntilTheEngineTakesThem() throws Exception {
     Outbox outbox = outboxOf(SPOUT, 0);
-    List<Object> half = List.of(new byte[Shipments.MAX_BYTES / 2]);
+    List<Object> half = List.of(new byte[OutputQueue.MAX_BYTES / 2]);
 
     outbox.add(BOLT, SPOUT, 0, half);
     outbox.flush();
@@ -76,7 +76,7 @@ class OutboxTest {
     outbox.flush();
     assertThat(outbox.isCongested()).isTrue();
 
-    shipments.poll();
+    output.poll();
     assertThat(outbox.isCongested()).isFalse();
   }
 }

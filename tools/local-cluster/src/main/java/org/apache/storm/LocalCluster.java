@@ -1,9 +1,9 @@
 package org.apache.storm;
 
 import dev.landfall.TopologyFailedException;
+import dev.landfall.internal.nimbus.InProcessCluster;
 import dev.landfall.internal.nimbus.LocalMode;
 import dev.landfall.internal.nimbus.LocalNimbus;
-import dev.landfall.internal.nimbus.LocalSite;
 import dev.landfall.localcluster.internal.NimbusServer;
 import dev.landfall.localcluster.internal.Tracking;
 import java.time.Duration;
@@ -74,11 +74,11 @@ public class LocalCluster extends LocalNimbus implements ILocalClusterTrackedTop
 
   /** Starts a cluster on that ZooKeeper, with message timeouts on. */
   public LocalCluster(String zkHost, Long zkPort) throws Exception {
-    this(new Builder().withDaemonConf(LocalSite.confForZooKeeper(zkHost, zkPort)));
+    this(new Builder().withDaemonConf(InProcessCluster.confForZooKeeper(zkHost, zkPort)));
   }
 
   private LocalCluster(Builder builder) throws Exception {
-    super(LocalMode.startSite(builder.daemonConf));
+    super(LocalMode.startCluster(builder.daemonConf));
     try {
       server = builder.servesThrift ? NimbusServer.start(nimbus, site.conf()) : null;
     } catch (TException | RuntimeException e) {
@@ -168,7 +168,7 @@ public class LocalCluster extends LocalNimbus implements ILocalClusterTrackedTop
 
   /** Waits until the tasks have done what is due, or for that long if tuples keep flowing. */
   public void waitForIdle(long timeoutMs) throws InterruptedException {
-    var unused = site.awaitRest(Duration.ofMillis(timeoutMs));
+    var unused = site.awaitIdle(Duration.ofMillis(timeoutMs));
   }
 
   @Override
@@ -182,10 +182,10 @@ public class LocalCluster extends LocalNimbus implements ILocalClusterTrackedTop
       throw new IllegalArgumentException(
           "The step is " + stepSecs + " s. Give one of 1 s or more.");
     }
-    boolean hasRested = site.awaitRest(FIRST_REST);
+    boolean hasRested = site.awaitIdle(FIRST_REST);
     for (int left = secs; left > 0; left -= stepSecs) {
       Time.advanceTimeSecs(Math.min(stepSecs, left));
-      hasRested = site.awaitRest(hasRested ? FIRST_REST : LATER_REST);
+      hasRested = site.awaitIdle(hasRested ? FIRST_REST : LATER_REST);
     }
   }
 

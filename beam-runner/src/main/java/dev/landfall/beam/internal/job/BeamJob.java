@@ -1,12 +1,12 @@
 package dev.landfall.beam.internal.job;
 
-import dev.landfall.beam.internal.pipeline.Placement;
+import dev.landfall.beam.internal.pipeline.PipelineTranslator;
 import dev.landfall.beam.internal.pipeline.TaskKey;
-import dev.landfall.beam.internal.pipeline.Translator;
+import dev.landfall.beam.internal.pipeline.TaskPlacement;
 import dev.landfall.beam.internal.socket.SocketSettings;
+import dev.landfall.beam.internal.station.BeamRuntime;
 import dev.landfall.beam.internal.station.Deployment;
-import dev.landfall.beam.internal.station.Envelope;
-import dev.landfall.beam.internal.station.Station;
+import dev.landfall.beam.internal.station.SequencedBatch;
 import dev.landfall.internal.launch.Job;
 import dev.landfall.internal.plan.Edge;
 import dev.landfall.internal.plan.PackedPlan;
@@ -38,42 +38,43 @@ public final class BeamJob {
   public static Job start(
       Plan plan,
       PipelineOptions options,
-      Consumer<Map<Edge, PCollection<KV<TaskKey, Envelope>>>> observer)
+      Consumer<Map<Edge, PCollection<KV<TaskKey, SequencedBatch>>>> observer)
       throws Exception {
     Runners.requireSupportedForTopology(options);
     return Job.withTemporaryFolder(
         folder -> {
           options.as(StreamingOptions.class).setStreaming(true);
           options.setJobName(plan.submission().name());
-          Placement placement =
+          TaskPlacement placement =
               Runners.isFlink(options)
                   ? FlinkSetup.apply(plan, options, folder)
                   : Runners.anywhere(plan, options);
           Deployment deployment =
               new Deployment(
-                  placement.isEmbedded() && Runners.isFlink(options)
+                  placement.isInOneJvm() && Runners.isFlink(options)
                       ? PackedPlan.held(plan)
                       : new PackedPlan(plan),
-                  SocketSettings.of(plan, placement.isEmbedded()),
+                  SocketSettings.of(plan, placement.isInOneJvm()),
                   Runners.isDirect(options),
                   placement.parallelism());
           Pipeline pipeline = Pipeline.create(options);
-          observer.accept(Translator.translate(plan, deployment, placement, pipeline, null));
-          return placement.isEmbedded() ? runEmbedded(pipeline, deployment) : runRemote(pipeline);
+          observer.accept(
+              PipelineTranslator.translate(plan, deployment, placement, pipeline, null));
+          return placement.isInOneJvm() ? runInOneJvm(pipeline, deployment) : runRemote(pipeline);
         });
   }
 
   /** The executors outlive the runner's retries, and the pipeline ends by itself once they stop. */
-  private static Job runEmbedded(Pipeline pipeline, Deployment deployment) {
-    Station station = deployment.acquire();
+  private static Job runInOneJvm(Pipeline pipeline, Deployment deployment) {
+    BeamRuntime runtime = deployment.acquire();
     CompletableFuture<?> result = inBackground(() -> pipeline.run().waitUntilFinish());
     return new Job(
         true,
         result,
         () -> {
-          try (station) {
+          try (runtime) {
             result.get(STOP_SECONDS, TimeUnit.SECONDS);
-            station.checkNothingIsHeldBack();
+            runtime.checkNothingIsHeldBack();
           }
         });
   }

@@ -1,7 +1,7 @@
 package dev.landfall.beam.internal.job;
 
-import dev.landfall.beam.internal.pipeline.Placement;
-import dev.landfall.beam.internal.pipeline.Translator;
+import dev.landfall.beam.internal.pipeline.PipelineTranslator;
+import dev.landfall.beam.internal.pipeline.TaskPlacement;
 import dev.landfall.beam.internal.socket.SocketSettings;
 import dev.landfall.beam.internal.station.Deployment;
 import dev.landfall.internal.plan.Locality;
@@ -12,7 +12,7 @@ import org.apache.beam.sdk.options.PipelineOptions;
 import org.apache.beam.sdk.options.PipelineOptionsFactory;
 import org.apache.beam.sdk.options.StreamingOptions;
 
-/** A steered run as a pipeline, for a program that Flink has called to build its job. */
+/** A cluster run as a pipeline, for a program that Flink has called to build its job. */
 public final class ClusterPipeline {
   private ClusterPipeline() {}
 
@@ -25,9 +25,9 @@ public final class ClusterPipeline {
     PipelineOptions options = PipelineOptionsFactory.create();
     options.as(StreamingOptions.class).setStreaming(true);
     options.setJobName(plan.submission().name());
-    Placement placement = FlinkSetup.inContext(options, slots);
+    TaskPlacement placement = FlinkSetup.inContext(options, slots);
     Pipeline pipeline = Pipeline.create(options);
-    Translator.translate(
+    PipelineTranslator.translate(
         plan,
         new Deployment(packed, sockets, false, placement.parallelism()),
         placement,

@@ -1,7 +1,7 @@
 package dev.landfall.beam.internal.job;
 
-import dev.landfall.beam.internal.pipeline.Placement;
 import dev.landfall.beam.internal.pipeline.TaskKey;
+import dev.landfall.beam.internal.pipeline.TaskPlacement;
 import dev.landfall.internal.plan.Plan;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -33,30 +33,30 @@ final class FlinkSetup {
 
   private FlinkSetup() {}
 
-  static Placement apply(Plan plan, PipelineOptions given, Path folder) throws IOException {
+  static TaskPlacement apply(Plan plan, PipelineOptions given, Path folder) throws IOException {
     FlinkPipelineOptions options = given.as(FlinkPipelineOptions.class);
-    boolean isEmbedded = isEmbedded(given);
-    if (!isEmbedded) {
+    boolean isInOneJvm = isInOneJvm(given);
+    if (!isInOneJvm) {
       requireNoRescaling(options);
     }
     size(
         options,
-        isEmbedded ? Math.min(plan.width(), MAX_EMBEDDED_PARALLELISM) : plan.width(),
-        isEmbedded);
+        isInOneJvm ? Math.min(plan.width(), MAX_EMBEDDED_PARALLELISM) : plan.width(),
+        isInOneJvm);
     if (options.getFlinkConfDir() == null && System.getenv("FLINK_CONF_DIR") == null) {
       Map<String, Object> conf = new TreeMap<>(Map.of("execution.buffer-timeout.interval", "0 ms"));
-      if (isEmbedded) {
+      if (isInOneJvm) {
         conf.putAll(embeddedConf(plan, options.getParallelism(), folder));
       }
       Files.writeString(
           folder.resolve("config.yaml"), JSONValue.toJSONString(conf, JSONStyle.LT_COMPRESS));
       options.setFlinkConfDir(folder.toString());
     }
-    return placement(options, isEmbedded);
+    return placement(options, isInOneJvm);
   }
 
   /** Sets up a pipeline that goes into the Flink environment of the calling program. */
-  static Placement inContext(PipelineOptions given, int parallelism) {
+  static TaskPlacement inContext(PipelineOptions given, int parallelism) {
     FlinkPipelineOptions options = given.as(FlinkPipelineOptions.class);
     options.setRunner(FlinkRunner.class);
     options.setFilesToStage(List.of());
@@ -66,8 +66,8 @@ final class FlinkSetup {
     return placement(options, false);
   }
 
-  private static void size(FlinkPipelineOptions options, int parallelism, boolean isEmbedded) {
-    options.setAttachedMode(isEmbedded);
+  private static void size(FlinkPipelineOptions options, int parallelism, boolean isInOneJvm) {
+    options.setAttachedMode(isInOneJvm);
     options.setFasterCopy(true);
     if (options.getParallelism() <= 0) {
       options.setParallelism(parallelism);
@@ -77,17 +77,17 @@ final class FlinkSetup {
     }
   }
 
-  private static Placement placement(FlinkPipelineOptions options, boolean isEmbedded) {
+  private static TaskPlacement placement(FlinkPipelineOptions options, boolean isInOneJvm) {
     int parallelism = options.getParallelism();
     int maxParallelism = options.getMaxParallelism();
-    return new Placement(
-        isEmbedded,
-        isEmbedded ? 0 : parallelism,
+    return new TaskPlacement(
+        isInOneJvm,
+        isInOneJvm ? 0 : parallelism,
         (executor, task) ->
             keyOnSubtask(task, executor.index() % parallelism, parallelism, maxParallelism));
   }
 
-  static boolean isEmbedded(PipelineOptions options) {
+  static boolean isInOneJvm(PipelineOptions options) {
     String master = options.as(FlinkPipelineOptions.class).getFlinkMaster();
     return master.equals("[local]")
         || (master.equals(FlinkPipelineOptions.AUTO)

@@ -1,9 +1,9 @@
 package dev.landfall.beam.internal.job;
 
-import dev.landfall.beam.internal.pipeline.Placement;
+import dev.landfall.beam.internal.pipeline.PipelineTranslator;
 import dev.landfall.beam.internal.pipeline.TaskKey;
-import dev.landfall.beam.internal.pipeline.Translator;
-import dev.landfall.beam.internal.seam.Seams;
+import dev.landfall.beam.internal.pipeline.TaskPlacement;
+import dev.landfall.beam.internal.seam.BridgeTransforms;
 import dev.landfall.beam.internal.socket.SocketSettings;
 import dev.landfall.beam.internal.station.Deployment;
 import dev.landfall.internal.plan.Component;
@@ -62,24 +62,24 @@ public final class Runners {
   }
 
   /** Adds a topology to a pipeline whose runner the user has set up. */
-  public static void addTopology(Plan plan, Pipeline pipeline, Seams seams) {
+  public static void addTopology(Plan plan, Pipeline pipeline, BridgeTransforms bridges) {
     PipelineOptions options = pipeline.getOptions();
     requireSupportedForTopology(options);
-    Placement placement = anywhere(plan, options);
+    TaskPlacement placement = anywhere(plan, options);
     Deployment deployment =
         new Deployment(
-            new PackedPlan(plan, placement.isEmbedded()),
-            SocketSettings.of(plan, placement.isEmbedded()),
+            new PackedPlan(plan, placement.isInOneJvm()),
+            SocketSettings.of(plan, placement.isInOneJvm()),
             isDirect(options),
             placement.parallelism());
-    Translator.translate(plan, deployment, placement, pipeline, seams);
+    PipelineTranslator.translate(plan, deployment, placement, pipeline, bridges);
   }
 
   /** Leaves it to the runner where each task's key goes. */
-  static Placement anywhere(Plan plan, PipelineOptions options) {
-    boolean isEmbedded = isDirect(options) || (isFlink(options) && FlinkSetup.isEmbedded(options));
+  static TaskPlacement anywhere(Plan plan, PipelineOptions options) {
+    boolean isInOneJvm = isDirect(options) || (isFlink(options) && FlinkSetup.isInOneJvm(options));
     for (Component component : plan.components()) {
-      if (!isEmbedded
+      if (!isInOneJvm
           && !component.isSpout()
           && component.tasks().size() > component.executors().size()) {
         throw new IllegalArgumentException(
@@ -87,6 +87,6 @@ public final class Runners {
                 .formatted(Component.drainedBy(component.id()).orElse(component.id())));
       }
     }
-    return new Placement(isEmbedded, 0, (executor, task) -> new TaskKey(task, 0));
+    return new TaskPlacement(isInOneJvm, 0, (executor, task) -> new TaskKey(task, 0));
   }
 }

@@ -2,7 +2,7 @@ package dev.landfall.beam.internal.keys;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.landfall.internal.seam.Spread;
+import dev.landfall.internal.seam.NativeGrouping;
 import java.io.Serializable;
 import java.util.List;
 import java.util.function.Function;
@@ -28,14 +28,14 @@ public final class KeyByIndex<T> extends DoFn<T, KV<Integer, T>> {
     this.routers = routers;
   }
 
-  public static <T> KeyByIndex<T> of(Spread spread, View<T> view) {
+  public static <T> KeyByIndex<T> of(NativeGrouping spread, ElementFields<T> view) {
     SerializableFunction<T, List<Object>> values = view.values();
     return new KeyByIndex<>(() -> spread.bind(0, 1).compose(values::apply));
   }
 
   public static <T> KeyByIndex<T> direct(int tasks, SerializableFunction<T, Integer> index) {
     return new KeyByIndex<>(
-        () -> element -> List.of(Spread.checkIndex(index.apply(element), tasks)));
+        () -> element -> List.of(NativeGrouping.checkIndex(index.apply(element), tasks)));
   }
 
   @Setup

@@ -2,11 +2,11 @@ package dev.landfall.beam.internal.pipeline;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.landfall.beam.internal.station.BeamRuntime;
 import dev.landfall.beam.internal.station.Deployment;
-import dev.landfall.beam.internal.station.Envelope;
-import dev.landfall.beam.internal.station.Port;
-import dev.landfall.beam.internal.station.Pumps;
-import dev.landfall.beam.internal.station.Station;
+import dev.landfall.beam.internal.station.ExecutorAdapter;
+import dev.landfall.beam.internal.station.PollTimers;
+import dev.landfall.beam.internal.station.SequencedBatch;
 import java.util.HashSet;
 import java.util.Objects;
 import java.util.Set;
@@ -27,11 +27,11 @@ import org.jspecify.annotations.Nullable;
  * Feeds a bolt's executors and outputs what they emit. Beam allows output only inside a call, so a
  * timer also calls while no input comes: for ticks, cycles and the bolt's own threads.
  *
- * <p>The tasks live in the {@link Station}, not in this object or in Beam's state. The state counts
- * calls, which shows when the runner has dropped a bundle's output, and notes when the timer is
- * due.
+ * <p>The tasks live in the {@link BeamRuntime}, not in this object or in Beam's state. The state
+ * counts calls, which shows when the runner has dropped a bundle's output, and notes when the timer
+ * is due.
  */
-final class BoltFn extends DoFn<KV<TaskKey, Envelope>, Envelope> {
+final class BoltFn extends DoFn<KV<TaskKey, SequencedBatch>, SequencedBatch> {
   private static final long serialVersionUID = 1L;
 
   /** A quick bolt's output leaves in the call that brought its input. */
@@ -50,10 +50,10 @@ final class BoltFn extends DoFn<KV<TaskKey, Envelope>, Envelope> {
   private final TimerSpec pumpSpec = TimerSpecs.timer(TimeDomain.PROCESSING_TIME);
 
   private final Deployment deployment;
-  private transient @Nullable Station station;
+  private transient @Nullable BeamRuntime runtime;
 
   /** A new instance may be the retry of one whose output was lost on another of the keys. */
-  private transient @Nullable Set<Port> visited;
+  private transient @Nullable Set<ExecutorAdapter> visited;
 
   BoltFn(Deployment deployment) {
     this.deployment = deployment;
@@ -61,29 +61,29 @@ final class BoltFn extends DoFn<KV<TaskKey, Envelope>, Envelope> {
 
   @Setup
   public void setUp() {
-    station = deployment.acquire();
+    runtime = deployment.acquire();
     visited = new HashSet<>();
   }
 
   @Teardown
   public void tearDown() {
-    if (station != null) {
-      station.close();
-      station = null;
+    if (runtime != null) {
+      runtime.close();
+      runtime = null;
     }
   }
 
   @ProcessElement
   public void receive(
-      @Element KV<TaskKey, Envelope> element,
+      @Element KV<TaskKey, SequencedBatch> element,
       @Timestamp Instant time,
       @StateId("calls") ValueState<Long> calls,
       @StateId("due") ValueState<Long> due,
       @TimerId("pump") Timer pump,
-      OutputReceiver<Envelope> out)
+      OutputReceiver<SequencedBatch> out)
       throws InterruptedException {
     int task = element.getKey().task();
-    Port port = enter(task, calls);
+    ExecutorAdapter port = enter(task, calls);
     boolean isStart = element.getValue().isSignal();
     if (!isStart) {
       port.receive(element.getValue(), task, () -> port.ship(out::output));
@@ -99,14 +99,14 @@ final class BoltFn extends DoFn<KV<TaskKey, Envelope>, Envelope> {
       @StateId("calls") ValueState<Long> calls,
       @StateId("due") ValueState<Long> due,
       @TimerId("pump") Timer pump,
-      OutputReceiver<Envelope> out) {
+      OutputReceiver<SequencedBatch> out) {
     due.clear();
-    Port port = enter(key.task(), calls);
+    ExecutorAdapter port = enter(key.task(), calls);
     leave(port, port.isPumpedBy(key.task()), time, due, pump, out);
   }
 
-  private Port enter(int task, ValueState<Long> calls) {
-    Port port = requireNonNull(station).portOf(task);
+  private ExecutorAdapter enter(int task, ValueState<Long> calls) {
+    ExecutorAdapter port = requireNonNull(runtime).portOf(task);
     if (requireNonNull(visited).add(port)) {
       port.shipAgain();
     }
@@ -115,17 +115,17 @@ final class BoltFn extends DoFn<KV<TaskKey, Envelope>, Envelope> {
   }
 
   private void leave(
-      Port port,
+      ExecutorAdapter port,
       boolean keepsPumping,
       Instant time,
       ValueState<Long> due,
       Timer pump,
-      OutputReceiver<Envelope> out) {
+      OutputReceiver<SequencedBatch> out) {
     boolean isBusy = port.isBusy();
     port.ship(out::output);
     // The pipeline can end only when no timer is left.
-    if ((keepsPumping || isBusy) && !requireNonNull(station).isShutDown()) {
-      setPump(port.pumpMillis(deployment.isInLockstep()), time, due, pump);
+    if ((keepsPumping || isBusy) && !requireNonNull(runtime).isShutDown()) {
+      setPump(port.pumpMillis(deployment.isDirectRunner()), time, due, pump);
     }
   }
 
@@ -137,9 +137,9 @@ final class BoltFn extends DoFn<KV<TaskKey, Envelope>, Envelope> {
   private void setPump(long millis, Instant time, ValueState<Long> due, Timer pump) {
     long wanted = System.currentTimeMillis() + millis;
     Long pending = due.read();
-    if (pending == null || wanted < pending || deployment.isInLockstep()) {
+    if (pending == null || wanted < pending || deployment.isDirectRunner()) {
       due.write(wanted);
-      Pumps.set(pump, time, millis);
+      PollTimers.set(pump, time, millis);
     }
   }
 }

@@ -1,13 +1,13 @@
 package dev.landfall.beam.internal.pipeline;
 
-import dev.landfall.beam.internal.station.Envelope;
-import dev.landfall.internal.transport.Parcel;
+import dev.landfall.beam.internal.station.SequencedBatch;
+import dev.landfall.internal.transport.BatchRecord;
 import java.util.List;
 import org.apache.beam.sdk.transforms.DoFn;
 import org.apache.beam.sdk.values.KV;
 
 /** Takes one edge's batches and keys each by its receiver. A broadcast gets its copies here. */
-final class KeyByTask extends DoFn<Envelope, KV<TaskKey, Envelope>> {
+final class KeyByTask extends DoFn<SequencedBatch, KV<TaskKey, SequencedBatch>> {
   private static final long serialVersionUID = 1L;
 
   private final int edge;
@@ -21,15 +21,15 @@ final class KeyByTask extends DoFn<Envelope, KV<TaskKey, Envelope>> {
   }
 
   @ProcessElement
-  public void key(@Element Envelope envelope, OutputReceiver<KV<TaskKey, Envelope>> out) {
-    Parcel parcel = envelope.parcel();
-    if (parcel.edge() != edge) {
+  public void key(@Element SequencedBatch batch, OutputReceiver<KV<TaskKey, SequencedBatch>> out) {
+    BatchRecord record = batch.record();
+    if (record.edge() != edge) {
       return;
     }
-    if (parcel.task() == Parcel.EVERY_TASK) {
-      keys.forEach(key -> out.output(KV.of(key, envelope)));
+    if (record.task() == BatchRecord.EVERY_TASK) {
+      keys.forEach(key -> out.output(KV.of(key, batch)));
     } else {
-      out.output(KV.of(keys.get(parcel.task() - keys.get(0).task()), envelope));
+      out.output(KV.of(keys.get(record.task() - keys.get(0).task()), batch));
     }
   }
 }

@@ -1,7 +1,7 @@
 package dev.landfall.beam.internal.pipeline;
 
-import dev.landfall.beam.internal.station.Envelope;
-import dev.landfall.beam.internal.station.Port;
+import dev.landfall.beam.internal.station.ExecutorAdapter;
+import dev.landfall.beam.internal.station.SequencedBatch;
 import java.util.List;
 import org.apache.beam.sdk.options.PipelineOptions;
 import org.jspecify.annotations.Nullable;
@@ -26,26 +26,27 @@ final class SpoutSource extends StationSource {
   }
 
   @Override
-  public UnboundedReader<Envelope> createReader(PipelineOptions options, @Nullable Mark mark) {
+  public UnboundedReader<SequencedBatch> createReader(
+      PipelineOptions options, @Nullable Mark mark) {
     if (executors.size() != 1) {
       throw new IllegalStateException(
           "The runner has not split a spout's source. Give the spout one executor.");
     }
     return new Reader(options, mark) {
       /** Heartbeats, which no edge takes, keep a runner from sleeping between two batches. */
-      private final boolean sendsHeartbeats = !deployment.isInLockstep();
+      private final boolean sendsHeartbeats = !deployment.isDirectRunner();
 
       private boolean hadBatch;
 
       @Override
-      @Nullable Envelope next() throws InterruptedException {
+      @Nullable SequencedBatch next() throws InterruptedException {
         // Not in the constructor: if that threw, nothing would close the reader.
-        Port port = station.port(executors.get(0));
+        ExecutorAdapter port = runtime.port(executors.get(0));
         calls = port.countCall(port.firstTask(), calls);
         // The DirectRunner passes a bundle on only when the source is dry, so say that at once.
-        Envelope next = port.poll(hadBatch && !sendsHeartbeats ? 0 : WAIT_NANOS);
+        SequencedBatch next = port.poll(hadBatch && !sendsHeartbeats ? 0 : WAIT_NANOS);
         hadBatch = next != null;
-        return next == null && sendsHeartbeats ? Envelope.SIGNAL : next;
+        return next == null && sendsHeartbeats ? SequencedBatch.SIGNAL : next;
       }
     };
   }

@@ -1,6 +1,6 @@
 package dev.landfall.beam.internal.pipeline;
 
-import dev.landfall.beam.internal.station.Envelope;
+import dev.landfall.beam.internal.station.SequencedBatch;
 import java.util.List;
 import org.apache.beam.sdk.options.PipelineOptions;
 import org.jspecify.annotations.Nullable;
@@ -19,12 +19,13 @@ final class StartSource extends StationSource {
   }
 
   @Override
-  public UnboundedReader<Envelope> createReader(PipelineOptions options, @Nullable Mark mark) {
+  public UnboundedReader<SequencedBatch> createReader(
+      PipelineOptions options, @Nullable Mark mark) {
     return new Reader(options, mark) {
       @Override
-      @Nullable Envelope next() throws InterruptedException {
+      @Nullable SequencedBatch next() throws InterruptedException {
         if (calls++ == 0) {
-          return Envelope.SIGNAL;
+          return SequencedBatch.SIGNAL;
         }
         Thread.sleep(1); // The DirectRunner asks again at once.
         return null;

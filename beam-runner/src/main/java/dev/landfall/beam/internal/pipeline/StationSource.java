@@ -1,9 +1,10 @@
 package dev.landfall.beam.internal.pipeline;
 
+import dev.landfall.beam.internal.station.BeamRuntime;
 import dev.landfall.beam.internal.station.Deployment;
 import dev.landfall.beam.internal.station.Envelope;
-import dev.landfall.beam.internal.station.Pumps;
-import dev.landfall.beam.internal.station.Station;
+import dev.landfall.beam.internal.station.PollTimers;
+import dev.landfall.beam.internal.station.SequencedBatch;
 import java.io.IOException;
 import java.io.Serializable;
 import java.util.NoSuchElementException;
@@ -17,12 +18,13 @@ import org.joda.time.Instant;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A source that reads from this JVM's {@link Station}. Storm has no event time, so the watermark
- * follows the clock, which also keeps the bolts' timers alive, until the executors have shut down.
+ * A source that reads from this JVM's {@link BeamRuntime}. Storm has no event time, so the
+ * watermark follows the clock, which also keeps the bolts' timers alive, until the executors have
+ * shut down.
  *
  * <p>Savepoints hold the subclasses in their serialized form, at the version of their UID.
  */
-abstract class StationSource extends UnboundedSource<Envelope, StationSource.Mark> {
+abstract class StationSource extends UnboundedSource<SequencedBatch, StationSource.Mark> {
   private static final long serialVersionUID = 1L;
 
   /** How many calls the reader has counted. It holds no data: a spout replays by Storm's acks. */
@@ -46,7 +48,7 @@ abstract class StationSource extends UnboundedSource<Envelope, StationSource.Mar
   }
 
   @Override
-  public Coder<Envelope> getOutputCoder() {
+  public Coder<SequencedBatch> getOutputCoder() {
     return Envelope.CODER;
   }
 
@@ -56,23 +58,23 @@ abstract class StationSource extends UnboundedSource<Envelope, StationSource.Mar
   }
 
   /** Runners close and recreate readers at will, so a reader keeps nothing that matters. */
-  abstract class Reader extends UnboundedReader<Envelope> {
+  abstract class Reader extends UnboundedReader<SequencedBatch> {
     final Deployment deployment;
-    final Station station;
+    final BeamRuntime runtime;
     long calls;
 
-    private @Nullable Envelope current;
+    private @Nullable SequencedBatch current;
     private Instant time = Instant.now();
     private boolean isEnded;
     private boolean isClosed;
 
     Reader(PipelineOptions options, @Nullable Mark mark) {
       deployment = deploymentIn(options);
-      station = deployment.isInLockstep() ? deployment.borrow() : deployment.acquire();
+      runtime = deployment.isDirectRunner() ? deployment.borrow() : deployment.acquire();
       calls = mark == null ? 0 : mark.calls();
     }
 
-    abstract @Nullable Envelope next() throws InterruptedException;
+    abstract @Nullable SequencedBatch next() throws InterruptedException;
 
     @Override
     public boolean start() throws IOException {
@@ -81,9 +83,9 @@ abstract class StationSource extends UnboundedSource<Envelope, StationSource.Mar
 
     @Override
     public boolean advance() throws IOException {
-      time = Pumps.notBefore(time);
-      isEnded = station.isShutDown();
-      station.throwIfFailed();
+      time = PollTimers.notBefore(time);
+      isEnded = runtime.isShutDown();
+      runtime.throwIfFailed();
       try {
         current = isEnded ? null : next();
       } catch (InterruptedException e) {
@@ -94,7 +96,7 @@ abstract class StationSource extends UnboundedSource<Envelope, StationSource.Mar
     }
 
     @Override
-    public Envelope getCurrent() {
+    public SequencedBatch getCurrent() {
       if (current == null) {
         throw new NoSuchElementException();
       }
@@ -123,9 +125,9 @@ abstract class StationSource extends UnboundedSource<Envelope, StationSource.Mar
 
     @Override
     public void close() {
-      if (!isClosed && !deployment.isInLockstep()) {
+      if (!isClosed && !deployment.isDirectRunner()) {
         isClosed = true;
-        station.close();
+        runtime.close();
       }
     }
   }

@@ -1,4 +1,4 @@
-/** Translates a plan into Beam transforms. Start at {@link Translator}. */
+/** Translates a plan into Beam transforms. Start at {@link PipelineTranslator}. */
 @NullMarked
 package dev.landfall.beam.internal.pipeline;
 

@@ -1,4 +1,4 @@
-/** Feeds Rows to Storm code, and takes its tuples as Rows. Start at {@link Seams}. */
+/** Feeds Rows to Storm code, and takes its tuples as Rows. Start at {@link BridgeTransforms}. */
 @NullMarked
 package dev.landfall.beam.internal.seam;
 

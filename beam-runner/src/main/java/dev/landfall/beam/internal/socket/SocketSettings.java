@@ -26,12 +26,12 @@ public record SocketSettings(
   static final String ADVERTISE = "landfall.backchannel.advertise";
   static final String RENDEZVOUS = "landfall.backchannel.rendezvous";
 
-  public static SocketSettings of(Plan plan, boolean isEmbedded) {
+  public static SocketSettings of(Plan plan, boolean isInOneJvm) {
     Map<String, Object> conf = plan.submission().conf();
     String folder = null;
-    if (!isEmbedded
+    if (!isInOneJvm
         && plan.components().stream()
-            .anyMatch(component -> !plan.backReceivers(component).isEmpty())) {
+            .anyMatch(component -> !plan.feedbackReceivers(component).isEmpty())) {
       if (conf.get(RENDEZVOUS) == null) {
         throw new IllegalArgumentException(
             "Acks and cycles need a way back between the cluster's JVMs. Set "

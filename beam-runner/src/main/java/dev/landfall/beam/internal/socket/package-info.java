@@ -1,5 +1,5 @@
 /**
- * The back channel between JVMs, since a pipeline can have no cycle. Start at {@link
+ * The feedback channel between JVMs, since a pipeline can have no cycle. Start at {@link
  * SocketChannel}.
  */
 @NullMarked

@@ -1,6 +1,6 @@
 package dev.landfall.beam.internal.station;
 
-import dev.landfall.internal.transport.Parcel;
+import dev.landfall.internal.transport.BatchRecord;
 import java.io.DataInputStream;
 import java.io.DataOutputStream;
 import java.io.IOException;
@@ -11,33 +11,27 @@ import org.apache.beam.sdk.coders.Coder;
 import org.apache.beam.sdk.util.VarInt;
 
 /**
- * An element of the pipeline: a parcel, numbered from 0 among those with its sender and receiver.
+ * Holds the coder of a {@link SequencedBatch}. Savepoints store the coder under its full name, so
+ * the coder, this class and this package must keep their names.
  */
-public record Envelope(long number, Parcel parcel) {
-  public static final int NO_EDGE = -2;
+public final class Envelope {
+  public static final Coder<SequencedBatch> CODER = new EnvelopeCoder();
 
-  /** Carries nothing: it starts a task, or shows that a source is alive. */
-  public static final Envelope SIGNAL =
-      new Envelope(0, new Parcel(NO_EDGE, 0, Parcel.EVERY_TASK, 0, new byte[0]));
+  private Envelope() {}
 
-  public static final Coder<Envelope> CODER = new EnvelopeCoder();
-
-  public boolean isSignal() {
-    return parcel.edge() == NO_EDGE;
-  }
-
-  private static final class EnvelopeCoder extends AtomicCoder<Envelope> {
+  private static final class EnvelopeCoder extends AtomicCoder<SequencedBatch> {
     private static final long serialVersionUID = 1L;
 
     @Override
-    public void encode(Envelope envelope, OutputStream out) throws IOException {
-      VarInt.encode(envelope.number, out);
-      envelope.parcel.writeTo(new DataOutputStream(out));
+    public void encode(SequencedBatch batch, OutputStream out) throws IOException {
+      VarInt.encode(batch.number(), out);
+      batch.record().writeTo(new DataOutputStream(out));
     }
 
     @Override
-    public Envelope decode(InputStream in) throws IOException {
-      return new Envelope(VarInt.decodeLong(in), Parcel.readFrom(new DataInputStream(in)));
+    public SequencedBatch decode(InputStream in) throws IOException {
+      return new SequencedBatch(
+          VarInt.decodeLong(in), BatchRecord.readFrom(new DataInputStream(in)));
     }
   }
 }

@@ -1,24 +1,24 @@
 package dev.landfall.beam.internal.station;
 
-import dev.landfall.internal.transport.Parcel;
+import dev.landfall.internal.transport.BatchRecord;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
-/** Restores the order of the envelopes from one executor to one task, and drops repeats. */
+/** Restores the order of the batches from one executor to one task, and drops repeats. */
 final class Sequencer {
-  private final Map<Long, Parcel> early = new HashMap<>();
+  private final Map<Long, BatchRecord> early = new HashMap<>();
   private long next;
 
-  /** Returns the parcels that are now due, in order. */
-  synchronized List<Parcel> accept(Envelope envelope) {
-    if (envelope.number() >= next) {
-      early.put(envelope.number(), envelope.parcel());
+  /** Returns the batch records that are now due, in order. */
+  synchronized List<BatchRecord> accept(SequencedBatch batch) {
+    if (batch.number() >= next) {
+      early.put(batch.number(), batch.record());
     }
-    List<Parcel> due = new ArrayList<>(1);
-    for (Parcel parcel = early.remove(next); parcel != null; parcel = early.remove(++next)) {
-      due.add(parcel);
+    List<BatchRecord> due = new ArrayList<>(1);
+    for (BatchRecord record = early.remove(next); record != null; record = early.remove(++next)) {
+      due.add(record);
     }
     return due;
   }

@@ -3,7 +3,7 @@ package dev.landfall.beam.internal.socket;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import dev.landfall.internal.transport.Parcel;
+import dev.landfall.internal.transport.BatchRecord;
 import java.io.BufferedOutputStream;
 import java.io.DataOutputStream;
 import java.io.IOException;
@@ -34,7 +34,7 @@ class SocketChannelTest {
         new SocketSettings(
             "127.0.0.1", "127.0.0.1", folder.resolve("run").toString(), SocketSettings.newSecret());
     receiver = listen();
-    sender = new SocketChannel(settings, parcel -> {}, failures::add);
+    sender = new SocketChannel(settings, record -> {}, failures::add);
   }
 
   @AfterEach
@@ -45,11 +45,11 @@ class SocketChannelTest {
 
   @Test
   void aSenderFollowsAnExecutorThatHasMoved() throws IOException {
-    sender.send(EXECUTOR, parcel(0));
+    sender.send(EXECUTOR, record(0));
     await().until(() -> received.size() == 1);
 
     receiver.close();
-    LongStream.range(1, 1000).forEach(handle -> sender.send(EXECUTOR, parcel(handle)));
+    LongStream.range(1, 1000).forEach(handle -> sender.send(EXECUTOR, record(handle)));
     receiver = listen();
 
     await().until(() -> received.contains(999L));
@@ -62,7 +62,7 @@ class SocketChannelTest {
     SocketChannel stale = receiver;
     receiver = listen();
     stale.close();
-    sender.send(EXECUTOR, parcel(7));
+    sender.send(EXECUTOR, record(7));
 
     await().untilAsserted(() -> assertThat(received).containsExactly(7L));
   }
@@ -86,7 +86,7 @@ class SocketChannelTest {
   @Test
   void aFrameOverTheLimitIsRefusedAtBothEnds() throws IOException {
     assertThat(sendRound(settings.secret(), 1, SocketChannel.MAX_FRAME_BYTES + 1)).isEqualTo(-1);
-    sender.send(EXECUTOR, new Parcel(0, 0, 1, 0, new byte[SocketChannel.MAX_FRAME_BYTES + 1]));
+    sender.send(EXECUTOR, new BatchRecord(0, 0, 1, 0, new byte[SocketChannel.MAX_FRAME_BYTES + 1]));
 
     assertThat(received).isEmpty();
     assertThat(failures)
@@ -97,13 +97,13 @@ class SocketChannelTest {
 
   private SocketChannel listen() {
     var channel =
-        new SocketChannel(settings, parcel -> received.add(parcel.handle()), failures::add);
+        new SocketChannel(settings, record -> received.add(record.handle()), failures::add);
     channel.announce(EXECUTOR);
     return channel;
   }
 
-  private static Parcel parcel(long handle) {
-    return new Parcel(0, 0, 1, handle, new byte[3]);
+  private static BatchRecord record(long handle) {
+    return new BatchRecord(0, 0, 1, handle, new byte[3]);
   }
 
   /** Sends frames that have no payload but claim one, and returns the answer; -1 for a hang-up. */
@@ -120,7 +120,7 @@ class SocketChannelTest {
         out.write(new byte[3 * Integer.BYTES]);
         out.writeLong(number);
         out.writeInt(claimedBytes);
-        out.writeInt(0); // No pieces follow.
+        out.writeInt(0); // No chunks follow.
       }
       out.flush();
       return socket.getInputStream().read();

@@ -2,7 +2,7 @@ package dev.landfall.beam.internal.station;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.landfall.internal.transport.Parcel;
+import dev.landfall.internal.transport.BatchRecord;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -23,8 +23,10 @@ class SequencerTest {
         numbers.stream()
             .flatMap(
                 n ->
-                    sequencer.accept(new Envelope(n, new Parcel(0, 0, 1, n, new byte[0]))).stream())
-            .map(Parcel::handle)
+                    sequencer
+                        .accept(new SequencedBatch(n, new BatchRecord(0, 0, 1, n, new byte[0])))
+                        .stream())
+            .map(BatchRecord::handle)
             .toList();
 
     assertThat(handles).isEqualTo(LongStream.range(0, 200).boxed().toList());

@@ -21,9 +21,9 @@ public final class KeySerializer extends TypeSerializer<StormKey> {
   private static final long serialVersionUID = 1L;
 
   private final TypeSerializer<Row> rows;
-  private final Placement placement;
+  private final KeyPlacement placement;
 
-  KeySerializer(TypeSerializer<Row> rows, Placement placement) {
+  KeySerializer(TypeSerializer<Row> rows, KeyPlacement placement) {
     this.rows = rows;
     this.placement = placement;
   }
@@ -102,7 +102,7 @@ public final class KeySerializer extends TypeSerializer<StormKey> {
   /** Version 1 holds the number of tasks and the max parallelism, as two ints. */
   public static final class Snapshot
       extends CompositeTypeSerializerSnapshot<StormKey, KeySerializer> {
-    private @Nullable Placement placement;
+    private @Nullable KeyPlacement placement;
 
     public Snapshot() {}
 
@@ -125,7 +125,7 @@ public final class KeySerializer extends TypeSerializer<StormKey> {
     @Override
     protected void readOuterSnapshot(int version, DataInputView in, ClassLoader loader)
         throws IOException {
-      placement = new Placement(in.readInt(), in.readInt());
+      placement = new KeyPlacement(in.readInt(), in.readInt());
     }
 
     @Override

@@ -14,9 +14,9 @@ public final class KeyType extends AtomicTypeInfo<StormKey> {
   private static final long serialVersionUID = 1L;
 
   private final RowTypeInfo values;
-  private final Placement placement;
+  private final KeyPlacement placement;
 
-  public KeyType(List<TypeInformation<?>> types, Placement placement) {
+  public KeyType(List<TypeInformation<?>> types, KeyPlacement placement) {
     super(StormKey.class);
     types.forEach(KeyType::checkHashable);
     values = new RowTypeInfo(types.toArray(TypeInformation<?>[]::new));
@@ -45,7 +45,7 @@ public final class KeyType extends AtomicTypeInfo<StormKey> {
     }
   }
 
-  public Placement placement() {
+  public KeyPlacement placement() {
     return placement;
   }
 

@@ -6,7 +6,7 @@ import java.util.Collections;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** A key with the hash that its {@link Placement} gave it. */
+/** A key with the hash that its {@link KeyPlacement} gave it. */
 public final class PlacedKey implements StormKey {
   private final Object[] values;
   private final int hash;

@@ -8,8 +8,8 @@ import dev.landfall.cli.internal.program.TridentZooKeeper;
 import dev.landfall.cli.internal.program.UserProgram;
 import dev.landfall.internal.launch.Engine;
 import dev.landfall.internal.plan.Submission;
-import dev.landfall.internal.remote.Cluster;
-import dev.landfall.internal.remote.FrozenJob;
+import dev.landfall.internal.remote.PackagedTopology;
+import dev.landfall.internal.remote.RemoteCluster;
 import dev.landfall.oldjars.internal.ClassRelease;
 import java.io.BufferedOutputStream;
 import java.io.ByteArrayOutputStream;
@@ -71,7 +71,7 @@ final class Bundle {
   void requireLoadable(Submission submission, int release) {
     // What this JVM cannot load either has been refused already.
     if (release >= Runtime.version().feature()
-        || Boolean.TRUE.equals(submission.conf().get(Cluster.SKIP_CHECKS))) {
+        || Boolean.TRUE.equals(submission.conf().get(RemoteCluster.SKIP_CHECKS))) {
       return;
     }
     ClassRelease newest =
@@ -87,7 +87,7 @@ final class Bundle {
                   newest.release(),
                   release,
                   newest.equals(STORM) ? "" : ", or compile with --release " + release,
-                  Cluster.SKIP_CHECKS));
+                  RemoteCluster.SKIP_CHECKS));
     }
   }
 
@@ -96,10 +96,10 @@ final class Bundle {
     TridentZooKeeper.of(submission, program)
         .ifPresent(each -> each.require(submission, !isPackaged));
     program.warnOfSettings(submission);
-    byte[] frozen = Utils.javaSerialize(new FrozenJob(submission, engine, isPackaged));
+    byte[] frozen = Utils.javaSerialize(new PackagedTopology(submission, engine, isPackaged));
     Path plan = Files.createTempFile(Scratch.folder(), "plan", ".jar");
     try (var out = new JarOutputStream(Files.newOutputStream(plan))) {
-      out.putNextEntry(new JarEntry(FrozenJob.ENTRY));
+      out.putNextEntry(new JarEntry(PackagedTopology.ENTRY));
       out.write(frozen);
     }
     if (!isPackaged) {

@@ -3,7 +3,7 @@ package dev.landfall.cli.internal;
 import dev.landfall.cli.internal.boot.Boot;
 import dev.landfall.cli.internal.boot.LibraryLoader;
 import dev.landfall.cli.internal.program.Refusal;
-import dev.landfall.internal.remote.Cluster;
+import dev.landfall.internal.remote.RemoteCluster;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -27,7 +27,7 @@ final class ClusterOption {
   @Nullable String address;
 
   /** Storm's settings must have been installed. */
-  Nimbus.Iface connect(Map<String, Object> conf, Cluster.Bundler bundler) throws IOException {
+  Nimbus.Iface connect(Map<String, Object> conf, RemoteCluster.Bundler bundler) throws IOException {
     String named = address != null ? address : Objects.toString(conf.get(SETTING), null);
     if (named != null
         && !named.matches(
@@ -43,7 +43,7 @@ final class ClusterOption {
   /**
    * Flink takes a job only from a client of its own version, so the user's Flink comes before ours.
    */
-  static Cluster client() throws IOException {
+  static RemoteCluster client() throws IOException {
     String home = System.getenv("FLINK_HOME");
     if (home != null && !Files.isDirectory(Path.of(home, "lib"))) {
       throw Refusal.usage(
@@ -54,7 +54,7 @@ final class ClusterOption {
     List<Path> jars = new ArrayList<>(Boot.jars("cluster"));
     jars.addAll(
         Boot.jars(home == null ? "flink" : Path.of(home, "lib").toAbsolutePath().toString()));
-    return ServiceLoader.load(Cluster.class, LibraryLoader.of("cluster", jars))
+    return ServiceLoader.load(RemoteCluster.class, LibraryLoader.of("cluster", jars))
         .findFirst()
         .orElseThrow();
   }

@@ -9,7 +9,7 @@ import dev.landfall.cli.internal.program.Refusal;
 import dev.landfall.cli.internal.program.Scratch;
 import dev.landfall.cli.internal.program.UserProgram;
 import dev.landfall.internal.launch.Engine;
-import dev.landfall.internal.launch.Launch;
+import dev.landfall.internal.launch.LaunchedTopology;
 import dev.landfall.internal.nimbus.LocalMode;
 import dev.landfall.internal.plan.Plan;
 import java.io.IOException;
@@ -31,7 +31,7 @@ final class LocalRun {
   private final String engine;
   private final @Nullable PageFile page;
   private final LocalMode mode;
-  private final List<Launch> launches = new CopyOnWriteArrayList<>();
+  private final List<LaunchedTopology> launches = new CopyOnWriteArrayList<>();
   private final CompletableFuture<Boolean> firstFailure = new CompletableFuture<>();
   private @Nullable Boolean hasSucceeded;
 
@@ -66,7 +66,7 @@ final class LocalRun {
   }
 
   @SuppressWarnings("FutureReturnValueIgnored") // The callback only completes another future.
-  private void started(Launch launch) {
+  private void started(LaunchedTopology launch) {
     launches.add(launch);
     launch
         .termination()
@@ -127,7 +127,7 @@ final class LocalRun {
         System.err.println("landfall: ZooKeeper could not be closed: " + e.getMessage());
       }
       printTables();
-      for (Launch launch : launches) {
+      for (LaunchedTopology launch : launches) {
         if (launch.wasCutShort()) {
           System.err.printf(
               "landfall: \"%s\" still had tuples on their way when it was shut down. To let them finish, raise --local-ttl or set topology.max.spout.pending.%n",

@@ -91,8 +91,8 @@ public final class TopologyCode {
     return of(component).errors();
   }
 
-  public Habits habits(String component) {
-    return Habits.of(of(component).methods(), linker, this::isOwn);
+  public SpoutTraits habits(String component) {
+    return SpoutTraits.of(of(component).methods(), linker, this::isOwn);
   }
 
   /**

@@ -1,6 +1,6 @@
 package dev.landfall.localcluster.internal;
 
-import dev.landfall.internal.nimbus.LocalSite;
+import dev.landfall.internal.nimbus.InProcessCluster;
 import dev.landfall.internal.nimbus.Unsupported;
 import java.time.Duration;
 import java.util.Map;
@@ -21,15 +21,15 @@ public final class Tracking {
   private static final Map<String, Tracking> BY_ID = new ConcurrentHashMap<>();
 
   private final String id;
-  private final LocalSite site;
+  private final InProcessCluster site;
   private final AtomicInteger emitted = new AtomicInteger();
 
-  private Tracking(String id, LocalSite site) {
+  private Tracking(String id, InProcessCluster site) {
     this.id = id;
     this.site = site;
   }
 
-  public static void begin(String id, LocalSite site) {
+  public static void begin(String id, InProcessCluster site) {
     Tracking tracking = new Tracking(id, site);
     BY_ID.put(id, tracking);
     RegisteredGlobalState.setState(
@@ -75,6 +75,6 @@ public final class Tracking {
   /** Whether the spouts have emitted exactly that many tuples, and all that followed is done. */
   public boolean restsAt(int emits) {
     boolean wasThere = emitted.get() == emits;
-    return site.awaitRest(PATIENCE) && wasThere && emitted.get() == emits;
+    return site.awaitIdle(PATIENCE) && wasThere && emitted.get() == emits;
   }
 }

@@ -40,7 +40,7 @@ public final class Findings {
         all.addAll(Scripts.of(parts));
       }
     }
-    all.addAll(Supplies.of(program, plan, components));
+    all.addAll(ClusterRequirements.of(program, plan, components));
     all.addAll(SettingFindings.of(program.settingsOf(plan.submission())));
     all.addAll(SettingFindings.ofScheduler(program, plan.submission(), components));
     all.sort(Comparator.comparing(Finding::severity).reversed());

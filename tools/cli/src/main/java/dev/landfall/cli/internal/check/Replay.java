@@ -1,7 +1,7 @@
 package dev.landfall.cli.internal.check;
 
 import dev.landfall.internal.plan.Plan;
-import dev.landfall.oldjars.internal.Habits;
+import dev.landfall.oldjars.internal.SpoutTraits;
 import dev.landfall.oldjars.internal.TopologyCode;
 import java.util.List;
 import java.util.Optional;
@@ -91,7 +91,7 @@ final class Replay {
                       "Accept that loss, or use AT_LEAST_ONCE."));
     }
     if (!parts.has(ShellSpout.class) && parts.has(ISpout.class)) {
-      Habits habits = code.habits(parts.id());
+      SpoutTraits habits = code.habits(parts.id());
       if (parts.all(ISpout.class).allMatch(Replay::isForTests)) {
         return lost(
             parts,

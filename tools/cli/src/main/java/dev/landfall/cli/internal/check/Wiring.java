@@ -49,7 +49,7 @@ final class Wiring {
   }
 
   private static Optional<Finding> unboundedCycle(Plan plan, Component spout) {
-    List<String> bolts = plan.behindBackEdges(spout).stream().map(Component::id).toList();
+    List<String> bolts = plan.behindFeedbackEdges(spout).stream().map(Component::id).toList();
     Map<String, Object> conf =
         Confs.ofComponent(
             plan.submission().conf(),

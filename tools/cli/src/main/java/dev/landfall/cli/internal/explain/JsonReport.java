@@ -53,7 +53,7 @@ final class JsonReport {
     json.put("from", link.edge().from());
     json.put("to", link.edge().to());
     json.put("subscriptions", link.flows().stream().map(JsonReport::flow).toList());
-    json.put("closesCycle", link.edge().isBack());
+    json.put("closesCycle", link.edge().isFeedback());
     json.put("flinkPartitioner", link.flinkPartitioner());
     link.beamTransform().ifPresent(name -> json.put("beamTransform", name));
     return json;

@@ -40,20 +40,20 @@ record Link(Edge edge, List<Flow> flows) {
     return isControl() ? flows : flows.stream().filter(flow -> !flow.isControl()).toList();
   }
 
-  /** As Flink's own UI names it. A back edge has it on the way to the receiver's tail. */
+  /** As Flink's own UI names it. A feedback edge has it on the way to the receiver's tail. */
   String flinkPartitioner() {
     if (edge.isBroadcast()) {
       return "BROADCAST";
     }
-    if (!edge.isBack() && edge.isOnly(Grouping.Global.class)) {
+    if (!edge.isFeedback() && edge.isOnly(Grouping.Global.class)) {
       return "GLOBAL";
     }
-    return !edge.isBack() && edge.isOnly(Grouping.ByFields.class) ? "HASH" : "CUSTOM";
+    return !edge.isFeedback() && edge.isOnly(Grouping.ByFields.class) ? "HASH" : "CUSTOM";
   }
 
-  /** A back edge has none, as it passes outside the pipeline. */
+  /** A feedback edge has none, as it passes outside the pipeline. */
   Optional<String> beamTransform() {
-    return edge.isBack()
+    return edge.isFeedback()
         ? Optional.empty()
         : Optional.of("%s (%s to %s)".formatted(edge.groupingName(), edge.from(), edge.to()));
   }

@@ -8,7 +8,7 @@ import dev.landfall.cli.internal.program.Refusal;
 import dev.landfall.cli.internal.program.TopologyOptions;
 import dev.landfall.cli.internal.program.UserProgram;
 import dev.landfall.cli.internal.report.Printable;
-import dev.landfall.internal.launch.Launch;
+import dev.landfall.internal.launch.LaunchedTopology;
 import java.io.IOException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.FileSystemException;
@@ -49,7 +49,8 @@ public final class PageFile {
   }
 
   /** Writes the page with what has happened in a run. Returns false after printing why not. */
-  public synchronized boolean writeRun(UserProgram program, String engine, List<Launch> launches) {
+  public synchronized boolean writeRun(
+      UserProgram program, String engine, List<LaunchedTopology> launches) {
     if (isWritten == null) {
       isWritten = false;
       isWritten = save(launches.stream().map(each -> Section.of(program, engine, each)).toList());

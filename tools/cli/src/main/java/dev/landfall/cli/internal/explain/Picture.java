@@ -49,7 +49,7 @@ final class Picture {
     if (links.stream().anyMatch(Link::isControl)) {
       legend.add(entry("control", "markers only"));
     }
-    if (links.stream().anyMatch(link -> link.edge().isBack())) {
+    if (links.stream().anyMatch(link -> link.edge().isFeedback())) {
       legend.add(entry("back", "closes a cycle"));
     }
     if (section.run().isPresent()) {
@@ -167,7 +167,7 @@ final class Picture {
     if (link.isControl()) {
       classes.add("control");
     }
-    if (link.edge().isBack()) {
+    if (link.edge().isFeedback()) {
       classes.add("back");
     }
     if (section.shares(link).filter(Shares::isSkewed).isPresent()) {

@@ -1,11 +1,11 @@
 package dev.landfall.cli.internal.explain;
 
-import dev.landfall.internal.launch.Launch;
+import dev.landfall.internal.launch.LaunchedTopology;
 import dev.landfall.internal.stats.RunStats;
 
 /** What happened to a topology under {@code local}. */
 record Run(String words, boolean hasFailed, RunStats stats) {
-  static Run of(String engine, Launch launch) {
+  static Run of(String engine, LaunchedTopology launch) {
     String ending = launch.wasCutShort() ? ", stopped with tuples on their way" : "";
     return new Run(
         launch.hasFailed() ? "failed on " + engine : "ran on " + engine + ending,

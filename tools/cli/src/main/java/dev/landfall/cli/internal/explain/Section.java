@@ -5,7 +5,7 @@ import dev.landfall.cli.internal.check.Findings;
 import dev.landfall.cli.internal.check.MainFindings;
 import dev.landfall.cli.internal.program.Inspection;
 import dev.landfall.cli.internal.program.UserProgram;
-import dev.landfall.internal.launch.Launch;
+import dev.landfall.internal.launch.LaunchedTopology;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -21,7 +21,7 @@ record Section(Explanation topology, List<Finding> findings, Optional<Run> run) 
     return new Section(topology, findings, Optional.empty());
   }
 
-  static Section of(UserProgram program, String engine, Launch launch) {
+  static Section of(UserProgram program, String engine, LaunchedTopology launch) {
     return new Section(
         Explanation.of(launch.plan()),
         Findings.of(program, launch.plan()),

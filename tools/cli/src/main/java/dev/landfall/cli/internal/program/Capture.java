@@ -1,11 +1,11 @@
 package dev.landfall.cli.internal.program;
 
-import dev.landfall.internal.launch.Live;
-import dev.landfall.internal.nimbus.LiveNimbus;
+import dev.landfall.internal.launch.TopologyHandle;
 import dev.landfall.internal.nimbus.LocalMode;
+import dev.landfall.internal.nimbus.TopologyNimbus;
 import dev.landfall.internal.plan.Plan;
 import dev.landfall.internal.plan.Submission;
-import dev.landfall.internal.remote.Desk;
+import dev.landfall.internal.remote.TopologyMaster;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -20,14 +20,14 @@ import org.apache.storm.utils.Time;
 import org.apache.storm.utils.Utils;
 
 /** A Nimbus that only keeps what it is sent, for a command that must not run it. Thread safe. */
-public final class Capture extends LiveNimbus {
+public final class Capture extends TopologyNimbus {
   /** A main that has submitted and then waits this long is taken to have no more. */
   private static final Duration QUIET = Duration.ofSeconds(2);
 
   private static final long POLL_MILLIS = 20;
 
   private final Map<String, Object> conf;
-  private final List<Desk> desks = new CopyOnWriteArrayList<>();
+  private final List<TopologyMaster> desks = new CopyOnWriteArrayList<>();
   private volatile long lastNanos;
 
   private Capture(Map<String, Object> conf) {
@@ -61,7 +61,7 @@ public final class Capture extends LiveNimbus {
   }
 
   @Override
-  protected List<? extends Live> running() {
+  protected List<? extends TopologyHandle> running() {
     return desks;
   }
 
@@ -72,6 +72,6 @@ public final class Capture extends LiveNimbus {
     Plan plan =
         Plan.of(Submission.ofRequest(name, conf, Utils.parseJson(confJson), topology, options));
     lastNanos = System.nanoTime();
-    desks.add(new Desk(plan, Time.currentTimeMillis()));
+    desks.add(new TopologyMaster(plan, Time.currentTimeMillis()));
   }
 }

@@ -1,7 +1,7 @@
 package dev.landfall.cli.internal.program;
 
 import dev.landfall.internal.launch.Engine;
-import dev.landfall.internal.nimbus.LocalSite;
+import dev.landfall.internal.nimbus.InProcessCluster;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.net.Socket;
@@ -98,7 +98,7 @@ public final class LocalOptions {
           new InetSocketAddress(
               parts[0], parts.length == 1 ? ZOOKEEPER_PORT : Integer.parseInt(parts[1]));
       probe.connect(server, CONNECT_MILLIS);
-      return LocalSite.confForZooKeeper(server.getHostString(), server.getPort());
+      return InProcessCluster.confForZooKeeper(server.getHostString(), server.getPort());
     } catch (IllegalArgumentException e) {
       throw Refusal.usage(
           "--local-zookeeper is \"" + address + "\". Give one server, as HOST or HOST:PORT.");

@@ -2,7 +2,7 @@ package dev.landfall.cli.internal.program;
 
 import dev.landfall.internal.launch.Engine;
 import dev.landfall.internal.plan.Submission;
-import dev.landfall.internal.remote.Cluster;
+import dev.landfall.internal.remote.RemoteCluster;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.net.Socket;
@@ -52,11 +52,11 @@ public record TridentZooKeeper(List<String> hosts, int port, boolean isNamed) {
               .formatted(submission.name(), Config.STORM_ZOOKEEPER_SERVERS));
     }
     if (mustAnswer
-        && !Boolean.TRUE.equals(submission.conf().get(Cluster.SKIP_CHECKS))
+        && !Boolean.TRUE.equals(submission.conf().get(RemoteCluster.SKIP_CHECKS))
         && hosts.stream().noneMatch(this::answers)) {
       throw new Engine.Refusal(
           "Topology \"%s\" uses Trident, but no ZooKeeper answers on port %d of %s. Start it, or add -c %s=true if only the cluster can reach it."
-              .formatted(submission.name(), port, hosts, Cluster.SKIP_CHECKS));
+              .formatted(submission.name(), port, hosts, RemoteCluster.SKIP_CHECKS));
     }
   }
 

@@ -1,6 +1,6 @@
 package dev.landfall.cli.internal.verify;
 
-import dev.landfall.cli.internal.verify.cast.Cast;
+import dev.landfall.cli.internal.verify.cast.TrialTopology;
 import dev.landfall.cli.internal.verify.compare.Row;
 import java.util.List;
 import java.util.Map;
@@ -23,7 +23,8 @@ record Report(List<Topology> topologies, List<String> gaps, List<String> notes) 
    * @param recorded the number of tuples of each spout
    * @param engines the rows of each engine that ran
    */
-  record Topology(Cast cast, Map<String, Integer> recorded, Map<String, List<Row>> engines) {}
+  record Topology(
+      TrialTopology cast, Map<String, Integer> recorded, Map<String, List<Row>> engines) {}
 
   Verdict verdict() {
     if (count(Row.Result.DIFFERENT) > 0) {

@@ -7,9 +7,9 @@ import static java.util.stream.Collectors.joining;
 import dev.landfall.cli.internal.boot.Boot;
 import dev.landfall.cli.internal.program.Scratch;
 import dev.landfall.cli.internal.program.TempFolder;
-import dev.landfall.cli.internal.verify.trial.Handover;
 import dev.landfall.cli.internal.verify.trial.Outcome;
 import dev.landfall.cli.internal.verify.trial.Trial;
+import dev.landfall.cli.internal.verify.trial.TrialFiles;
 import dev.landfall.cli.internal.verify.trial.TrialMain;
 import dev.landfall.internal.launch.Folders;
 import java.io.File;
@@ -69,7 +69,7 @@ final class Trials {
 
   private Outcome run(Trial trial, String engine, Path folder)
       throws IOException, InterruptedException {
-    Handover handover = new Handover(folder);
+    TrialFiles handover = new TrialFiles(folder);
     handover.give(trial);
     Path log = folder.resolve("log");
     List<String> command = java(folder);
@@ -123,7 +123,7 @@ final class Trials {
     command.add("-Dstorm.log.dir=" + folder.resolve("logs"));
     command.add("-Dstorm.conf.file=defaults.yaml");
     command.add("-Dstorm.options=");
-    command.add("-D" + Handover.PROPERTY + "=" + folder);
+    command.add("-D" + TrialFiles.PROPERTY + "=" + folder);
     return command;
   }
 

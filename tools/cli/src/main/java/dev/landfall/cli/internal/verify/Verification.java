@@ -3,7 +3,7 @@ package dev.landfall.cli.internal.verify;
 import static java.util.stream.Collectors.joining;
 
 import dev.landfall.cli.internal.program.Refusal;
-import dev.landfall.cli.internal.verify.cast.Cast;
+import dev.landfall.cli.internal.verify.cast.TrialTopology;
 import dev.landfall.cli.internal.verify.compare.Channel;
 import dev.landfall.cli.internal.verify.compare.Channels;
 import dev.landfall.cli.internal.verify.compare.Comparison;
@@ -21,13 +21,13 @@ import java.util.Optional;
 
 /** The course of {@code landfall verify}: the recording, the replays and their comparison. */
 final class Verification {
-  private final List<Cast> casts;
+  private final List<TrialTopology> casts;
   private final Trials trials;
   private final Trial.Bounds bounds;
   private final List<String> gaps = new ArrayList<>();
   private final List<String> notes = new ArrayList<>();
 
-  Verification(List<Cast> casts, Trials trials, Trial.Bounds bounds) {
+  Verification(List<TrialTopology> casts, Trials trials, Trial.Bounds bounds) {
     this.casts = casts;
     this.trials = trials;
     this.bounds = bounds;
@@ -51,7 +51,7 @@ final class Verification {
 
   /** Is empty if the trial failed. */
   Optional<Recording> record() throws IOException, InterruptedException {
-    Recording empty = new Recording(casts.stream().map(Cast::source).toList(), List.of());
+    Recording empty = new Recording(casts.stream().map(TrialTopology::source).toList(), List.of());
     if (spoutTasks() == 0) {
       return Optional.of(empty);
     }
@@ -66,7 +66,7 @@ final class Verification {
           "%s holds %d topologies, and main submits %d. Give main the arguments that it was recorded with, or record again."
               .formatted(file, recording.sources().size(), casts.size()));
     }
-    for (Cast cast : casts) {
+    for (TrialTopology cast : casts) {
       Recording.Source source = recording.sources().get(cast.index());
       cast.source()
           .spouts()
@@ -98,7 +98,7 @@ final class Verification {
       run("The replay on " + engine, Trial.Kind.REPLAY, engine, recording)
           .ifPresent(outcome -> runs.put(engine, outcome));
     }
-    Map<Cast, Map<String, List<Row>>> rows = rows(storm.get(), storm.get(), runs);
+    Map<TrialTopology, Map<String, List<Row>>> rows = rows(storm.get(), storm.get(), runs);
     if (rows.values().stream()
         .flatMap(each -> each.values().stream().flatMap(List::stream))
         .anyMatch(row -> row.result() == Row.Result.DIFFERENT || row.isUndecided())) {
@@ -120,7 +120,7 @@ final class Verification {
         notes);
   }
 
-  private Report report(Recording recording, Map<Cast, Map<String, List<Row>>> rows) {
+  private Report report(Recording recording, Map<TrialTopology, Map<String, List<Row>>> rows) {
     return new Report(
         casts.stream()
             .map(
@@ -132,10 +132,10 @@ final class Verification {
         notes);
   }
 
-  private Map<Cast, Map<String, List<Row>>> rows(
+  private Map<TrialTopology, Map<String, List<Row>>> rows(
       Outcome storm, Outcome again, Map<String, Outcome> runs) {
-    Map<Cast, Map<String, List<Row>>> rows = new LinkedHashMap<>();
-    for (Cast cast : casts) {
+    Map<TrialTopology, Map<String, List<Row>>> rows = new LinkedHashMap<>();
+    for (TrialTopology cast : casts) {
       List<Channel> channels = Channels.of(cast.plan());
       Trace first = new Trace(storm, cast.index());
       Trace second = new Trace(again, cast.index());
@@ -157,7 +157,7 @@ final class Verification {
         casts.stream()
             .map(cast -> cast.entry(kind, engine.equals(Trials.STORM), recording))
             .toList();
-    int tridentSpouts = casts.stream().mapToInt(Cast::tridentSpouts).sum();
+    int tridentSpouts = casts.stream().mapToInt(TrialTopology::tridentSpouts).sum();
     Outcome outcome =
         trials.run(
             new Trial(kind, entries, recording, spoutTasks(), tridentSpouts, bounds), engine);
@@ -167,7 +167,7 @@ final class Verification {
     return Optional.of(outcome).filter(each -> each.problem() == null || each.isRestless());
   }
 
-  private void noteSilentSpouts(Cast cast, Recording recording) {
+  private void noteSilentSpouts(TrialTopology cast, Recording recording) {
     for (String spout : cast.drpcSpouts()) {
       gaps.add(
           "\"%s\" of \"%s\" is a DRPC spout, whose requests are not recorded. To compare the rest, add --stub %1$s."
@@ -184,7 +184,7 @@ final class Verification {
             });
   }
 
-  private void noteIdleBolts(Cast cast, Outcome storm) {
+  private void noteIdleBolts(TrialTopology cast, Outcome storm) {
     List<String> idle = new ArrayList<>(cast.running());
     storm.deliveries().stream()
         .filter(each -> each.topology() == cast.index())
@@ -197,13 +197,13 @@ final class Verification {
     }
   }
 
-  private static Map<String, Integer> counts(Cast cast, Recording recording) {
+  private static Map<String, Integer> counts(TrialTopology cast, Recording recording) {
     Map<String, Integer> counts = new LinkedHashMap<>();
     cast.recorded().forEach(spout -> counts.put(spout, recording.of(cast.index(), spout).size()));
     return counts;
   }
 
   private int spoutTasks() {
-    return casts.stream().mapToInt(Cast::spoutTasks).sum();
+    return casts.stream().mapToInt(TrialTopology::spoutTasks).sum();
   }
 }

@@ -6,7 +6,7 @@ import dev.landfall.cli.internal.program.LocalOptions;
 import dev.landfall.cli.internal.program.Refusal;
 import dev.landfall.cli.internal.report.Format;
 import dev.landfall.cli.internal.report.Printable;
-import dev.landfall.cli.internal.verify.cast.Cast;
+import dev.landfall.cli.internal.verify.cast.TrialTopology;
 import dev.landfall.cli.internal.verify.recording.Recording;
 import dev.landfall.cli.internal.verify.recording.RecordingFile;
 import dev.landfall.cli.internal.verify.trial.Trial;
@@ -101,7 +101,7 @@ public final class VerifyCommand implements Callable<Integer> {
     List<String> engines =
         Stream.of(options.engine().split(",", -1)).map(Engines::require).distinct().toList();
     inspection.plans().forEach(plan -> inspection.program().checkLinks(plan.submission()));
-    List<Cast> casts = casts(inspection.plans());
+    List<TrialTopology> casts = casts(inspection.plans());
     Verification verification =
         new Verification(
             casts, new Trials(inspection.program().classPath(), options.showsEngineLog()), bounds);
@@ -156,18 +156,19 @@ public final class VerifyCommand implements Callable<Integer> {
   }
 
   /** They all run at once, though main may have killed one to submit another of its name. */
-  private List<Cast> casts(List<Plan> plans) {
-    List<Cast> casts = new ArrayList<>();
+  private List<TrialTopology> casts(List<Plan> plans) {
+    List<TrialTopology> casts = new ArrayList<>();
     for (Plan plan : plans) {
       String name = plan.submission().name();
       boolean isTaken = casts.stream().anyMatch(cast -> cast.name().equals(name));
       casts.add(
-          new Cast(casts.size(), isTaken ? name + "-" + (casts.size() + 1) : name, plan, stubs));
+          new TrialTopology(
+              casts.size(), isTaken ? name + "-" + (casts.size() + 1) : name, plan, stubs));
     }
     return casts;
   }
 
-  private void requireKnownStubs(List<Cast> casts) {
+  private void requireKnownStubs(List<TrialTopology> casts) {
     List<String> known =
         casts.stream().flatMap(cast -> cast.stubbable().stream()).distinct().toList();
     for (String stub : stubs) {
@@ -178,8 +179,8 @@ public final class VerifyCommand implements Callable<Integer> {
     }
   }
 
-  private void announce(List<Cast> casts, Trial.Bounds bounds) {
-    for (Cast cast : casts) {
+  private void announce(List<TrialTopology> casts, Trial.Bounds bounds) {
+    for (TrialTopology cast : casts) {
       if (replayFrom == null && !cast.recorded().isEmpty()) {
         say(
             "\"%s\": these spouts will be recorded, for %d tuples each or %d s, and never acked: %s"

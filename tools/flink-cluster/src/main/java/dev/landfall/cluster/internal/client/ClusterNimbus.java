@@ -1,10 +1,10 @@
 package dev.landfall.cluster.internal.client;
 
-import dev.landfall.cluster.internal.client.Desks.Deployed;
+import dev.landfall.cluster.internal.client.TopologyJobs.Deployed;
 import dev.landfall.internal.launch.Engine;
 import dev.landfall.internal.nimbus.BaseNimbus;
 import dev.landfall.internal.plan.Submission;
-import dev.landfall.internal.remote.Cluster;
+import dev.landfall.internal.remote.RemoteCluster;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
@@ -41,16 +41,19 @@ final class ClusterNimbus extends BaseNimbus {
   private final RestApi api;
   private final Deployer deployer;
   private final Map<String, Object> conf;
-  private final Cluster.Bundler bundler;
-  private final Desks desks;
+  private final RemoteCluster.Bundler bundler;
+  private final TopologyJobs topologies;
 
   ClusterNimbus(
-      RestApi api, Configuration settings, Map<String, Object> conf, Cluster.Bundler bundler) {
+      RestApi api,
+      Configuration settings,
+      Map<String, Object> conf,
+      RemoteCluster.Bundler bundler) {
     this.api = api;
     this.conf = conf;
     this.bundler = bundler;
     deployer = new Deployer(api, settings);
-    desks = new Desks(api);
+    topologies = new TopologyJobs(api);
   }
 
   @Override
@@ -93,8 +96,8 @@ final class ClusterNimbus extends BaseNimbus {
   @Override
   public void rebalance(String name, RebalanceOptions options) throws TException {
     Deployed old = unkilled(name);
-    Map<String, Object> own = Utils.parseJson(old.desk().getTopologyConf(old.summary().get_id()));
-    try (Rebalance rebalance = new Rebalance(old.desk(), old.summary())) {
+    Map<String, Object> own = Utils.parseJson(old.master().getTopologyConf(old.summary().get_id()));
+    try (Rebalance rebalance = new Rebalance(old.master(), old.summary())) {
       String argument = rebalance.rescaling(own, options).toJson();
       StreamGraph graph =
           deployer.prepare(
@@ -103,9 +106,9 @@ final class ClusterNimbus extends BaseNimbus {
               List.of(argument),
               Slots.of(api.vertices(old.job().getJobId())));
       // The wait is here and not in the job, so that an interruption loses nothing.
-      old.desk().deactivate(name);
+      old.master().deactivate(name);
       Utils.sleep(Rebalance.waitOf(own, options).toMillis());
-      Patience.outwait(() -> requireAtRest(old));
+      Retry.untilAnswered(() -> requireAtRest(old));
       replace(old, graph);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
@@ -114,17 +117,17 @@ final class ClusterNimbus extends BaseNimbus {
 
   @Override
   public void activate(String name) throws TException {
-    unkilled(name).desk().activate(name);
+    unkilled(name).master().activate(name);
   }
 
   @Override
   public void deactivate(String name) throws TException {
-    named(name).desk().deactivate(name);
+    named(name).master().deactivate(name);
   }
 
   @Override
   public List<TopologySummary> getTopologySummaries() throws TException {
-    return desks.among(api.jobs(), job -> true).stream()
+    return topologies.among(api.jobs(), job -> true).stream()
         .map(Deployed::summary)
         .collect(Collectors.toCollection(ArrayList::new));
   }
@@ -185,7 +188,7 @@ final class ClusterNimbus extends BaseNimbus {
     KillOptions atOnce = new KillOptions();
     atOnce.set_wait_secs(0);
     try {
-      Patience.outwait(
+      Retry.untilAnswered(
           () -> {
             try {
               if (api.jobs().stream().anyMatch(each -> each.getJobId().equals(job))) {
@@ -209,7 +212,7 @@ final class ClusterNimbus extends BaseNimbus {
     if (api.vertices(job).stream()
         .anyMatch(
             vertex -> vertex.getTasksPerState().getOrDefault(ExecutionState.RUNNING, 0) > 0)) {
-      topology.desk().killTopologyWithOpts(topology.summary().get_name(), options);
+      topology.master().killTopologyWithOpts(topology.summary().get_name(), options);
     } else {
       try {
         api.cancel(job);
@@ -235,7 +238,7 @@ final class ClusterNimbus extends BaseNimbus {
       throw new Engine.Unanswered("The job \"" + name + "\" is starting or recovering. Try again.");
     }
     return find(
-        desks.among(jobs, job -> job.getJobName().equals(name)),
+        topologies.among(jobs, job -> job.getJobName().equals(name)),
         name,
         each -> each.summary().get_name());
   }
@@ -250,9 +253,9 @@ final class ClusterNimbus extends BaseNimbus {
 
   private Nimbus.Iface deskOf(String id) throws TException {
     return find(
-            desks.among(api.jobs(), job -> id.startsWith(job.getJobName())),
+            topologies.among(api.jobs(), job -> id.startsWith(job.getJobName())),
             id,
             each -> each.summary().get_id())
-        .desk();
+        .master();
   }
 }

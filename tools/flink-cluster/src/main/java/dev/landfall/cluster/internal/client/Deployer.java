@@ -2,7 +2,7 @@ package dev.landfall.cluster.internal.client;
 
 import dev.landfall.cluster.internal.job.JobMain;
 import dev.landfall.internal.launch.Engine;
-import dev.landfall.internal.remote.Cluster;
+import dev.landfall.internal.remote.RemoteCluster;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.HashMap;
@@ -61,12 +61,12 @@ final class Deployer {
           graph,
           ownSlots,
           "Its adaptive scheduler would start the job with fewer, but a topology's tasks are fixed to their subtasks. Add TaskManagers first, or use Flink's default scheduler.");
-    } else if (!Boolean.TRUE.equals(conf.get(Cluster.SKIP_CHECKS))) {
+    } else if (!Boolean.TRUE.equals(conf.get(RemoteCluster.SKIP_CHECKS))) {
       requireSlots(
           graph,
           ownSlots,
           "Add TaskManagers, or use fewer executors or landfall.layout: pinned. If the cluster starts TaskManagers on demand, add -c "
-              + Cluster.SKIP_CHECKS
+              + RemoteCluster.SKIP_CHECKS
               + "=true.");
     }
     return graph;

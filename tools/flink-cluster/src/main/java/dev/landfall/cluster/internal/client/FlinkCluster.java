@@ -2,7 +2,7 @@ package dev.landfall.cluster.internal.client;
 
 import dev.landfall.internal.executor.ContextLoader;
 import dev.landfall.internal.launch.Engine;
-import dev.landfall.internal.remote.Cluster;
+import dev.landfall.internal.remote.RemoteCluster;
 import java.net.InetSocketAddress;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -21,7 +21,7 @@ import org.apache.storm.generated.Nimbus;
 import org.jspecify.annotations.Nullable;
 
 /** Connects with the settings of Flink's own config file, as {@code flink run} would. */
-public final class FlinkCluster implements Cluster {
+public final class FlinkCluster implements RemoteCluster {
   @Override
   public Nimbus.Iface connect(@Nullable String address, Map<String, Object> conf, Bundler bundler) {
     try (ContextLoader unused = new ContextLoader(FlinkCluster.class.getClassLoader())) {

@@ -26,12 +26,12 @@ import org.apache.storm.utils.Utils;
 
 /** A new job for a running topology, from the jars that its old job hands back. */
 final class Rebalance implements AutoCloseable {
-  private final Nimbus.Iface desk;
+  private final Nimbus.Iface master;
   private final TopologySummary topology;
   private final Path folder = Files.createTempDirectory("landfall-rebalance-");
 
-  Rebalance(Nimbus.Iface desk, TopologySummary topology) throws IOException {
-    this.desk = desk;
+  Rebalance(Nimbus.Iface master, TopologySummary topology) throws IOException {
+    this.master = master;
     this.topology = topology;
   }
 
@@ -43,7 +43,7 @@ final class Rebalance implements AutoCloseable {
           "Kill the topology, and submit it with them.");
     }
     Map<String, Integer> executors = new TreeMap<>();
-    desk.getTopologyInfo(topology.get_id()).get_executors().stream()
+    master.getTopologyInfo(topology.get_id()).get_executors().stream()
         .map(ExecutorSummary::get_component_id)
         .filter(id -> !Utils.isSystemId(id))
         .forEach(id -> executors.merge(id, 1, Integer::sum));
@@ -74,13 +74,13 @@ final class Rebalance implements AutoCloseable {
 
   List<Path> downloadJars() throws TException, IOException {
     List<Path> jars = new ArrayList<>();
-    for (String key : desk.listBlobs("").get_keys()) {
+    for (String key : master.listBlobs("").get_keys()) {
       Path jar = folder.resolve(jars.size() + ".jar");
       try (FileChannel out =
           FileChannel.open(jar, StandardOpenOption.CREATE_NEW, StandardOpenOption.WRITE)) {
         int written;
         do {
-          written = out.write(desk.downloadBlobChunk(key + ":" + out.position()));
+          written = out.write(master.downloadBlobChunk(key + ":" + out.position()));
         } while (written > 0);
       }
       jars.add(jar);

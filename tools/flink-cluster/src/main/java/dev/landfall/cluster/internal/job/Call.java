@@ -1,12 +1,12 @@
 package dev.landfall.cluster.internal.job;
 
-import dev.landfall.internal.remote.Wire;
+import dev.landfall.internal.remote.ThriftCodec;
 import org.apache.flink.runtime.operators.coordination.CoordinationRequest;
 import org.apache.flink.runtime.operators.coordination.CoordinationResponse;
 
 /**
- * A call of Nimbus or its answer, in the bytes of {@link Wire}. Releases exchange it, so its name
- * and form must stay.
+ * A call of Nimbus or its answer, in the bytes of {@link ThriftCodec}. Releases exchange it, so its
+ * name and form must stay.
  */
 @SuppressWarnings("ArrayRecordComponent") // Nothing compares calls.
 public record Call(byte[] bytes) implements CoordinationRequest, CoordinationResponse {

@@ -1,7 +1,7 @@
 package dev.landfall.cluster.internal.job;
 
-import dev.landfall.internal.executor.Readings;
-import dev.landfall.internal.remote.Post;
+import dev.landfall.internal.executor.MetricsSnapshot;
+import dev.landfall.internal.remote.ControlAgent;
 import java.util.HashSet;
 import java.util.Map;
 import java.util.Set;
@@ -18,15 +18,15 @@ import org.apache.flink.util.concurrent.ExecutorThreadFactory;
 final class Gauges implements AutoCloseable {
   private static final long PERIOD_SECONDS = 5;
 
-  private final Post post;
+  private final ControlAgent agent;
   private final MetricGroup group;
-  private final Set<Readings.Key> registered = new HashSet<>();
+  private final Set<MetricsSnapshot.Key> registered = new HashSet<>();
   private final ScheduledExecutorService thread =
       Executors.newSingleThreadScheduledExecutor(new ExecutorThreadFactory("landfall-metrics"));
-  private volatile Map<Readings.Key, Number> latest = Map.of();
+  private volatile Map<MetricsSnapshot.Key, Number> latest = Map.of();
 
-  Gauges(Post post, MetricGroup group) {
-    this.post = post;
+  Gauges(ControlAgent agent, MetricGroup group) {
+    this.agent = agent;
     this.group = group;
   }
 
@@ -38,13 +38,13 @@ final class Gauges implements AutoCloseable {
   @Override
   public void close() {
     thread.shutdownNow();
-    post.leave(this);
+    agent.leave(this);
   }
 
   /** Flink cannot remove a gauge, so one whose task has moved shows 0. */
   private void refresh() {
-    latest = post.readings(this);
-    for (Readings.Key key : latest.keySet()) {
+    latest = agent.metrics(this);
+    for (MetricsSnapshot.Key key : latest.keySet()) {
       if (registered.add(key)) {
         group
             .addGroup("component", key.component())

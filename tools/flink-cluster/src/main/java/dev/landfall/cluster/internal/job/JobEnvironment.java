@@ -19,7 +19,7 @@ final class JobEnvironment extends StreamExecutionEnvironment {
     this.caller = caller;
   }
 
-  /** Beam asks Flink for an environment, and must get the one that has the steward. */
+  /** Beam asks Flink for an environment, and must get the one that has the control operator. */
   void makeCurrent() {
     initializeContextEnvironment(beamsOwnSettings -> this);
   }

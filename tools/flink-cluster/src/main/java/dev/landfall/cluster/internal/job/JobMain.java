@@ -2,13 +2,13 @@ package dev.landfall.cluster.internal.job;
 
 import dev.landfall.beam.internal.job.ClusterPipeline;
 import dev.landfall.flink.internal.JobRequirements;
+import dev.landfall.flink.internal.JobTranslator;
 import dev.landfall.flink.internal.PinnedTranslator;
-import dev.landfall.flink.internal.Translator;
 import dev.landfall.internal.plan.Locality;
 import dev.landfall.internal.plan.PackedPlan;
 import dev.landfall.internal.plan.Plan;
 import dev.landfall.internal.plan.SlotLayout;
-import dev.landfall.internal.remote.FrozenJob;
+import dev.landfall.internal.remote.PackagedTopology;
 import java.time.Duration;
 import java.util.List;
 import java.util.UUID;
@@ -23,8 +23,8 @@ import org.apache.flink.configuration.RestartStrategyOptions;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 
 /**
- * The Flink program of a job's jar. It builds the job of the {@link FrozenJob} there, with the
- * Flink that calls it.
+ * The Flink program of a job's jar. It builds the job of the {@link PackagedTopology} there, with
+ * the Flink that calls it.
  *
  * <p>{@link PlanFromJar} describes its arguments.
  */
@@ -36,7 +36,7 @@ public final class JobMain {
   private JobMain() {}
 
   public static void main(String[] args) throws Exception {
-    FrozenJob job = FrozenJob.read();
+    PackagedTopology job = PackagedTopology.read();
     JobEnvironment env = new JobEnvironment(StreamExecutionEnvironment.getExecutionEnvironment());
     env.configure(settingsOver(env.getConfiguration()));
     PlanFromJar source =
@@ -56,27 +56,27 @@ public final class JobMain {
   }
 
   private static void onFlink(
-      Plan plan, PlanFromJar source, boolean isPinned, FrozenJob job, JobEnvironment env)
+      Plan plan, PlanFromJar source, boolean isPinned, PackagedTopology job, JobEnvironment env)
       throws Exception {
     PackedPlan packed =
         PackedPlan.steered(plan, source, isPinned ? Locality.BY_WORKER : Locality.ANY);
     if (isPinned) {
       PinnedTranslator.translate(plan, packed, env);
-      Steward.addTo(
+      ControlOperator.addTo(
           env,
           packed,
           job.isPackaged(),
           plan.busyWorkers().stream().map(PinnedTranslator::slotOf).toList(),
           1);
     } else {
-      Translator.translate(plan, packed, env);
-      Steward.addTo(env, packed, job.isPackaged(), List.of("default"), plan.width());
+      JobTranslator.translate(plan, packed, env);
+      ControlOperator.addTo(env, packed, job.isPackaged(), List.of("default"), plan.width());
     }
     env.executeAsync(plan.submission().name());
   }
 
   private static void onBeam(
-      Plan plan, PlanFromJar source, boolean isPinned, FrozenJob job, JobEnvironment env) {
+      Plan plan, PlanFromJar source, boolean isPinned, PackagedTopology job, JobEnvironment env) {
     if (isPinned && plan.busyWorkers().size() > 1) {
       throw new IllegalArgumentException(
           "Beam can pin only a topology of one worker. Use one, leave "
@@ -87,7 +87,7 @@ public final class JobMain {
     int slots = isPinned ? 1 : plan.width();
     PackedPlan packed =
         PackedPlan.steered(plan, source, isPinned ? Locality.ONE_JVM : Locality.ANY);
-    Steward.addTo(env, packed, job.isPackaged(), List.of("default"), slots);
+    ControlOperator.addTo(env, packed, job.isPackaged(), List.of("default"), slots);
     env.setBufferTimeout(0);
     env.makeCurrent();
     ClusterPipeline.run(plan, packed, slots, env.getConfiguration().get(SPANS_MACHINES));

@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.landfall.internal.plan.PackedPlan;
 import dev.landfall.internal.plan.Plan;
 import dev.landfall.internal.plan.Submission;
-import dev.landfall.internal.remote.FrozenJob;
+import dev.landfall.internal.remote.PackagedTopology;
 import java.util.List;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
@@ -16,7 +16,7 @@ import org.apache.storm.shade.com.google.common.base.Throwables;
 import org.apache.storm.shade.com.google.common.util.concurrent.Uninterruptibles;
 
 /**
- * Makes a job's plan from the {@link FrozenJob} in its jars, in each JVM that needs it.
+ * Makes a job's plan from the {@link PackagedTopology} in its jars, in each JVM that needs it.
  *
  * @param frozenId tells that topology from any other
  * @param arguments of {@link JobMain}: for a packaged job {@code --deployment NAME}, and from a
@@ -32,7 +32,7 @@ record PlanFromJar(String frozenId, String runId, List<String> arguments)
    */
   @Override
   public Plan get() {
-    FutureTask<Plan> plan = new FutureTask<>(() -> from(FrozenJob.read()));
+    FutureTask<Plan> plan = new FutureTask<>(() -> from(PackagedTopology.read()));
     new Thread(plan, "landfall-plan").start();
     try {
       return Uninterruptibles.getUninterruptibly(plan);
@@ -42,7 +42,7 @@ record PlanFromJar(String frozenId, String runId, List<String> arguments)
     }
   }
 
-  Plan from(FrozenJob job) {
+  Plan from(PackagedTopology job) {
     if (!job.submission().id().equals(frozenId)) {
       throw new IllegalStateException(
           "The job was built for topology %s, but this JVM's jar holds %s. Give all of Flink's processes the same jar, and kill the old job before you deploy a new one."
@@ -55,7 +55,7 @@ record PlanFromJar(String frozenId, String runId, List<String> arguments)
     }
   }
 
-  private Submission submissionOf(FrozenJob job) throws InvalidTopologyException {
+  private Submission submissionOf(PackagedTopology job) throws InvalidTopologyException {
     Submission frozen = job.submission();
     if (arguments.isEmpty()) {
       return frozen;

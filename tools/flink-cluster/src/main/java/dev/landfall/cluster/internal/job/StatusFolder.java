@@ -1,6 +1,6 @@
 package dev.landfall.cluster.internal.job;
 
-import dev.landfall.internal.remote.Status;
+import dev.landfall.internal.remote.TopologyStatus;
 import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
@@ -36,19 +36,19 @@ final class StatusFolder {
   }
 
   /** Returns the latest status, and earlier ones that a crash has left. */
-  List<Status> read() throws IOException {
+  List<TopologyStatus> read() throws IOException {
     return files().stream()
         .map(file -> file.getName().split("_", -1))
         .map(
             parts ->
-                new Status(
+                new TopologyStatus(
                     Long.parseLong(parts[1]),
-                    Status.State.valueOf(parts[2]),
+                    TopologyStatus.State.valueOf(parts[2]),
                     Long.parseLong(parts[3])))
         .toList();
   }
 
-  void write(Status status) throws IOException {
+  void write(TopologyStatus status) throws IOException {
     FileSystem system = folder.getFileSystem();
     Path latest =
         new Path(

@@ -1,7 +1,7 @@
 package org.apache.storm.daemon.nimbus;
 
+import dev.landfall.internal.nimbus.InProcessCluster;
 import dev.landfall.internal.nimbus.LocalNimbus;
-import dev.landfall.internal.nimbus.LocalSite;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.NullMarked;
 
@@ -12,7 +12,7 @@ import org.jspecify.annotations.NullMarked;
 @NullMarked
 public class Nimbus extends LocalNimbus {
   /** Is for {@code LocalCluster}. A test gets its Nimbus from {@code getNimbus}. */
-  public Nimbus(LocalSite site) {
+  public Nimbus(InProcessCluster site) {
     super(site);
   }
 

@@ -2,7 +2,7 @@ package dev.landfall.cli.internal.verify.cast;
 
 import dev.landfall.cli.internal.verify.trial.OldConfHook;
 import dev.landfall.cli.internal.verify.trial.Stubs;
-import dev.landfall.cli.internal.verify.trial.Tap;
+import dev.landfall.cli.internal.verify.trial.TraceHook;
 import dev.landfall.cli.internal.verify.trial.Trial;
 import dev.landfall.internal.legacy.OldNumbers;
 import dev.landfall.internal.settings.Settings;
@@ -77,7 +77,7 @@ final class TrialConf {
       conf.put(Config.TOPOLOGY_WORKERS, 1);
     } else {
       hooks.addAll(ObjectReader.getStrings(submitted.get(Config.TOPOLOGY_AUTO_TASK_HOOKS)));
-      hooks.add(Tap.class.getName());
+      hooks.add(TraceHook.class.getName());
       conf.put(Config.TOPOLOGY_TRIDENT_BATCH_EMIT_INTERVAL_MILLIS, REPLAY_BATCH_MILLIS);
     }
     conf.put(Config.TOPOLOGY_AUTO_TASK_HOOKS, hooks);

@@ -83,9 +83,9 @@ abstract class Batches implements ITridentSpout<Object> {
     public final boolean isReady(long txid) {
       if (!wasAsked) {
         wasAsked = true;
-        Stage.current().started();
+        TrialState.current().started();
       }
-      return Stage.current().haveAllStarted() && hasBatch(txid);
+      return TrialState.current().haveAllStarted() && hasBatch(txid);
     }
   }
 

@@ -39,16 +39,17 @@ public final class RecordingBatches extends Batches {
 
   @Override
   IdleEmitter emitter(String stateId, Map<String, Object> conf, TopologyContext context) {
-    Tape tape = new Tape(conf, context);
+    Recorder recorder = new Recorder(conf, context);
     ITridentSpout.Emitter<Object> emitter = original().getEmitter(stateId, conf, context);
-    Stage.current().started();
+    TrialState.current().started();
     return new IdleEmitter() {
       @Override
       public void emitBatch(TransactionAttempt attempt, Object metadata, TridentCollector out) {
-        if (tape.hasRoom()) {
-          emitter.emitBatch(attempt, metadata, new Recorder(tape, attempt.getTransactionId(), out));
+        if (recorder.hasRoom()) {
+          emitter.emitBatch(
+              attempt, metadata, new RecordingCollector(recorder, attempt.getTransactionId(), out));
         }
-        tape.finishIfFull();
+        recorder.finishIfFull();
       }
     };
   }
@@ -58,10 +59,11 @@ public final class RecordingBatches extends Batches {
     return Utils.javaDeserialize(original, ITridentSpout.class);
   }
 
-  private record Recorder(Tape tape, long batch, TridentCollector out) implements TridentCollector {
+  private record RecordingCollector(Recorder recorder, long batch, TridentCollector out)
+      implements TridentCollector {
     @Override
     public void emit(List<Object> values) {
-      tape.add("", null, false, batch, values);
+      recorder.add("", null, false, batch, values);
     }
 
     @Override

@@ -27,7 +27,7 @@ public final class RecordingSpout extends BaseRichSpout {
   private final byte[] original;
 
   private transient @Nullable ISpout spout;
-  private transient @Nullable Tape tape;
+  private transient @Nullable Recorder recorder;
 
   public RecordingSpout(ComponentObject original) {
     this.original = Utils.thriftSerialize(original);
@@ -35,20 +35,20 @@ public final class RecordingSpout extends BaseRichSpout {
 
   @Override
   public void open(Map<String, Object> conf, TopologyContext context, SpoutOutputCollector out) {
-    tape = new Tape(conf, context);
+    recorder = new Recorder(conf, context);
     spout = instantiate(Utils.thriftDeserialize(ComponentObject.class, original));
-    spout.open(conf, context, new SpoutOutputCollector(new Recorder(tape, out)));
+    spout.open(conf, context, new SpoutOutputCollector(new RecordingCollector(recorder, out)));
   }
 
   @Override
   public void activate() {
     requireNonNull(spout).activate();
-    Stage.current().started();
+    TrialState.current().started();
   }
 
   @Override
   public void nextTuple() {
-    if (!requireNonNull(tape).finishIfFull()) {
+    if (!requireNonNull(recorder).finishIfFull()) {
       requireNonNull(spout).nextTuple();
     }
   }
@@ -65,20 +65,21 @@ public final class RecordingSpout extends BaseRichSpout {
     };
   }
 
-  private record Recorder(Tape tape, SpoutOutputCollector out) implements ISpoutOutputCollector {
+  private record RecordingCollector(Recorder recorder, SpoutOutputCollector out)
+      implements ISpoutOutputCollector {
     /** Passes it on without its id, only so that the spout gets real task ids back. */
     @Override
     public List<Integer> emit(String stream, List<Object> values, @Nullable Object id) {
-      if (tape.hasRoom()) {
-        tape.add(stream, null, id != null, 0, values);
+      if (recorder.hasRoom()) {
+        recorder.add(stream, null, id != null, 0, values);
       }
       return out.emit(stream, values);
     }
 
     @Override
     public void emitDirect(int task, String stream, List<Object> values, @Nullable Object id) {
-      if (tape.hasRoom()) {
-        tape.add(stream, task, id != null, 0, values);
+      if (recorder.hasRoom()) {
+        recorder.add(stream, task, id != null, 0, values);
       }
     }
 

@@ -32,12 +32,12 @@ public final class ReplayBatches extends Batches {
 
   @Override
   IdleEmitter emitter(String stateId, Map<String, Object> conf, TopologyContext context) {
-    Track track = new Track(conf, context);
+    ReplayInput track = new ReplayInput(conf, context);
     Map<Long, List<Emission>> batches =
         track.emissions().stream().collect(Collectors.groupingBy(Emission::batch));
-    Stage.current().started();
+    TrialState.current().started();
     if (lastBatch == 0) {
-      Stage.current().finished();
+      TrialState.current().finished();
     }
     return new IdleEmitter() {
       @Override
@@ -50,7 +50,7 @@ public final class ReplayBatches extends Batches {
       @Override
       public void success(TransactionAttempt attempt) {
         if (attempt.getTransactionId() == lastBatch) {
-          Stage.current().finished();
+          TrialState.current().finished();
         }
       }
     };

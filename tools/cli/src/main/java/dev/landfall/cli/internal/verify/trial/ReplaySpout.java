@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 public final class ReplaySpout extends BaseRichSpout {
   private static final long serialVersionUID = 1L;
 
-  private transient @Nullable Track track;
+  private transient @Nullable ReplayInput track;
   private transient @Nullable TopologyContext context;
   private transient @Nullable SpoutOutputCollector out;
   private transient int topology;
@@ -25,22 +25,22 @@ public final class ReplaySpout extends BaseRichSpout {
   @Override
   public void open(
       Map<String, Object> conf, TopologyContext given, SpoutOutputCollector collector) {
-    track = new Track(conf, given);
+    track = new ReplayInput(conf, given);
     context = given;
     out = collector;
-    topology = Stage.topologyOf(conf);
-    Stage.current().started();
+    topology = TrialState.topologyOf(conf);
+    TrialState.current().started();
   }
 
   @Override
   public void nextTuple() {
     List<Emission> emissions = requireNonNull(track).emissions();
     // All start together, so that the order in which workers come up decides nothing.
-    if (next > emissions.size() || !Stage.current().haveAllStarted()) {
+    if (next > emissions.size() || !TrialState.current().haveAllStarted()) {
       return;
     }
     if (next == emissions.size()) {
-      Stage.current().finished();
+      TrialState.current().finished();
     } else {
       emit(emissions.get(next), next);
     }
@@ -64,7 +64,7 @@ public final class ReplaySpout extends BaseRichSpout {
   private void emit(Emission emission, int index) {
     Values values = requireNonNull(track).valuesOf(emission);
     Integer id = emission.isTracked() ? index : null;
-    Stage.current().addPending(id == null ? 0 : 1);
+    TrialState.current().addPending(id == null ? 0 : 1);
     if (emission.directTo().isEmpty()) {
       requireNonNull(out).emit(emission.stream(), values, id);
       return;
@@ -84,10 +84,10 @@ public final class ReplaySpout extends BaseRichSpout {
     Values values = requireNonNull(track).valuesOf(track.emissions().get(index));
     int task = requireNonNull(context).getThisTaskId();
     String text = "%s of tuple %d %s".formatted(outcome, index + 1, ValueText.of(values));
-    Stage.current()
+    TrialState.current()
         .delivered(
             new Delivery(
                 topology, context.getThisComponentId(), Delivery.OUTCOMES, "", task, task, text));
-    Stage.current().addPending(-1);
+    TrialState.current().addPending(-1);
   }
 }

@@ -16,7 +16,10 @@ import org.apache.storm.trident.topology.ITridentBatchBolt;
 import org.apache.storm.tuple.Tuple;
 import org.jspecify.annotations.Nullable;
 
-/** Stand-ins that keep a component's tasks and do nothing. The {@link Tap} counts what they get. */
+/**
+ * Stand-ins that keep a component's tasks and do nothing. The {@link TraceHook} counts what they
+ * get.
+ */
 public final class Stubs {
   private Stubs() {}
 

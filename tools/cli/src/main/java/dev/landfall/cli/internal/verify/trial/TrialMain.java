@@ -12,13 +12,13 @@ public final class TrialMain {
 
   public static void main(String[] args) throws IOException, InterruptedException, TException {
     var unused = ProcessHandle.current().parent().orElseThrow().onExit().thenRun(TrialMain::halt);
-    Handover handover = new Handover(Path.of(System.getProperty(Handover.PROPERTY)));
+    TrialFiles handover = new TrialFiles(Path.of(System.getProperty(TrialFiles.PROPERTY)));
     Trial trial = handover.trial();
-    Stage stage = Stage.open(trial);
+    TrialState stage = TrialState.open(trial);
     for (Trial.Entry each : trial.topologies()) {
       StormSubmitter.submitTopology(each.name(), Utils.parseJson(each.confJson()), each.topology());
     }
-    handover.give(new Watch(stage).awaitEnd());
+    handover.give(new EndDetector(stage).awaitEnd());
     halt();
   }
 

@@ -1,0 +1,74 @@
+package dev.landfall.beam.internal.pipeline;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.landfall.beam.internal.seam.ExecutorSource;
+import dev.landfall.beam.internal.station.BeamRuntime;
+import dev.landfall.beam.internal.station.Deployment;
+import dev.landfall.beam.internal.station.ExecutorAdapter;
+import dev.landfall.beam.internal.station.SequencedBatch;
+import dev.landfall.internal.seam.NativeBridge;
+import java.util.Objects;
+import java.util.function.Consumer;
+import org.apache.beam.sdk.state.ValueState;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The input spout or output bolt of a topology whose other components are transforms of their own.
+ */
+final class RuntimeExecutorSource implements ExecutorSource {
+  private static final long serialVersionUID = 1L;
+
+  private final Deployment deployment;
+  private transient @Nullable BeamRuntime runtime;
+
+  RuntimeExecutorSource(Deployment deployment) {
+    this.deployment = deployment;
+  }
+
+  @Override
+  public void setUp() {
+    runtime = deployment.acquire();
+  }
+
+  @Override
+  public void tearDown() {
+    if (runtime != null) {
+      runtime.close();
+      runtime = null;
+    }
+  }
+
+  @Override
+  public NativeBridge enter(int task, ValueState<Long> calls) {
+    calls.write(port(task).countCall(task, Objects.requireNonNullElse(calls.read(), 0L)));
+    return port(task).bridge();
+  }
+
+  @Override
+  public void receive(SequencedBatch batch, int task, Runnable pump) throws InterruptedException {
+    port(task).receive(batch, task, pump);
+  }
+
+  @Override
+  public void ship(int task, Consumer<SequencedBatch> out) {
+    port(task).ship(out);
+  }
+
+  @Override
+  public boolean mayWait() {
+    return !deployment.isDirectRunner();
+  }
+
+  /**
+   * The start signal's source never ends, so this comes only when the pipeline is being drained.
+   */
+  @Override
+  public void finish(int task, Runnable pump) {
+    pump.run();
+  }
+
+  private ExecutorAdapter port(int task) {
+    return requireNonNull(runtime).portOf(task);
+  }
+}

@@ -1,0 +1,233 @@
+package dev.landfall.flink.internal;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.landfall.flink.internal.seam.InputState;
+import dev.landfall.flink.internal.seam.OutputEmitter;
+import dev.landfall.internal.plan.Component;
+import dev.landfall.internal.plan.Edge;
+import dev.landfall.internal.plan.ExecutorSpec;
+import dev.landfall.internal.plan.PackedPlan;
+import dev.landfall.internal.plan.Plan;
+import dev.landfall.internal.routing.Grouping;
+import dev.landfall.internal.transport.BatchRecord;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.apache.flink.api.common.typeinfo.TypeInformation;
+import org.apache.flink.api.common.typeinfo.Types;
+import org.apache.flink.streaming.api.datastream.DataStream;
+import org.apache.flink.streaming.api.datastream.SingleOutputStreamOperator;
+import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
+import org.apache.flink.util.OutputTag;
+import org.jspecify.annotations.Nullable;
+
+/** Builds a plan's job: an operator per component, a subtask per executor, an edge per pair. */
+public final class JobTranslator {
+  /** The native records that stand in for a spout. */
+  public record Input<T>(DataStream<T> records, InputState<T> inputState) {}
+
+  private final Plan plan;
+  private final PackedPlan packed;
+  private final StreamExecutionEnvironment env;
+  private final Map<String, Input<?>> inputs;
+  private final Map<String, OutputEmitter> emitters;
+  private final boolean endsWithItsInputs;
+  private final Map<String, SingleOutputStreamOperator<BatchRecord>> operators = new HashMap<>();
+  private @Nullable DataStream<BatchRecord> start;
+
+  private JobTranslator(
+      Plan plan,
+      PackedPlan packed,
+      StreamExecutionEnvironment env,
+      Map<String, Input<?>> inputs,
+      Map<String, OutputEmitter> emitters) {
+    this.plan = plan;
+    this.env = env;
+    this.inputs = inputs;
+    this.emitters = emitters;
+    this.packed = packed;
+    endsWithItsInputs =
+        plan.components().stream()
+            .filter(Component::isSpout)
+            .allMatch(spout -> inputs.containsKey(spout.id()));
+  }
+
+  public static void translate(Plan plan, StreamExecutionEnvironment env) {
+    translate(plan, env, Map.of(), Map.of());
+  }
+
+  /** For a job whose packed plan others hold too. */
+  public static void translate(Plan plan, PackedPlan packed, StreamExecutionEnvironment env) {
+    new JobTranslator(plan, packed, env, Map.of(), Map.of()).addAll();
+  }
+
+  /**
+   * Takes inputs by input spout and outflows by output bolt, and returns the operators by
+   * component.
+   */
+  public static Map<String, SingleOutputStreamOperator<BatchRecord>> translate(
+      Plan plan,
+      StreamExecutionEnvironment env,
+      Map<String, Input<?>> inputs,
+      Map<String, OutputEmitter> emitters) {
+    JobTranslator translator =
+        new JobTranslator(
+            plan, new PackedPlan(plan, FlinkJob.isInOneJvm(env)), env, inputs, emitters);
+    translator.addAll();
+    return translator.operators;
+  }
+
+  private void addAll() {
+    inputs.forEach((id, input) -> addInputSpout(plan.component(id), input));
+    plan.components().stream()
+        .filter(each -> !inputs.containsKey(each.id()))
+        .forEach(this::addComponent);
+    plan.components().forEach(this::addFeedbackSink);
+  }
+
+  private <T> void addInputSpout(Component inlet, Input<T> input) {
+    DataStream<T> records = input.records();
+    if (!endsWithItsInputs) {
+      records = union(records, keepAlive(inlet, records.getType()));
+    }
+    // Apart from the user's operators, so that it can share a slot with its tail.
+    addOperator(inlet, records, input.inputState()).startNewChain().slotSharingGroup("default");
+  }
+
+  private void addComponent(Component component) {
+    List<DataStream<BatchRecord>> records = new ArrayList<>();
+    plan.forwardEdgesInto(component)
+        .forEach(
+            edge -> records.add(partition(edge, outputOf(edge.from(), SideOutputs.forward(edge)))));
+    boolean hasFeedbackEdge =
+        plan.edges().stream()
+            .anyMatch(edge -> edge.isFeedback() && edge.to().equals(component.id()));
+    if (endsWithItsInputs && (records.isEmpty() || hasFeedbackEdge)) {
+      // Its own edges do not say how long it is needed.
+      inputs.keySet().forEach(inlet -> records.add(outputOf(inlet, SideOutputs.tie()).global()));
+    }
+    addOperator(
+        component, records.stream().reduce(JobTranslator::union).orElseGet(this::start), null);
+  }
+
+  /** One source for all, so that Flink restarts all together, as a host's executors need. */
+  private DataStream<BatchRecord> start() {
+    if (start == null) {
+      start =
+          KeepAliveSource.addTo(env, packed, BatchRecordType.INSTANCE, "start")
+              .setParallelism(1)
+              .setMaxParallelism(1)
+              .uid(plan.submission().name() + "/__start")
+              .broadcast();
+    }
+    return start;
+  }
+
+  private <T> SingleOutputStreamOperator<BatchRecord> addOperator(
+      Component component, DataStream<T> input, @Nullable InputState<T> inputState) {
+    PackedPlan run = packed;
+    String id = component.id();
+    OutputEmitter emitter = emitters.get(id);
+    SingleOutputStreamOperator<BatchRecord> operator =
+        input.transform(
+            id.isEmpty() ? "(no name)" : id,
+            BatchRecordType.INSTANCE,
+            new OperatorFactory<T, BatchRecord>(
+                ExecutorOperator.class,
+                parameters ->
+                    new ExecutorOperator<>(
+                        parameters, run, new SubtaskWiring.Spread(id), inputState, emitter)));
+    if (emitter == null) {
+      // Executors batch already, and a second wait would only add latency.
+      operator.setBufferTimeout(0);
+    }
+    operators.put(id, place(operator, component, id));
+    return operator;
+  }
+
+  private <T> DataStream<T> keepAlive(Component component, TypeInformation<T> type) {
+    return place(
+        KeepAliveSource.addTo(env, packed, type, "start"),
+        component,
+        "__start of " + component.id());
+  }
+
+  /** A Flink job has no cycles, so what flows backwards goes on to a tail beside its receiver. */
+  private void addFeedbackSink(Component receiver) {
+    String name = "back to " + receiver.id();
+    plan.components().stream()
+        .filter(sender -> plan.feedbackReceivers(sender).contains(receiver))
+        .map(
+            sender ->
+                toChosenSubtask(outputOf(sender.id(), SideOutputs.back(receiver.id())), receiver))
+        .reduce(JobTranslator::union)
+        // Flink co-locates only subtasks that edges connect.
+        .map(input -> union(input, outputOf(receiver.id(), SideOutputs.tie()).forward()))
+        .ifPresent(
+            input ->
+                place(
+                    input
+                        .process(
+                            new FeedbackSink(packed, receiver.executors().size()),
+                            BatchRecordType.INSTANCE)
+                        .name(name),
+                    receiver,
+                    "__" + name));
+  }
+
+  private DataStream<BatchRecord> partition(Edge edge, DataStream<BatchRecord> records) {
+    Component receiver = plan.component(edge.to());
+    if (edge.isBroadcast()) {
+      return records.broadcast();
+    }
+    if (edge.isOnly(Grouping.Global.class)) {
+      return records.global();
+    }
+    if (edge.isOnly(Grouping.ByFields.class)) {
+      int[] keys =
+          FlinkInternals.keysBySubtask(receiver.executors().size(), receiver.executors().size());
+      ReceiverKeySelector selector =
+          ReceiverKeySelector.of(receiver, executor -> keys[executor.index()]);
+      // The union keeps the partitioner, but spares the operator a keyed state backend.
+      return records.keyBy(selector, Types.INT).union(noMore());
+    }
+    return toChosenSubtask(records, receiver);
+  }
+
+  private static DataStream<BatchRecord> toChosenSubtask(
+      DataStream<BatchRecord> records, Component receiver) {
+    return records.partitionCustom(
+        new SubtaskPartitioner(), ReceiverKeySelector.of(receiver, ExecutorSpec::index));
+  }
+
+  private DataStream<BatchRecord> outputOf(String component, OutputTag<BatchRecord> tag) {
+    return requireNonNull(operators.get(component)).getSideOutput(tag);
+  }
+
+  /**
+   * Gives an operator one subtask per executor of {@code component}, each in that executor's slot.
+   * The role of a helper starts with "__", as no id of the user's can.
+   */
+  private <T> SingleOutputStreamOperator<T> place(
+      SingleOutputStreamOperator<T> operator, Component component, String role) {
+    String topology = plan.submission().name();
+    FlinkInternals.coLocate(operator, topology + "/" + component.id());
+    int executors = component.executors().size();
+    return operator
+        .setParallelism(executors)
+        .setMaxParallelism(executors)
+        .uid(topology + "/" + role);
+  }
+
+  @SuppressWarnings("unchecked") // Flink's varargs are generic.
+  static <T> DataStream<T> union(DataStream<T> a, DataStream<T> b) {
+    return a.union(b);
+  }
+
+  @SuppressWarnings("unchecked")
+  private static DataStream<BatchRecord>[] noMore() {
+    return (DataStream<BatchRecord>[]) new DataStream<?>[0];
+  }
+}

@@ -1,0 +1,32 @@
+package dev.landfall.flink.internal;
+
+import dev.landfall.internal.plan.Edge;
+import dev.landfall.internal.plan.ExecutorSpec;
+import dev.landfall.internal.transport.BatchRecord;
+import org.apache.flink.util.OutputTag;
+
+/** The side outputs of a component's operator. */
+final class SideOutputs {
+  private SideOutputs() {}
+
+  static OutputTag<BatchRecord> forward(Edge edge) {
+    return new OutputTag<>("to " + edge.to(), BatchRecordType.INSTANCE);
+  }
+
+  /** For an edge that carries nothing but barriers and the end of the input. */
+  static OutputTag<BatchRecord> tie() {
+    return new OutputTag<>("tie", BatchRecordType.INSTANCE);
+  }
+
+  static OutputTag<BatchRecord> back(String receiver) {
+    return new OutputTag<>("back to " + receiver, BatchRecordType.INSTANCE);
+  }
+
+  static OutputTag<BatchRecord> toExecutor(ExecutorSpec receiver) {
+    return new OutputTag<>("to executor " + receiver.id(), BatchRecordType.INSTANCE);
+  }
+
+  static OutputTag<BatchRecord> backToWorker(int worker) {
+    return new OutputTag<>("back to worker " + worker, BatchRecordType.INSTANCE);
+  }
+}

@@ -1,0 +1,233 @@
+package dev.landfall.internal.launch;
+
+import dev.landfall.RunningTopology;
+import dev.landfall.TopologyFailedException;
+import dev.landfall.internal.executor.Quiescence;
+import dev.landfall.internal.executor.RunState;
+import dev.landfall.internal.executor.RuntimeRegistry;
+import dev.landfall.internal.executor.TopologyRuntime;
+import dev.landfall.internal.plan.Plan;
+import dev.landfall.internal.stats.RunStats;
+import java.time.Duration;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import org.apache.storm.shade.com.google.common.util.concurrent.Uninterruptibles;
+import org.apache.storm.utils.Time;
+
+/** One run of a topology, seen from the JVM that started it. */
+public final class LaunchedTopology implements RunningTopology, TopologyHandle {
+  private static final Duration DRAIN_LIMIT = Duration.ofSeconds(5);
+  private static final Duration POLL = Duration.ofMillis(10);
+
+  private final Plan plan;
+  private final RunState state;
+
+  /** Completes when the engine has taken the plan. A task may be running by then. */
+  private final CompletableFuture<Job> job = new CompletableFuture<>();
+
+  private final long startedAtMillis = Time.currentTimeMillis();
+
+  /** Completes when it is time to shut down, with whether to drain first. */
+  private final CompletableFuture<Boolean> ending = new CompletableFuture<>();
+
+  private final CompletableFuture<Void> termination = new CompletableFuture<>();
+  private volatile boolean isKilled;
+  private volatile boolean wasCutShort;
+  private volatile long killAtMillis = Long.MAX_VALUE;
+
+  /** Returns a run that can be described and commanded, but has yet to be {@link #start}ed. */
+  public LaunchedTopology(Plan plan) {
+    this.plan = plan;
+    state = new RunState(plan, RunState.Owner.LAUNCH);
+  }
+
+  /** Starts the job, and for an embedded one waits until its executors run or it has failed. */
+  public LaunchedTopology start(Callable<Job> engine) {
+    RuntimeRegistry.launched(plan, state);
+    Job started;
+    try {
+      started = engine.call();
+    } catch (Exception | Error e) {
+      RuntimeRegistry.forget(plan);
+      TopologyFailedException failure =
+          new TopologyFailedException(
+              "The engine could not start topology \"" + plan.submission().name() + "\"", e);
+      job.completeExceptionally(failure);
+      termination.completeExceptionally(failure);
+      throw failure;
+    }
+    job.complete(started);
+    supervise(started);
+    while (started.isInOneJvm()
+        && !started.equals(Job.IDLE)
+        && !ending.isDone()
+        && RuntimeRegistry.of(plan).stream().noneMatch(TopologyRuntime::isComplete)) {
+      Uninterruptibles.sleepUninterruptibly(POLL);
+    }
+    return this;
+  }
+
+  @Override
+  public Plan plan() {
+    return plan;
+  }
+
+  @Override
+  public RunStats stats() {
+    return state.stats();
+  }
+
+  public boolean hasFailed() {
+    return state.failure().isDone();
+  }
+
+  /** Whether tuples were still on their way when the time to drain was over. */
+  public boolean wasCutShort() {
+    return wasCutShort;
+  }
+
+  @Override
+  public int uptimeSeconds() {
+    return (int) TimeUnit.MILLISECONDS.toSeconds(Time.deltaMs(startedAtMillis));
+  }
+
+  @Override
+  public String status() {
+    if (isKilled) {
+      return "KILLED";
+    }
+    return state.isActive() ? "ACTIVE" : "INACTIVE";
+  }
+
+  @Override
+  public String id() {
+    return plan.submission().id();
+  }
+
+  @Override
+  public synchronized void activate() {
+    if (isKilled) {
+      throw new IllegalStateException(
+          "Topology \"" + plan.submission().name() + "\" has been killed. Submit it again.");
+    }
+    setActive(true);
+  }
+
+  @Override
+  public void deactivate() {
+    setActive(false);
+  }
+
+  @Override
+  public void kill(Duration wait) {
+    markKilled();
+    killAtMillis = Time.currentTimeMillis() + wait.toMillis();
+    endIfKillIsDue();
+  }
+
+  /**
+   * Waits for the tasks to come to {@link Quiescence}, or for the end of a kill whose wait is over.
+   * Returns false if tuples still flow after {@code limit}.
+   */
+  public boolean awaitIdle(Duration limit) {
+    if (Time.currentTimeMillis() >= killAtMillis) {
+      termination.exceptionally(failure -> null).join();
+    }
+    return RuntimeRegistry.of(plan).stream().allMatch(runtime -> Quiescence.await(runtime, limit));
+  }
+
+  public void throwIfFailed() {
+    state.throwIfFailed();
+  }
+
+  @Override
+  public CompletableFuture<Void> termination() {
+    return termination.copy();
+  }
+
+  /** Begins what {@link #close} does, without waiting. */
+  public void drainAndShutDown() {
+    if (job.join().isInOneJvm()) {
+      markKilled();
+    }
+    ending.complete(true);
+  }
+
+  @Override
+  public void close() {
+    drainAndShutDown();
+    termination.exceptionally(failure -> null).join();
+    state.throwIfFailed();
+  }
+
+  /** It polls, since the wait is in Storm's time, which a test may simulate. */
+  private void endIfKillIsDue() {
+    if (Time.currentTimeMillis() >= killAtMillis) {
+      ending.complete(false);
+    } else if (!ending.isDone()) {
+      CompletableFuture.delayedExecutor(POLL.toMillis(), TimeUnit.MILLISECONDS, Runnable::run)
+          .execute(this::endIfKillIsDue);
+    }
+  }
+
+  private synchronized void markKilled() {
+    setActive(false);
+    isKilled = true;
+  }
+
+  private void setActive(boolean isActive) {
+    if (!job.join().isInOneJvm()) {
+      throw new UnsupportedOperationException(
+          "Topology \""
+              + plan.submission().name()
+              + "\" runs on a remote cluster, where it can only be closed.");
+    }
+    state.setActive(isActive);
+    RuntimeRegistry.of(plan).forEach(TopologyRuntime::wakeAll);
+  }
+
+  @SuppressWarnings("FutureReturnValueIgnored") // The callbacks only complete other futures.
+  private void supervise(Job started) {
+    state.failure().thenRun(() -> ending.complete(false));
+    started
+        .result()
+        .whenComplete(
+            (result, failure) -> {
+              if (!state.isEnded()) {
+                state.fail(
+                    "The engine's job for topology \"" + plan.submission().name() + "\" has ended",
+                    failure != null
+                        ? failure
+                        : new IllegalStateException("It was cancelled from outside"));
+              }
+            });
+    Thread thread = new Thread(this::shutDownWhenEnding, "landfall-" + id());
+    thread.setDaemon(true);
+    thread.start();
+  }
+
+  private void shutDownWhenEnding() {
+    try {
+      if (ending.join()) {
+        wasCutShort = !Drain.await(plan, state, DRAIN_LIMIT) && !hasFailed();
+      } else {
+        Drain.afterKill(plan, state);
+      }
+      state.end();
+      RuntimeRegistry.of(plan).forEach(TopologyRuntime::shutDown);
+      job.join().stopper().close();
+    } catch (Throwable e) {
+      state.fail(
+          "The engine's job for topology \"" + plan.submission().name() + "\" did not end cleanly",
+          e);
+    }
+    RuntimeRegistry.forget(plan);
+    TopologyFailedException failure = state.failure().getNow(null);
+    if (failure == null) {
+      termination.complete(null);
+    } else {
+      termination.completeExceptionally(failure);
+    }
+  }
+}

@@ -1,0 +1,93 @@
+package dev.landfall.internal.nimbus;
+
+import dev.landfall.internal.launch.TopologyHandle;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Collectors;
+import org.apache.storm.Config;
+import org.apache.storm.generated.ComponentPageInfo;
+import org.apache.storm.generated.GetInfoOptions;
+import org.apache.storm.generated.KillOptions;
+import org.apache.storm.generated.NotAliveException;
+import org.apache.storm.generated.StormTopology;
+import org.apache.storm.generated.TopologyInfo;
+import org.apache.storm.generated.TopologyPageInfo;
+import org.apache.storm.generated.TopologySummary;
+import org.apache.storm.thrift.TException;
+import org.apache.storm.utils.ObjectReader;
+import org.jspecify.annotations.Nullable;
+
+/** Nimbus for topologies whose plan and counts are in this JVM. Thread safe. */
+public abstract class TopologyNimbus extends BaseNimbus {
+  protected abstract List<? extends TopologyHandle> running();
+
+  @Override
+  public void killTopologyWithOpts(String name, KillOptions options) throws TException {
+    TopologyHandle topology = named(name);
+    int seconds =
+        options.is_set_wait_secs()
+            ? options.get_wait_secs()
+            : ObjectReader.getInt(
+                topology.plan().submission().conf().get(Config.TOPOLOGY_MESSAGE_TIMEOUT_SECS));
+    topology.kill(Duration.ofSeconds(seconds));
+  }
+
+  @Override
+  public void activate(String name) throws TException {
+    named(name).activate();
+  }
+
+  @Override
+  public void deactivate(String name) throws TException {
+    named(name).deactivate();
+  }
+
+  @Override
+  public List<TopologySummary> getTopologySummaries() throws TException {
+    return running().stream()
+        .map(Descriptions::summary)
+        .collect(Collectors.toCollection(ArrayList::new));
+  }
+
+  @Override
+  public TopologyInfo getTopologyInfoWithOpts(String id, GetInfoOptions options) throws TException {
+    return Descriptions.info(withId(id), options);
+  }
+
+  @Override
+  public TopologyPageInfo getTopologyPageInfo(
+      String id, @Nullable String window, boolean includesSystem) throws TException {
+    return new PageInfos(withId(id), window, includesSystem).topology();
+  }
+
+  @Override
+  public ComponentPageInfo getComponentPageInfo(
+      String id, String component, @Nullable String window, boolean includesSystem)
+      throws TException {
+    return new PageInfos(withId(id), window, includesSystem).component(component);
+  }
+
+  @Override
+  public String getTopologyConf(String id) throws TException {
+    return withId(id).plan().submission().confJson();
+  }
+
+  @Override
+  public StormTopology getTopology(String id) throws TException {
+    return withId(id).plan().submission().systemTopology().deepCopy();
+  }
+
+  @Override
+  public StormTopology getUserTopology(String id) throws TException {
+    return withId(id).plan().submission().userTopology().deepCopy();
+  }
+
+  private TopologyHandle named(String name) throws NotAliveException {
+    return find(running(), name, each -> each.plan().submission().name());
+  }
+
+  private TopologyHandle withId(String id) throws NotAliveException {
+    return find(running(), id, TopologyHandle::id);
+  }
+}

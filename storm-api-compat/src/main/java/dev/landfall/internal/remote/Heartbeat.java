@@ -1,0 +1,13 @@
+package dev.landfall.internal.remote;
+
+import dev.landfall.internal.routing.Load;
+import dev.landfall.internal.stats.RunStats;
+import java.io.Serializable;
+import java.util.Map;
+
+/**
+ * What a {@link ControlAgent} tells the {@link TopologyMaster}. Its status lets a desk that has
+ * failed over catch up.
+ */
+public record Heartbeat(TopologyStatus status, RunStats.Snapshot stats, Map<Integer, Load> loads)
+    implements Serializable {}

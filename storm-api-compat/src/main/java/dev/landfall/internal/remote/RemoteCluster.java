@@ -1,0 +1,38 @@
+package dev.landfall.internal.remote;
+
+import dev.landfall.internal.launch.Engine;
+import dev.landfall.internal.plan.Submission;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.ServiceLoader;
+import org.apache.storm.generated.Nimbus;
+import org.jspecify.annotations.Nullable;
+
+/** Reaches a running cluster. The command line finds it through {@link ServiceLoader}. */
+public interface RemoteCluster {
+  /**
+   * Waives what a client cannot know for sure: the Java of the tasks, the free slots, and whether
+   * ZooKeeper answers.
+   */
+  String SKIP_CHECKS = "landfall.skip.cluster.checks";
+
+  /** Makes the class path of a topology's job, or refuses the topology. */
+  interface Bundler {
+    /** {@code javaRelease} is that of the cluster's master, such as 17. */
+    List<Path> jarsOf(Submission submission, int javaRelease) throws IOException;
+  }
+
+  /**
+   * Returns a Nimbus for that cluster. It and this method throw {@link Engine.Refusal} for what the
+   * user can mend.
+   *
+   * @param address as HOST:PORT, or null for the one in the engine's own configuration
+   * @param conf lies under each topology's
+   */
+  Nimbus.Iface connect(@Nullable String address, Map<String, Object> conf, Bundler bundler);
+
+  /** Builds the job of these jars without a cluster, and throws what a submit would. */
+  void check(List<Path> jars);
+}

@@ -1,0 +1,194 @@
+package dev.landfall.internal.transport;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.landfall.internal.acking.Ids;
+import dev.landfall.internal.plan.Edge;
+import dev.landfall.internal.plan.ExecutorSpec;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** The open batch from one executor to one task, or to all the tasks behind a broadcast edge. */
+final class BatchWriter {
+  private static final int MAX_BYTES = 256 * 1024;
+
+  private final Inboxes inboxes;
+  private final ExecutorSpec sender;
+  private final Edge edge;
+  private final List<Integer> receivers;
+  private final ValuesCodec codec;
+  private final boolean isBroadcast;
+  private final boolean crossesWorkers;
+
+  /** The receivers that take the values by reference: those in the sender's worker and JVM. */
+  private List<Integer> sharers;
+
+  private @Nullable TupleBatch batch;
+  private @Nullable InFlightBatch previous;
+  private int lastSize = 1;
+  private boolean hasSent;
+
+  BatchWriter(
+      Inboxes inboxes, ExecutorSpec sender, Edge edge, List<Integer> receivers, ValuesCodec codec) {
+    this.inboxes = inboxes;
+    this.sender = sender;
+    this.edge = edge;
+    this.receivers = receivers;
+    this.codec = codec;
+    isBroadcast = edge.isBroadcast();
+    crossesWorkers = !inboxes.isWithinWorker(sender, receivers);
+    sharers = findSharers();
+  }
+
+  Edge edge() {
+    return edge;
+  }
+
+  /** Whether the copy for {@code task} comes with that of a lower task. */
+  boolean repeatsFor(int task) {
+    return isBroadcast && task != receivers.get(0);
+  }
+
+  int size() {
+    return batch == null ? 0 : batch.size();
+  }
+
+  boolean isFull() {
+    return size() >= inboxes.batchSize() || (batch != null && batch.encodedBytes() >= MAX_BYTES);
+  }
+
+  /**
+   * Whether to send the open batch now. While the engine still carries the one before, it would
+   * only queue behind that, so it grows instead: the slower the engine, the fewer and larger the
+   * batches.
+   */
+  boolean isDue() {
+    return isFull()
+        || previous == null
+        || previous.hasArrivedElseWake(inboxes.inboxOf(sender.firstTask()));
+  }
+
+  /** Adds a tuple, encoding it now if need be, so that the emit throws what Kryo throws. */
+  void add(int source, int stream, List<Object> values) {
+    if (batch == null && mayGainSharers()) {
+      sharers = findSharers();
+    }
+    byte[] bytes = sharers.size() < receivers.size() ? encode(values) : null;
+    if (batch == null) {
+      batch = new TupleBatch(isBroadcast, !crossesWorkers, lastSize);
+    }
+    batch.add(source, stream, sharers.isEmpty() ? null : values, bytes);
+  }
+
+  /** Anchors the tuple that was added last. */
+  void anchor(long root, long edgeId) {
+    requireNonNull(batch).anchor(root, edgeId);
+  }
+
+  /** Returns the XOR of the edge ids that the receivers will ack for {@code edgeId}. */
+  long edgesOfCopies(long edgeId) {
+    if (!isBroadcast) {
+      return edgeId;
+    }
+    long all = 0;
+    for (int task : receivers) {
+      all ^= Ids.edgeOfCopy(edgeId, task);
+    }
+    return all;
+  }
+
+  /** Closes the open batch, and counts it against each receiver's inbox in this JVM. */
+  BatchRecord seal() {
+    TupleBatch sealed = requireNonNull(batch);
+    long handle = inboxes.nextHandle();
+    boolean isEncoded = sharers.size() < receivers.size();
+    boolean isHandedOver = isEncoded && isBetterHandedOver(sealed);
+    byte[] payload = isEncoded && !isHandedOver ? sealed.encode() : new byte[0];
+    for (int task : receivers) {
+      if (sharers.contains(task) || inboxes.holds(task)) {
+        previous =
+            new InFlightBatch(
+                sharers.contains(task) ? sealed : isHandedOver ? sealed.withoutReferences() : null);
+        inboxes.inboxOf(task).expect(handle, task, previous, sealed.size());
+      }
+    }
+    lastSize = sealed.size();
+    batch = null;
+    hasSent = true;
+    return new BatchRecord(
+        edge.index(),
+        sender.id(),
+        isBroadcast ? BatchRecord.EVERY_TASK : receivers.get(0),
+        handle,
+        payload);
+  }
+
+  /**
+   * Delivers a batch record where the engine does not, and returns whether any receiver is left to
+   * it.
+   */
+  boolean deliverWithinWorker(BatchRecord record) {
+    if (!inboxes.keepsWorkersWhole()) {
+      return true;
+    }
+    sharers.forEach(task -> inboxes.deliver(record, task));
+    return crossesWorkers;
+  }
+
+  boolean leadsToFullInbox() {
+    for (int task : receivers) {
+      if (inboxes.inboxOf(task).isFull()) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /** An engine copies a large payload several times, even on its way to a task in this JVM. */
+  private boolean isBetterHandedOver(TupleBatch sealed) {
+    return sealed.encodedBytes() > Chunks.MAX_BYTES
+        && !edge.isFeedback()
+        && receivers.stream().allMatch(inboxes::holds);
+  }
+
+  private byte[] encode(List<Object> values) {
+    try {
+      return codec.write(values, !crossesWorkers);
+    } catch (RuntimeException e) {
+      if (crossesWorkers) {
+        // The type is Storm's.
+        throw e instanceof IllegalArgumentException
+                && String.valueOf(e.getMessage()).startsWith("Class is not registered")
+            ? new IllegalArgumentException(
+                e.getMessage()
+                    + " Or set topology.fall.back.on.java.serialization to true, as it was before Storm 2.",
+                e)
+            : e;
+      }
+      throw new IllegalArgumentException(
+          "\"%s\" sends \"%s\" values of %s, which cannot be serialized. Storm would pass them within a worker, but the engine runs the two tasks in different JVMs. Make them Serializable, use one worker, or on Flink keep each worker in one JVM with landfall.layout: pinned."
+              .formatted(
+                  edge.from(),
+                  edge.to(),
+                  values.stream()
+                      .filter(Objects::nonNull)
+                      .map(value -> value.getClass().getName())
+                      .toList()),
+          e);
+    }
+  }
+
+  /**
+   * A receiver may start later. A feedback edge in use keeps its way, or batches could overtake.
+   */
+  private boolean mayGainSharers() {
+    return sharers.size() < receivers.size()
+        && !inboxes.isInOneJvm()
+        && !(edge.isFeedback() && hasSent);
+  }
+
+  private List<Integer> findSharers() {
+    return receivers.stream().filter(task -> inboxes.shares(sender, task)).toList();
+  }
+}

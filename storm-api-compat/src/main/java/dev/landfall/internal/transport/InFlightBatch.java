@@ -1,0 +1,35 @@
+package dev.landfall.internal.transport;
+
+import org.jspecify.annotations.Nullable;
+
+/** A batch on its way through the engine to a task in the same JVM. */
+final class InFlightBatch {
+  /** Null if the receiver must decode the batch record. */
+  private @Nullable TupleBatch shared;
+
+  private volatile boolean hasArrived;
+  private volatile @Nullable Inbox waiter;
+
+  InFlightBatch(@Nullable TupleBatch shared) {
+    this.shared = shared;
+  }
+
+  /**
+   * Returns whether it has arrived. If not, its arrival will wake the executor of {@code inbox}.
+   */
+  boolean hasArrivedElseWake(Inbox inbox) {
+    waiter = inbox;
+    return hasArrived;
+  }
+
+  @Nullable TupleBatch arrive() {
+    hasArrived = true;
+    Inbox waiting = waiter;
+    if (waiting != null) {
+      waiting.wake();
+    }
+    TupleBatch batch = shared;
+    shared = null; // The lane keeps its last transit, but must not keep the tuples.
+    return batch;
+  }
+}

@@ -1,0 +1,151 @@
+package dev.landfall.internal.transport;
+
+import dev.landfall.internal.plan.Edge;
+import dev.landfall.internal.plan.ExecutorSpec;
+import dev.landfall.internal.plan.Locality;
+import dev.landfall.internal.plan.Plan;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.atomic.LongAdder;
+import java.util.function.BiConsumer;
+import org.apache.storm.Config;
+import org.apache.storm.utils.ObjectReader;
+
+/**
+ * The inboxes of one run in this JVM, and the way from a batch record back to its batch. Thread
+ * safe.
+ */
+public final class Inboxes {
+  private final Plan plan;
+  private final Locality locality;
+  private final CycleLimit cycleLimit;
+  private final BiConsumer<Integer, Throwable> onOverflow;
+  private final int capacity;
+  private final int batchSize;
+  private final List<Inbox> inboxes;
+
+  /** Starts at random, so that no handle from another JVM names a batch here. */
+  private final AtomicLong handles = new AtomicLong(ThreadLocalRandom.current().nextLong());
+
+  private final Chunks chunks = new Chunks();
+  private final QueueLoads loads = new QueueLoads(this, System::nanoTime);
+  private final LongAdder flushes = new LongAdder();
+
+  /** {@code onOverflow} is told of a task for which too much waits behind a feedback edge. */
+  public Inboxes(Plan plan, Locality locality, BiConsumer<Integer, Throwable> onOverflow) {
+    this.plan = plan;
+    this.locality = locality;
+    this.onOverflow = onOverflow;
+    capacity =
+        ObjectReader.getInt(
+            plan.submission().conf().get(Config.TOPOLOGY_EXECUTOR_RECEIVE_BUFFER_SIZE));
+
+    batchSize = Math.max(1024, Math.min(4096, capacity / 8));
+    cycleLimit = new CycleLimit(plan.submission().conf(), capacity);
+    inboxes = plan.executors().stream().map(executor -> new Inbox(capacity)).toList();
+  }
+
+  public Inbox inboxOf(int task) {
+    return inboxes.get(plan.executorOf(task).id());
+  }
+
+  public QueueLoads loads() {
+    return loads;
+  }
+
+  /** Whether every executor runs in this JVM, started yet or not. */
+  public boolean isInOneJvm() {
+    return locality == Locality.ONE_JVM;
+  }
+
+  /** Whether the task runs in this JVM. */
+  public boolean holds(int task) {
+    return isInOneJvm() || inboxOf(task).isOpen();
+  }
+
+  /** Whether the task runs in the sender's worker, and in this JVM too. */
+  boolean shares(ExecutorSpec sender, int task) {
+    return plan.executorOf(task).worker() == sender.worker()
+        && (keepsWorkersWhole() || holds(task));
+  }
+
+  /** Whether all those tasks are in the sender's worker, so that Storm would encode nothing. */
+  boolean isWithinWorker(ExecutorSpec sender, List<Integer> tasks) {
+    return tasks.stream().allMatch(task -> plan.executorOf(task).worker() == sender.worker());
+  }
+
+  boolean keepsWorkersWhole() {
+    return locality == Locality.BY_WORKER;
+  }
+
+  /** Queues {@code record} for one of its receivers. Call it once for each, and in order. */
+  public void deliver(BatchRecord record, int task) {
+    Inbox inbox = inboxOf(task);
+    if (record.edge() == BatchRecord.ACKS) {
+      inbox.add(AckBatch.decode(record.payload()));
+      if (isInOneJvm()) {
+        inbox.doneWithOther(); // Its sender has counted it too.
+      }
+      return;
+    }
+    byte[] payload = chunks.join(record, task);
+    if (payload == null) {
+      return;
+    }
+    InFlightBatch inFlight = inbox.take(record.handle(), task);
+    TupleBatch batch = inFlight == null ? null : inFlight.arrive();
+    if (batch == null) {
+      if (payload.length == 0) {
+        throw new IllegalStateException(
+            "A batch for task %d was passed by reference, but is not in this JVM or was delivered before."
+                .formatted(task));
+      }
+      batch =
+          TupleBatch.decode(
+              payload,
+              record.task() == BatchRecord.EVERY_TASK,
+              isWithinWorker(plan.executors().get(record.sender()), record.receivers(plan)));
+      if (inFlight == null) {
+        inbox.count(batch);
+      }
+    }
+    Edge edge = plan.edges().get(record.edge());
+    if (edge.isFeedback()) {
+      Optional<IllegalStateException> overflow =
+          cycleLimit.check(plan.executorOf(task).id(), inbox::arrivals, batch, task, edge);
+      if (overflow.isPresent()) {
+        onOverflow.accept(task, overflow.get());
+        return;
+      }
+    }
+    inbox.add(new Message.Tuples(task, batch));
+  }
+
+  /** How often an executor has sent on what it had collected. */
+  public long flushes() {
+    return flushes.sum();
+  }
+
+  void countFlush() {
+    flushes.increment();
+  }
+
+  Plan plan() {
+    return plan;
+  }
+
+  int capacity() {
+    return capacity;
+  }
+
+  /** The most tuples in a batch. Each batch costs the engine some thread switches. */
+  int batchSize() {
+    return batchSize;
+  }
+
+  long nextHandle() {
+    return handles.incrementAndGet();
+  }
+}

@@ -1,0 +1,73 @@
+package dev.landfall.internal.transport;
+
+import dev.landfall.internal.routing.Load;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.LongSupplier;
+
+/**
+ * How full the queues of a run are: exactly for tasks in this JVM, and by hearsay for the others.
+ * Thread safe.
+ */
+public final class QueueLoads {
+  /** How old a survey may be while another JVM still acts on it. */
+  private static final long DELAY_NANOS = Duration.ofSeconds(2).toNanos();
+
+  private record News(Map<Integer, Load> loads, long atNanos) {}
+
+  private record Mark(long executed, long atNanos) {}
+
+  private final Inboxes inboxes;
+  private final LongSupplier nanos;
+  private final Map<Integer, Mark> marks = new HashMap<>();
+  private final Map<Integer, Double> paces = new HashMap<>();
+  private volatile News news = new News(Map.of(), 0);
+
+  QueueLoads(Inboxes inboxes, LongSupplier nanos) {
+    this.inboxes = inboxes;
+    this.nanos = nanos;
+  }
+
+  public Load of(int task) {
+    if (inboxes.holds(task)) {
+      return Load.exactly(inboxes.inboxOf(task).load());
+    }
+    News last = news;
+    return nanos.getAsLong() - last.atNanos() > DELAY_NANOS
+        ? Load.UNKNOWN
+        : last.loads().getOrDefault(task, Load.UNKNOWN);
+  }
+
+  /**
+   * Describes tasks of this JVM to the others. The lower bound leaves out what a task will have
+   * worked off by then, lest it be passed over while it has nothing to do.
+   */
+  public synchronized Map<Integer, Load> survey(List<Integer> tasks) {
+    Map<Integer, Load> loads = new HashMap<>();
+    for (int task : tasks) {
+      double load = inboxes.inboxOf(task).load();
+      loads.put(task, new Load(Math.max(0, load - pace(task) / inboxes.capacity()), load));
+    }
+    return loads;
+  }
+
+  /** Takes the surveys of all JVMs. */
+  public void hear(Map<Integer, Load> loads) {
+    news = new News(loads, nanos.getAsLong());
+  }
+
+  /** Returns how many tuples the task has lately executed in the time of the delay. */
+  private double pace(int task) {
+    Mark now = new Mark(inboxes.inboxOf(task).executed(), nanos.getAsLong());
+    Mark then = marks.computeIfAbsent(task, unused -> now);
+    long span = now.atNanos() - then.atNanos();
+    // A JVM with several slots is asked several times at once.
+    if (span >= DELAY_NANOS / 4) {
+      paces.put(task, (double) (now.executed() - then.executed()) * DELAY_NANOS / (double) span);
+      marks.put(task, now);
+    }
+    return paces.getOrDefault(task, Double.POSITIVE_INFINITY);
+  }
+}

@@ -1,0 +1,42 @@
+package dev.landfall.internal.remote;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.landfall.internal.plan.Plan;
+import dev.landfall.internal.plan.Submission;
+import dev.landfall.internal.routing.Load;
+import java.util.List;
+import java.util.Map;
+import org.apache.storm.testing.TestWordSpout;
+import org.apache.storm.topology.TopologyBuilder;
+import org.apache.storm.utils.Time;
+import org.junit.jupiter.api.Test;
+
+class TopologyMasterTest {
+  private static final Load EMPTY = Load.exactly(0);
+  private static final Load BUSY = Load.exactly(0.5);
+
+  @Test
+  void loadsOfAJvmThatHasStoppedReportingAreNotPassedOn() throws Exception {
+    TopologyBuilder builder = new TopologyBuilder();
+    builder.setSpout("spout", new TestWordSpout(), 2);
+    TopologyMaster master =
+        new TopologyMaster(Plan.of(Submission.of("loads", Map.of(), builder.createTopology())), 0);
+    try (Time.SimulatedTime unused = new Time.SimulatedTime()) {
+      report(master, 1, EMPTY);
+      assertThat(master.loadUpdate()).isEmpty();
+
+      report(master, 2, BUSY);
+      assertThat(master.loadUpdate()).contains(new LoadUpdate(Map.of(1, EMPTY, 2, BUSY)));
+
+      Time.advanceTimeSecs(4);
+      report(master, 2, BUSY);
+      assertThat(master.loadUpdate()).contains(new LoadUpdate(Map.of(2, BUSY)));
+    }
+  }
+
+  private static void report(TopologyMaster master, int task, Load load) {
+    master.absorb(
+        new Heartbeat(master.order(), master.stats().snapshot(List.of()), Map.of(task, load)));
+  }
+}

@@ -1,0 +1,102 @@
+package dev.landfall.cli.internal.verify.trial;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.locks.LockSupport;
+import org.apache.storm.generated.Grouping;
+import org.apache.storm.hooks.BaseTaskHook;
+import org.apache.storm.hooks.info.BoltExecuteInfo;
+import org.apache.storm.hooks.info.EmitInfo;
+import org.apache.storm.task.TopologyContext;
+import org.apache.storm.tuple.Fields;
+import org.apache.storm.tuple.Tuple;
+import org.apache.storm.utils.Utils;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Notes each tuple twice: as it is emitted, since a bolt may change its values, and at the task
+ * that really executes it, whatever the sender was told.
+ */
+public final class TraceHook extends BaseTaskHook {
+  private static final int SHAKEN_TUPLES = 500;
+  private static final int SHAKE_NANOS = 2_000_000;
+
+  private final TrialState stage = TrialState.current();
+  private @Nullable TopologyContext context;
+  private Map<String, Map<String, Grouping>> targets = Map.of();
+  private final Set<List<String>> keyedByIdentity = ConcurrentHashMap.newKeySet();
+  private int topology;
+  private int shakesLeft;
+
+  @Override
+  public void prepare(Map<String, Object> conf, TopologyContext given) {
+    if (!Utils.isSystemId(given.getThisComponentId())) {
+      context = given;
+      targets = given.getThisTargets();
+      topology = TrialState.topologyOf(conf);
+      shakesLeft = stage.trial.kind() == Trial.Kind.SHAKEN_REPLAY ? SHAKEN_TUPLES : 0;
+    }
+  }
+
+  @Override
+  public void emit(EmitInfo info) {
+    TopologyContext task = context;
+    if (task == null || !Delivery.isData(info.stream)) {
+      return;
+    }
+    String values = ValueText.of(info.values);
+    String from = task.getThisComponentId();
+    Map<String, Grouping> subscribers = targets.get(info.stream);
+    if (subscribers == null) {
+      stage.delivered(
+          new Delivery(topology, from, info.stream, "", info.taskId, info.taskId, values));
+    } else {
+      // A direct emit to a task that does not subscribe names none.
+      for (int target : info.outTasks.stream().filter(Objects::nonNull).toList()) {
+        String to = task.getComponentId(target);
+        Delivery delivery =
+            new Delivery(topology, from, info.stream, to, info.taskId, target, values);
+        stage.sent(delivery);
+        if (hasIdentityKey(task, info, subscribers.get(to))
+            && keyedByIdentity.add(List.of(info.stream, to))) {
+          stage.keyedByIdentity(delivery);
+        }
+      }
+    }
+    if (shakesLeft > 0) {
+      shakesLeft--;
+      LockSupport.parkNanos(ThreadLocalRandom.current().nextInt(SHAKE_NANOS));
+    }
+  }
+
+  @Override
+  public void boltExecute(BoltExecuteInfo info) {
+    Tuple tuple = info.tuple;
+    if (context != null && Delivery.isData(tuple.getSourceStreamId())) {
+      stage.delivered(
+          new Delivery(
+              topology,
+              tuple.getSourceComponent(),
+              tuple.getSourceStreamId(),
+              requireNonNull(context).getThisComponentId(),
+              tuple.getSourceTask(),
+              info.executingTaskId,
+              ValueText.of(tuple.getValues())));
+    }
+  }
+
+  private static boolean hasIdentityKey(
+      TopologyContext task, EmitInfo info, @Nullable Grouping grouping) {
+    return grouping != null
+        && grouping.is_set_fields()
+        && ValueText.hasIdentityHash(
+            task.getComponentOutputFields(task.getThisComponentId(), info.stream)
+                .select(new Fields(grouping.get_fields()), info.values));
+  }
+}

@@ -1,0 +1,73 @@
+package dev.landfall.cluster.internal.client;
+
+import dev.landfall.cluster.internal.job.Call;
+import dev.landfall.internal.launch.Engine;
+import dev.landfall.internal.remote.ThriftCodec;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Predicate;
+import org.apache.flink.api.common.JobID;
+import org.apache.flink.api.common.JobStatus;
+import org.apache.flink.runtime.client.JobStatusMessage;
+import org.apache.flink.runtime.jobgraph.JobVertexID;
+import org.apache.flink.streaming.api.graph.StreamGraphHasherV2;
+import org.apache.storm.generated.Nimbus;
+import org.apache.storm.generated.NotAliveException;
+import org.apache.storm.generated.TopologySummary;
+import org.apache.storm.thrift.TException;
+import org.apache.storm.utils.WrappedNotAliveException;
+
+/** Finds the jobs of a cluster that are topologies, and reaches the desk in each. Thread safe. */
+final class TopologyJobs {
+  record Deployed(JobStatusMessage job, Nimbus.Iface master, TopologySummary summary) {}
+
+  /** A vertex has the id of its first operator. Its name, unlike that, is up to any job. */
+  private static final JobVertexID STEWARD =
+      new JobVertexID(StreamGraphHasherV2.generateUserSpecifiedHash(Call.sourceOf(Call.OPERATOR)));
+
+  private final RestApi api;
+  private final Map<JobID, Boolean> isOurs = new ConcurrentHashMap<>();
+
+  TopologyJobs(RestApi api) {
+    this.api = api;
+  }
+
+  /** Leaves out other jobs, and those that are starting or have ended. */
+  List<Deployed> among(List<JobStatusMessage> jobs, Predicate<JobStatusMessage> wanted)
+      throws TException {
+    List<Deployed> found = new ArrayList<>();
+    for (JobStatusMessage job : jobs.stream().filter(wanted).toList()) {
+      JobID id = job.getJobId();
+      try {
+        if (job.getJobState() != JobStatus.INITIALIZING
+            && isOurs.computeIfAbsent(id, this::hasSteward)) {
+          Nimbus.Iface master = ThriftCodec.client(call -> ask(job, call));
+          found.add(new Deployed(job, master, master.getTopologySummaries().get(0)));
+        }
+      } catch (Engine.Refusal | NotAliveException e) {
+        if (!api.status(id).isGloballyTerminalState()) {
+          throw e;
+        }
+      }
+    }
+    return found;
+  }
+
+  /** A job may end between the question where a topology runs and the question to it. */
+  private byte[] ask(JobStatusMessage job, byte[] call) throws NotAliveException {
+    try {
+      return api.call(job.getJobId(), call);
+    } catch (Engine.Unanswered e) {
+      if (api.status(job.getJobId()).isGloballyTerminalState()) {
+        throw new WrappedNotAliveException(job.getJobName() + " is not alive");
+      }
+      throw e;
+    }
+  }
+
+  private boolean hasSteward(JobID job) {
+    return api.vertices(job).stream().anyMatch(vertex -> vertex.getJobVertexID().equals(STEWARD));
+  }
+}

@@ -1,0 +1,109 @@
+package dev.landfall.cluster.internal.job;
+
+import dev.landfall.internal.remote.Heartbeat;
+import java.io.IOException;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import org.apache.flink.runtime.jobgraph.OperatorID;
+import org.apache.flink.runtime.operators.coordination.CoordinationRequest;
+import org.apache.flink.runtime.operators.coordination.CoordinationRequestHandler;
+import org.apache.flink.runtime.operators.coordination.CoordinationResponse;
+import org.apache.flink.runtime.operators.coordination.OperatorCoordinator;
+import org.apache.flink.runtime.operators.coordination.OperatorEvent;
+import org.apache.storm.messaging.netty.Context;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Ties one {@link ControlOperator} operator to the job's {@link TopologyCoordinator}. Flink calls
+ * it on the JobManager.
+ */
+final class ControlCoordinator implements OperatorCoordinator, CoordinationRequestHandler {
+  record Maker(OperatorID id, CoordinatorConfig config) implements OperatorCoordinator.Provider {
+    @Override
+    public OperatorID getOperatorId() {
+      return id;
+    }
+
+    @Override
+    public OperatorCoordinator create(Context context) {
+      return new ControlCoordinator(config, context);
+    }
+  }
+
+  private final CoordinatorConfig config;
+  private final Context context;
+  private final Map<Integer, SubtaskGateway> gateways = new HashMap<>();
+
+  private ControlCoordinator(CoordinatorConfig config, Context context) {
+    this.config = config;
+    this.context = context;
+  }
+
+  @Override
+  public void start() {}
+
+  @Override
+  public void close() {
+    if (context.getCoordinatorStore().get(TopologyCoordinator.class)
+        instanceof TopologyCoordinator coordinator) {
+      coordinator.close();
+    }
+  }
+
+  @Override
+  public CompletableFuture<CoordinationResponse> handleCoordinationRequest(
+      CoordinationRequest request) {
+    return coordinator().answer(((Call) request).bytes()).thenApply(Call::new);
+  }
+
+  @Override
+  public void handleEventFromOperator(int subtask, int attempt, OperatorEvent event) {
+    SubtaskGateway gateway = gateways.get(subtask);
+    if (gateway != null) {
+      coordinator().hear(gateway, (Heartbeat) ((ControlEvent) event).content());
+    }
+  }
+
+  @Override
+  public void executionAttemptReady(int subtask, int attempt, SubtaskGateway gateway) {
+    gateways.put(subtask, gateway);
+  }
+
+  @Override
+  public void executionAttemptFailed(int subtask, int attempt, @Nullable Throwable reason) {
+    Optional.ofNullable(gateways.remove(subtask)).ifPresent(coordinator()::forget);
+  }
+
+  @Override
+  public void subtaskReset(int subtask, long checkpoint) {}
+
+  @Override
+  public void checkpointCoordinator(long checkpoint, CompletableFuture<byte[]> state)
+      throws IOException {
+    state.complete(coordinator().save());
+  }
+
+  @Override
+  public void notifyCheckpointComplete(long checkpoint) {}
+
+  @Override
+  public void resetToCheckpoint(long checkpoint, byte @Nullable [] state) throws IOException {
+    gateways.values().forEach(coordinator()::forget);
+    gateways.clear();
+    if (state != null) {
+      coordinator().restore(state);
+    }
+  }
+
+  /** The pinned layout has a coordinator for each worker, and they share it. */
+  private TopologyCoordinator coordinator() {
+    return (TopologyCoordinator)
+        context
+            .getCoordinatorStore()
+            .compute(
+                TopologyCoordinator.class,
+                (key, known) -> known != null ? known : new TopologyCoordinator(config, context));
+  }
+}

@@ -1,0 +1,19 @@
+package dev.landfall.cluster.internal.job;
+
+import dev.landfall.internal.remote.Heartbeat;
+import dev.landfall.internal.remote.LoadUpdate;
+import dev.landfall.internal.remote.TopologyStatus;
+import java.io.Serializable;
+import org.apache.flink.runtime.operators.coordination.OperatorEvent;
+
+/**
+ * A {@link TopologyStatus} or {@link LoadUpdate} for a control operator, or a {@link Heartbeat}
+ * from one.
+ */
+record ControlEvent(Serializable content) implements OperatorEvent {
+  /** Flink restarts a subtask that misses an event, which loads are not worth. */
+  @Override
+  public boolean isLossTolerant() {
+    return content instanceof LoadUpdate;
+  }
+}

@@ -1,0 +1,14 @@
+package dev.landfall.cluster.internal.job;
+
+import dev.landfall.internal.plan.PackedPlan;
+import java.io.Serializable;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What the {@link TopologyCoordinator} knows of its job from the start.
+ *
+ * @param storage where the {@link StatusFolder} lies, or null without high availability
+ */
+record CoordinatorConfig(
+    PackedPlan packed, boolean isPackaged, long startedAtMillis, @Nullable String storage)
+    implements Serializable {}

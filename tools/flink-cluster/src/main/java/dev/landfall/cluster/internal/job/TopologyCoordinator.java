@@ -1,0 +1,160 @@
+package dev.landfall.cluster.internal.job;
+
+import dev.landfall.internal.executor.ContextLoader;
+import dev.landfall.internal.remote.Heartbeat;
+import dev.landfall.internal.remote.JobNimbus;
+import dev.landfall.internal.remote.ThriftCodec;
+import dev.landfall.internal.remote.TopologyMaster;
+import dev.landfall.internal.remote.TopologyStatus;
+import dev.landfall.internal.worker.ClassPaths;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
+import org.apache.flink.core.memory.DataInputDeserializer;
+import org.apache.flink.core.memory.DataOutputSerializer;
+import org.apache.flink.runtime.execution.SuppressRestartsException;
+import org.apache.flink.runtime.operators.coordination.OperatorCoordinator;
+import org.apache.storm.thrift.TException;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The job's {@link TopologyMaster} on the JobManager. It has a thread of its own, so that Flink's
+ * never waits for a call.
+ */
+final class TopologyCoordinator implements AutoCloseable {
+  private static final int STATE_VERSION = 1;
+  private static final long TICK_MILLIS = 100;
+
+  /** A killed job ends by its tasks finishing, which they cannot while they lack slots. */
+  private static final long END_PATIENCE_MILLIS = 30_000;
+
+  private final OperatorCoordinator.Context context;
+  private final TopologyMaster master;
+  private final JobNimbus nimbus;
+  private final @Nullable StatusFolder kept;
+  private final ScheduledExecutorService thread;
+
+  /** What each control operator was told last. Only one that has reported is sure to be running. */
+  private final Map<OperatorCoordinator.SubtaskGateway, Optional<TopologyStatus>> told =
+      new HashMap<>();
+
+  @SuppressWarnings("FutureReturnValueIgnored") // The timer ends with the thread.
+  TopologyCoordinator(CoordinatorConfig job, OperatorCoordinator.Context context) {
+    this.context = context;
+    ClassLoader loader = context.getUserCodeClassloader();
+    try (ContextLoader unused = new ContextLoader(loader)) {
+      master = new TopologyMaster(job.packed().unpack(), job.startedAtMillis());
+    }
+    kept = job.storage() == null ? null : new StatusFolder(job.storage(), context.getJobID());
+    if (kept != null) {
+      try {
+        kept.read().forEach(master::restore);
+      } catch (IOException e) {
+        throw new UncheckedIOException(e);
+      }
+    }
+    nimbus = new JobNimbus(master, job.isPackaged() ? List.of() : ClassPaths.of(loader));
+    thread =
+        Executors.newSingleThreadScheduledExecutor(
+            work -> {
+              Thread made = new Thread(work, "landfall-office");
+              made.setDaemon(true);
+              made.setContextClassLoader(loader);
+              return made;
+            });
+    thread.scheduleWithFixedDelay(this::tick, TICK_MILLIS, TICK_MILLIS, TimeUnit.MILLISECONDS);
+  }
+
+  CompletableFuture<byte[]> answer(byte[] call) {
+    return CompletableFuture.supplyAsync(
+        () -> {
+          try {
+            TopologyStatus before = master.order();
+            byte[] answer = ThriftCodec.answer(nimbus, call);
+            if (kept != null && !master.order().equals(before)) {
+              kept.write(master.order());
+            }
+            tell();
+            return answer;
+          } catch (TException | IOException e) {
+            throw new CompletionException(e);
+          }
+        },
+        thread);
+  }
+
+  @SuppressWarnings("FutureReturnValueIgnored") // As for tell.
+  synchronized void hear(OperatorCoordinator.SubtaskGateway operator, Heartbeat report) {
+    master.absorb(report);
+    told.putIfAbsent(operator, Optional.empty());
+    tell();
+    master.loadUpdate().ifPresent(loads -> operator.sendEvent(new ControlEvent(loads)));
+  }
+
+  synchronized void forget(OperatorCoordinator.SubtaskGateway operator) {
+    told.remove(operator);
+  }
+
+  /** Savepoints hold this: the format's version, the run's id and the status. */
+  byte[] save() throws IOException {
+    TopologyStatus status = master.order();
+    DataOutputSerializer out = new DataOutputSerializer(0x40);
+    out.writeInt(STATE_VERSION);
+    out.writeUTF(master.plan().runId());
+    out.writeLong(status.version());
+    out.writeUTF(status.state().name());
+    out.writeLong(status.endAtMillis());
+    return out.getCopyOfBuffer();
+  }
+
+  /** A new job that starts from a savepoint is not bound by the commands to the old one. */
+  void restore(byte[] state) throws IOException {
+    DataInputDeserializer in = new DataInputDeserializer(state);
+    if (in.readInt() != STATE_VERSION) {
+      throw new IOException(
+          "The savepoint is from a later Landfall. Package the job with that, or start it without the savepoint.");
+    }
+    if (in.readUTF().equals(master.plan().runId())) {
+      master.restore(
+          new TopologyStatus(
+              in.readLong(), TopologyStatus.State.valueOf(in.readUTF()), in.readLong()));
+    }
+  }
+
+  @Override
+  public void close() {
+    thread.shutdown(); // A caller whose call was dropped would wait for a minute.
+  }
+
+  private void tick() {
+    tell();
+    TopologyStatus status = master.order();
+    if (status.state() == TopologyStatus.State.ENDED
+        && System.currentTimeMillis() > status.endAtMillis() + END_PATIENCE_MILLIS) {
+      context.failJob(
+          new SuppressRestartsException(
+              new IllegalStateException(
+                  "The topology has been killed, but its tasks did not finish")));
+    }
+  }
+
+  @SuppressWarnings("FutureReturnValueIgnored") // Flink restarts a subtask whose event was lost.
+  private synchronized void tell() {
+    TopologyStatus order = master.order();
+    told.replaceAll(
+        (operator, last) -> {
+          if (!last.equals(Optional.of(order))) {
+            operator.sendEvent(new ControlEvent(order));
+          }
+          return Optional.of(order);
+        });
+  }
+}
