@@ -1,7 +1,7 @@
 package dev.landfall.beam;
 
 import dev.landfall.beam.internal.keys.KeyByIndex;
-import dev.landfall.internal.seam.NativeGrouping;
+import dev.landfall.internal.embedding.NativeGrouping;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;

@@ -1,10 +1,10 @@
 package dev.landfall.beam;
 
+import dev.landfall.beam.internal.embedding.BridgeTransforms;
+import dev.landfall.beam.internal.embedding.SingleComponent;
 import dev.landfall.beam.internal.job.Runners;
-import dev.landfall.beam.internal.seam.BridgeTransforms;
-import dev.landfall.beam.internal.seam.SingleComponent;
-import dev.landfall.internal.seam.Embedding;
-import dev.landfall.internal.seam.SingleComponentTopology;
+import dev.landfall.internal.embedding.Embedding;
+import dev.landfall.internal.embedding.SingleComponentTopology;
 import java.util.Map;
 import org.apache.beam.sdk.options.PipelineOptions;
 import org.apache.beam.sdk.schemas.Schema;

@@ -1,12 +1,12 @@
 package dev.landfall.beam;
 
+import dev.landfall.beam.internal.embedding.BridgeTransforms;
 import dev.landfall.beam.internal.job.Runners;
-import dev.landfall.beam.internal.seam.BridgeTransforms;
+import dev.landfall.internal.embedding.Embedding;
+import dev.landfall.internal.embedding.FieldNames;
+import dev.landfall.internal.embedding.InProcessTopology;
 import dev.landfall.internal.plan.PackedPlan;
 import dev.landfall.internal.plan.Plan;
-import dev.landfall.internal.seam.Embedding;
-import dev.landfall.internal.seam.FieldNames;
-import dev.landfall.internal.seam.InProcessTopology;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;

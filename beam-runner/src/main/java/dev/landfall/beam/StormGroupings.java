@@ -2,7 +2,7 @@ package dev.landfall.beam;
 
 import dev.landfall.beam.internal.keys.ElementFields;
 import dev.landfall.beam.internal.keys.KeyByIndex;
-import dev.landfall.internal.seam.NativeGrouping;
+import dev.landfall.internal.embedding.NativeGrouping;
 import java.util.List;
 import java.util.function.IntFunction;
 import org.apache.beam.sdk.transforms.SerializableFunction;

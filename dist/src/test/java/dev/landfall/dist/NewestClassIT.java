@@ -2,9 +2,9 @@ package dev.landfall.dist;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.landfall.cli.internal.oldjars.ClassRelease;
+import dev.landfall.cli.internal.oldjars.StagedJars;
 import dev.landfall.internal.plan.Submission;
-import dev.landfall.oldjars.internal.ClassRelease;
-import dev.landfall.oldjars.internal.StagedJars;
 import java.net.URL;
 import java.net.URLClassLoader;
 import java.nio.file.Path;

@@ -2,11 +2,11 @@ package dev.landfall.flink;
 
 import dev.landfall.flink.internal.FlinkInternals;
 import dev.landfall.flink.internal.SingleComponentOperator;
-import dev.landfall.flink.internal.seam.InputState;
-import dev.landfall.flink.internal.seam.OutputEmitter;
+import dev.landfall.flink.internal.embedding.InputState;
+import dev.landfall.flink.internal.embedding.OutputEmitter;
 import dev.landfall.flink.internal.values.RecordFields;
-import dev.landfall.internal.seam.Embedding;
-import dev.landfall.internal.seam.SingleComponentTopology;
+import dev.landfall.internal.embedding.Embedding;
+import dev.landfall.internal.embedding.SingleComponentTopology;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;

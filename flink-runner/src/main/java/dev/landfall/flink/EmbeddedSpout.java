@@ -2,9 +2,9 @@ package dev.landfall.flink;
 
 import dev.landfall.flink.internal.FlinkJob;
 import dev.landfall.flink.internal.SingleComponentOperator;
-import dev.landfall.flink.internal.seam.OutputEmitter;
-import dev.landfall.internal.seam.Embedding;
-import dev.landfall.internal.seam.SingleComponentTopology;
+import dev.landfall.flink.internal.embedding.OutputEmitter;
+import dev.landfall.internal.embedding.Embedding;
+import dev.landfall.internal.embedding.SingleComponentTopology;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;

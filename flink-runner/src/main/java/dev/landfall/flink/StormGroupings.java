@@ -5,7 +5,7 @@ import dev.landfall.flink.internal.keys.KeyPlacement;
 import dev.landfall.flink.internal.keys.KeyType;
 import dev.landfall.flink.internal.keys.RouteFunction;
 import dev.landfall.flink.internal.values.RecordFields;
-import dev.landfall.internal.seam.NativeGrouping;
+import dev.landfall.internal.embedding.NativeGrouping;
 import java.util.List;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
 import org.apache.flink.api.java.functions.KeySelector;

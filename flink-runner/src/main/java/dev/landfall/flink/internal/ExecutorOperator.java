@@ -2,16 +2,16 @@ package dev.landfall.flink.internal;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.landfall.flink.internal.seam.InputState;
-import dev.landfall.flink.internal.seam.OutputEmitter;
+import dev.landfall.flink.internal.embedding.InputState;
+import dev.landfall.flink.internal.embedding.OutputEmitter;
+import dev.landfall.internal.embedding.NativeBridge;
+import dev.landfall.internal.embedding.NativeInput;
 import dev.landfall.internal.executor.Executor;
 import dev.landfall.internal.executor.RuntimeRegistry;
 import dev.landfall.internal.executor.TopologyRuntime;
 import dev.landfall.internal.plan.Component;
 import dev.landfall.internal.plan.PackedPlan;
 import dev.landfall.internal.plan.Plan;
-import dev.landfall.internal.seam.NativeBridge;
-import dev.landfall.internal.seam.NativeInput;
 import dev.landfall.internal.transport.BatchRecord;
 import dev.landfall.internal.transport.FeedbackChannel;
 import dev.landfall.internal.transport.FeedbackQueue;

@@ -1,8 +1,8 @@
 package dev.landfall.flink.internal;
 
+import dev.landfall.internal.embedding.Embedding;
 import dev.landfall.internal.launch.Job;
 import dev.landfall.internal.plan.Plan;
-import dev.landfall.internal.seam.Embedding;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;

@@ -2,9 +2,9 @@ package dev.landfall.flink.internal;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.landfall.flink.internal.seam.InputState;
-import dev.landfall.flink.internal.seam.OutputEmitter;
-import dev.landfall.internal.seam.NativeBridge;
+import dev.landfall.flink.internal.embedding.InputState;
+import dev.landfall.flink.internal.embedding.OutputEmitter;
+import dev.landfall.internal.embedding.NativeBridge;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.apache.flink.api.common.operators.MailboxExecutor;

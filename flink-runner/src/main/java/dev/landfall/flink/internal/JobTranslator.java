@@ -2,8 +2,8 @@ package dev.landfall.flink.internal;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.landfall.flink.internal.seam.InputState;
-import dev.landfall.flink.internal.seam.OutputEmitter;
+import dev.landfall.flink.internal.embedding.InputState;
+import dev.landfall.flink.internal.embedding.OutputEmitter;
 import dev.landfall.internal.plan.Component;
 import dev.landfall.internal.plan.Edge;
 import dev.landfall.internal.plan.ExecutorSpec;

@@ -2,14 +2,14 @@ package dev.landfall.flink.internal;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.landfall.flink.internal.embedding.InputState;
+import dev.landfall.flink.internal.embedding.OutputEmitter;
 import dev.landfall.flink.internal.keys.KeyType;
-import dev.landfall.flink.internal.seam.InputState;
-import dev.landfall.flink.internal.seam.OutputEmitter;
+import dev.landfall.internal.embedding.Embedding;
+import dev.landfall.internal.embedding.InProcessTopology;
+import dev.landfall.internal.embedding.NativeBridge;
+import dev.landfall.internal.embedding.SingleComponentTopology;
 import dev.landfall.internal.plan.Submission;
-import dev.landfall.internal.seam.Embedding;
-import dev.landfall.internal.seam.InProcessTopology;
-import dev.landfall.internal.seam.NativeBridge;
-import dev.landfall.internal.seam.SingleComponentTopology;
 import dev.landfall.internal.transport.BatchRecord;
 import org.apache.flink.api.common.TaskInfo;
 import org.apache.flink.api.common.typeinfo.TypeInformation;

@@ -1,6 +1,6 @@
 package dev.landfall.internal.acking;
 
-import dev.landfall.internal.stats.Counts;
+import dev.landfall.internal.metrics.Counts;
 
 /** One tracked spout emit, from the emit until its ack or fail. */
 public final class Tree {

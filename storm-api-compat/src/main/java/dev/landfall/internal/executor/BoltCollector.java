@@ -1,7 +1,7 @@
 package dev.landfall.internal.executor;
 
+import dev.landfall.internal.metrics.Counts;
 import dev.landfall.internal.plan.Confs;
-import dev.landfall.internal.stats.Counts;
 import dev.landfall.internal.transport.AckBatch;
 import dev.landfall.internal.transport.Outbox;
 import java.util.Collection;

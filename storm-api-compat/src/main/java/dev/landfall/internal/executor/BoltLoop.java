@@ -1,9 +1,10 @@
 package dev.landfall.internal.executor;
 
-import dev.landfall.internal.stats.Counts;
+import dev.landfall.internal.metrics.Counts;
 import dev.landfall.internal.transport.Message;
 import dev.landfall.internal.transport.TupleBatch;
 import dev.landfall.internal.transport.ValuesCodec;
+import dev.landfall.internal.workarounds.OpaqueSpoutState;
 import dev.landfall.internal.worker.Worker;
 import java.util.List;
 import org.apache.storm.Constants;

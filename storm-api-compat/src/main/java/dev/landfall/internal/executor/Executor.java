@@ -9,6 +9,7 @@ import dev.landfall.internal.transport.FeedbackChannel;
 import dev.landfall.internal.transport.Inbox;
 import dev.landfall.internal.transport.Outbox;
 import dev.landfall.internal.transport.OutputQueue;
+import dev.landfall.internal.workarounds.Causes;
 import dev.landfall.internal.worker.Worker;
 import java.util.List;
 import java.util.Map;

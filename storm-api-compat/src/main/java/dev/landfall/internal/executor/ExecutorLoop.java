@@ -2,9 +2,9 @@ package dev.landfall.internal.executor;
 
 import dev.landfall.internal.plan.Confs;
 import dev.landfall.internal.transport.Inbox;
-import dev.landfall.internal.transport.KryoLoader;
 import dev.landfall.internal.transport.Message;
 import dev.landfall.internal.transport.Outbox;
+import dev.landfall.internal.workarounds.KryoLoader;
 import dev.landfall.internal.worker.ExecutorData;
 import dev.landfall.internal.worker.Worker;
 import java.time.Duration;

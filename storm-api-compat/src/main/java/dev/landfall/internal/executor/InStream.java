@@ -1,6 +1,6 @@
 package dev.landfall.internal.executor;
 
-import dev.landfall.internal.stats.Counts;
+import dev.landfall.internal.metrics.Counts;
 import org.apache.storm.tuple.Tuple;
 
 /** What all tuples of one stream have in common at one receiving task. */

@@ -1,9 +1,9 @@
 package dev.landfall.internal.executor;
 
+import dev.landfall.internal.metrics.Counts;
+import dev.landfall.internal.metrics.RunStats;
 import dev.landfall.internal.plan.Plan;
 import dev.landfall.internal.plan.StreamSpec;
-import dev.landfall.internal.stats.Counts;
-import dev.landfall.internal.stats.RunStats;
 import java.util.Arrays;
 import org.apache.storm.Constants;
 import org.apache.storm.tuple.Tuple;

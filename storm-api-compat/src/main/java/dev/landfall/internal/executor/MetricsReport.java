@@ -1,5 +1,6 @@
 package dev.landfall.internal.executor;
 
+import dev.landfall.internal.metrics.BuiltinMetrics;
 import dev.landfall.internal.plan.ExecutorSpec;
 import dev.landfall.internal.plan.Plan;
 import dev.landfall.internal.worker.ExecutorData;

@@ -1,8 +1,8 @@
 package dev.landfall.internal.executor;
 
-import dev.landfall.internal.stats.Counts;
-import dev.landfall.internal.stats.RunStats;
-import dev.landfall.internal.stats.Window;
+import dev.landfall.internal.metrics.Counts;
+import dev.landfall.internal.metrics.RunStats;
+import dev.landfall.internal.metrics.Window;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;

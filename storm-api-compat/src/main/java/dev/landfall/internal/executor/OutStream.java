@@ -1,9 +1,9 @@
 package dev.landfall.internal.executor;
 
+import dev.landfall.internal.metrics.Counts;
 import dev.landfall.internal.plan.StreamSpec;
 import dev.landfall.internal.routing.Grouping;
 import dev.landfall.internal.routing.Router;
-import dev.landfall.internal.stats.Counts;
 import dev.landfall.internal.transport.Outbox;
 import java.util.ArrayList;
 import java.util.Collections;

@@ -1,8 +1,8 @@
 package dev.landfall.internal.executor;
 
 import dev.landfall.TopologyFailedException;
+import dev.landfall.internal.metrics.RunStats;
 import dev.landfall.internal.plan.Plan;
-import dev.landfall.internal.stats.RunStats;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
 

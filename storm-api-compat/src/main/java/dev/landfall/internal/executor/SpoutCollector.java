@@ -2,8 +2,9 @@ package dev.landfall.internal.executor;
 
 import dev.landfall.internal.acking.Ids;
 import dev.landfall.internal.acking.Tree;
-import dev.landfall.internal.stats.Counts;
+import dev.landfall.internal.metrics.Counts;
 import dev.landfall.internal.transport.AckBatch;
+import dev.landfall.internal.workarounds.TridentMasterCollector;
 import java.util.List;
 import java.util.SplittableRandom;
 import org.apache.storm.hooks.info.SpoutAckInfo;

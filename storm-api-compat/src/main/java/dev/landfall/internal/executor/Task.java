@@ -2,11 +2,12 @@ package dev.landfall.internal.executor;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.landfall.internal.metrics.Counts;
+import dev.landfall.internal.metrics.RunStats;
 import dev.landfall.internal.plan.StreamSpec;
-import dev.landfall.internal.stats.Counts;
-import dev.landfall.internal.stats.RunStats;
 import dev.landfall.internal.transport.Message;
 import dev.landfall.internal.transport.Outbox;
+import dev.landfall.internal.workarounds.ShellExitGuard;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicBoolean;

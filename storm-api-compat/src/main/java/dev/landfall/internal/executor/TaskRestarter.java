@@ -1,5 +1,6 @@
 package dev.landfall.internal.executor;
 
+import dev.landfall.internal.workarounds.Causes;
 import java.time.Duration;
 import java.util.concurrent.TimeUnit;
 import org.slf4j.Logger;

@@ -1,11 +1,13 @@
 package dev.landfall.internal.executor;
 
+import dev.landfall.internal.metrics.RunStats;
 import dev.landfall.internal.plan.ExecutorSpec;
 import dev.landfall.internal.plan.Locality;
 import dev.landfall.internal.plan.Plan;
-import dev.landfall.internal.stats.RunStats;
 import dev.landfall.internal.transport.FeedbackChannel;
 import dev.landfall.internal.transport.Inboxes;
+import dev.landfall.internal.workarounds.ContextLoader;
+import dev.landfall.internal.workarounds.ShellShutdownHooks;
 import dev.landfall.internal.worker.Subprocesses;
 import dev.landfall.internal.worker.Worker;
 import java.io.Closeable;

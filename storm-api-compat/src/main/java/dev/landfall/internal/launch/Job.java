@@ -1,5 +1,6 @@
 package dev.landfall.internal.launch;
 
+import dev.landfall.internal.worker.Folders;
 import java.io.Closeable;
 import java.nio.file.Files;
 import java.nio.file.Path;

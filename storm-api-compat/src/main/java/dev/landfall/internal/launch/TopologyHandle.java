@@ -1,7 +1,7 @@
 package dev.landfall.internal.launch;
 
+import dev.landfall.internal.metrics.RunStats;
 import dev.landfall.internal.plan.Plan;
-import dev.landfall.internal.stats.RunStats;
 import java.time.Duration;
 
 /** A topology that runs, as Nimbus describes and commands it. Thread safe. */

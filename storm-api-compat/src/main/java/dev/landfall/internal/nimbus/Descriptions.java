@@ -3,10 +3,10 @@ package dev.landfall.internal.nimbus;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.landfall.internal.launch.TopologyHandle;
+import dev.landfall.internal.metrics.Counts;
+import dev.landfall.internal.metrics.Window;
 import dev.landfall.internal.plan.ExecutorSpec;
 import dev.landfall.internal.plan.Plan;
-import dev.landfall.internal.stats.Counts;
-import dev.landfall.internal.stats.Window;
 import dev.landfall.internal.worker.Worker;
 import java.util.ArrayList;
 import java.util.EnumMap;

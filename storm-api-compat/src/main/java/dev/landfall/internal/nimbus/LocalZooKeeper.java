@@ -1,6 +1,6 @@
 package dev.landfall.internal.nimbus;
 
-import dev.landfall.internal.launch.Folders;
+import dev.landfall.internal.worker.Folders;
 import java.io.Closeable;
 import java.io.File;
 import java.io.IOException;

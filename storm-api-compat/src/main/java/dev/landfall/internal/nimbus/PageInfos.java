@@ -1,11 +1,11 @@
 package dev.landfall.internal.nimbus;
 
 import dev.landfall.internal.launch.TopologyHandle;
+import dev.landfall.internal.metrics.Counts;
+import dev.landfall.internal.metrics.Window;
 import dev.landfall.internal.plan.Component;
 import dev.landfall.internal.plan.ExecutorSpec;
 import dev.landfall.internal.plan.Plan;
-import dev.landfall.internal.stats.Counts;
-import dev.landfall.internal.stats.Window;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;

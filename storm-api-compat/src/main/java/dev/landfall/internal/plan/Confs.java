@@ -1,7 +1,7 @@
 package dev.landfall.internal.plan;
 
-import dev.landfall.internal.legacy.OldNames;
-import dev.landfall.internal.legacy.OldNumbers;
+import dev.landfall.internal.oldstorm.OldNames;
+import dev.landfall.internal.oldstorm.OldNumbers;
 import java.util.HashSet;
 import java.util.Map;
 import java.util.Set;

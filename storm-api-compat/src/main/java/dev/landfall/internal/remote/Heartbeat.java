@@ -1,7 +1,7 @@
 package dev.landfall.internal.remote;
 
+import dev.landfall.internal.metrics.RunStats;
 import dev.landfall.internal.routing.Load;
-import dev.landfall.internal.stats.RunStats;
 import java.io.Serializable;
 import java.util.Map;
 

@@ -1,9 +1,9 @@
 package dev.landfall.internal.remote;
 
 import dev.landfall.internal.launch.TopologyHandle;
+import dev.landfall.internal.metrics.RunStats;
 import dev.landfall.internal.plan.Plan;
 import dev.landfall.internal.routing.Load;
-import dev.landfall.internal.stats.RunStats;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;

@@ -4,6 +4,7 @@ import com.esotericsoftware.kryo.Kryo;
 import com.esotericsoftware.kryo.io.Input;
 import com.esotericsoftware.kryo.io.Output;
 import com.esotericsoftware.kryo.serializers.DefaultSerializers;
+import dev.landfall.internal.workarounds.KryoLoader;
 import java.util.List;
 import java.util.Map;
 import org.apache.storm.Config;

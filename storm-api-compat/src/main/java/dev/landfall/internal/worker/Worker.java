@@ -2,6 +2,7 @@ package dev.landfall.internal.worker;
 
 import com.codahale.metrics.Metric;
 import com.codahale.metrics.MetricRegistry;
+import dev.landfall.internal.metrics.V2DataPoints;
 import dev.landfall.internal.plan.Plan;
 import dev.landfall.internal.plan.Submission;
 import java.io.IOException;

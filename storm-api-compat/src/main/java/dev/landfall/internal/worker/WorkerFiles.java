@@ -1,6 +1,5 @@
 package dev.landfall.internal.worker;
 
-import dev.landfall.internal.launch.Folders;
 import java.io.IOException;
 import java.net.JarURLConnection;
 import java.net.URL;

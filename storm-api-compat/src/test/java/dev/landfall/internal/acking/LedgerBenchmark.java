@@ -1,6 +1,6 @@
 package dev.landfall.internal.acking;
 
-import dev.landfall.internal.stats.Counts;
+import dev.landfall.internal.metrics.Counts;
 import org.apache.storm.utils.RotatingMap;
 import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.Param;

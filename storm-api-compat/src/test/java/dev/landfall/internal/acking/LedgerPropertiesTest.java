@@ -4,7 +4,7 @@ import static java.util.stream.Collectors.counting;
 import static java.util.stream.Collectors.groupingBy;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.landfall.internal.stats.Counts;
+import dev.landfall.internal.metrics.Counts;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;

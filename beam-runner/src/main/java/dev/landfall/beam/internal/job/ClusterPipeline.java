@@ -2,8 +2,8 @@ package dev.landfall.beam.internal.job;
 
 import dev.landfall.beam.internal.pipeline.PipelineTranslator;
 import dev.landfall.beam.internal.pipeline.TaskPlacement;
+import dev.landfall.beam.internal.runtime.Deployment;
 import dev.landfall.beam.internal.socket.SocketSettings;
-import dev.landfall.beam.internal.station.Deployment;
 import dev.landfall.internal.plan.Locality;
 import dev.landfall.internal.plan.PackedPlan;
 import dev.landfall.internal.plan.Plan;

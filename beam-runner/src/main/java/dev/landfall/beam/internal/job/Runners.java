@@ -1,15 +1,15 @@
 package dev.landfall.beam.internal.job;
 
+import dev.landfall.beam.internal.embedding.BridgeTransforms;
 import dev.landfall.beam.internal.pipeline.PipelineTranslator;
 import dev.landfall.beam.internal.pipeline.TaskKey;
 import dev.landfall.beam.internal.pipeline.TaskPlacement;
-import dev.landfall.beam.internal.seam.BridgeTransforms;
+import dev.landfall.beam.internal.runtime.Deployment;
 import dev.landfall.beam.internal.socket.SocketSettings;
-import dev.landfall.beam.internal.station.Deployment;
+import dev.landfall.internal.embedding.Embedding;
 import dev.landfall.internal.plan.Component;
 import dev.landfall.internal.plan.PackedPlan;
 import dev.landfall.internal.plan.Plan;
-import dev.landfall.internal.seam.Embedding;
 import java.util.Set;
 import org.apache.beam.sdk.Pipeline;
 import org.apache.beam.sdk.options.PipelineOptions;

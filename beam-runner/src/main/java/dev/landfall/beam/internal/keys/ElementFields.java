@@ -2,8 +2,8 @@ package dev.landfall.beam.internal.keys;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.landfall.internal.seam.FieldNames;
-import dev.landfall.internal.seam.NativeGrouping;
+import dev.landfall.internal.embedding.FieldNames;
+import dev.landfall.internal.embedding.NativeGrouping;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;

@@ -2,7 +2,7 @@ package dev.landfall.beam.internal.keys;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.landfall.internal.seam.NativeGrouping;
+import dev.landfall.internal.embedding.NativeGrouping;
 import java.io.Serializable;
 import java.util.List;
 import java.util.function.Function;

@@ -2,11 +2,11 @@ package dev.landfall.beam.internal.pipeline;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.landfall.beam.internal.station.BeamRuntime;
-import dev.landfall.beam.internal.station.Deployment;
-import dev.landfall.beam.internal.station.ExecutorAdapter;
-import dev.landfall.beam.internal.station.PollTimers;
-import dev.landfall.beam.internal.station.SequencedBatch;
+import dev.landfall.beam.internal.runtime.BeamRuntime;
+import dev.landfall.beam.internal.runtime.Deployment;
+import dev.landfall.beam.internal.runtime.ExecutorAdapter;
+import dev.landfall.beam.internal.runtime.PollTimers;
+import dev.landfall.beam.internal.runtime.SequencedBatch;
 import java.util.HashSet;
 import java.util.Objects;
 import java.util.Set;

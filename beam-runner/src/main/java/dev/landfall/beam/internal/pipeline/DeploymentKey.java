@@ -1,6 +1,6 @@
 package dev.landfall.beam.internal.pipeline;
 
-import dev.landfall.beam.internal.station.Deployment;
+import dev.landfall.beam.internal.runtime.Deployment;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.ObjectInputStream;

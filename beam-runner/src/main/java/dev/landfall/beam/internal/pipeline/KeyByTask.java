@@ -1,6 +1,6 @@
 package dev.landfall.beam.internal.pipeline;
 
-import dev.landfall.beam.internal.station.SequencedBatch;
+import dev.landfall.beam.internal.runtime.SequencedBatch;
 import dev.landfall.internal.transport.BatchRecord;
 import java.util.List;
 import org.apache.beam.sdk.transforms.DoFn;

@@ -2,12 +2,12 @@ package dev.landfall.beam.internal.pipeline;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.landfall.beam.internal.seam.ExecutorSource;
-import dev.landfall.beam.internal.station.BeamRuntime;
-import dev.landfall.beam.internal.station.Deployment;
-import dev.landfall.beam.internal.station.ExecutorAdapter;
-import dev.landfall.beam.internal.station.SequencedBatch;
-import dev.landfall.internal.seam.NativeBridge;
+import dev.landfall.beam.internal.embedding.ExecutorSource;
+import dev.landfall.beam.internal.runtime.BeamRuntime;
+import dev.landfall.beam.internal.runtime.Deployment;
+import dev.landfall.beam.internal.runtime.ExecutorAdapter;
+import dev.landfall.beam.internal.runtime.SequencedBatch;
+import dev.landfall.internal.embedding.NativeBridge;
 import java.util.Objects;
 import java.util.function.Consumer;
 import org.apache.beam.sdk.state.ValueState;

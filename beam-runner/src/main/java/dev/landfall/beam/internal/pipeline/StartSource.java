@@ -1,6 +1,6 @@
 package dev.landfall.beam.internal.pipeline;
 
-import dev.landfall.beam.internal.station.SequencedBatch;
+import dev.landfall.beam.internal.runtime.SequencedBatch;
 import java.util.List;
 import org.apache.beam.sdk.options.PipelineOptions;
 import org.jspecify.annotations.Nullable;

@@ -1,10 +1,10 @@
 package dev.landfall.beam.internal.pipeline;
 
-import dev.landfall.beam.internal.station.BeamRuntime;
-import dev.landfall.beam.internal.station.Deployment;
+import dev.landfall.beam.internal.runtime.BeamRuntime;
+import dev.landfall.beam.internal.runtime.Deployment;
+import dev.landfall.beam.internal.runtime.PollTimers;
+import dev.landfall.beam.internal.runtime.SequencedBatch;
 import dev.landfall.beam.internal.station.Envelope;
-import dev.landfall.beam.internal.station.PollTimers;
-import dev.landfall.beam.internal.station.SequencedBatch;
 import java.io.IOException;
 import java.io.Serializable;
 import java.util.NoSuchElementException;

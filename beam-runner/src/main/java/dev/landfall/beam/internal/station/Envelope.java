@@ -1,5 +1,6 @@
 package dev.landfall.beam.internal.station;
 
+import dev.landfall.beam.internal.runtime.SequencedBatch;
 import dev.landfall.internal.transport.BatchRecord;
 import java.io.DataInputStream;
 import java.io.DataOutputStream;

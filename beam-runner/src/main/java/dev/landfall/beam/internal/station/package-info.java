@@ -1,7 +1,4 @@
-/**
- * What a pipeline's transforms share in one JVM. Beam may clone a transform, reorder its elements
- * and retry its bundles; a {@link ExecutorAdapter} hides all that from an executor.
- */
+/** Holds only a coder whose full name is stored in savepoints. */
 @NullMarked
 package dev.landfall.beam.internal.station;
 

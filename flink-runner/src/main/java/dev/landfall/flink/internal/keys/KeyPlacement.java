@@ -1,8 +1,8 @@
 package dev.landfall.flink.internal.keys;
 
 import dev.landfall.flink.internal.FlinkInternals;
+import dev.landfall.internal.embedding.NativeGrouping;
 import dev.landfall.internal.routing.KeyHash;
-import dev.landfall.internal.seam.NativeGrouping;
 import java.io.Serializable;
 import java.util.Arrays;
 import java.util.List;

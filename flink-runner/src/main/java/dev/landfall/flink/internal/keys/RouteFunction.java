@@ -3,7 +3,7 @@ package dev.landfall.flink.internal.keys;
 import static java.util.Objects.requireNonNull;
 
 import dev.landfall.flink.internal.FlinkInternals;
-import dev.landfall.internal.seam.NativeGrouping;
+import dev.landfall.internal.embedding.NativeGrouping;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Function;

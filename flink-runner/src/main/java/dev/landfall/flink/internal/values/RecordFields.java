@@ -1,6 +1,6 @@
 package dev.landfall.flink.internal.values;
 
-import dev.landfall.internal.seam.FieldNames;
+import dev.landfall.internal.embedding.FieldNames;
 import java.io.Serializable;
 import java.lang.reflect.Field;
 import java.lang.reflect.RecordComponent;

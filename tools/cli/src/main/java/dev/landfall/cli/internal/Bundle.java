@@ -1,6 +1,7 @@
 package dev.landfall.cli.internal;
 
 import dev.landfall.cli.internal.boot.Boot;
+import dev.landfall.cli.internal.oldjars.ClassRelease;
 import dev.landfall.cli.internal.program.Refusal;
 import dev.landfall.cli.internal.program.Scratch;
 import dev.landfall.cli.internal.program.TempFolder;
@@ -10,7 +11,6 @@ import dev.landfall.internal.launch.Engine;
 import dev.landfall.internal.plan.Submission;
 import dev.landfall.internal.remote.PackagedTopology;
 import dev.landfall.internal.remote.RemoteCluster;
-import dev.landfall.oldjars.internal.ClassRelease;
 import java.io.BufferedOutputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.EOFException;

@@ -2,11 +2,11 @@ package dev.landfall.cli.internal;
 
 import dev.landfall.cli.internal.report.Columns;
 import dev.landfall.cli.internal.report.Printable;
+import dev.landfall.internal.metrics.Counts;
+import dev.landfall.internal.metrics.RunStats;
 import dev.landfall.internal.plan.Component;
 import dev.landfall.internal.plan.Edge;
 import dev.landfall.internal.plan.Plan;
-import dev.landfall.internal.stats.Counts;
-import dev.landfall.internal.stats.RunStats;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;

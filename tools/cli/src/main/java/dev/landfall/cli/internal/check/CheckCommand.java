@@ -1,5 +1,6 @@
 package dev.landfall.cli.internal.check;
 
+import dev.landfall.cli.internal.oldjars.DamagedEntry;
 import dev.landfall.cli.internal.program.Engines;
 import dev.landfall.cli.internal.program.Inspection;
 import dev.landfall.cli.internal.program.LocalOptions;
@@ -7,7 +8,6 @@ import dev.landfall.cli.internal.program.Refusal;
 import dev.landfall.cli.internal.program.UnloadableClass;
 import dev.landfall.cli.internal.program.UserProgram;
 import dev.landfall.cli.internal.report.Format;
-import dev.landfall.oldjars.internal.DamagedEntry;
 import java.io.IOException;
 import java.util.List;
 import java.util.Optional;

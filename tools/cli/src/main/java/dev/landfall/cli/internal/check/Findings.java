@@ -1,8 +1,8 @@
 package dev.landfall.cli.internal.check;
 
+import dev.landfall.cli.internal.oldjars.TopologyCode;
 import dev.landfall.cli.internal.program.UserProgram;
 import dev.landfall.internal.plan.Plan;
-import dev.landfall.oldjars.internal.TopologyCode;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;

@@ -3,11 +3,11 @@ package dev.landfall.cli.internal.check;
 import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toMap;
 
+import dev.landfall.cli.internal.oldjars.LinkError;
+import dev.landfall.cli.internal.oldjars.LinkError.Kind;
+import dev.landfall.cli.internal.oldjars.TopologyCode;
 import dev.landfall.cli.internal.program.UserProgram;
 import dev.landfall.internal.plan.Submission;
-import dev.landfall.oldjars.internal.LinkError;
-import dev.landfall.oldjars.internal.LinkError.Kind;
-import dev.landfall.oldjars.internal.TopologyCode;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;

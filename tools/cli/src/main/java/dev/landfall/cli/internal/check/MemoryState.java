@@ -1,7 +1,7 @@
 package dev.landfall.cli.internal.check;
 
+import dev.landfall.cli.internal.oldjars.TopologyCode;
 import dev.landfall.cli.internal.program.StormFields;
-import dev.landfall.oldjars.internal.TopologyCode;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.storm.Config;

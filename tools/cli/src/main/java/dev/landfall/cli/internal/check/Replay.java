@@ -1,8 +1,8 @@
 package dev.landfall.cli.internal.check;
 
+import dev.landfall.cli.internal.oldjars.SpoutTraits;
+import dev.landfall.cli.internal.oldjars.TopologyCode;
 import dev.landfall.internal.plan.Plan;
-import dev.landfall.oldjars.internal.SpoutTraits;
-import dev.landfall.oldjars.internal.TopologyCode;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;

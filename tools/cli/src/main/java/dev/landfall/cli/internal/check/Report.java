@@ -1,7 +1,7 @@
 package dev.landfall.cli.internal.check;
 
 import dev.landfall.cli.internal.report.Printable;
-import dev.landfall.internal.settings.Setting;
+import dev.landfall.cli.internal.settings.Setting;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;

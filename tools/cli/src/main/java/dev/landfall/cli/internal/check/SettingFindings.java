@@ -5,11 +5,11 @@ import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toList;
 
 import dev.landfall.cli.internal.program.UserProgram;
+import dev.landfall.cli.internal.settings.Effect;
+import dev.landfall.cli.internal.settings.Setting;
+import dev.landfall.cli.internal.settings.Settings;
 import dev.landfall.internal.plan.ResourceAwareCounts;
 import dev.landfall.internal.plan.Submission;
-import dev.landfall.internal.settings.Effect;
-import dev.landfall.internal.settings.Setting;
-import dev.landfall.internal.settings.Settings;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Optional;

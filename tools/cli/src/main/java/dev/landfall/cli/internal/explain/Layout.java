@@ -1,6 +1,6 @@
 package dev.landfall.cli.internal.explain;
 
-import dev.landfall.internal.executor.ContextLoader;
+import dev.landfall.internal.workarounds.ContextLoader;
 import java.util.ArrayList;
 import java.util.List;
 import org.eclipse.elk.alg.layered.LayeredLayoutProvider;

@@ -1,7 +1,7 @@
 package dev.landfall.cli.internal.explain;
 
 import dev.landfall.internal.launch.LaunchedTopology;
-import dev.landfall.internal.stats.RunStats;
+import dev.landfall.internal.metrics.RunStats;
 
 /** What happened to a topology under {@code local}. */
 record Run(String words, boolean hasFailed, RunStats stats) {

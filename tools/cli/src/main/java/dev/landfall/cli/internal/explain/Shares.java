@@ -1,8 +1,8 @@
 package dev.landfall.cli.internal.explain;
 
+import dev.landfall.internal.metrics.RunStats;
+import dev.landfall.internal.metrics.Window;
 import dev.landfall.internal.plan.Plan;
-import dev.landfall.internal.stats.RunStats;
-import dev.landfall.internal.stats.Window;
 import java.util.Collections;
 import java.util.List;
 import java.util.Locale;

@@ -1,8 +1,8 @@
 package dev.landfall.cli.internal.explain;
 
 import dev.landfall.cli.internal.check.Finding;
-import dev.landfall.internal.stats.Counts;
-import dev.landfall.internal.stats.RunStats;
+import dev.landfall.internal.metrics.Counts;
+import dev.landfall.internal.metrics.RunStats;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;

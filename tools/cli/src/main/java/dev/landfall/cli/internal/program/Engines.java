@@ -4,10 +4,10 @@ import static java.util.Objects.requireNonNull;
 
 import dev.landfall.cli.internal.boot.Boot;
 import dev.landfall.cli.internal.boot.LibraryLoader;
-import dev.landfall.internal.executor.ContextLoader;
 import dev.landfall.internal.launch.Engine;
 import dev.landfall.internal.launch.Job;
 import dev.landfall.internal.plan.Plan;
+import dev.landfall.internal.workarounds.ContextLoader;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;

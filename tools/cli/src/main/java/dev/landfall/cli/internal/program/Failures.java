@@ -4,8 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import dev.landfall.TopologyFailedException;
 import dev.landfall.internal.launch.Engine;
-import dev.landfall.internal.legacy.Missing;
 import dev.landfall.internal.nimbus.Unsupported;
+import dev.landfall.internal.oldstorm.Missing;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.IdentityHashMap;

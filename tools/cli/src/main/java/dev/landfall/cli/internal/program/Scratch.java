@@ -1,6 +1,6 @@
 package dev.landfall.cli.internal.program;
 
-import dev.landfall.internal.launch.Folders;
+import dev.landfall.internal.worker.Folders;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -2,7 +2,7 @@ package dev.landfall.cli.internal.program;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.landfall.internal.legacy.OldNames;
+import dev.landfall.internal.oldstorm.OldNames;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.StringReader;

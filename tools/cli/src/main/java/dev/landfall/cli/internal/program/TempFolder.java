@@ -35,7 +35,7 @@ public final class TempFolder {
    */
   private static final Pattern OWN_CODE =
       Pattern.compile(
-          "dev\\.landfall\\.(internal|cli|oldjars|cluster|flink|beam|rpc)\\..*"
+          "dev\\.landfall\\.(internal|cli|cluster|flink|beam|rpc)\\..*"
               + "|org\\.apache\\.(flink|beam|storm\\.shade\\.org\\.apache\\.zookeeper)\\..*");
 
   /** The folder is known not to serve. The message is for the user. */

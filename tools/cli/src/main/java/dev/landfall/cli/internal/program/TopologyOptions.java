@@ -1,6 +1,6 @@
 package dev.landfall.cli.internal.program;
 
-import dev.landfall.oldjars.internal.StagedJars;
+import dev.landfall.cli.internal.oldjars.StagedJars;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

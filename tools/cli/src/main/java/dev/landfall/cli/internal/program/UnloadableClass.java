@@ -1,7 +1,7 @@
 package dev.landfall.cli.internal.program;
 
 import dev.landfall.cli.internal.boot.Boot;
-import dev.landfall.oldjars.internal.ClassFiles;
+import dev.landfall.cli.internal.oldjars.ClassFiles;
 import java.io.File;
 import java.nio.file.Path;
 import java.util.List;

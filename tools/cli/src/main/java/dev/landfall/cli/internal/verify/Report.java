@@ -1,7 +1,7 @@
 package dev.landfall.cli.internal.verify;
 
-import dev.landfall.cli.internal.verify.cast.TrialTopology;
 import dev.landfall.cli.internal.verify.compare.Row;
+import dev.landfall.cli.internal.verify.substitution.TrialTopology;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;

@@ -11,7 +11,7 @@ import dev.landfall.cli.internal.verify.trial.Outcome;
 import dev.landfall.cli.internal.verify.trial.Trial;
 import dev.landfall.cli.internal.verify.trial.TrialFiles;
 import dev.landfall.cli.internal.verify.trial.TrialMain;
-import dev.landfall.internal.launch.Folders;
+import dev.landfall.internal.worker.Folders;
 import java.io.File;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;

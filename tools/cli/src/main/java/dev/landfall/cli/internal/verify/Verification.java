@@ -3,13 +3,13 @@ package dev.landfall.cli.internal.verify;
 import static java.util.stream.Collectors.joining;
 
 import dev.landfall.cli.internal.program.Refusal;
-import dev.landfall.cli.internal.verify.cast.TrialTopology;
 import dev.landfall.cli.internal.verify.compare.Channel;
 import dev.landfall.cli.internal.verify.compare.Channels;
 import dev.landfall.cli.internal.verify.compare.Comparison;
 import dev.landfall.cli.internal.verify.compare.Row;
 import dev.landfall.cli.internal.verify.compare.Trace;
 import dev.landfall.cli.internal.verify.recording.Recording;
+import dev.landfall.cli.internal.verify.substitution.TrialTopology;
 import dev.landfall.cli.internal.verify.trial.Outcome;
 import dev.landfall.cli.internal.verify.trial.Trial;
 import java.io.IOException;

@@ -1,8 +1,8 @@
 package dev.landfall.cluster.internal.client;
 
-import dev.landfall.internal.executor.ContextLoader;
 import dev.landfall.internal.launch.Engine;
 import dev.landfall.internal.remote.RemoteCluster;
+import dev.landfall.internal.workarounds.ContextLoader;
 import java.net.InetSocketAddress;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -2,8 +2,8 @@ package dev.landfall.cluster.internal.client;
 
 import dev.landfall.TopologyFailedException;
 import dev.landfall.cluster.internal.job.JobMain;
-import dev.landfall.internal.executor.ContextLoader;
 import dev.landfall.internal.launch.Engine;
+import dev.landfall.internal.workarounds.ContextLoader;
 import java.io.IOException;
 import java.net.URL;
 import java.nio.file.Path;

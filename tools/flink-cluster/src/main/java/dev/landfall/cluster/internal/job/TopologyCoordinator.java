@@ -1,11 +1,11 @@
 package dev.landfall.cluster.internal.job;
 
-import dev.landfall.internal.executor.ContextLoader;
 import dev.landfall.internal.remote.Heartbeat;
 import dev.landfall.internal.remote.JobNimbus;
 import dev.landfall.internal.remote.ThriftCodec;
 import dev.landfall.internal.remote.TopologyMaster;
 import dev.landfall.internal.remote.TopologyStatus;
+import dev.landfall.internal.workarounds.ContextLoader;
 import dev.landfall.internal.worker.ClassPaths;
 import java.io.IOException;
 import java.io.UncheckedIOException;

@@ -1,6 +1,6 @@
 package dev.landfall.cli.internal.verify.trial;
 
-import dev.landfall.internal.legacy.OldNumbers;
+import dev.landfall.internal.oldstorm.OldNumbers;
 import java.util.Map;
 import org.apache.storm.hooks.BaseTaskHook;
 import org.apache.storm.task.TopologyContext;

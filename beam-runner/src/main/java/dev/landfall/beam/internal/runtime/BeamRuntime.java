@@ -1,0 +1,138 @@
+package dev.landfall.beam.internal.runtime;
+
+import dev.landfall.beam.internal.socket.SocketChannel;
+import dev.landfall.beam.internal.socket.SocketSettings;
+import dev.landfall.internal.embedding.NativeBridge;
+import dev.landfall.internal.executor.RuntimeRegistry;
+import dev.landfall.internal.executor.TopologyRuntime;
+import dev.landfall.internal.transport.BatchRecord;
+import dev.landfall.internal.transport.FeedbackChannel;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** One run's ports and feedback channel in this JVM. Thread safe. */
+public final class BeamRuntime implements AutoCloseable {
+  private record Link(int sender, int task) {}
+
+  private final TopologyRuntime runtime;
+  private final @Nullable SocketChannel sockets;
+  private final FeedbackChannel feedbackChannel;
+  private final Map<Integer, ExecutorAdapter> ports = new ConcurrentHashMap<>();
+  private final Map<Link, Sequencer> sequencers = new ConcurrentHashMap<>();
+
+  BeamRuntime(TopologyRuntime runtime, SocketSettings settings) {
+    this.runtime = runtime;
+    Consumer<BatchRecord> queue = record -> runtime.inboxes().deliver(record, record.task());
+    if (!settings.isNeeded()) {
+      sockets = null;
+      feedbackChannel = queue::accept;
+      return;
+    }
+    SocketChannel opened =
+        new SocketChannel(
+            settings,
+            queue,
+            failure -> runtime.state().fail("The back channel between JVMs failed", failure));
+    runtime.afterShutDown(opened);
+    sockets = opened;
+    feedbackChannel =
+        new FeedbackChannel() {
+          /**
+           * The first batch record for a task settles the way there, so that none overtakes
+           * another.
+           */
+          private final Map<Integer, Boolean> isHere = new ConcurrentHashMap<>();
+
+          @Override
+          public void send(BatchRecord record) {
+            if (isHere.computeIfAbsent(record.task(), runtime.inboxes()::holds)) {
+              queue.accept(record);
+            } else {
+              opened.send(runtime.plan().executorOf(record.task()).id(), record);
+            }
+          }
+
+          @Override
+          public boolean isFull() {
+            return opened.isFull();
+          }
+        };
+  }
+
+  /** Returns an executor's port, and starts the executor at the first call. */
+  public ExecutorAdapter port(int executor) {
+    return ports.computeIfAbsent(
+        executor,
+        id -> {
+          if (sockets != null) {
+            sockets.announce(id);
+          }
+          NativeBridge bridge = new NativeBridge(runtime.plan());
+          return new ExecutorAdapter(
+              this,
+              runtime.executor(
+                  runtime.plan().executors().get(id), feedbackChannel, bridge.asExecutorData()),
+              bridge);
+        });
+  }
+
+  public ExecutorAdapter portOf(int task) {
+    return port(runtime.plan().executorOf(task).id());
+  }
+
+  public boolean isShutDown() {
+    return runtime.isShutDown();
+  }
+
+  /**
+   * A launch in this JVM reports a failure itself. Otherwise the runner must see it, to restart.
+   */
+  public void throwIfFailed() {
+    if (!runtime.state().isLaunchedHere()) {
+      runtime.state().throwIfFailed();
+    }
+  }
+
+  /** Call it when the pipeline has ended: a batch that still waits proves that one was lost. */
+  public void checkNothingIsHeldBack() {
+    sequencers.forEach(
+        (link, sequencer) -> {
+          if (sequencer.heldBack() > 0) {
+            throw new IllegalStateException(
+                "The runner lost batch %d from \"%s\" to task %d, so %d later ones were held back and never executed."
+                    .formatted(
+                        sequencer.next(),
+                        runtime.plan().executors().get(link.sender()).component(),
+                        link.task(),
+                        sequencer.heldBack()));
+          }
+        });
+  }
+
+  /** Gives up one caller's hold. */
+  @Override
+  public void close() {
+    RuntimeRegistry.release(runtime);
+  }
+
+  int portCount() {
+    return ports.size();
+  }
+
+  TopologyRuntime runtime() {
+    return runtime;
+  }
+
+  Sequencer sequencer(int sender, int task) {
+    return sequencers.computeIfAbsent(new Link(sender, task), link -> new Sequencer());
+  }
+
+  /** Whether all its receivers have got the batch. Known only in an embedded run. */
+  boolean hasArrived(SequencedBatch batch) {
+    BatchRecord record = batch.record();
+    return record.receivers(runtime.plan()).stream()
+        .allMatch(task -> sequencer(record.sender(), task).has(batch.number()));
+  }
+}

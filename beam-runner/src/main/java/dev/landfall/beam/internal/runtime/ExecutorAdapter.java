@@ -1,0 +1,176 @@
+package dev.landfall.beam.internal.runtime;
+
+import dev.landfall.internal.embedding.NativeBridge;
+import dev.landfall.internal.executor.Executor;
+import dev.landfall.internal.plan.Plan;
+import dev.landfall.internal.transport.BatchRecord;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One executor's connection to the pipeline. Thread safe, but one task's calls must not overlap,
+ * which Beam ensures for a key.
+ *
+ * <p>In a run that was launched in this JVM each batch is executed exactly once, whatever the
+ * runner retries: the sender keeps a batch until it has arrived and sends it again after a
+ * rollback, and the receiver drops repeats. So a handle is redeemed once. Otherwise a rollback
+ * restarts all tasks instead.
+ */
+public final class ExecutorAdapter {
+
+  /** For a bolt that has nothing to output, the pump only notices failures. */
+  private static final long SINK_PUMP_MILLIS = 250;
+
+  private record Address(int edge, int task) {}
+
+  private final BeamRuntime runtime;
+  private final Executor executor;
+  private final NativeBridge bridge;
+  private final boolean isLaunchedHere;
+  private final boolean isSink;
+  private final Semaphore ready = new Semaphore(0);
+  private final Map<Address, Long> sent = new HashMap<>();
+  private final Map<Integer, Long> calls = new HashMap<>();
+  private final Deque<SequencedBatch> unsent = new ArrayDeque<>();
+  private final Deque<SequencedBatch> inFlight = new ArrayDeque<>();
+  private volatile long lastWorkNanos = System.nanoTime();
+
+  ExecutorAdapter(BeamRuntime runtime, Executor executor, NativeBridge bridge) {
+    this.bridge = bridge;
+    this.runtime = runtime;
+    this.executor = executor;
+    Plan plan = runtime.runtime().plan();
+    isLaunchedHere = runtime.runtime().state().isLaunchedHere();
+    isSink = plan.forwardEdgesFrom(plan.component(executor.spec().component())).isEmpty();
+    executor.onReady(ready::release);
+  }
+
+  public NativeBridge bridge() {
+    return bridge;
+  }
+
+  public int firstTask() {
+    return executor.spec().firstTask();
+  }
+
+  /** Whether this task's key keeps the executor's timer running while all is idle. */
+  public boolean isPumpedBy(int task) {
+    return task == firstTask();
+  }
+
+  /**
+   * Counts a call for {@code task} and returns the count, for the caller to keep in the runner's
+   * state. If {@code stored}, the count that it found there, is behind, there was a rollback.
+   */
+  public synchronized long countCall(int task, long stored) {
+    Long live = calls.get(task);
+    if (live != null && live != stored) {
+      if (!isLaunchedHere) {
+        runtime
+            .runtime()
+            .state()
+            .fail(
+                "The runner rolled back task " + task + " but kept it alive",
+                new IllegalStateException("Batches may be lost, so all tasks must restart"));
+      }
+      shipAgain();
+    }
+    long count = (live == null ? stored : live) + 1;
+    calls.put(task, count);
+    return count;
+  }
+
+  /** Sends once more whatever has not arrived yet. That is always safe. */
+  public synchronized void shipAgain() {
+    while (!inFlight.isEmpty()) {
+      unsent.addFirst(inFlight.removeLast());
+    }
+  }
+
+  public void receive(SequencedBatch batch, int task, Runnable ship) throws InterruptedException {
+    lastWorkNanos = System.nanoTime();
+    Sequencer sequencer = runtime.sequencer(batch.record().sender(), task);
+    if (!isLaunchedHere && sequencer.has(batch.number())) {
+      // Nothing here sends a batch twice, so this is another batch under the same number.
+      runtime
+          .runtime()
+          .state()
+          .fail(
+              "Task " + task + " got batches from two copies of one executor",
+              new IllegalStateException(
+                  "Tuples would be lost, so all tasks must restart. Do not rescale the job, and keep its checkpoints aligned."));
+      runtime.throwIfFailed();
+    }
+    for (BatchRecord record : sequencer.accept(batch)) {
+      executor.receive(record, task, ship);
+    }
+  }
+
+  public void ship(Consumer<SequencedBatch> out) {
+    collect();
+    for (SequencedBatch next = take(); next != null; next = take()) {
+      out.accept(next);
+    }
+  }
+
+  /** Returns the next batch, waiting up to {@code nanos} for one. */
+  public @Nullable SequencedBatch poll(long nanos) throws InterruptedException {
+    SequencedBatch next = take();
+    if (next == null) {
+      var unused = ready.tryAcquire(nanos, TimeUnit.NANOSECONDS);
+      collect();
+      next = take();
+    }
+    return next;
+  }
+
+  public void awaitIdle(long nanos) {
+    if (!isSink) {
+      executor.awaitIdle(nanos);
+    }
+  }
+
+  /** Whether output for the input so far may still come. */
+  public boolean isBusy() {
+    return !isSink && !executor.isIdle();
+  }
+
+  /** When to look for output again. */
+  public long pumpMillis(boolean isDirectRunner) {
+    return isSink
+        ? SINK_PUMP_MILLIS
+        : PollTimers.millisAfter(lastWorkNanos, isDirectRunner, runtime.portCount());
+  }
+
+  private synchronized void collect() {
+    ready.drainPermits();
+    while (!inFlight.isEmpty() && runtime.hasArrived(inFlight.getFirst())) {
+      inFlight.removeFirst();
+    }
+    if (isLaunchedHere && runtime.runtime().state().isEnded()) {
+      return; // The launch reports a failure, and the pipeline ends in order.
+    }
+    executor.ship(
+        record -> {
+          lastWorkNanos = System.nanoTime();
+          unsent.add(
+              new SequencedBatch(
+                  sent.merge(new Address(record.edge(), record.task()), 1L, Long::sum) - 1,
+                  record));
+        });
+  }
+
+  private synchronized @Nullable SequencedBatch take() {
+    SequencedBatch next = unsent.poll();
+    if (next != null && isLaunchedHere) {
+      inFlight.add(next);
+    }
+    return next;
+  }
+}

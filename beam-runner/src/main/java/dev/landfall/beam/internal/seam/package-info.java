@@ -1,5 +1,0 @@
-/** Feeds Rows to Storm code, and takes its tuples as Rows. Start at {@link BridgeTransforms}. */
-@NullMarked
-package dev.landfall.beam.internal.seam;
-
-import org.jspecify.annotations.NullMarked;

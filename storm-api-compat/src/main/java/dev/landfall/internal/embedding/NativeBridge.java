@@ -1,0 +1,32 @@
+package dev.landfall.internal.embedding;
+
+import dev.landfall.internal.plan.Plan;
+import java.util.Map;
+import java.util.function.BooleanSupplier;
+import org.apache.storm.task.TopologyContext;
+
+/** The input spouts and output bolts that one engine instance serves. */
+public record NativeBridge(NativeInput inlets, NativeOutput outlets) {
+  private static final String KEY = "landfall.seam";
+
+  public NativeBridge(Plan plan) {
+    this(new NativeInput(plan), new NativeOutput());
+  }
+
+  /** The executor data through which an input spout or output bolt finds this seam. */
+  public Map<String, Object> asExecutorData() {
+    return Map.of(KEY, this);
+  }
+
+  /**
+   * Works off the input, which has ended. {@code isIdle} speaks for the executors, and {@code pump}
+   * must drain the output bolts.
+   */
+  public void awaitEnd(BooleanSupplier isIdle, Runnable pump) throws InterruptedException {
+    inlets.awaitEnd(() -> isIdle.getAsBoolean() && outlets.isEmpty(), pump);
+  }
+
+  static NativeBridge of(TopologyContext context) {
+    return (NativeBridge) context.getExecutorData(KEY);
+  }
+}

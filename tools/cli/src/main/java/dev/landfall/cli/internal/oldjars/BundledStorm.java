@@ -1,0 +1,49 @@
+package dev.landfall.cli.internal.oldjars;
+
+import dev.landfall.internal.oldstorm.OldNames;
+import java.util.List;
+import java.util.jar.JarFile;
+import java.util.regex.Pattern;
+
+/** The entries of a fat jar that are Storm's own, and would confuse the Storm that runs it. */
+final class BundledStorm {
+  private static final List<String> ROOTS = List.of("org/apache/storm/", "backtype/storm/");
+  private static final Pattern SETTINGS =
+      Pattern.compile("defaults\\.yaml|storm-(core|client)-version-info\\.properties");
+
+  /**
+   * The daemons, their libraries and Clojure's classes: nine tenths of an old storm-core. Three
+   * libraries that today's Storm lacks stay.
+   */
+  private static final Pattern OLD_INSIDES =
+      Pattern.compile(
+          "(org/apache|backtype)/storm/((shade(?!/org/(joda|apache/http|apache/commons/collections)/)|daemon|ui|command|clojure|transactional)/.*|[^/]*\\$(fn__|loading__|[a-z_]).*|[^/]*__init\\.class)");
+
+  private final boolean isThere;
+  private final boolean isOld;
+
+  BundledStorm(JarFile jar) {
+    isThere = ROOTS.stream().anyMatch(root -> jar.getEntry(root + "Config.class") != null);
+    isOld =
+        ROOTS.stream().anyMatch(root -> jar.getEntry(root + "utils/DisruptorQueue.class") != null);
+  }
+
+  /** Whether it is from before Storm 2. */
+  boolean isOld() {
+    return isOld;
+  }
+
+  /** The other classes, such as connectors under Storm's package, stay. */
+  boolean owns(String entry) {
+    if (!isThere) {
+      return false;
+    }
+    if (!entry.endsWith(".class")) {
+      return SETTINGS.matcher(entry).matches();
+    }
+    String name = Classes.dotted(entry.substring(0, entry.length() - ".class".length()));
+    return (isOld && OLD_INSIDES.matcher(entry).matches())
+        || !OldNames.current(name).equals(name)
+        || (name.startsWith("org.apache.storm.") && ClassLoader.getSystemResource(entry) != null);
+  }
+}

@@ -1,0 +1,242 @@
+package dev.landfall.cli.internal.oldjars;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.landfall.cli.internal.oldjars.LinkError.Kind;
+import dev.landfall.internal.oldstorm.Missing;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.objectweb.asm.Opcodes;
+import org.objectweb.asm.Type;
+import org.objectweb.asm.tree.AbstractInsnNode;
+import org.objectweb.asm.tree.ClassNode;
+import org.objectweb.asm.tree.FieldInsnNode;
+import org.objectweb.asm.tree.LdcInsnNode;
+import org.objectweb.asm.tree.MethodInsnNode;
+import org.objectweb.asm.tree.MethodNode;
+import org.objectweb.asm.tree.TypeInsnNode;
+
+/** Resolves references as the JVM will, once the jars are staged and on the class path. */
+final class Linker {
+  /** Their methods take any descriptor. */
+  private static final Set<String> POLYMORPHIC =
+      Set.of("java/lang/invoke/MethodHandle", "java/lang/invoke/VarHandle");
+
+  /** A method with the class that declares it. */
+  record Member(ClassNode owner, MethodNode method) {
+    boolean is(int access) {
+      return (method.access & access) != 0;
+    }
+
+    String signature() {
+      return method.name + method.desc;
+    }
+  }
+
+  private final Classes classes;
+  private final Map<String, List<ClassNode>> lineages = new HashMap<>();
+  private final Map<String, List<String>> unread = new HashMap<>();
+  private final Map<String, Optional<Member>> resolved = new HashMap<>();
+  private final Map<String, Map<String, Member>> virtuals = new HashMap<>();
+  private final Map<String, List<Member>> callbacks = new HashMap<>();
+  private final Map<Member, Map<AbstractInsnNode, LinkError>> errors = new HashMap<>();
+  private final Map<String, Boolean> users = new HashMap<>();
+  private final Map<String, Boolean> absent = new HashMap<>();
+
+  Linker(Classes classes) {
+    this.classes = classes;
+  }
+
+  /** Returns a method as Java writes it, without its class. */
+  static String describe(String name, String descriptor) {
+    return name.replace("<init>", "new")
+        + Stream.of(Type.getArgumentTypes(descriptor))
+            .map(Type::getClassName)
+            .collect(joining(", ", "(", ")"));
+  }
+
+  List<ClassNode> lineage(String name) {
+    return lineages.computeIfAbsent(name, classes::lineage);
+  }
+
+  boolean isSubtype(String name, String of) {
+    return lineage(name).stream().anyMatch(each -> each.name.equals(of));
+  }
+
+  boolean isUsers(String name) {
+    return users.computeIfAbsent(
+        name, unused -> classes.ofUser(name).isPresent() && classes.ofRuntime(name).isEmpty());
+  }
+
+  Optional<Member> resolve(String owner, String name, String descriptor) {
+    return resolved.computeIfAbsent(
+        owner + "." + name + descriptor,
+        unused ->
+            lineage(owner).stream()
+                .limit(name.startsWith("<") ? 1 : Long.MAX_VALUE)
+                .flatMap(
+                    type ->
+                        Classes.declared(type, name, descriptor)
+                            .map(method -> new Member(type, method))
+                            .stream())
+                .findFirst());
+  }
+
+  /**
+   * Returns by signature what a virtual call on an object of that class selects, abstract or not.
+   */
+  Map<String, Member> virtuals(String name) {
+    return virtuals.computeIfAbsent(name, this::select);
+  }
+
+  /** Returns those of them that the runtime declares, and so may call. */
+  List<Member> callbacks(String name) {
+    return callbacks.computeIfAbsent(
+        name,
+        unused ->
+            lineage(name).stream()
+                .filter(type -> !isUsers(type.name))
+                .flatMap(type -> type.methods.stream())
+                .map(method -> virtuals(name).get(method.name + method.desc))
+                .filter(Objects::nonNull)
+                .distinct()
+                .toList());
+  }
+
+  private Map<String, Member> select(String name) {
+    Map<String, Member> selected = new LinkedHashMap<>();
+    for (ClassNode type : lineage(name)) {
+      for (MethodNode method : type.methods) {
+        Member member = new Member(type, method);
+        if (!member.is(Opcodes.ACC_STATIC | Opcodes.ACC_PRIVATE) && !method.name.startsWith("<")) {
+          selected.merge(
+              member.signature(),
+              member,
+              (first, later) ->
+                  first.is(Opcodes.ACC_ABSTRACT)
+                          && (first.owner.access & Opcodes.ACC_INTERFACE) != 0
+                      ? later
+                      : first);
+        }
+      }
+    }
+    return selected;
+  }
+
+  /**
+   * Whether it and all its supertypes could be read, so that a member that they lack is missing.
+   */
+  boolean isKnown(String name) {
+    return unreadOf(name).isEmpty();
+  }
+
+  /** Returns the instructions of that method that could not run, each with the reason. */
+  Map<AbstractInsnNode, LinkError> errorsIn(Member member) {
+    return errors.computeIfAbsent(
+        member,
+        unused -> {
+          Map<AbstractInsnNode, LinkError> found = new LinkedHashMap<>();
+          for (AbstractInsnNode each : member.method.instructions) {
+            errorOf(member.owner.name, each).ifPresent(error -> found.put(each, error));
+          }
+          return found;
+        });
+  }
+
+  /** Returns why {@code user} could not run that instruction. */
+  Optional<LinkError> errorOf(String user, AbstractInsnNode instruction) {
+    if (instruction instanceof MethodInsnNode call) {
+      return errorOfClass(user, call.owner).or(() -> errorOfCall(user, call));
+    }
+    if (instruction instanceof FieldInsnNode access) {
+      return errorOfClass(user, access.owner)
+          .or(
+              () ->
+                  isKnown(access.owner)
+                          && lineage(access.owner).stream()
+                              .noneMatch(type -> Classes.declares(type, access))
+                      ? Optional.of(ofMember(Kind.FIELD, user, access.owner, access.name))
+                      : Optional.empty());
+    }
+    if (instruction instanceof TypeInsnNode use && use.getOpcode() != Opcodes.CHECKCAST) {
+      return errorOfClass(user, use.desc);
+    }
+    return instruction instanceof LdcInsnNode load
+            && load.cst instanceof Type type
+            && type.getSort() == Type.OBJECT
+        ? errorOfClass(user, type.getInternalName())
+        : Optional.empty();
+  }
+
+  /** Returns why that class, or one of its supertypes, could not be loaded. */
+  Optional<LinkError> errorOfClass(String user, String name) {
+    if (isKnown(name)) {
+      return Optional.empty();
+    }
+    Optional<String> damaged = unreadOf(name).stream().filter(classes::isDamaged).findFirst();
+    if (damaged.isPresent()) {
+      String target = Classes.dotted(damaged.get());
+      return Optional.of(
+          new LinkError(
+              Kind.DAMAGED_CLASS,
+              target,
+              "%s needs the class %s, whose file is damaged. Build the jar again."
+                  .formatted(Classes.dotted(damaged.get().equals(name) ? user : name), target)));
+    }
+    return unreadOf(name).stream()
+        .filter(this::isAbsent)
+        .findFirst()
+        .map(
+            missing ->
+                new LinkError(
+                    Kind.CLASS,
+                    Classes.dotted(missing),
+                    Missing.ofClass(
+                        Classes.dotted(missing.equals(name) ? user : name),
+                        Classes.dotted(missing))));
+  }
+
+  private Optional<LinkError> errorOfCall(String user, MethodInsnNode call) {
+    boolean isStatic = call.getOpcode() == Opcodes.INVOKESTATIC;
+    return !isKnown(call.owner)
+            || POLYMORPHIC.contains(call.owner)
+            || resolve(call.owner, call.name, call.desc)
+                .filter(member -> member.is(Opcodes.ACC_STATIC) == isStatic)
+                .isPresent()
+        ? Optional.empty()
+        : Optional.of(ofMember(Kind.METHOD, user, call.owner, describe(call.name, call.desc)));
+  }
+
+  private static LinkError ofMember(Kind kind, String user, String owner, String member) {
+    String target = Classes.dotted(owner) + "." + member;
+    return new LinkError(kind, target, Missing.ofOtherVersion(Classes.dotted(user), target));
+  }
+
+  private List<String> unreadOf(String name) {
+    return unread.computeIfAbsent(
+        name,
+        unused ->
+            Stream.concat(
+                    Stream.of(name),
+                    lineage(name).stream()
+                        .flatMap(
+                            type ->
+                                Stream.concat(Stream.of(type.superName), type.interfaces.stream())))
+                .filter(Objects::nonNull)
+                .filter(each -> classes.find(each).isEmpty())
+                .toList());
+  }
+
+  /** The class path has some that are not read: stand-ins, and those in a manifest's folders. */
+  private boolean isAbsent(String name) {
+    return !name.startsWith("[")
+        && absent.computeIfAbsent(
+            name, unused -> ClassLoader.getSystemResource(name + ".class") == null);
+  }
+}

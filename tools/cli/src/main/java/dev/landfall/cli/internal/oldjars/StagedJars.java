@@ -1,0 +1,95 @@
+package dev.landfall.cli.internal.oldjars;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.landfall.internal.oldstorm.OldNumbers;
+import dev.landfall.internal.plan.Submission;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.jar.JarFile;
+import org.apache.storm.Config;
+
+/**
+ * The user's jars, fit to run on this Storm. Those that need a change are copied, and the user's
+ * files only read.
+ */
+public final class StagedJars {
+  private final Rewrite rewrite;
+  private final Linker linker;
+  private final List<Path> classPath = new ArrayList<>();
+
+  /**
+   * Call it before the jars are on the class path.
+   *
+   * @param folder takes the copies
+   * @throws IOException with a message for the user, if a jar cannot be read
+   */
+  public StagedJars(List<Path> paths, Path folder) throws IOException {
+    try {
+      // It stays open for codeOf, as the class path's own jars do.
+      Jars jars = new Jars(paths);
+      rewrite = new Rewrite(jars);
+      linker = new Linker(rewrite.classes);
+      stage(jars, folder);
+      if (rewrite.usesJsonSimple() && !jars.has(Renaming.JSON_SIMPLE + "JSONValue.class")) {
+        // Storm supplied it once, and its successor parses numbers into other types.
+        classPath.add(
+            Path.of(
+                URI.create(
+                    org.json.simple.JSONValue.class
+                        .getProtectionDomain()
+                        .getCodeSource()
+                        .getLocation()
+                        .toString())));
+      }
+    } catch (UncheckedIOException e) {
+      throw e.getCause();
+    }
+  }
+
+  /** The jars to run, with the topology's first. */
+  public List<Path> classPath() {
+    return List.copyOf(classPath);
+  }
+
+  /**
+   * Returns the defaults of the Storm that the program was built for, where they matter and differ.
+   */
+  public Map<String, Object> defaults() {
+    return rewrite.isOld()
+        ? Map.of(Config.TOPOLOGY_FALL_BACK_ON_JAVA_SERIALIZATION, true, OldNumbers.SETTING, true)
+        : Map.of();
+  }
+
+  /**
+   * Call it once the jars are on the class path. All results share caches, and so one thread at a
+   * time.
+   */
+  public TopologyCode codeOf(Submission submission, String mainClass) {
+    return new TopologyCode(submission, mainClass, linker, rewrite.refusals, rewrite.mayRefuse());
+  }
+
+  private void stage(Jars jars, Path folder) throws IOException {
+    boolean anyChanges = !rewrite.changes.values().stream().allMatch(Changes::isEmpty);
+    for (Map.Entry<Path, JarFile> jar : jars.files().entrySet()) {
+      Changes changes = requireNonNull(rewrite.changes.get(jar.getKey()));
+      List<Path> named = Jars.manifestClassPath(jar.getValue());
+      // A manifest must not lead back to an original. Its jars are on this class path anyway.
+      if (!changes.isEmpty() || (anyChanges && !named.isEmpty())) {
+        Path copy =
+            Files.createDirectories(folder.resolve(Integer.toString(classPath.size())))
+                .resolve(jar.getKey().getFileName());
+        changes.applyTo(copy, named.stream().filter(Files::isDirectory).toList());
+        classPath.add(copy);
+      } else {
+        classPath.add(jar.getKey());
+      }
+    }
+  }
+}

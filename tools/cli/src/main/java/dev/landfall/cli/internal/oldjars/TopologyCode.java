@@ -1,0 +1,200 @@
+package dev.landfall.cli.internal.oldjars;
+
+import static java.util.Comparator.comparingInt;
+
+import dev.landfall.internal.plan.Submission;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.apache.storm.Config;
+import org.apache.storm.daemon.StormCommon;
+import org.apache.storm.generated.StormTopology;
+import org.apache.storm.thrift.TBase;
+import org.apache.storm.utils.Utils;
+import org.jspecify.annotations.Nullable;
+import org.objectweb.asm.Opcodes;
+
+/** The code in the user's jars that one topology can reach. Not thread safe. */
+public final class TopologyCode {
+  /** The settings from which a worker makes objects by class name. */
+  private static final List<String> PLUGINS =
+      List.of(
+          Config.TOPOLOGY_METRICS_CONSUMER_REGISTER,
+          Config.TOPOLOGY_METRICS_REPORTERS,
+          Config.TOPOLOGY_AUTO_TASK_HOOKS,
+          Config.TOPOLOGY_SPOUT_WAIT_STRATEGY,
+          Config.TOPOLOGY_STATE_PROVIDER,
+          Config.TOPOLOGY_KRYO_DECORATORS,
+          Config.TOPOLOGY_KRYO_FACTORY,
+          Config.TOPOLOGY_TUPLE_SERIALIZER,
+          Config.TOPOLOGY_MULTILANG_SERIALIZER,
+          Config.TOPOLOGY_MULTILANG_LOG_HANDLER);
+
+  /** The first two names of a package, or three where many projects share those. */
+  private static final Pattern PROJECT =
+      Pattern.compile("(org/apache/|com/google/|(com|io)/git(hub|lab)/|[^/]+/)?[^/]+/");
+
+  private static final Pattern RELOCATED =
+      Pattern.compile("/(shaded?|shadow|repackaged|relocated|thirdparty|vendor)/");
+
+  private record Plugin(String setting, String name) {}
+
+  /** Where a search starts. Components of the same classes share one. */
+  private record Roots(List<Plugin> plugins, List<String> objects, Set<String> lambdaTexts) {}
+
+  private final Submission submission;
+  private final Linker linker;
+  private final Refusals refusals;
+  private final boolean mayRefuse;
+  private final SerialNames names;
+  private final Map<String, Boolean> owned = new HashMap<>();
+  private final Map<Roots, Reach> ofComponents = new HashMap<>();
+  private final Set<String> ownProjects = new HashSet<>(Set.of("org/apache/storm/"));
+
+  TopologyCode(
+      Submission submission,
+      String mainClass,
+      Linker linker,
+      Refusals refusals,
+      boolean mayRefuse) {
+    this.mayRefuse = mayRefuse;
+    this.submission = submission;
+    this.refusals = refusals;
+    this.linker = linker;
+    names = SerialNames.in(Utils.thriftSerialize(submission.userTopology()));
+    ownProjects.add(projectOf(mainClass.replace('.', '/')));
+    names.classes().stream()
+        .filter(linker::isUsers)
+        .filter(
+            name ->
+                linker.lineage(name).stream()
+                    .anyMatch(type -> type.name.startsWith("org/apache/storm/")))
+        .forEach(name -> ownProjects.add(projectOf(name)));
+  }
+
+  /**
+   * Returns those of all components, hooks and settings together, which hand each other objects.
+   */
+  public List<LinkError> linkErrors() {
+    return whole(true).errors();
+  }
+
+  /** Returns those of one of the user's components by itself, with its groupings. */
+  public List<LinkError> linkErrors(String component) {
+    return of(component).errors();
+  }
+
+  public SpoutTraits habits(String component) {
+    return SpoutTraits.of(of(component).methods(), linker, this::isOwn);
+  }
+
+  /**
+   * Returns why the topology cannot run, if it can reach a damaged class or something that this
+   * Storm lacks.
+   */
+  public Optional<String> firstRefusal() {
+    return whole(mayRefuse).firstRefusal().map(LinkError::message);
+  }
+
+  /**
+   * Returns the user's class that needs the newest Java, among those that the tasks are certain to
+   * load: the serialized objects, what their code is certain to reach, and the supertypes of both.
+   * Of equals it is the first by name. It is empty if the tasks load none of the user's classes.
+   */
+  public Optional<ClassRelease> newestClass() {
+    return Stream.concat(names.classes().stream(), whole(true).certainClasses())
+        .distinct()
+        .filter(linker::isUsers)
+        .flatMap(name -> linker.lineage(name).stream())
+        .filter(type -> linker.isUsers(type.name))
+        .map(
+            type -> new ClassRelease(Classes.dotted(type.name), ClassFiles.releaseOf(type.version)))
+        .min(comparingInt(ClassRelease::release).reversed().thenComparing(ClassRelease::name));
+  }
+
+  private Reach whole(boolean withObjects) {
+    Map<String, Object> conf = submission.conf();
+    Stream<Map<String, Object>> others =
+        StormCommon.allComponents(submission.userTopology()).values().stream()
+            .map(StormCommon::componentConf);
+    Reach reach =
+        start(
+            rootsOf(
+                withObjects ? names : SerialNames.in(new byte[0]),
+                Stream.concat(Stream.of(conf), others)));
+    if (conf.get(Config.TOPOLOGY_KRYO_REGISTER) instanceof Map<?, ?> registrations
+        && !Boolean.TRUE.equals(conf.get(Config.TOPOLOGY_SKIP_MISSING_KRYO_REGISTRATIONS))) {
+      classNames(List.copyOf(registrations.keySet()))
+          .forEach(name -> reach.load(Config.TOPOLOGY_KRYO_REGISTER, name));
+      registrations.values().stream()
+          .flatMap(TopologyCode::classNames)
+          .forEach(name -> reach.construct(Config.TOPOLOGY_KRYO_REGISTER, name));
+    }
+    return reach;
+  }
+
+  private Reach of(String id) {
+    StormTopology topology = submission.userTopology();
+    TBase<?, ?> component =
+        topology.get_spouts().containsKey(id)
+            ? topology.get_spouts().get(id)
+            : topology.get_bolts().get(id);
+    Roots roots =
+        rootsOf(
+            SerialNames.in(Utils.thriftSerialize(component)),
+            Stream.of(StormCommon.componentConf(component)));
+    return ofComponents.computeIfAbsent(roots, this::start);
+  }
+
+  private Roots rootsOf(SerialNames found, Stream<Map<String, Object>> confs) {
+    List<Plugin> plugins = new ArrayList<>();
+    confs.forEach(
+        conf ->
+            PLUGINS.forEach(
+                key ->
+                    classNames(conf.get(key)).forEach(name -> plugins.add(new Plugin(key, name)))));
+    return new Roots(
+        plugins,
+        // The form names an object's superclasses too.
+        found.classes().stream()
+            .filter(linker::isUsers)
+            .filter(name -> (linker.lineage(name).get(0).access & Opcodes.ACC_ABSTRACT) == 0)
+            .toList(),
+        found.hasLambda() ? found.texts() : Set.of());
+  }
+
+  private Reach start(Roots roots) {
+    Reach reach = new Reach(linker, refusals, this::isOwn);
+    roots.plugins.forEach(plugin -> reach.construct(plugin.setting, plugin.name));
+    roots.objects.forEach(reach::make);
+    roots.lambdaTexts.forEach(name -> reach.callLambdas(name, roots.lambdaTexts));
+    return reach;
+  }
+
+  private boolean isOwn(String name) {
+    return owned.computeIfAbsent(
+        name, unused -> ownProjects.contains(projectOf(name)) && !RELOCATED.matcher(name).find());
+  }
+
+  private static String projectOf(String name) {
+    Matcher project = PROJECT.matcher(name);
+    return project.lookingAt() ? project.group() : "";
+  }
+
+  private static Stream<String> classNames(@Nullable Object setting) {
+    if (setting instanceof List<?> list) {
+      return list.stream().flatMap(TopologyCode::classNames);
+    }
+    if (setting instanceof Map<?, ?> map) {
+      return classNames(map.get("class"));
+    }
+    return setting instanceof String name ? Stream.of(name.replace('.', '/')) : Stream.empty();
+  }
+}

@@ -1,5 +1,0 @@
-/** Finds what each component is, and puts stand-ins where a trial needs them. */
-@NullMarked
-package dev.landfall.cli.internal.verify.cast;
-
-import org.jspecify.annotations.NullMarked;

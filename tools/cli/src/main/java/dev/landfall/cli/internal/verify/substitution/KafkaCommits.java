@@ -1,0 +1,93 @@
+package dev.landfall.cli.internal.verify.substitution;
+
+import dev.landfall.internal.launch.Engine;
+import java.lang.reflect.Field;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** The ways in which Storm's Kafka spouts commit without an ack. Their classes are the user's. */
+final class KafkaCommits {
+  /** The periods after which a spout may commit, in storm-kafka-client and the old storm-kafka. */
+  private static final Map<String, List<String>> PERIODS =
+      Map.of(
+          "org.apache.storm.kafka.spout.KafkaSpoutConfig",
+          List.of("offsetCommitPeriodMs", "partitionRefreshPeriodMs"),
+          "org.apache.storm.kafka.SpoutConfig",
+          List.of("stateUpdateIntervalMs"),
+          "storm.kafka.SpoutConfig",
+          List.of("stateUpdateIntervalMs"));
+
+  /** Of storm-kafka-client 1. Their subclasses assign partitions by hand, and are harmless. */
+  private static final Set<String> GROUP_SUBSCRIPTIONS =
+      Set.of(
+          "org.apache.storm.kafka.spout.NamedSubscription",
+          "org.apache.storm.kafka.spout.PatternSubscription");
+
+  private KafkaCommits() {}
+
+  /** Returns the setting by which reading alone moves the consumer group's offsets. */
+  static Optional<String> onRead(List<Object> parts) {
+    for (Object part : parts) {
+      if (part instanceof Enum<?> value
+          && value.getDeclaringClass().getSimpleName().equals("ProcessingGuarantee")
+          && !value.name().equals("AT_LEAST_ONCE")) {
+        return Optional.of("ProcessingGuarantee." + value.name());
+      }
+      if (part instanceof Map<?, ?> settings
+          && settings.entrySet().stream().anyMatch(KafkaCommits::isAutoCommit)) {
+        return Optional.of("enable.auto.commit");
+      }
+    }
+    return Optional.empty();
+  }
+
+  /**
+   * Returns the subscription by which the spout joins its group, whose rebalances it commits at.
+   */
+  static Optional<String> onRebalance(List<Object> parts) {
+    return parts.stream()
+        .map(Object::getClass)
+        .filter(type -> GROUP_SUBSCRIPTIONS.contains(type.getName()))
+        .map(Class::getSimpleName)
+        .findFirst();
+  }
+
+  /**
+   * A record that the spout itself filters out counts as acked. The spout would commit that when it
+   * is time to, and when it finds that its partitions have changed.
+   */
+  static void stopTimers(Object part) {
+    lineage(part)
+        .flatMap(type -> PERIODS.getOrDefault(type.getName(), List.of()).stream())
+        .forEach(period -> stopTimer(part, period));
+  }
+
+  private static void stopTimer(Object config, String name) {
+    try {
+      Field period =
+          lineage(config)
+              .flatMap(type -> Stream.of(type.getDeclaredFields()))
+              .filter(field -> field.getName().equals(name))
+              .findFirst()
+              .orElseThrow(NoSuchFieldException::new);
+      period.setAccessible(true);
+      period.setLong(config, Long.MAX_VALUE / 2);
+    } catch (ReflectiveOperationException e) {
+      throw new Engine.Refusal(
+          "%s has no %s, so its commits cannot be stopped. Record with a later connector of Storm's own, and give this build --replay."
+              .formatted(config.getClass().getName(), name));
+    }
+  }
+
+  private static Stream<Class<?>> lineage(Object part) {
+    return Stream.<Class<?>>iterate(part.getClass(), type -> type != null, Class::getSuperclass);
+  }
+
+  private static boolean isAutoCommit(Map.Entry<?, ?> setting) {
+    return "enable.auto.commit".equals(setting.getKey())
+        && Boolean.parseBoolean(String.valueOf(setting.getValue()));
+  }
+}

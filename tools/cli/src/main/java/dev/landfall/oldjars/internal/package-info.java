@@ -1,7 +1,0 @@
-/**
- * Rewrites copies of jars that were built for an earlier Storm, and refuses what cannot be mended.
- */
-@NullMarked
-package dev.landfall.oldjars.internal;
-
-import org.jspecify.annotations.NullMarked;
