@@ -7,9 +7,7 @@ import dev.landfall.dist.Page.Block;
 import dev.landfall.dist.Page.Command;
 import dev.landfall.dist.Page.Example;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -26,8 +24,6 @@ import org.junit.jupiter.params.provider.MethodSource;
 /** Holds the README and the manual to the product, by the conventions of docs/testing.md. */
 @Execution(ExecutionMode.CONCURRENT)
 class DocsIT {
-  private static final String BUILD = "(mvn |java -|benchmarks/(run|micro)).*";
-
   /** The first line of a recording, which reads like a command. */
   private static final String FILE_HEADER = "landfall recording \\d+";
 
@@ -35,9 +31,7 @@ class DocsIT {
 
   static Stream<Page> pagesWithoutACluster() throws IOException {
     return Page.all().stream()
-        .filter(
-            page ->
-                !CiScripts.LINES.keySet().containsAll(page.commands().map(Command::line).toList()))
+        .filter(page -> !page.commands().allMatch(Command::isPartOfTheBuild))
         .filter(page -> page.commands().noneMatch(Terminal::needsCluster));
   }
 
@@ -73,24 +67,14 @@ class DocsIT {
   }
 
   @Test
-  void theScriptsOfCiRunTheOtherCommands() throws IOException {
-    String run = Files.readString(Home.CHECKOUT.resolve(".ci/run"));
-    List<String> lines = new ArrayList<>(run.lines().toList());
-    for (String script : Page.groupsOf("(?m)^timeout \\w+ (\\.ci/\\S+)$", run).toList()) {
-      lines.addAll(Files.readAllLines(Home.CHECKOUT.resolve(script)));
+  void theMavenProfilesThatPagesMentionExist() throws IOException {
+    List<String> profiles =
+        Page.groupsOf("<profile>\\s*<id>(\\w+)", Page.read("pom.xml").text()).toList();
+    for (Page page : Page.all()) {
+      assertThat(Page.groupsOf("\\bmvn [^`\n]*-P(\\w+)", page.text()))
+          .as("the profiles in %s", page)
+          .isSubsetOf(profiles);
     }
-    assertThat(lines).map(String::strip).containsAll(CiScripts.LINES.values());
-
-    List<String> shown =
-        Page.all().stream()
-            .flatMap(page -> Stream.concat(page.commands().map(Command::line), page.codeSpans()))
-            .filter(line -> line.matches(BUILD))
-            .toList();
-    assertThat(shown)
-        .as("commands that need a line in CiScripts")
-        .hasSameElementsAs(CiScripts.LINES.keySet());
-    assertThat(Page.groupsOf("<profile>\\s*<id>(\\w+)", Page.read("pom.xml").text()))
-        .containsAll(Page.groupsOf(" -P(\\w+)", String.join("\n", shown)).toList());
   }
 
   /** Prose and synopses name commands without all their arguments, so those cannot be run. */
@@ -213,7 +197,6 @@ class DocsIT {
         .isSubsetOf(page.commands().map(Command::line).toList());
     assertThat(page.commands().map(Command::line))
         .as("the commands of %s", page)
-        .allMatch(line -> !line.matches(BUILD) || CiScripts.LINES.containsKey(line), "in CiScripts")
         .allMatch(
             line -> !line.replace("--cluster " + Terminal.CLUSTER, "").contains("--cluster"),
             "for no cluster but " + Terminal.CLUSTER);

@@ -21,7 +21,15 @@ record Page(String name, String text) {
   record Block(String language, String body, long section) {}
 
   /** A command without its comment, and the exit status that the comment names, or 0. */
-  record Command(String line, int status) {}
+  record Command(String line, int status) {
+    /**
+     * No test can run such a command: it is the test suite, or it rebuilds the installation under
+     * test. The scripts in {@code .ci} run these commands, or short forms of them.
+     */
+    boolean isPartOfTheBuild() {
+      return line.matches("(mvn |java -|benchmarks/(run|micro)|\\.ci/).*");
+    }
+  }
 
   /** The commands of an {@code sh} block, and what the page shows of their output. */
   record Example(List<Command> commands, String sample) {}

@@ -59,7 +59,7 @@ final class Terminal {
     for (Example example : page.examples()) {
       var output = new StringBuilder();
       for (Command command : example.commands()) {
-        if (!CiScripts.LINES.containsKey(command.line())) {
+        if (!command.isPartOfTheBuild()) {
           output.append(outputOf(command));
         }
       }
