@@ -2,12 +2,12 @@ package dev.landfall.cli.internal;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.landfall.cli.internal.program.Capture;
 import dev.landfall.cli.internal.program.Exit;
-import dev.landfall.cli.internal.program.Failures;
+import dev.landfall.cli.internal.program.Inspection;
 import dev.landfall.cli.internal.program.Refusal;
 import dev.landfall.cli.internal.program.TopologyOptions;
 import dev.landfall.cli.internal.program.UserProgram;
+import dev.landfall.internal.plan.Plan;
 import dev.landfall.internal.plan.Submission;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -16,7 +16,6 @@ import java.nio.file.StandardCopyOption;
 import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ExecutionException;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -64,13 +63,11 @@ final class PackageCommand implements Callable<Integer> {
               + ". Name a file in a writable folder, and none of your own jars.");
     }
     Bundle bundle = new Bundle(program, engine);
-    Submission submission;
-    try {
-      submission = choose(Capture.of(program, bundle.conf(), exit));
-    } catch (ExecutionException e) {
-      Failures.printForMain(program.name(), requireNonNull(e.getCause()));
+    Inspection captured = Inspection.forCluster(program, bundle.conf(), exit);
+    if (captured.printFailure()) {
       return Refusal.FAILED;
     }
+    Submission submission = choose(captured.plans().stream().map(Plan::submission).toList());
     List<Path> jars = bundle.jarsOf(submission, true);
     ClusterOption.client().check(jars);
     try {

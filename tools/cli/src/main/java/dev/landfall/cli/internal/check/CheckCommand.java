@@ -38,7 +38,7 @@ public final class CheckCommand implements Callable<Integer> {
   private Report check() throws IOException, InterruptedException {
     Inspection inspection;
     try {
-      inspection = Inspection.of(options);
+      inspection = Inspection.inLocalMode(options);
     } catch (Refusal refusal) {
       return new Report(List.of(findingOf(refusal)), List.of());
     }

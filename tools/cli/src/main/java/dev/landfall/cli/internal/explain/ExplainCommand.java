@@ -46,7 +46,7 @@ public final class ExplainCommand implements Callable<Integer> {
   public Integer call() throws IOException, InterruptedException {
     List<KeyQuestion> questions = keys.stream().map(KeyQuestion::new).toList();
     PageFile page = html == null ? null : PageFile.check(html, options.topology());
-    Inspection inspection = Inspection.of(options);
+    Inspection inspection = Inspection.inLocalMode(options);
     Engines.require(options.engine());
     boolean hasFailed = inspection.printFailure();
     if (inspection.plans().isEmpty()) {

@@ -11,6 +11,7 @@ import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.PrintStream;
 import java.time.Duration;
+import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -19,7 +20,7 @@ import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.atomic.AtomicBoolean;
+import org.apache.storm.utils.NimbusClient;
 import org.apache.storm.utils.Utils;
 
 /**
@@ -40,58 +41,112 @@ public record Inspection(
   public static final String STILL_RUNNING =
       "main was still running, and a topology that it submits later is not seen. If there is one, raise --local-ttl.";
 
+  /** A main that has submitted and then waits this long is taken to have no more topologies. */
   private static final Duration QUIET = Duration.ofSeconds(2);
+
   private static final Duration FIRST_SUBMIT = Duration.ofMinutes(1);
 
-  /** Runs main until it ends or stops submitting. It may go on in the background. */
-  public static Inspection of(LocalOptions options) throws IOException, InterruptedException {
+  /** Collects the plans that main submits. Thread safe. */
+  private static final class Collector {
+    /** An empty element stands for the end of main. */
+    private final BlockingQueue<Optional<Plan>> submitted = new LinkedBlockingQueue<>();
+
+    private volatile boolean usesLocalCluster;
+
+    void add(Plan plan) {
+      if (isInLocalCluster()) {
+        usesLocalCluster = true;
+      }
+      submitted.add(Optional.of(plan));
+    }
+
+    /**
+     * Runs main until it returns, throws, calls {@code System.exit} or stops submitting. In the
+     * last case it goes on in the background.
+     */
+    Inspection run(
+        UserProgram program, CompletableFuture<?> exit, Duration firstSubmit, Duration quiet)
+        throws InterruptedException {
+      CompletableFuture<Optional<Throwable>> main =
+          CompletableFuture.anyOf(program.start(), exit)
+              .handle((result, thrown) -> Optional.ofNullable(thrown).map(Throwable::getCause));
+      var unused = main.thenRun(() -> submitted.add(Optional.empty()));
+
+      List<Plan> plans = new ArrayList<>();
+      Optional<Plan> next = submitted.poll(firstSubmit.toSeconds(), TimeUnit.SECONDS);
+      while (next != null && next.isPresent()) {
+        plans.add(next.get());
+        next = submitted.poll(quiet.toSeconds(), TimeUnit.SECONDS);
+      }
+      boolean isMainRunning = !main.isDone();
+      return new Inspection(
+          program,
+          List.copyOf(plans),
+          isMainRunning ? Optional.empty() : main.join(),
+          usesLocalCluster,
+          isMainRunning);
+    }
+  }
+
+  /**
+   * Captures main in local mode, where it may use StormSubmitter or a LocalCluster. Refuses a main
+   * that neither fails nor submits.
+   */
+  public static Inspection inLocalMode(LocalOptions options)
+      throws IOException, InterruptedException {
     CompletableFuture<?> exit = Exit.hold();
     System.setOut(System.err);
     UserProgram program = options.install();
-    Duration quiet = options.ttl(QUIET);
-    // An empty one stands for the end of main.
-    BlockingQueue<Optional<Plan>> submitted = new LinkedBlockingQueue<>();
-    AtomicBoolean usesLocalCluster = new AtomicBoolean();
+    Collector collector = new Collector();
     LocalMode.install(
         new Idle(),
         Utils.merge(Utils.readStormConfig(), program.defaults()),
         Map.of(),
-        launch -> {
-          usesLocalCluster.compareAndSet(false, isInLocalCluster());
-          submitted.add(Optional.of(launch.plan()));
-        });
+        launch -> collector.add(launch.plan()));
 
     System.err.println(
         "landfall: running " + program.name() + ".main, to see which topologies it submits");
-    CompletableFuture<Optional<Throwable>> main =
-        CompletableFuture.anyOf(program.start(), exit)
-            .handle((result, thrown) -> Optional.ofNullable(thrown).map(Throwable::getCause));
-    var unused = main.thenRun(() -> submitted.add(Optional.empty()));
-
-    List<Plan> plans = new ArrayList<>();
-    Duration patience = quiet.compareTo(FIRST_SUBMIT) > 0 ? quiet : FIRST_SUBMIT;
-    Optional<Plan> next = submitted.poll(patience.toSeconds(), TimeUnit.SECONDS);
-    while (next != null && next.isPresent()) {
-      plans.add(next.get());
-      next = submitted.poll(quiet.toSeconds(), TimeUnit.SECONDS);
+    Duration quiet = options.ttl(QUIET);
+    Duration firstSubmit = quiet.compareTo(FIRST_SUBMIT) > 0 ? quiet : FIRST_SUBMIT;
+    Inspection captured = collector.run(program, exit, firstSubmit, quiet);
+    if (captured.failure.flatMap(TempFolder::explain).isPresent()) {
+      throw new IOException(captured.failure.get()); // It says nothing about the program.
     }
-    Optional<Throwable> failure = main.getNow(Optional.empty());
-    if (failure.flatMap(TempFolder::explain).isPresent()) {
-      throw new IOException(failure.get()); // It says nothing about the program.
-    }
-    if (plans.isEmpty() && failure.isEmpty()) {
+    if (captured.isEmpty()) {
       throw Refusal.failure(
-          main.isDone()
-              ? program.submittedNothing("StormSubmitter or a LocalCluster")
-              : "%s has submitted no topology in %d s. See what it waits for, or give it longer with --local-ttl."
-                  .formatted(program.name(), patience.toSeconds()));
+          captured.isMainRunning
+              ? "%s has submitted no topology in %d s. See what it waits for, or give it longer with --local-ttl."
+                  .formatted(program.name(), firstSubmit.toSeconds())
+              : program.submittedNothing("StormSubmitter or a LocalCluster"));
     }
-    boolean isMainRunning = !main.isDone();
-    if (isMainRunning) {
+    if (captured.isMainRunning) {
       System.err.println("landfall: " + STILL_RUNNING);
     }
-    return new Inspection(
-        program, List.copyOf(plans), failure, usesLocalCluster.get(), isMainRunning);
+    return captured;
+  }
+
+  /**
+   * Captures main as it runs under {@code storm jar}, where it may use only StormSubmitter, and may
+   * take any time. Refuses a main that neither fails nor submits.
+   *
+   * @param conf the settings that lie under each topology's
+   * @param exit the result of {@link Exit#hold}
+   */
+  public static Inspection forCluster(
+      UserProgram program, Map<String, Object> conf, CompletableFuture<?> exit)
+      throws InterruptedException {
+    Collector collector = new Collector();
+    var unused = new NimbusClient.LocalOverride(new CapturingNimbus(conf, collector::add));
+    LocalMode.forbid();
+    Inspection captured = collector.run(program, exit, ChronoUnit.FOREVER.getDuration(), QUIET);
+    if (captured.isEmpty()) {
+      throw Refusal.failure(program.submittedNothing("StormSubmitter"));
+    }
+    return captured;
+  }
+
+  private boolean isEmpty() {
+    return plans.isEmpty() && failure.isEmpty();
   }
 
   /** Is the command's alone: {@code System.out} is main's, and leads to standard error. */

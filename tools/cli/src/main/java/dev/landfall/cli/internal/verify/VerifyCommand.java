@@ -97,7 +97,7 @@ public final class VerifyCommand implements Callable<Integer> {
     }
     Optional<Recording> kept =
         replayFrom == null ? Optional.empty() : Optional.of(RecordingFile.read(replayFrom));
-    Inspection inspection = Inspection.of(options);
+    Inspection inspection = Inspection.inLocalMode(options);
     List<String> engines =
         Stream.of(options.engine().split(",", -1)).map(Engines::require).distinct().toList();
     inspection.plans().forEach(plan -> inspection.program().checkLinks(plan.submission()));
