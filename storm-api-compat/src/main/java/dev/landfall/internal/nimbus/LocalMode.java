@@ -90,31 +90,31 @@ public final class LocalMode implements Closeable {
   }
 
   /** Gives Nimbus back when a {@code LocalCluster} has closed its site, and sees a failure told. */
-  public static void leave(InProcessCluster source, NimbusClient.LocalOverride override)
+  public static void leave(InProcessCluster cluster, NimbusClient.LocalOverride override)
       throws Exception {
     LocalMode mode = installed;
     if (mode != null) {
       var unused = new NimbusClient.LocalOverride(mode.nimbus);
     } else {
       override.close();
-      source.throwIfFailed();
+      cluster.throwIfFailed();
     }
   }
 
   /** Closes all sites. */
   @Override
   public void close() throws IOException {
-    for (InProcessCluster source : clusters) {
-      source.close();
+    for (InProcessCluster cluster : clusters) {
+      cluster.close();
     }
   }
 
   private InProcessCluster add(Map<String, Object> daemonConf)
       throws IOException, InterruptedException {
-    InProcessCluster source =
+    InProcessCluster cluster =
         new InProcessCluster(engine, Utils.merge(defaults, daemonConf), listener);
-    clusters.add(source);
-    return source;
+    clusters.add(cluster);
+    return cluster;
   }
 
   /** A test may be waiting for the topology, and never come to close the cluster. */

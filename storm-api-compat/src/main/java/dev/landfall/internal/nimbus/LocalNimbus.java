@@ -10,26 +10,26 @@ import org.apache.storm.utils.Utils;
 
 /** Nimbus for the topologies of a {@link InProcessCluster}. Thread safe. */
 public class LocalNimbus extends TopologyNimbus {
-  protected final InProcessCluster source;
+  protected final InProcessCluster cluster;
 
-  protected LocalNimbus(InProcessCluster source) {
-    this.source = source;
+  protected LocalNimbus(InProcessCluster cluster) {
+    this.cluster = cluster;
   }
 
   @Override
   protected final Map<String, Object> clusterConf() {
-    return source.conf();
+    return cluster.conf();
   }
 
   @Override
   protected final List<? extends TopologyHandle> running() {
-    return source.running();
+    return cluster.running();
   }
 
   @Override
   public void submitTopologyWithOpts(
       String name, String jar, String confJson, StormTopology topology, SubmitOptions options)
       throws TException {
-    source.submit(name, Utils.parseJson(confJson), topology, options);
+    cluster.submit(name, Utils.parseJson(confJson), topology, options);
   }
 }

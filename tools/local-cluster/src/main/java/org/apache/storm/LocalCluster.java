@@ -51,9 +51,9 @@ public class LocalCluster extends LocalNimbus implements ILocalClusterTrackedTop
   /**
    * A spout that emits without end never rests, and must not hold up each step of time for long.
    */
-  private static final Duration FIRST_REST = Duration.ofSeconds(2);
+  private static final Duration FIRST_IDLE_WAIT = Duration.ofSeconds(2);
 
-  private static final Duration LATER_REST = Duration.ofMillis(20);
+  private static final Duration LATER_IDLE_WAIT = Duration.ofMillis(20);
 
   static {
     KILL_NOW.set_wait_secs(0);
@@ -62,7 +62,7 @@ public class LocalCluster extends LocalNimbus implements ILocalClusterTrackedTop
   private final Time.@Nullable SimulatedTime time;
   private final @Nullable String trackId;
   private final NimbusClient.LocalOverride override;
-  private final Nimbus nimbus = new Nimbus(site);
+  private final Nimbus nimbus = new Nimbus(cluster);
   private final StormMetricsRegistry metrics = new StormMetricsRegistry();
   private final @Nullable NimbusServer server;
   private final AtomicBoolean isClosed = new AtomicBoolean();
@@ -80,15 +80,15 @@ public class LocalCluster extends LocalNimbus implements ILocalClusterTrackedTop
   private LocalCluster(Builder builder) throws Exception {
     super(LocalMode.startCluster(builder.daemonConf));
     try {
-      server = builder.servesThrift ? NimbusServer.start(nimbus, site.conf()) : null;
+      server = builder.servesThrift ? NimbusServer.start(nimbus, cluster.conf()) : null;
     } catch (TException | RuntimeException e) {
-      site.close();
+      cluster.close();
       throw e;
     }
     time = builder.simulatesTime ? new Time.SimulatedTime() : null;
     trackId = builder.trackId;
     if (trackId != null) {
-      Tracking.begin(trackId, site);
+      Tracking.begin(trackId, cluster);
     }
     override = new NimbusClient.LocalOverride(this);
   }
@@ -115,7 +115,7 @@ public class LocalCluster extends LocalNimbus implements ILocalClusterTrackedTop
 
   /** Returns a copy of the settings that lie under each topology's. */
   public Map<String, Object> getDaemonConf() {
-    return site.conf();
+    return cluster.conf();
   }
 
   @Override
@@ -163,12 +163,12 @@ public class LocalCluster extends LocalNimbus implements ILocalClusterTrackedTop
 
   /** Waits until the tasks have done what is due, or for two seconds if tuples keep flowing. */
   public void waitForIdle() throws InterruptedException {
-    waitForIdle(FIRST_REST.toMillis());
+    waitForIdle(FIRST_IDLE_WAIT.toMillis());
   }
 
   /** Waits until the tasks have done what is due, or for that long if tuples keep flowing. */
   public void waitForIdle(long timeoutMs) throws InterruptedException {
-    var unused = site.awaitIdle(Duration.ofMillis(timeoutMs));
+    var unused = cluster.awaitIdle(Duration.ofMillis(timeoutMs));
   }
 
   @Override
@@ -182,10 +182,10 @@ public class LocalCluster extends LocalNimbus implements ILocalClusterTrackedTop
       throw new IllegalArgumentException(
           "The step is " + stepSecs + " s. Give one of 1 s or more.");
     }
-    boolean hasRested = site.awaitIdle(FIRST_REST);
+    boolean isIdle = cluster.awaitIdle(FIRST_IDLE_WAIT);
     for (int left = secs; left > 0; left -= stepSecs) {
       Time.advanceTimeSecs(Math.min(stepSecs, left));
-      hasRested = site.awaitIdle(hasRested ? FIRST_REST : LATER_REST);
+      isIdle = cluster.awaitIdle(isIdle ? FIRST_IDLE_WAIT : LATER_IDLE_WAIT);
     }
   }
 
@@ -271,11 +271,11 @@ public class LocalCluster extends LocalNimbus implements ILocalClusterTrackedTop
     }
     try (time;
         server) {
-      site.close();
+      cluster.close();
       if (trackId != null) {
         Tracking.end(trackId);
       }
-      LocalMode.leave(site, override);
+      LocalMode.leave(cluster, override);
     }
   }
 
@@ -404,7 +404,7 @@ public class LocalCluster extends LocalNimbus implements ILocalClusterTrackedTop
 
     @Override
     public void close() throws TException {
-      site.throwIfFailed();
+      cluster.throwIfFailed();
       killTopologyWithOpts(name, KILL_NOW);
     }
   }

@@ -21,16 +21,16 @@ public final class Tracking {
   private static final Map<String, Tracking> BY_ID = new ConcurrentHashMap<>();
 
   private final String id;
-  private final InProcessCluster site;
+  private final InProcessCluster cluster;
   private final AtomicInteger emitted = new AtomicInteger();
 
-  private Tracking(String id, InProcessCluster site) {
+  private Tracking(String id, InProcessCluster cluster) {
     this.id = id;
-    this.site = site;
+    this.cluster = cluster;
   }
 
-  public static void begin(String id, InProcessCluster site) {
-    Tracking tracking = new Tracking(id, site);
+  public static void begin(String id, InProcessCluster cluster) {
+    Tracking tracking = new Tracking(id, cluster);
     BY_ID.put(id, tracking);
     RegisteredGlobalState.setState(
         id,
@@ -75,6 +75,6 @@ public final class Tracking {
   /** Whether the spouts have emitted exactly that many tuples, and all that followed is done. */
   public boolean restsAt(int emits) {
     boolean wasThere = emitted.get() == emits;
-    return site.awaitIdle(PATIENCE) && wasThere && emitted.get() == emits;
+    return cluster.awaitIdle(PATIENCE) && wasThere && emitted.get() == emits;
   }
 }

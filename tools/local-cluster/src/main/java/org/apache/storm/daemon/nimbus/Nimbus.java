@@ -12,8 +12,8 @@ import org.jspecify.annotations.NullMarked;
 @NullMarked
 public class Nimbus extends LocalNimbus {
   /** Is for {@code LocalCluster}. A test gets its Nimbus from {@code getNimbus}. */
-  public Nimbus(InProcessCluster site) {
-    super(site);
+  public Nimbus(InProcessCluster cluster) {
+    super(cluster);
   }
 
   /** Returns true at once, since a local cluster has no other Nimbus. */
