@@ -36,8 +36,8 @@
     <beam.version>2.77.0</beam.version>
     <!-- What the topology's class path has, and the other class paths take from there. -->
     <core.groups>dev.landfall,org.apache.storm,org.slf4j,org.apache.logging.log4j,org.bouncycastle,io.dropwizard.metrics,com.rabbitmq</core.groups>
-    <!-- Tests with this tag need more than a JDK, or much time. The profile of that name runs them. -->
-    <excludedGroups>full</excludedGroups>
+    <!-- Tests with these tags need more than a JDK, or much time. The profile of each name runs them. -->
+    <excludedGroups>full,exhaustive</excludedGroups>
     <!-- The same for the runners' tests, where Surefire does not heed tags. -->
     <surefire.excludes>**/DeliveryTest.java</surefire.excludes>
     <!-- Short-lived test JVMs spend more time compiling than they gain from it. -->
@@ -179,8 +179,16 @@
     <profile>
       <id>full</id>
       <properties>
-        <excludedGroups/>
+        <excludedGroups>exhaustive</excludedGroups>
         <surefire.excludes/>
+      </properties>
+    </profile>
+    <!-- Only the cells of the test matrices that the profile "full" leaves out. -->
+    <profile>
+      <id>exhaustive</id>
+      <properties>
+        <groups>exhaustive</groups>
+        <excludedGroups/>
       </properties>
     </profile>
     <!-- Only the tests that start a Flink cluster. -->
@@ -188,7 +196,7 @@
       <id>cluster</id>
       <properties>
         <groups>cluster</groups>
-        <excludedGroups/>
+        <excludedGroups>exhaustive</excludedGroups>
       </properties>
     </profile>
     <!-- On unless -Dquick is given, as bin/landfall does when it builds. -->
