@@ -14,6 +14,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Outputs an element once for each task index that its router chooses. Each instance is a sender.
+ *
+ * <p>The Flink runner puts this class's simple name in an operator's uid, so savepoints need it.
  */
 public final class KeyByIndex<T> extends DoFn<T, KV<Integer, T>> {
   private static final long serialVersionUID = 1L;

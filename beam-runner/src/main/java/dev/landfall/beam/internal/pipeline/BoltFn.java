@@ -30,6 +30,8 @@ import org.jspecify.annotations.Nullable;
  * <p>The tasks live in the {@link BeamRuntime}, not in this object or in Beam's state. The state
  * counts calls, which shows when the runner has dropped a bundle's output, and notes when the timer
  * is due.
+ *
+ * <p>The Flink runner puts this class's simple name in an operator's uid, so savepoints need it.
  */
 final class BoltFn extends DoFn<KV<TaskKey, SequencedBatch>, SequencedBatch> {
   private static final long serialVersionUID = 1L;

@@ -6,7 +6,11 @@ import java.util.List;
 import org.apache.beam.sdk.transforms.DoFn;
 import org.apache.beam.sdk.values.KV;
 
-/** Takes one edge's batches and keys each by its receiver. A broadcast gets its copies here. */
+/**
+ * Takes one edge's batches and keys each by its receiver. A broadcast gets its copies here.
+ *
+ * <p>The Flink runner puts this class's simple name in an operator's uid, so savepoints need it.
+ */
 final class KeyByTask extends DoFn<SequencedBatch, KV<TaskKey, SequencedBatch>> {
   private static final long serialVersionUID = 1L;
 

@@ -12,6 +12,7 @@ import org.apache.beam.sdk.util.VarInt;
 public record TaskKey(int task, int salt) implements Serializable {
   public static final Coder<TaskKey> CODER = new KeyCoder();
 
+  /** Savepoints store this coder under its full name, which must stay. */
   private static final class KeyCoder extends AtomicCoder<TaskKey> {
     private static final long serialVersionUID = 1L;
 

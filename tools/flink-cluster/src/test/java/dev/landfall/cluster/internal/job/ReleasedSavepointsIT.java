@@ -1,0 +1,171 @@
+package dev.landfall.cluster.internal.job;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import dev.landfall.flink.FlinkTopologies;
+import dev.landfall.internal.plan.Submission;
+import dev.landfall.internal.remote.PackagedTopology;
+import dev.landfall.internal.remote.ThriftCodec;
+import java.net.URI;
+import java.net.URL;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.apache.flink.api.common.JobID;
+import org.apache.flink.client.program.PackagedProgram;
+import org.apache.flink.client.program.PackagedProgramUtils;
+import org.apache.flink.client.program.rest.RestClusterClient;
+import org.apache.flink.configuration.Configuration;
+import org.apache.flink.configuration.RestOptions;
+import org.apache.flink.configuration.RestartStrategyOptions;
+import org.apache.flink.runtime.jobgraph.SavepointRestoreSettings;
+import org.apache.flink.runtime.minicluster.MiniCluster;
+import org.apache.flink.runtime.minicluster.MiniClusterConfiguration;
+import org.apache.flink.streaming.api.graph.StreamGraph;
+import org.apache.storm.Config;
+import org.apache.storm.generated.Nimbus;
+import org.apache.storm.generated.StormTopology;
+import org.apache.storm.generated.TopologyInfo;
+import org.apache.storm.testing.TestGlobalCount;
+import org.apache.storm.testing.TestWordCounter;
+import org.apache.storm.testing.TestWordSpout;
+import org.apache.storm.topology.TopologyBuilder;
+import org.apache.storm.tuple.Fields;
+import org.apache.storm.utils.Utils;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/**
+ * Restores savepoints of jobs that the first release (commit fa93062) packaged from this topology.
+ * Every later release must open them, so they are never written again.
+ *
+ * <p>A packaged job has Beam from the bundle, which stores its state in another form than plain
+ * Beam. So this test runs after the bundle has been built.
+ */
+@Timeout(120)
+class ReleasedSavepointsIT {
+  private static final Path BEAM_BUNDLE =
+      Path.of("../beam-bundle/target/landfall-beam-relocated.jar");
+
+  private static MiniCluster cluster;
+  private static RestClusterClient<String> client;
+
+  @BeforeAll
+  static void startCluster() throws Exception {
+    Configuration conf =
+        Configuration.fromMap(
+            Map.of(
+                "rest.address", "127.0.0.1",
+                "rest.bind-address", "127.0.0.1",
+                "rest.bind-port", "0",
+                "jobmanager.bind-host", "127.0.0.1",
+                "taskmanager.host", "127.0.0.1",
+                "taskmanager.bind-host", "127.0.0.1"));
+    cluster =
+        new MiniCluster(
+            new MiniClusterConfiguration.Builder()
+                .setConfiguration(conf)
+                .setNumSlotsPerTaskManager(2)
+                .build());
+    cluster.start();
+    URI address = cluster.getRestAddress().get();
+    client = new RestClusterClient<>(conf.clone().set(RestOptions.PORT, address.getPort()), "test");
+  }
+
+  @AfterAll
+  static void stopCluster() throws Exception {
+    client.close();
+    cluster.close();
+  }
+
+  /** The topology was deactivated, but commands to the old job do not bind a new one. */
+  @ParameterizedTest
+  @CsvSource({"flink, pinned, 1", "flink, spread, 2", "beam, pinned, 1", "beam, spread, 2"})
+  void theSameTopologyStartsActiveAndRuns(
+      String engine, String layout, int workers, @TempDir Path folder) throws Exception {
+    Map<String, Object> conf =
+        Map.of(
+            Config.TOPOLOGY_WORKERS, workers, "landfall.backchannel.rendezvous", folder.toString());
+    Submission submission = Submission.of("words", conf, words());
+    StreamGraph graph = build(new PackagedTopology(submission, engine, true), folder);
+    URL savepoint = getClass().getResource("/savepoints/%s-%s-1".formatted(engine, layout));
+    graph.setSavepointRestoreSettings(SavepointRestoreSettings.forPath(savepoint.toString()));
+
+    JobID job = cluster.submitJob(graph).get().getJobID();
+    var end = cluster.requestJobResult(job);
+    try {
+      Nimbus.Iface nimbus = ThriftCodec.client(call -> send(job, call));
+      await()
+          .atMost(Duration.ofSeconds(60))
+          .failFast(
+              () ->
+                  end.isDone()
+                      && end.get().toJobExecutionResult(getClass().getClassLoader()) != null)
+          .ignoreExceptions() // The job takes no calls while it starts.
+          .until(() -> hasReachedTheLastBolt(nimbus.getTopologyInfoByName("words")));
+
+      assertThat(nimbus.getTopologyInfoByName("words").get_status()).isEqualTo("ACTIVE");
+      var checkpoints = cluster.getArchivedExecutionGraph(job).get().getCheckpointStatsSnapshot();
+      assertThat(checkpoints.getCounts().getNumberOfRestoredCheckpoints()).isOne();
+    } finally {
+      if (!end.isDone()) {
+        cluster.cancelJob(job).get();
+      }
+      end.get();
+    }
+  }
+
+  private static StormTopology words() {
+    var builder = new TopologyBuilder();
+    builder.setSpout("words", new TestWordSpout(), 1);
+    builder.setBolt("count", new TestWordCounter(), 2).fieldsGrouping("words", new Fields("word"));
+    builder.setBolt("total", new TestGlobalCount(), 1).globalGrouping("count");
+    return builder.createTopology();
+  }
+
+  /** Calls the job's main with the classes that {@code landfall package} would put in its jar. */
+  private static StreamGraph build(PackagedTopology job, Path folder) throws Exception {
+    Path entry = folder.resolve(PackagedTopology.ENTRY);
+    Files.createDirectories(entry.getParent());
+    Files.write(entry, Utils.javaSerialize(job));
+    List<URL> classPath = new ArrayList<>();
+    classPath.add(folder.toUri().toURL());
+    classPath.add(BEAM_BUNDLE.toRealPath().toUri().toURL());
+    Stream.of(Utils.class, PackagedTopology.class, JobMain.class, FlinkTopologies.class)
+        .forEach(type -> classPath.add(type.getProtectionDomain().getCodeSource().getLocation()));
+
+    Configuration conf = new Configuration().set(RestartStrategyOptions.RESTART_STRATEGY, "none");
+    PackagedProgram program =
+        PackagedProgram.newBuilder()
+            .setUserClassPaths(classPath)
+            .setEntryPointClassName(JobMain.class.getName())
+            .build();
+    var graph = (StreamGraph) PackagedProgramUtils.getPipelineFromProgram(program, conf, 1, false);
+    graph.setJobId(new JobID());
+    graph.setClasspath(classPath);
+    graph.serializeUserDefinedInstances();
+    return graph;
+  }
+
+  private static byte[] send(JobID job, byte[] call) {
+    return ((Call) client.sendCoordinationRequest(job, Call.OPERATOR, new Call(call)).join())
+        .bytes();
+  }
+
+  private static boolean hasReachedTheLastBolt(TopologyInfo topology) {
+    return topology.get_executors().stream()
+        .filter(executor -> executor.get_component_id().equals("total") && executor.is_set_stats())
+        .map(executor -> executor.get_stats().get_specific().get_bolt().get_executed())
+        .flatMap(byWindow -> byWindow.get(":all-time").values().stream())
+        .anyMatch(executed -> executed > 0);
+  }
+}
