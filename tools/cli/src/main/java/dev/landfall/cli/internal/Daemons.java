@@ -1,6 +1,6 @@
 package dev.landfall.cli.internal;
 
-import dev.landfall.cli.internal.program.Refusal;
+import dev.landfall.cli.internal.process.Refusal;
 import java.util.Map;
 import java.util.Optional;
 

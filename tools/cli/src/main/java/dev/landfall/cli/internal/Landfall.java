@@ -1,11 +1,17 @@
 package dev.landfall.cli.internal;
 
 import dev.landfall.cli.internal.check.CheckCommand;
+import dev.landfall.cli.internal.cluster.JarCommand;
+import dev.landfall.cli.internal.cluster.PackageCommand;
+import dev.landfall.cli.internal.cluster.TopologyCommands;
+import dev.landfall.cli.internal.conformance.ConformanceCommand;
+import dev.landfall.cli.internal.drpc.DrpcClientCommand;
 import dev.landfall.cli.internal.explain.ExplainCommand;
+import dev.landfall.cli.internal.local.LocalCommand;
+import dev.landfall.cli.internal.process.Exit;
+import dev.landfall.cli.internal.process.Refusal;
+import dev.landfall.cli.internal.process.TempFolder;
 import dev.landfall.cli.internal.program.ConfOptions;
-import dev.landfall.cli.internal.program.Exit;
-import dev.landfall.cli.internal.program.Refusal;
-import dev.landfall.cli.internal.program.TempFolder;
 import dev.landfall.cli.internal.verify.VerifyCommand;
 import dev.landfall.internal.launch.Engine;
 import dev.landfall.internal.nimbus.Unsupported;

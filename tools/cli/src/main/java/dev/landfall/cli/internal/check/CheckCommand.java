@@ -1,10 +1,10 @@
 package dev.landfall.cli.internal.check;
 
 import dev.landfall.cli.internal.oldjars.DamagedEntry;
+import dev.landfall.cli.internal.process.Refusal;
 import dev.landfall.cli.internal.program.Engines;
 import dev.landfall.cli.internal.program.Inspection;
 import dev.landfall.cli.internal.program.LocalOptions;
-import dev.landfall.cli.internal.program.Refusal;
 import dev.landfall.cli.internal.program.UnloadableClass;
 import dev.landfall.cli.internal.program.UserProgram;
 import dev.landfall.cli.internal.report.Format;

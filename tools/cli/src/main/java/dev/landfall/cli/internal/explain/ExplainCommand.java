@@ -1,9 +1,9 @@
 package dev.landfall.cli.internal.explain;
 
+import dev.landfall.cli.internal.process.Refusal;
 import dev.landfall.cli.internal.program.Engines;
 import dev.landfall.cli.internal.program.Inspection;
 import dev.landfall.cli.internal.program.LocalOptions;
-import dev.landfall.cli.internal.program.Refusal;
 import dev.landfall.cli.internal.report.Format;
 import java.io.IOException;
 import java.nio.file.Path;

@@ -2,7 +2,7 @@ package dev.landfall.cli.internal.explain;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.landfall.cli.internal.program.Refusal;
+import dev.landfall.cli.internal.process.Refusal;
 import dev.landfall.cli.internal.report.Printable;
 import dev.landfall.internal.plan.Component;
 import dev.landfall.internal.plan.Plan;

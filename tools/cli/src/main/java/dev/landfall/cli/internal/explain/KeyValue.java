@@ -1,6 +1,6 @@
 package dev.landfall.cli.internal.explain;
 
-import dev.landfall.cli.internal.program.Refusal;
+import dev.landfall.cli.internal.process.Refusal;
 import dev.landfall.cli.internal.report.Printable;
 import java.math.BigDecimal;
 import java.util.HexFormat;

@@ -3,8 +3,8 @@ package dev.landfall.cli.internal.explain;
 import static java.nio.file.StandardOpenOption.CREATE;
 import static java.nio.file.StandardOpenOption.WRITE;
 
+import dev.landfall.cli.internal.process.Refusal;
 import dev.landfall.cli.internal.program.Inspection;
-import dev.landfall.cli.internal.program.Refusal;
 import dev.landfall.cli.internal.program.TopologyOptions;
 import dev.landfall.cli.internal.program.UserProgram;
 import dev.landfall.cli.internal.report.Printable;

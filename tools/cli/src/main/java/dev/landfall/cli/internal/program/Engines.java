@@ -4,6 +4,9 @@ import static java.util.Objects.requireNonNull;
 
 import dev.landfall.cli.internal.boot.Boot;
 import dev.landfall.cli.internal.boot.LibraryLoader;
+import dev.landfall.cli.internal.process.Refusal;
+import dev.landfall.cli.internal.process.Scratch;
+import dev.landfall.cli.internal.process.TempFolder;
 import dev.landfall.internal.launch.Engine;
 import dev.landfall.internal.launch.Job;
 import dev.landfall.internal.plan.Plan;

@@ -3,6 +3,8 @@ package dev.landfall.cli.internal.program;
 import static java.util.Objects.requireNonNull;
 
 import dev.landfall.TopologyFailedException;
+import dev.landfall.cli.internal.process.Refusal;
+import dev.landfall.cli.internal.process.TempFolder;
 import dev.landfall.internal.launch.Engine;
 import dev.landfall.internal.nimbus.Unsupported;
 import dev.landfall.internal.oldstorm.Missing;

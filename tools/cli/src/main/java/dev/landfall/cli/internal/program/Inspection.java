@@ -2,6 +2,9 @@ package dev.landfall.cli.internal.program;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.landfall.cli.internal.process.Exit;
+import dev.landfall.cli.internal.process.Refusal;
+import dev.landfall.cli.internal.process.TempFolder;
 import dev.landfall.internal.launch.Engine;
 import dev.landfall.internal.launch.Job;
 import dev.landfall.internal.nimbus.LocalMode;

@@ -1,5 +1,6 @@
 package dev.landfall.cli.internal.program;
 
+import dev.landfall.cli.internal.process.Refusal;
 import dev.landfall.internal.launch.Engine;
 import dev.landfall.internal.nimbus.InProcessCluster;
 import java.io.IOException;

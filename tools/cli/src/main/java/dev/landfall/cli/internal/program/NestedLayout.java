@@ -1,5 +1,6 @@
 package dev.landfall.cli.internal.program;
 
+import dev.landfall.cli.internal.process.Refusal;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;

@@ -2,6 +2,8 @@ package dev.landfall.cli.internal.program;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.landfall.cli.internal.process.Refusal;
+import dev.landfall.cli.internal.process.Scratch;
 import dev.landfall.internal.oldstorm.OldNames;
 import java.io.IOException;
 import java.io.InputStream;

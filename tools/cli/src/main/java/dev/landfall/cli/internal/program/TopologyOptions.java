@@ -1,6 +1,7 @@
 package dev.landfall.cli.internal.program;
 
 import dev.landfall.cli.internal.oldjars.StagedJars;
+import dev.landfall.cli.internal.process.Refusal;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

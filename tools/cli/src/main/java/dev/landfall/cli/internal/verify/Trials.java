@@ -5,8 +5,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
 import dev.landfall.cli.internal.boot.Boot;
-import dev.landfall.cli.internal.program.Scratch;
-import dev.landfall.cli.internal.program.TempFolder;
+import dev.landfall.cli.internal.process.Scratch;
+import dev.landfall.cli.internal.process.TempFolder;
 import dev.landfall.cli.internal.verify.trial.Outcome;
 import dev.landfall.cli.internal.verify.trial.Trial;
 import dev.landfall.cli.internal.verify.trial.TrialFiles;

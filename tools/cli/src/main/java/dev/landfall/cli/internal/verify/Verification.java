@@ -2,7 +2,7 @@ package dev.landfall.cli.internal.verify;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.landfall.cli.internal.program.Refusal;
+import dev.landfall.cli.internal.process.Refusal;
 import dev.landfall.cli.internal.verify.compare.Channel;
 import dev.landfall.cli.internal.verify.compare.Channels;
 import dev.landfall.cli.internal.verify.compare.Comparison;

@@ -1,9 +1,9 @@
 package dev.landfall.cli.internal.verify;
 
+import dev.landfall.cli.internal.process.Refusal;
 import dev.landfall.cli.internal.program.Engines;
 import dev.landfall.cli.internal.program.Inspection;
 import dev.landfall.cli.internal.program.LocalOptions;
-import dev.landfall.cli.internal.program.Refusal;
 import dev.landfall.cli.internal.report.Format;
 import dev.landfall.cli.internal.report.Printable;
 import dev.landfall.cli.internal.verify.recording.Recording;

@@ -3,7 +3,7 @@ package dev.landfall.cli.internal.explain;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.landfall.cli.internal.program.Refusal;
+import dev.landfall.cli.internal.process.Refusal;
 import dev.landfall.cli.internal.program.TopologyOptions;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -3,7 +3,7 @@ package dev.landfall.cli.internal.verify.recording;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.landfall.cli.internal.program.Refusal;
+import dev.landfall.cli.internal.process.Refusal;
 import dev.landfall.cli.internal.verify.recording.Recording.Source;
 import java.io.BufferedOutputStream;
 import java.io.ByteArrayInputStream;

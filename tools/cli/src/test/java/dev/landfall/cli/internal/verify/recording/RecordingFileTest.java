@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.landfall.cli.internal.program.Refusal;
+import dev.landfall.cli.internal.process.Refusal;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -1,10 +1,10 @@
-package dev.landfall.cli.internal;
+package dev.landfall.cli.internal.cluster;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.landfall.cli.internal.program.Exit;
+import dev.landfall.cli.internal.process.Exit;
+import dev.landfall.cli.internal.process.Refusal;
 import dev.landfall.cli.internal.program.Inspection;
-import dev.landfall.cli.internal.program.Refusal;
 import dev.landfall.cli.internal.program.TopologyOptions;
 import dev.landfall.cli.internal.program.UserProgram;
 import dev.landfall.internal.plan.Plan;
@@ -27,7 +27,7 @@ import picocli.CommandLine.Option;
     sortOptions = false,
     description =
         "Runs a jar's main, and writes the topology that it submits as one ordinary Flink jar.")
-final class PackageCommand implements Callable<Integer> {
+public final class PackageCommand implements Callable<Integer> {
   @Option(
       names = {"-o", "--output"},
       required = true,

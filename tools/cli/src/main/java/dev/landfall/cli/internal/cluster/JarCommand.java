@@ -1,10 +1,10 @@
-package dev.landfall.cli.internal;
+package dev.landfall.cli.internal.cluster;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.landfall.cli.internal.process.Refusal;
+import dev.landfall.cli.internal.process.Scratch;
 import dev.landfall.cli.internal.program.Failures;
-import dev.landfall.cli.internal.program.Refusal;
-import dev.landfall.cli.internal.program.Scratch;
 import dev.landfall.cli.internal.program.TopologyOptions;
 import dev.landfall.cli.internal.program.UserProgram;
 import dev.landfall.internal.nimbus.LocalMode;
@@ -23,7 +23,7 @@ import picocli.CommandLine.Option;
     name = "jar",
     sortOptions = false,
     description = "Runs a jar's main as 'storm jar' does, with its topologies on a Flink cluster.")
-final class JarCommand implements Callable<Integer> {
+public final class JarCommand implements Callable<Integer> {
   @Mixin ClusterOption cluster = new ClusterOption();
 
   @Option(

@@ -1,6 +1,6 @@
-package dev.landfall.cli.internal;
+package dev.landfall.cli.internal.cluster;
 
-import dev.landfall.cli.internal.program.Refusal;
+import dev.landfall.cli.internal.process.Refusal;
 import java.util.OptionalInt;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;

@@ -1,4 +1,4 @@
-package dev.landfall.cli.internal;
+package dev.landfall.cli.internal.cluster;
 
 import dev.landfall.internal.launch.Engine;
 import java.util.ArrayList;

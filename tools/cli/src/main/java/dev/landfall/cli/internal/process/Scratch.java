@@ -1,4 +1,4 @@
-package dev.landfall.cli.internal.program;
+package dev.landfall.cli.internal.process;
 
 import dev.landfall.internal.worker.Folders;
 import java.io.IOException;

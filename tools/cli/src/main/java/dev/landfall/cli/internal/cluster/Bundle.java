@@ -1,10 +1,10 @@
-package dev.landfall.cli.internal;
+package dev.landfall.cli.internal.cluster;
 
 import dev.landfall.cli.internal.boot.Boot;
 import dev.landfall.cli.internal.oldjars.ClassRelease;
-import dev.landfall.cli.internal.program.Refusal;
-import dev.landfall.cli.internal.program.Scratch;
-import dev.landfall.cli.internal.program.TempFolder;
+import dev.landfall.cli.internal.process.Refusal;
+import dev.landfall.cli.internal.process.Scratch;
+import dev.landfall.cli.internal.process.TempFolder;
 import dev.landfall.cli.internal.program.TridentZooKeeper;
 import dev.landfall.cli.internal.program.UserProgram;
 import dev.landfall.internal.launch.Engine;

@@ -1,4 +1,4 @@
-package dev.landfall.cli.internal.program;
+package dev.landfall.cli.internal.process;
 
 import java.util.Arrays;
 import java.util.concurrent.CompletableFuture;

@@ -1,4 +1,4 @@
-package dev.landfall.cli.internal.program;
+package dev.landfall.cli.internal.process;
 
 import static org.assertj.core.api.Assertions.assertThat;
 

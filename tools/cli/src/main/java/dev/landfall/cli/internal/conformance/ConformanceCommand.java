@@ -1,8 +1,8 @@
-package dev.landfall.cli.internal;
+package dev.landfall.cli.internal.conformance;
 
 import dev.landfall.cli.internal.boot.Boot;
-import dev.landfall.cli.internal.program.Refusal;
-import dev.landfall.cli.internal.program.TempFolder;
+import dev.landfall.cli.internal.process.Refusal;
+import dev.landfall.cli.internal.process.TempFolder;
 import dev.landfall.cli.internal.report.Format;
 import java.io.File;
 import java.io.IOException;
@@ -23,7 +23,7 @@ import picocli.CommandLine.Option;
     sortOptions = false,
     description =
         "Runs Storm's rules on real Storm and on each engine, and prints a table of rules by engines.")
-final class ConformanceCommand implements Callable<Integer> {
+public final class ConformanceCommand implements Callable<Integer> {
   private static final String MAIN = "dev.landfall.conformance.internal.Main";
   private static final String SETTINGS = "landfall.conformance.";
 

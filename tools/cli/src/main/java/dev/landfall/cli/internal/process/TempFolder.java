@@ -1,4 +1,4 @@
-package dev.landfall.cli.internal.program;
+package dev.landfall.cli.internal.process;
 
 import java.io.FileNotFoundException;
 import java.io.IOException;
@@ -93,7 +93,7 @@ public final class TempFolder {
   }
 
   /** Returns the message for the user, if the folder has caused that failure. */
-  static Optional<String> explain(Throwable thrown) {
+  public static Optional<String> explain(Throwable thrown) {
     Set<Throwable> seen = Collections.newSetFromMap(new IdentityHashMap<>());
     Queue<Throwable> unread = new ArrayDeque<>(List.of(thrown));
     for (Throwable each = unread.poll(); each != null; each = unread.poll()) {

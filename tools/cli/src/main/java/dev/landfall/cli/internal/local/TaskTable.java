@@ -1,4 +1,4 @@
-package dev.landfall.cli.internal;
+package dev.landfall.cli.internal.local;
 
 import dev.landfall.cli.internal.report.Columns;
 import dev.landfall.cli.internal.report.Printable;

@@ -1,12 +1,12 @@
-package dev.landfall.cli.internal;
+package dev.landfall.cli.internal.local;
 
 import static java.util.Objects.requireNonNull;
 
 import dev.landfall.TopologyFailedException;
 import dev.landfall.cli.internal.explain.PageFile;
+import dev.landfall.cli.internal.process.Refusal;
+import dev.landfall.cli.internal.process.Scratch;
 import dev.landfall.cli.internal.program.Failures;
-import dev.landfall.cli.internal.program.Refusal;
-import dev.landfall.cli.internal.program.Scratch;
 import dev.landfall.cli.internal.program.UserProgram;
 import dev.landfall.internal.launch.Engine;
 import dev.landfall.internal.launch.LaunchedTopology;

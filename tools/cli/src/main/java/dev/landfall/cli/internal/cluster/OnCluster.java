@@ -1,7 +1,7 @@
-package dev.landfall.cli.internal;
+package dev.landfall.cli.internal.cluster;
 
+import dev.landfall.cli.internal.process.Refusal;
 import dev.landfall.cli.internal.program.ConfOptions;
-import dev.landfall.cli.internal.program.Refusal;
 import java.io.IOException;
 import java.util.List;
 import java.util.concurrent.Callable;

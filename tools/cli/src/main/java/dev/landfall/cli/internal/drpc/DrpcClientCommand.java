@@ -1,7 +1,7 @@
-package dev.landfall.cli.internal;
+package dev.landfall.cli.internal.drpc;
 
+import dev.landfall.cli.internal.process.Refusal;
 import dev.landfall.cli.internal.program.ConfOptions;
-import dev.landfall.cli.internal.program.Refusal;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Iterator;
@@ -22,7 +22,7 @@ import picocli.CommandLine.Parameters;
 
 /** {@code landfall drpc-client}. */
 @Command(name = "drpc-client", description = "Sends queries to the DRPC servers of storm.yaml.")
-final class DrpcClientCommand implements Callable<Integer> {
+public final class DrpcClientCommand implements Callable<Integer> {
   @Option(
       names = {"-f", "--function"},
       paramLabel = "FUNCTION",

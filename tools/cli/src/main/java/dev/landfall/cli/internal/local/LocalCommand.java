@@ -1,4 +1,4 @@
-package dev.landfall.cli.internal;
+package dev.landfall.cli.internal.local;
 
 import dev.landfall.cli.internal.explain.PageFile;
 import dev.landfall.cli.internal.program.Engines;
@@ -19,7 +19,7 @@ import picocli.CommandLine.Option;
     sortOptions = false,
     description =
         "Runs a jar's main as 'storm local' does, with its topologies on an engine inside this process.")
-final class LocalCommand implements Callable<Integer> {
+public final class LocalCommand implements Callable<Integer> {
   private static final Duration TTL = Duration.ofSeconds(20);
 
   @Mixin LocalOptions options = new LocalOptions();

@@ -1,8 +1,8 @@
-package dev.landfall.cli.internal;
+package dev.landfall.cli.internal.cluster;
 
 import dev.landfall.cli.internal.boot.Boot;
 import dev.landfall.cli.internal.boot.LibraryLoader;
-import dev.landfall.cli.internal.program.Refusal;
+import dev.landfall.cli.internal.process.Refusal;
 import dev.landfall.internal.remote.RemoteCluster;
 import java.io.IOException;
 import java.nio.file.Files;

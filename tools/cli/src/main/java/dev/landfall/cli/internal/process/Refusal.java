@@ -1,4 +1,4 @@
-package dev.landfall.cli.internal.program;
+package dev.landfall.cli.internal.process;
 
 /** Bad input. The message names the cause and the remedy, and is all that the user sees. */
 public final class Refusal extends RuntimeException {
@@ -18,7 +18,7 @@ public final class Refusal extends RuntimeException {
   }
 
   /** The cause is not printed. It tells {@code check} whether this is a finding, and which. */
-  static Refusal usage(String message, Throwable cause) {
+  public static Refusal usage(String message, Throwable cause) {
     Refusal refusal = usage(message);
     refusal.initCause(cause);
     return refusal;

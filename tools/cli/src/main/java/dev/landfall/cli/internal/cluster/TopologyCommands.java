@@ -1,4 +1,4 @@
-package dev.landfall.cli.internal;
+package dev.landfall.cli.internal.cluster;
 
 import java.util.HashMap;
 import java.util.List;
@@ -16,8 +16,8 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 /** Storm's commands for the topologies of a cluster. */
-final class TopologyCommands {
-  static final List<Class<?>> ALL =
+public final class TopologyCommands {
+  public static final List<Class<?>> ALL =
       List.of(
           ListAll.class,
           KillCommand.class,
