@@ -8,8 +8,8 @@ import dev.landfall.cli.internal.conformance.ConformanceCommand;
 import dev.landfall.cli.internal.drpc.DrpcClientCommand;
 import dev.landfall.cli.internal.explain.ExplainCommand;
 import dev.landfall.cli.internal.local.LocalCommand;
+import dev.landfall.cli.internal.process.CommandException;
 import dev.landfall.cli.internal.process.Exit;
-import dev.landfall.cli.internal.process.Refusal;
 import dev.landfall.cli.internal.process.TempFolder;
 import dev.landfall.cli.internal.program.ConfOptions;
 import dev.landfall.cli.internal.verify.VerifyCommand;
@@ -55,7 +55,7 @@ public final class Landfall {
   boolean wantsHelp;
 
   public static void main(String[] args) {
-    int status = Refusal.FAILED;
+    int status = CommandException.FAILED;
     try {
       status = commands().execute(args);
     } catch (Error e) {
@@ -109,7 +109,7 @@ public final class Landfall {
       description = "Makes later starts quicker. Run it once after unpacking, or changing Java.")
   @SuppressWarnings("DoNotCallSuggester") // Only picocli calls it.
   void warmUp() {
-    throw Refusal.usage("warm-up takes no arguments. Run 'landfall warm-up'.");
+    throw CommandException.usage("warm-up takes no arguments. Run 'landfall warm-up'.");
   }
 
   @Command(name = "classpath", description = "Prints the class path on which a jar's main runs.")
@@ -132,7 +132,7 @@ public final class Landfall {
 
   private static Optional<String> takenOptions(CommandLine command, List<String> args) {
     return runsMain(command)
-        ? TakenOptions.notice(
+        ? OptionsBehindMain.notice(
             command.getCommandSpec(),
             args.subList(args.indexOf(command.getCommandName()) + 1, args.size()))
         : Optional.empty();
@@ -141,13 +141,13 @@ public final class Landfall {
   /** Prints the message of a known problem and returns the exit status. Others are thrown on. */
   private static int refuse(Exception problem) throws Exception {
     if (TempFolder.printIfCauseOf(problem)) {
-      return Refusal.FAILED;
+      return CommandException.FAILED;
     }
     if (problem instanceof Engine.Refusal || problem instanceof Unsupported) {
-      Refusal.failure(String.valueOf(problem.getMessage())).print();
-      return Refusal.FAILED;
+      CommandException.failure(String.valueOf(problem.getMessage())).print();
+      return CommandException.FAILED;
     }
-    if (!(problem instanceof Refusal refusal)) {
+    if (!(problem instanceof CommandException refusal)) {
       throw problem;
     }
     refusal.print();
@@ -160,13 +160,13 @@ public final class Landfall {
         problem instanceof UnmatchedArgumentException && runsMain(command)
             ? "Put -- before the arguments for main, or see"
             : takenOptions(command, List.of(args)).map(notice -> notice + " See").orElse("See");
-    Refusal refusal =
+    CommandException refusal =
         Stream.of(args)
             .limit(1)
-            .flatMap(first -> Daemons.refusalOf(first).stream())
+            .flatMap(first -> StormOnlyCommands.refusalOf(first).stream())
             .findAny()
             .orElse(
-                Refusal.usage(
+                CommandException.usage(
                     "%s. %s '%s --help'."
                         .formatted(
                             problem.getMessage(),

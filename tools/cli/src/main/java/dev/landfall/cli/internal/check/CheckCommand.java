@@ -1,9 +1,9 @@
 package dev.landfall.cli.internal.check;
 
 import dev.landfall.cli.internal.oldjars.DamagedEntry;
-import dev.landfall.cli.internal.process.Refusal;
-import dev.landfall.cli.internal.program.Engines;
-import dev.landfall.cli.internal.program.Inspection;
+import dev.landfall.cli.internal.process.CommandException;
+import dev.landfall.cli.internal.program.CapturedMain;
+import dev.landfall.cli.internal.program.EngineLoader;
 import dev.landfall.cli.internal.program.LocalOptions;
 import dev.landfall.cli.internal.program.UnloadableClass;
 import dev.landfall.cli.internal.program.UserProgram;
@@ -30,43 +30,46 @@ public final class CheckCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws IOException, InterruptedException {
-    Report report = check();
-    Inspection.standardOutput().println(format == Format.JSON ? report.json() : report.text());
-    return report.verdict() == Verdict.BLOCKED ? Refusal.FAILED : 0;
+    CheckReport report = check();
+    CapturedMain.standardOutput().println(format == Format.JSON ? report.json() : report.text());
+    return report.verdict() == CheckVerdict.BLOCKED ? CommandException.FAILED : 0;
   }
 
-  private Report check() throws IOException, InterruptedException {
-    Inspection inspection;
+  private CheckReport check() throws IOException, InterruptedException {
+    CapturedMain captured;
     try {
-      inspection = Inspection.inLocalMode(options);
-    } catch (Refusal refusal) {
-      return new Report(List.of(findingOf(refusal)), List.of());
+      captured = CapturedMain.inLocalMode(options);
+    } catch (CommandException refusal) {
+      return new CheckReport(List.of(findingOf(refusal)), List.of());
     }
-    Engines.require(options.engine());
-    inspection.printFailure();
-    UserProgram program = inspection.program();
-    return new Report(
-        MainFindings.of(inspection),
-        inspection.plans().stream()
+    EngineLoader.require(options.engine());
+    captured.printFailure();
+    UserProgram program = captured.program();
+    return new CheckReport(
+        MainFindings.of(captured),
+        captured.plans().stream()
             .map(
                 plan ->
-                    new Report.Topology(
+                    new CheckReport.Topology(
                         plan.submission().name(),
-                        Findings.of(program, plan),
+                        TopologyFindings.of(program, plan),
                         program.settingsOf(plan.submission())))
             .toList());
   }
 
   /** Wrong usage says nothing about the program, and is thrown on. */
-  private static Finding findingOf(Refusal refusal) {
-    Code code;
+  private static Finding findingOf(CommandException refusal) {
+    FindingCode code;
     Throwable cause = refusal.getCause();
     if (cause instanceof DamagedEntry || (cause != null && UnloadableClass.isDamage(cause))) {
-      code = Code.DAMAGED_JAR;
+      code = FindingCode.DAMAGED_JAR;
     } else if (cause instanceof LinkageError error) {
-      code = error instanceof NoClassDefFoundError ? Code.MISSING_CLASS : Code.MAIN_FAILED;
-    } else if (refusal.status() == Refusal.FAILED) {
-      code = Code.NO_TOPOLOGY;
+      code =
+          error instanceof NoClassDefFoundError
+              ? FindingCode.MISSING_CLASS
+              : FindingCode.MAIN_FAILED;
+    } else if (refusal.status() == CommandException.FAILED) {
+      code = FindingCode.NO_TOPOLOGY;
     } else {
       throw refusal;
     }

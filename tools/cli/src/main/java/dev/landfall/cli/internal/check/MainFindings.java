@@ -1,7 +1,7 @@
 package dev.landfall.cli.internal.check;
 
-import dev.landfall.cli.internal.program.Failures;
-import dev.landfall.cli.internal.program.Inspection;
+import dev.landfall.cli.internal.program.CapturedMain;
+import dev.landfall.cli.internal.program.FailureMessages;
 import dev.landfall.cli.internal.program.UnloadableClass;
 import dev.landfall.internal.nimbus.Unsupported;
 import dev.landfall.internal.oldstorm.Missing;
@@ -17,22 +17,23 @@ import org.apache.storm.shade.org.apache.commons.lang.exception.ExceptionUtils;
 public final class MainFindings {
   private MainFindings() {}
 
-  public static List<Finding> of(Inspection inspection) {
+  public static List<Finding> of(CapturedMain captured) {
     List<Finding> findings = new ArrayList<>();
-    String main = inspection.program().name();
-    inspection
+    String main = captured.program().name();
+    captured
         .failure()
-        .map(thrown -> ofFailure(main, thrown, !inspection.plans().isEmpty()))
+        .map(thrown -> ofFailure(main, thrown, !captured.plans().isEmpty()))
         .ifPresent(findings::add);
-    if (inspection.usesLocalCluster()) {
+    if (captured.usesLocalCluster()) {
       findings.add(
-          Code.USES_LOCAL_CLUSTER.overall(
+          FindingCode.USES_LOCAL_CLUSTER.overall(
               main
                   + " submits to a LocalCluster, which 'landfall jar' and 'landfall package' refuse.",
               "For a cluster, give it the arguments with which it calls StormSubmitter."));
     }
-    if (inspection.isMainRunning()) {
-      findings.add(Code.MAIN_STILL_RUNNING.ofMessage(Optional.empty(), Inspection.STILL_RUNNING));
+    if (captured.isMainRunning()) {
+      findings.add(
+          FindingCode.MAIN_STILL_RUNNING.ofMessage(Optional.empty(), CapturedMain.STILL_RUNNING));
     }
     return findings;
   }
@@ -45,18 +46,18 @@ public final class MainFindings {
         return known.get();
       }
     }
-    Optional<String> refusal = Failures.ofSubmit(main, thrown);
+    Optional<String> refusal = FailureMessages.ofSubmit(main, thrown);
     if (refusal.isPresent()) {
-      return Code.INVALID_TOPOLOGY.ofMessage(Optional.empty(), refusal.get());
+      return FindingCode.INVALID_TOPOLOGY.ofMessage(Optional.empty(), refusal.get());
     }
     String cause = describe(causes.get(causes.size() - 1));
     return hasSubmitted
-        ? Code.MAIN_FAILED_LATER.overall(
+        ? FindingCode.MAIN_FAILED_LATER.overall(
             main
                 + ".main failed after it had submitted, perhaps because nothing runs here: "
                 + cause,
             "If it submits more topologies, those are not checked. Try it with 'landfall local'.")
-        : Code.MAIN_FAILED.overall(
+        : FindingCode.MAIN_FAILED.overall(
             main + ".main failed before it submitted a topology: " + cause,
             "Give it the arguments, files and services that it has with 'storm jar'.");
   }
@@ -65,32 +66,39 @@ public final class MainFindings {
     Optional<String> none = Optional.empty();
     if (cause instanceof UnknownField unknown) {
       return Optional.of(
-          Code.UNKNOWN_GROUPING_FIELD.ofMessage(Optional.of(unknown.bolt()), unknown.get_msg()));
+          FindingCode.UNKNOWN_GROUPING_FIELD.ofMessage(
+              Optional.of(unknown.bolt()), unknown.get_msg()));
     }
     if (cause instanceof InvalidTopologyException invalid) {
-      return Optional.of(Code.INVALID_TOPOLOGY.ofMessage(none, invalid.get_msg()));
+      return Optional.of(FindingCode.INVALID_TOPOLOGY.ofMessage(none, invalid.get_msg()));
     }
     if (cause instanceof Unsupported) {
-      return Optional.of(Code.UNSUPPORTED_CALL.ofMessage(none, String.valueOf(cause.getMessage())));
+      return Optional.of(
+          FindingCode.UNSUPPORTED_CALL.ofMessage(none, String.valueOf(cause.getMessage())));
     }
     Optional<String> unloadable = UnloadableClass.explain(cause);
     if (unloadable.isPresent()) {
-      Code code = UnloadableClass.isDamage(cause) ? Code.DAMAGED_JAR : Code.MAIN_FAILED;
+      FindingCode code =
+          UnloadableClass.isDamage(cause) ? FindingCode.DAMAGED_JAR : FindingCode.MAIN_FAILED;
       return Optional.of(code.ofMessage(none, unloadable.get()));
     }
-    Optional<String> missing = Failures.missingClass(cause, main);
+    Optional<String> missing = FailureMessages.missingClass(cause, main);
     if (missing.isPresent()) {
-      Code code =
+      FindingCode code =
           cause instanceof Missing removed && !removed.isClass()
-              ? (missing.get().contains("(") ? Code.MISSING_METHOD : Code.MISSING_FIELD)
-              : Code.MISSING_CLASS;
+              ? (missing.get().contains("(")
+                  ? FindingCode.MISSING_METHOD
+                  : FindingCode.MISSING_FIELD)
+              : FindingCode.MISSING_CLASS;
       return Optional.of(code.ofMessage(none, missing.get()));
     }
     if (cause instanceof IncompatibleClassChangeError) {
-      Code code =
+      FindingCode code =
           cause instanceof NoSuchFieldError
-              ? Code.MISSING_FIELD
-              : cause instanceof AbstractMethodError ? Code.ABSTRACT_METHOD : Code.MISSING_METHOD;
+              ? FindingCode.MISSING_FIELD
+              : cause instanceof AbstractMethodError
+                  ? FindingCode.ABSTRACT_METHOD
+                  : FindingCode.MISSING_METHOD;
       return Optional.of(
           code.overall(
               describe(cause), "Bundle the versions that it was built for, or build it again."));

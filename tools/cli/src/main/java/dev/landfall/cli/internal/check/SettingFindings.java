@@ -50,17 +50,17 @@ final class SettingFindings {
    * ackers, and the settings do not say which scheduler the Storm cluster has.
    */
   static List<Finding> ofScheduler(
-      UserProgram program, Submission submission, List<Parts> components) {
+      UserProgram program, Submission submission, List<ComponentObjects> components) {
     if (Utils.readStormConfig().get(ResourceAwareCounts.SETTING) != null
         || submission.conf().get(Config.TOPOLOGY_ACKER_EXECUTORS) != null
-        || components.stream().noneMatch(parts -> parts.has(StatefulBoltExecutor.class))
+        || components.stream().noneMatch(component -> component.has(StatefulBoltExecutor.class))
         || program.settingsOf(submission).stream()
             .map(Setting::key)
             .noneMatch(RESOURCE_REQUESTS::contains)) {
       return List.of();
     }
     return List.of(
-        Code.SCHEDULER_NOT_NAMED.overall(
+        FindingCode.SCHEDULER_NOT_NAMED.overall(
             "The topology asks for resources or a scheduler strategy, but storm.yaml names no scheduler. If your Storm has the Resource Aware Scheduler, it derives the number of ackers from memory, so task ids may differ here, and a stateful bolt would load another task's state.",
             "Name your cluster's storm.scheduler in storm.yaml or with -c, or set topology.acker.executors to the number of ackers that Storm's UI shows."));
   }
@@ -75,12 +75,13 @@ final class SettingFindings {
     String keys = alike.stream().map(Setting::key).distinct().sorted().collect(joining(", "));
     return switch (first.effect()) {
       case HONOURED ->
-          Code.SETTING_HONOURED.of(placeOf(first), "As on Storm: " + keys + ".", first.reason());
+          FindingCode.SETTING_HONOURED.of(
+              placeOf(first), "As on Storm: " + keys + ".", first.reason());
       case TRANSLATED ->
-          Code.SETTING_TRANSLATED.ofMessage(
+          FindingCode.SETTING_TRANSLATED.ofMessage(
               placeOf(first), "Translated: " + keys + ". " + first.reason());
       case NONE ->
-          Code.SETTING_WITHOUT_EFFECT.ofMessage(
+          FindingCode.SETTING_WITHOUT_EFFECT.ofMessage(
               placeOf(first), "Without effect: " + keys + ". " + first.reason());
     };
   }

@@ -2,7 +2,7 @@ package dev.landfall.cli.internal.cluster;
 
 import dev.landfall.cli.internal.boot.Boot;
 import dev.landfall.cli.internal.boot.LibraryLoader;
-import dev.landfall.cli.internal.process.Refusal;
+import dev.landfall.cli.internal.process.CommandException;
 import dev.landfall.internal.remote.RemoteCluster;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -32,7 +32,7 @@ final class ClusterOption {
     if (named != null
         && !named.matches(
             "([\\w.-]+|\\[[\\p{XDigit}:]+]):(?!0+$)([1-5]?\\d{1,4}|6[0-4]\\d{3}|65[0-4]\\d\\d|655[0-2]\\d|6553[0-5])")) {
-      throw Refusal.usage(
+      throw CommandException.usage(
           "The cluster is \""
               + named
               + "\". Give its REST address as HOST:PORT, such as localhost:8081.");
@@ -46,7 +46,7 @@ final class ClusterOption {
   static RemoteCluster client() throws IOException {
     String home = System.getenv("FLINK_HOME");
     if (home != null && !Files.isDirectory(Path.of(home, "lib"))) {
-      throw Refusal.usage(
+      throw CommandException.usage(
           "FLINK_HOME is "
               + home
               + ", which has no lib folder. Point it at a Flink distribution, or unset it.");

@@ -2,9 +2,9 @@ package dev.landfall.cli.internal.cluster;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.landfall.cli.internal.process.Refusal;
-import dev.landfall.cli.internal.process.Scratch;
-import dev.landfall.cli.internal.program.Failures;
+import dev.landfall.cli.internal.process.CommandException;
+import dev.landfall.cli.internal.process.ScratchFolder;
+import dev.landfall.cli.internal.program.FailureMessages;
 import dev.landfall.cli.internal.program.TopologyOptions;
 import dev.landfall.cli.internal.program.UserProgram;
 import dev.landfall.internal.nimbus.LocalMode;
@@ -36,15 +36,15 @@ public final class JarCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws IOException, InterruptedException {
-    Runtime.getRuntime().addShutdownHook(new Thread(Scratch::remove));
+    Runtime.getRuntime().addShutdownHook(new Thread(ScratchFolder::remove));
     UserProgram program = topology.install();
-    Bundle bundle = new Bundle(program, engine);
+    JobJars jobJars = new JobJars(program, engine);
     Nimbus.Iface nimbus =
         cluster.connect(
-            bundle.conf(),
+            jobJars.conf(),
             (submission, java) -> {
-              bundle.requireLoadable(submission, java);
-              return bundle.jarsOf(submission, false);
+              jobJars.requireLoadable(submission, java);
+              return jobJars.jarsOf(submission, false);
             });
     // Never closed, or a later call would go to the real Nimbus of storm.yaml.
     var unused = new NimbusClient.LocalOverride(nimbus);
@@ -54,8 +54,8 @@ public final class JarCommand implements Callable<Integer> {
       awaitOtherThreads();
       return 0;
     } catch (ExecutionException e) {
-      Failures.printForMain(program.name(), requireNonNull(e.getCause()));
-      return Refusal.FAILED;
+      FailureMessages.printForMain(program.name(), requireNonNull(e.getCause()));
+      return CommandException.FAILED;
     }
   }
 

@@ -20,7 +20,7 @@ import picocli.CommandLine.Parameters;
     name = "kill",
     description =
         "Deactivates topologies, lets pending trees finish, and returns when they have stopped.")
-final class KillCommand extends OnCluster {
+final class KillCommand extends ClusterCommand {
   private static final int MAX_UNANSWERED_POLLS = 25;
 
   @Parameters(paramLabel = "NAME", arity = "1..*", description = "The topologies' names.")
@@ -31,7 +31,7 @@ final class KillCommand extends OnCluster {
   @Option(
       names = {"-i", "--ignore-errors"},
       description = "Goes on after a name that is not alive.")
-  boolean goesOn;
+  boolean ignoresErrors;
 
   @Override
   void run(Nimbus.Iface nimbus) throws TException {
@@ -40,7 +40,7 @@ final class KillCommand extends OnCluster {
     List<TopologySummary> killed = new ArrayList<>();
     List<NotAliveException> errors = new ArrayList<>();
     for (Iterator<String> each = names.iterator();
-        each.hasNext() && (goesOn || errors.isEmpty()); ) {
+        each.hasNext() && (ignoresErrors || errors.isEmpty()); ) {
       String name = each.next();
       try {
         killed.add(nimbus.getTopologySummaryByName(name));

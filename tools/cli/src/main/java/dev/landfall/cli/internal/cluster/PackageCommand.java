@@ -2,9 +2,9 @@ package dev.landfall.cli.internal.cluster;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.landfall.cli.internal.process.CommandException;
 import dev.landfall.cli.internal.process.Exit;
-import dev.landfall.cli.internal.process.Refusal;
-import dev.landfall.cli.internal.program.Inspection;
+import dev.landfall.cli.internal.program.CapturedMain;
 import dev.landfall.cli.internal.program.TopologyOptions;
 import dev.landfall.cli.internal.program.UserProgram;
 import dev.landfall.internal.plan.Plan;
@@ -57,23 +57,23 @@ public final class PackageCommand implements Callable<Integer> {
     if (Files.isDirectory(target)
         || !Files.isWritable(requireNonNull(target.getParent()))
         || topology.names(target)) {
-      throw Refusal.usage(
+      throw CommandException.usage(
           "Cannot write "
               + target
               + ". Name a file in a writable folder, and none of your own jars.");
     }
-    Bundle bundle = new Bundle(program, engine);
-    Inspection captured = Inspection.forCluster(program, bundle.conf(), exit);
+    JobJars jobJars = new JobJars(program, engine);
+    CapturedMain captured = CapturedMain.forCluster(program, jobJars.conf(), exit);
     if (captured.printFailure()) {
-      return Refusal.FAILED;
+      return CommandException.FAILED;
     }
     Submission submission = choose(captured.plans().stream().map(Plan::submission).toList());
-    List<Path> jars = bundle.jarsOf(submission, true);
+    List<Path> jars = jobJars.jarsOf(submission, true);
     ClusterOption.client().check(jars);
     try {
       write(jars, target);
     } catch (IOException e) {
-      throw Refusal.failure(
+      throw CommandException.failure(
           "Cannot write %s (%s). Make room there, or give -o another file."
               .formatted(target, e.getMessage()));
     }
@@ -88,7 +88,7 @@ public final class PackageCommand implements Callable<Integer> {
   private static void write(List<Path> jars, Path target) throws IOException {
     Path draft = Files.createTempFile(requireNonNull(target.getParent()), ".landfall-", ".draft");
     try {
-      Bundle.merge(jars, Files.newOutputStream(draft));
+      JobJars.merge(jars, Files.newOutputStream(draft));
       Files.move(draft, target, StandardCopyOption.ATOMIC_MOVE);
     } finally {
       Files.deleteIfExists(draft);
@@ -99,7 +99,7 @@ public final class PackageCommand implements Callable<Integer> {
     List<Submission> chosen =
         all.stream().filter(each -> name == null || each.name().equals(name)).toList();
     if (chosen.size() != 1) {
-      throw Refusal.usage(
+      throw CommandException.usage(
           "A job holds one topology, and main submits %s. Name one of them with --topology."
               .formatted(all.stream().map(Submission::name).toList()));
     }

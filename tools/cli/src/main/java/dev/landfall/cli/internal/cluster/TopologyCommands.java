@@ -28,13 +28,13 @@ public final class TopologyCommands {
 
   private TopologyCommands() {}
 
-  private abstract static class OnTopology extends OnCluster {
+  private abstract static class OnTopology extends ClusterCommand {
     @Parameters(paramLabel = "NAME", description = "The topology's name.")
     String name = "";
   }
 
   @Command(name = "list", description = "Lists the cluster's topologies.")
-  private static final class ListAll extends OnCluster {
+  private static final class ListAll extends ClusterCommand {
     /** Scripts read Storm's columns. */
     private static final String ROW = "%-20s %-10s %-10s %-12s %-12s %-20s %s%n";
 

@@ -1,6 +1,6 @@
 package dev.landfall.cli.internal.cluster;
 
-import dev.landfall.cli.internal.process.Refusal;
+import dev.landfall.cli.internal.process.CommandException;
 import java.util.OptionalInt;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
@@ -19,7 +19,8 @@ final class WaitOption {
       return OptionalInt.empty();
     }
     if (seconds < 0) {
-      throw Refusal.usage("The wait is " + seconds + ". Give it a number of seconds, 0 or more.");
+      throw CommandException.usage(
+          "The wait is " + seconds + ". Give it a number of seconds, 0 or more.");
     }
     return OptionalInt.of(seconds);
   }

@@ -1,7 +1,7 @@
 package dev.landfall.cli.internal.conformance;
 
 import dev.landfall.cli.internal.boot.Boot;
-import dev.landfall.cli.internal.process.Refusal;
+import dev.landfall.cli.internal.process.CommandException;
 import dev.landfall.cli.internal.process.TempFolder;
 import dev.landfall.cli.internal.report.Format;
 import java.io.File;
@@ -78,7 +78,7 @@ public final class ConformanceCommand implements Callable<Integer> {
             folder -> path.add(Boot.home().resolve("lib").resolve(folder) + File.separator + "*"));
     for (Path jar : jars) {
       if (!Files.isRegularFile(jar)) {
-        throw Refusal.usage(
+        throw CommandException.usage(
             "There is no jar at " + jar.toAbsolutePath() + ". Check the path in --jars.");
       }
       path.add(jar.toString());

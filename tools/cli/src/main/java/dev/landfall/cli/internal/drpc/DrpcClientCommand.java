@@ -1,6 +1,6 @@
 package dev.landfall.cli.internal.drpc;
 
-import dev.landfall.cli.internal.process.Refusal;
+import dev.landfall.cli.internal.process.CommandException;
 import dev.landfall.cli.internal.program.ConfOptions;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -40,14 +40,15 @@ public final class DrpcClientCommand implements Callable<Integer> {
   @Override
   public Integer call() throws IOException {
     if (function == null && words.size() % 2 != 0) {
-      throw Refusal.usage(
+      throw CommandException.usage(
           "A function lacks its query. Give pairs of function and query, or name the function with -f.");
     }
     conf.install();
     Map<String, Object> settings = Utils.readStormConfig();
     List<String> servers = ObjectReader.getStrings(settings.get(Config.DRPC_SERVERS));
     if (servers.isEmpty()) {
-      throw Refusal.usage("No DRPC server is named. List yours in " + Config.DRPC_SERVERS + ".");
+      throw CommandException.usage(
+          "No DRPC server is named. List yours in " + Config.DRPC_SERVERS + ".");
     }
     try (DRPCClient client = DRPCClient.getConfiguredClient(settings)) {
       for (Iterator<String> each = words.iterator(); each.hasNext(); ) {
@@ -57,12 +58,12 @@ public final class DrpcClientCommand implements Callable<Integer> {
       }
       return 0;
     } catch (DRPCExecutionException e) {
-      throw Refusal.failure(
+      throw CommandException.failure(
           "The query has failed: "
               + e.get_msg()
               + ". Check that a topology serves that function, and see its errors.");
     } catch (TException | RuntimeException e) {
-      throw Refusal.failure(
+      throw CommandException.failure(
           "No DRPC server answers on port %s of %s (%s). Start one, or correct the settings."
               .formatted(settings.get(Config.DRPC_PORT), servers, e.getMessage()));
     }

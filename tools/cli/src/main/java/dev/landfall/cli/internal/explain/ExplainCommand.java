@@ -1,8 +1,8 @@
 package dev.landfall.cli.internal.explain;
 
-import dev.landfall.cli.internal.process.Refusal;
-import dev.landfall.cli.internal.program.Engines;
-import dev.landfall.cli.internal.program.Inspection;
+import dev.landfall.cli.internal.process.CommandException;
+import dev.landfall.cli.internal.program.CapturedMain;
+import dev.landfall.cli.internal.program.EngineLoader;
 import dev.landfall.cli.internal.program.LocalOptions;
 import dev.landfall.cli.internal.report.Format;
 import java.io.IOException;
@@ -46,16 +46,19 @@ public final class ExplainCommand implements Callable<Integer> {
   public Integer call() throws IOException, InterruptedException {
     List<KeyQuestion> questions = keys.stream().map(KeyQuestion::new).toList();
     PageFile page = html == null ? null : PageFile.check(html, options.topology());
-    Inspection inspection = Inspection.inLocalMode(options);
-    Engines.require(options.engine());
-    boolean hasFailed = inspection.printFailure();
-    if (inspection.plans().isEmpty()) {
-      return Refusal.FAILED;
+    CapturedMain captured = CapturedMain.inLocalMode(options);
+    EngineLoader.require(options.engine());
+    boolean hasFailed = captured.printFailure();
+    if (captured.plans().isEmpty()) {
+      return CommandException.FAILED;
     }
-    List<Explanation> topologies = Explanation.of(inspection.plans(), questions);
-    Inspection.standardOutput()
-        .print(format == Format.JSON ? JsonReport.of(topologies) : TextReport.of(topologies));
-    boolean hasPage = page == null || page.write(inspection, topologies);
-    return hasPage && !hasFailed ? 0 : Refusal.FAILED;
+    List<Explanation> topologies = Explanation.of(captured.plans(), questions);
+    CapturedMain.standardOutput()
+        .print(
+            format == Format.JSON
+                ? ExplanationJson.of(topologies)
+                : ExplanationText.of(topologies));
+    boolean hasPage = page == null || page.write(captured, topologies);
+    return hasPage && !hasFailed ? 0 : CommandException.FAILED;
   }
 }

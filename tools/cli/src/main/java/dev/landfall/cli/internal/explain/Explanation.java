@@ -4,7 +4,11 @@ import dev.landfall.internal.plan.Plan;
 import java.util.List;
 
 /** What is told of one topology, in any format. Members and links come upstream first. */
-record Explanation(Plan plan, List<Member> members, List<Link> links, List<KeyAnswer> keys) {
+record Explanation(
+    Plan plan,
+    List<ExplainedComponent> components,
+    List<ExplainedEdge> edges,
+    List<KeyAnswer> keys) {
   static List<Explanation> of(List<Plan> plans, List<KeyQuestion> questions) {
     List<KeyAnswer> answers =
         questions.stream().flatMap(question -> question.answer(plans).stream()).toList();
@@ -13,8 +17,8 @@ record Explanation(Plan plan, List<Member> members, List<Link> links, List<KeyAn
             plan ->
                 new Explanation(
                     plan,
-                    Member.allOf(plan),
-                    Link.allOf(plan),
+                    ExplainedComponent.allOf(plan),
+                    ExplainedEdge.allOf(plan),
                     answers.stream().filter(answer -> answer.plan().equals(plan)).toList()))
         .toList();
   }
@@ -29,12 +33,14 @@ record Explanation(Plan plan, List<Member> members, List<Link> links, List<KeyAn
 
   /** Counts what runs, and so leaves the ackers out. */
   String size() {
-    List<Member> running = members.stream().filter(Member::runs).toList();
+    List<ExplainedComponent> running =
+        components.stream().filter(ExplainedComponent::runs).toList();
     return String.join(
         ", ",
-        Words.count(running.size(), "component"),
-        Words.count(running.stream().mapToInt(each -> each.tasks().size()).sum(), "task"),
-        Words.count(running.stream().mapToInt(each -> each.executors().size()).sum(), "executor"),
-        Words.count(plan.workerCount(), "worker"));
+        NumberText.count(running.size(), "component"),
+        NumberText.count(running.stream().mapToInt(each -> each.tasks().size()).sum(), "task"),
+        NumberText.count(
+            running.stream().mapToInt(each -> each.executors().size()).sum(), "executor"),
+        NumberText.count(plan.workerCount(), "worker"));
   }
 }

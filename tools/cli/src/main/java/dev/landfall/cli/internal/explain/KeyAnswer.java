@@ -16,7 +16,7 @@ import java.util.stream.IntStream;
 record KeyAnswer(
     Plan plan,
     String bolt,
-    Flow flow,
+    ExplainedSubscription subscription,
     List<String> fields,
     List<KeyValue> key,
     List<Integer> tasks,
@@ -25,25 +25,25 @@ record KeyAnswer(
   String sentence() {
     return "On stream \"%s\" of \"%s\", %s goes to %s of \"%s\".%s"
         .formatted(
-            flow.stream().id(),
-            flow.stream().component(),
-            keyWords(),
-            taskWords(),
+            subscription.stream().id(),
+            subscription.stream().component(),
+            keyText(),
+            taskText(),
             bolt,
             otherReading
                 .map(
                     other ->
-                        " Given as %s, it goes to %s.".formatted(other.typed(), other.taskWords()))
+                        " Given as %s, it goes to %s.".formatted(other.typed(), other.taskText()))
                 .orElse(""));
   }
 
-  private String keyWords() {
+  private String keyText() {
     return IntStream.range(0, key.size())
         .mapToObj(
             i ->
                 fields.get(i)
                     + " = "
-                    + key.get(i).words()
+                    + key.get(i).description()
                     + (key.get(i).isAssumed() ? " (type assumed)" : ""))
         .collect(joining(", "));
   }
@@ -54,7 +54,7 @@ record KeyAnswer(
         .collect(joining(","));
   }
 
-  private String taskWords() {
+  private String taskText() {
     return tasks.stream()
         .map(task -> "task " + task + " (worker " + plan.executorOf(task).worker() + ")")
         .collect(joining(" or "));

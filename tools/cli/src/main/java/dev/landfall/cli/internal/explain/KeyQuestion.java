@@ -2,7 +2,7 @@ package dev.landfall.cli.internal.explain;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.landfall.cli.internal.process.Refusal;
+import dev.landfall.cli.internal.process.CommandException;
 import dev.landfall.cli.internal.report.Printable;
 import dev.landfall.internal.plan.Component;
 import dev.landfall.internal.plan.Plan;
@@ -35,7 +35,7 @@ record KeyQuestion(String given) {
                 plan ->
                     inputs(plan, bolt)
                         .filter(KeyRouter::hasKey)
-                        .map(flow -> new KeyRouter(plan, flow, bolt)))
+                        .map(subscription -> new KeyRouter(plan, subscription, bolt)))
             .toList();
     if (routers.isEmpty()) {
       throw notKeyed(bolt, plans);
@@ -65,11 +65,16 @@ record KeyQuestion(String given) {
             .collect(joining(" and by ")));
   }
 
-  private static Refusal notKeyed(String bolt, List<Plan> plans) {
+  private static CommandException notKeyed(String bolt, List<Plan> plans) {
     String inputs =
         plans.stream()
             .flatMap(plan -> inputs(plan, bolt))
-            .map(flow -> flow.groupingWords() + " from \"" + flow.stream().component() + "\"")
+            .map(
+                subscription ->
+                    subscription.groupingText()
+                        + " from \""
+                        + subscription.stream().component()
+                        + "\"")
             .distinct()
             .collect(joining(", "));
     return refusal(
@@ -91,18 +96,18 @@ record KeyQuestion(String given) {
                     given.substring(0, given.indexOf('=')), choices(plans)));
   }
 
-  private static Stream<Flow> inputs(Plan plan, String bolt) {
-    return Link.allOf(plan).stream()
-        .filter(link -> link.edge().to().equals(bolt))
-        .flatMap(link -> link.mainFlows().stream());
+  private static Stream<ExplainedSubscription> inputs(Plan plan, String bolt) {
+    return ExplainedEdge.allOf(plan).stream()
+        .filter(edge -> edge.planned().to().equals(bolt))
+        .flatMap(edge -> edge.mainSubscriptions().stream());
   }
 
   private static String choices(List<Plan> plans) {
     List<String> keyed =
         plans.stream()
-            .flatMap(plan -> Link.allOf(plan).stream())
-            .filter(link -> link.mainFlows().stream().anyMatch(KeyRouter::hasKey))
-            .map(link -> link.edge().to())
+            .flatMap(plan -> ExplainedEdge.allOf(plan).stream())
+            .filter(edge -> edge.mainSubscriptions().stream().anyMatch(KeyRouter::hasKey))
+            .map(edge -> edge.planned().to())
             .distinct()
             .toList();
     return keyed.isEmpty()
@@ -111,7 +116,7 @@ record KeyQuestion(String given) {
   }
 
   @SuppressWarnings("AnnotateFormatMethod") // Error Prone's annotations are not a dependency.
-  private static Refusal refusal(String format, Object... arguments) {
-    return Refusal.usage(Printable.of(format.formatted(arguments)));
+  private static CommandException refusal(String format, Object... arguments) {
+    return CommandException.usage(Printable.of(format.formatted(arguments)));
   }
 }

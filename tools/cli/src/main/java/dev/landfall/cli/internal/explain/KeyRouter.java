@@ -1,6 +1,6 @@
 package dev.landfall.cli.internal.explain;
 
-import dev.landfall.cli.internal.process.Refusal;
+import dev.landfall.cli.internal.process.CommandException;
 import dev.landfall.cli.internal.report.Printable;
 import dev.landfall.internal.plan.Plan;
 import dev.landfall.internal.plan.StreamSpec;
@@ -24,7 +24,7 @@ final class KeyRouter {
   private static final int TUPLES = 100;
 
   private final Plan plan;
-  private final Flow flow;
+  private final ExplainedSubscription subscription;
   private final String bolt;
   private final StreamSpec stream;
   private final int sender;
@@ -32,11 +32,11 @@ final class KeyRouter {
   private final List<String> fields;
 
   /** For a flow that {@link #hasKey}. */
-  KeyRouter(Plan plan, Flow flow, String bolt) {
+  KeyRouter(Plan plan, ExplainedSubscription subscription, String bolt) {
     this.plan = plan;
-    this.flow = flow;
+    this.subscription = subscription;
     this.bolt = bolt;
-    stream = flow.stream();
+    stream = subscription.stream();
     sender = plan.component(stream.component()).tasks().get(0);
     Binding binding =
         new Binding(
@@ -46,13 +46,13 @@ final class KeyRouter {
             plan.component(bolt).tasks(),
             context(plan, stream),
             new Random());
-    routers = () -> flow.grouping().bind(binding);
+    routers = () -> subscription.grouping().bind(binding);
     fields = fieldsRead();
   }
 
-  static boolean hasKey(Flow flow) {
-    return flow.grouping() instanceof Grouping.ByFields
-        || (flow.grouping() instanceof Grouping.Custom custom && custom.isPartialKey());
+  static boolean hasKey(ExplainedSubscription subscription) {
+    return subscription.grouping() instanceof Grouping.ByFields
+        || (subscription.grouping() instanceof Grouping.Custom custom && custom.isPartialKey());
   }
 
   /** The fields that make the key, in the grouping's order. */
@@ -66,7 +66,7 @@ final class KeyRouter {
     return new KeyAnswer(
         plan,
         bolt,
-        flow,
+        subscription,
         fields,
         key,
         tasksOf(key),
@@ -109,7 +109,7 @@ final class KeyRouter {
         router.choose(sender, tuple, chosen);
       }
     } catch (RuntimeException e) {
-      throw Refusal.failure(
+      throw CommandException.failure(
           Printable.of(
               "No task gets that key, since an emit on stream \"%s\" of \"%s\" would throw %s"
                   .formatted(stream.id(), stream.component(), e)));

@@ -1,6 +1,6 @@
 package dev.landfall.cli.internal.explain;
 
-import dev.landfall.cli.internal.process.Refusal;
+import dev.landfall.cli.internal.process.CommandException;
 import dev.landfall.cli.internal.report.Printable;
 import java.math.BigDecimal;
 import java.util.HexFormat;
@@ -48,7 +48,7 @@ record KeyValue(Type type, String text, boolean isAssumed) {
             .findAny()
             .orElse(new KeyValue(Type.STRING, given, true));
     if (!value.isValid()) {
-      throw Refusal.usage(
+      throw CommandException.usage(
           Printable.of(
               "--key has \"%s\", but \"%s\" is not a value of type %s. Correct it, or write string:%1$s if that is the text."
                   .formatted(given, value.text, value.type)));
@@ -88,7 +88,7 @@ record KeyValue(Type type, String text, boolean isAssumed) {
   }
 
   /** Such as {@code long 42} or {@code string "the"}. */
-  String words() {
+  String description() {
     return switch (type) {
       case STRING -> "string \"" + text + "\"";
       case NULL -> "null";

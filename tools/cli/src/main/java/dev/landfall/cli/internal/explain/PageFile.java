@@ -3,8 +3,8 @@ package dev.landfall.cli.internal.explain;
 import static java.nio.file.StandardOpenOption.CREATE;
 import static java.nio.file.StandardOpenOption.WRITE;
 
-import dev.landfall.cli.internal.process.Refusal;
-import dev.landfall.cli.internal.program.Inspection;
+import dev.landfall.cli.internal.process.CommandException;
+import dev.landfall.cli.internal.program.CapturedMain;
 import dev.landfall.cli.internal.program.TopologyOptions;
 import dev.landfall.cli.internal.program.UserProgram;
 import dev.landfall.cli.internal.report.Printable;
@@ -31,11 +31,11 @@ public final class PageFile {
   public static PageFile check(Path path, TopologyOptions program) {
     try {
       if (program.names(path)) {
-        throw Refusal.usage(problem(path, "it is one of the topology's jars"));
+        throw CommandException.usage(problem(path, "it is one of the topology's jars"));
       }
       boolean exists = Files.exists(path);
       if (exists && !Files.isRegularFile(path)) {
-        throw Refusal.usage(
+        throw CommandException.usage(
             problem(path, Files.isDirectory(path) ? "it is a folder" : "it is not a plain file"));
       }
       Files.newByteChannel(path, CREATE, WRITE).close();
@@ -43,7 +43,7 @@ public final class PageFile {
         Files.delete(path.toRealPath());
       }
     } catch (IOException e) {
-      throw Refusal.usage(problem(path, reason(e)));
+      throw CommandException.usage(problem(path, reason(e)));
     }
     return new PageFile(path);
   }
@@ -53,20 +53,21 @@ public final class PageFile {
       UserProgram program, String engine, List<LaunchedTopology> launches) {
     if (isWritten == null) {
       isWritten = false;
-      isWritten = save(launches.stream().map(each -> Section.of(program, engine, each)).toList());
+      isWritten =
+          save(launches.stream().map(each -> PageSection.of(program, engine, each)).toList());
     }
     return isWritten;
   }
 
-  boolean write(Inspection inspection, List<Explanation> topologies) {
-    return save(topologies.stream().map(each -> Section.of(inspection, each)).toList());
+  boolean write(CapturedMain captured, List<Explanation> topologies) {
+    return save(topologies.stream().map(each -> PageSection.of(captured, each)).toList());
   }
 
-  private boolean save(List<Section> sections) {
+  private boolean save(List<PageSection> sections) {
     try {
-      Files.writeString(path, Page.of(sections));
+      Files.writeString(path, HtmlPage.of(sections));
     } catch (IOException e) {
-      Refusal.failure(problem(path, reason(e))).print();
+      CommandException.failure(problem(path, reason(e))).print();
       return false;
     }
     System.err.println("landfall: wrote " + Printable.of(path.toString()));

@@ -1,6 +1,7 @@
 /**
  * {@code landfall explain}, and the page that {@code local} writes too. Start at {@link
- * Explanation}, which {@link TextReport}, {@link JsonReport} and {@link Page} present.
+ * Explanation}, which {@link ExplanationText}, {@link ExplanationJson} and {@link HtmlPage}
+ * present.
  */
 @NullMarked
 package dev.landfall.cli.internal.explain;

@@ -1,7 +1,7 @@
 package dev.landfall.cli.internal.local;
 
 import dev.landfall.cli.internal.explain.PageFile;
-import dev.landfall.cli.internal.program.Engines;
+import dev.landfall.cli.internal.program.EngineLoader;
 import dev.landfall.cli.internal.program.LocalOptions;
 import dev.landfall.cli.internal.program.UserProgram;
 import java.io.IOException;
@@ -34,7 +34,7 @@ public final class LocalCommand implements Callable<Integer> {
   public Integer call() throws IOException, InterruptedException {
     PageFile page = html == null ? null : PageFile.check(html, options.topology());
     UserProgram program = options.install();
-    return new LocalRun(program, Engines.load(options.engine()), options.zooKeeperConf(), page)
+    return new LocalRun(program, EngineLoader.load(options.engine()), options.zooKeeperConf(), page)
         .run(options.ttl(TTL));
   }
 }

@@ -4,9 +4,9 @@ import static java.util.Objects.requireNonNull;
 
 import dev.landfall.TopologyFailedException;
 import dev.landfall.cli.internal.explain.PageFile;
-import dev.landfall.cli.internal.process.Refusal;
-import dev.landfall.cli.internal.process.Scratch;
-import dev.landfall.cli.internal.program.Failures;
+import dev.landfall.cli.internal.process.CommandException;
+import dev.landfall.cli.internal.process.ScratchFolder;
+import dev.landfall.cli.internal.program.FailureMessages;
 import dev.landfall.cli.internal.program.UserProgram;
 import dev.landfall.internal.launch.Engine;
 import dev.landfall.internal.launch.LaunchedTopology;
@@ -54,15 +54,15 @@ final class LocalRun {
     } catch (ExecutionException e) {
       finish();
       writePage();
-      Failures.printForMain(program.name(), requireNonNull(e.getCause()));
-      return Refusal.FAILED;
+      FailureMessages.printForMain(program.name(), requireNonNull(e.getCause()));
+      return CommandException.FAILED;
     }
     if (launches.isEmpty()) {
-      throw Refusal.failure(program.submittedNothing("StormSubmitter or a LocalCluster"));
+      throw CommandException.failure(program.submittedNothing("StormSubmitter or a LocalCluster"));
     }
     firstFailure.completeOnTimeout(false, ttl.toSeconds(), TimeUnit.SECONDS).join();
     boolean hasFinished = finish();
-    return writePage() && hasFinished ? 0 : Refusal.FAILED;
+    return writePage() && hasFinished ? 0 : CommandException.FAILED;
   }
 
   @SuppressWarnings("FutureReturnValueIgnored") // The callback only completes another future.
@@ -95,7 +95,7 @@ final class LocalRun {
             .completeOnTimeout(Optional.empty(), EXIT_SECONDS, TimeUnit.SECONDS)
             .join();
     boolean hasPage = writePage();
-    Scratch.remove();
+    ScratchFolder.remove();
     if (succeeded.isEmpty()) {
       printTables();
       System.err.println(
@@ -103,7 +103,8 @@ final class LocalRun {
               + EXIT_SECONDS
               + " s. Look for a close or cleanup that blocks, or that calls System.exit.");
     } else if (!succeeded.get() || !hasPage) {
-      Runtime.getRuntime().halt(Refusal.FAILED); // The status that exit was given would hide it.
+      Runtime.getRuntime()
+          .halt(CommandException.FAILED); // The status that exit was given would hide it.
     }
   }
 
@@ -136,7 +137,7 @@ final class LocalRun {
         try {
           launch.close();
         } catch (TopologyFailedException e) {
-          Failures.print(e);
+          FailureMessages.print(e);
           hasSucceeded = false;
         }
       }

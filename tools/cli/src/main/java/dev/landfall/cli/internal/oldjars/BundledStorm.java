@@ -15,15 +15,15 @@ final class BundledStorm {
    * The daemons, their libraries and Clojure's classes: nine tenths of an old storm-core. Three
    * libraries that today's Storm lacks stay.
    */
-  private static final Pattern OLD_INSIDES =
+  private static final Pattern OLD_INTERNALS =
       Pattern.compile(
           "(org/apache|backtype)/storm/((shade(?!/org/(joda|apache/http|apache/commons/collections)/)|daemon|ui|command|clojure|transactional)/.*|[^/]*\\$(fn__|loading__|[a-z_]).*|[^/]*__init\\.class)");
 
-  private final boolean isThere;
+  private final boolean isBundled;
   private final boolean isOld;
 
   BundledStorm(JarFile jar) {
-    isThere = ROOTS.stream().anyMatch(root -> jar.getEntry(root + "Config.class") != null);
+    isBundled = ROOTS.stream().anyMatch(root -> jar.getEntry(root + "Config.class") != null);
     isOld =
         ROOTS.stream().anyMatch(root -> jar.getEntry(root + "utils/DisruptorQueue.class") != null);
   }
@@ -35,14 +35,14 @@ final class BundledStorm {
 
   /** The other classes, such as connectors under Storm's package, stay. */
   boolean owns(String entry) {
-    if (!isThere) {
+    if (!isBundled) {
       return false;
     }
     if (!entry.endsWith(".class")) {
       return SETTINGS.matcher(entry).matches();
     }
-    String name = Classes.dotted(entry.substring(0, entry.length() - ".class".length()));
-    return (isOld && OLD_INSIDES.matcher(entry).matches())
+    String name = ClassIndex.dotted(entry.substring(0, entry.length() - ".class".length()));
+    return (isOld && OLD_INTERNALS.matcher(entry).matches())
         || !OldNames.current(name).equals(name)
         || (name.startsWith("org.apache.storm.") && ClassLoader.getSystemResource(entry) != null);
   }

@@ -29,9 +29,9 @@ public final class ClassFiles {
       return jar.stream()
           // A name with a further dot or a hyphen is no class's, as in __MACOSX/._Main.class.
           .filter(entry -> entry.getName().matches("[^.-]+\\.class"))
-          .filter(entry -> isDamaged(Jars.read(jar, entry)))
+          .filter(entry -> isDamaged(UserJars.read(jar, entry)))
           .map(ZipEntry::getName)
-          .map(name -> Classes.dotted(name.substring(0, name.indexOf('.'))))
+          .map(name -> ClassIndex.dotted(name.substring(0, name.indexOf('.'))))
           .toList();
     } catch (IOException | UncheckedIOException e) {
       return List.of();

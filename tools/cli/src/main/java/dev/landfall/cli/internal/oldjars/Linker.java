@@ -29,7 +29,7 @@ final class Linker {
       Set.of("java/lang/invoke/MethodHandle", "java/lang/invoke/VarHandle");
 
   /** A method with the class that declares it. */
-  record Member(ClassNode owner, MethodNode method) {
+  record ResolvedMethod(ClassNode owner, MethodNode method) {
     boolean is(int access) {
       return (method.access & access) != 0;
     }
@@ -39,17 +39,17 @@ final class Linker {
     }
   }
 
-  private final Classes classes;
-  private final Map<String, List<ClassNode>> lineages = new HashMap<>();
+  private final ClassIndex classes;
+  private final Map<String, List<ClassNode>> hierarchies = new HashMap<>();
   private final Map<String, List<String>> unread = new HashMap<>();
-  private final Map<String, Optional<Member>> resolved = new HashMap<>();
-  private final Map<String, Map<String, Member>> virtuals = new HashMap<>();
-  private final Map<String, List<Member>> callbacks = new HashMap<>();
-  private final Map<Member, Map<AbstractInsnNode, LinkError>> errors = new HashMap<>();
+  private final Map<String, Optional<ResolvedMethod>> resolved = new HashMap<>();
+  private final Map<String, Map<String, ResolvedMethod>> virtuals = new HashMap<>();
+  private final Map<String, List<ResolvedMethod>> callbacks = new HashMap<>();
+  private final Map<ResolvedMethod, Map<AbstractInsnNode, LinkError>> errors = new HashMap<>();
   private final Map<String, Boolean> users = new HashMap<>();
   private final Map<String, Boolean> absent = new HashMap<>();
 
-  Linker(Classes classes) {
+  Linker(ClassIndex classes) {
     this.classes = classes;
   }
 
@@ -61,29 +61,29 @@ final class Linker {
             .collect(joining(", ", "(", ")"));
   }
 
-  List<ClassNode> lineage(String name) {
-    return lineages.computeIfAbsent(name, classes::lineage);
+  List<ClassNode> hierarchy(String name) {
+    return hierarchies.computeIfAbsent(name, classes::hierarchy);
   }
 
   boolean isSubtype(String name, String of) {
-    return lineage(name).stream().anyMatch(each -> each.name.equals(of));
+    return hierarchy(name).stream().anyMatch(each -> each.name.equals(of));
   }
 
-  boolean isUsers(String name) {
+  boolean isUserClass(String name) {
     return users.computeIfAbsent(
         name, unused -> classes.ofUser(name).isPresent() && classes.ofRuntime(name).isEmpty());
   }
 
-  Optional<Member> resolve(String owner, String name, String descriptor) {
+  Optional<ResolvedMethod> resolve(String owner, String name, String descriptor) {
     return resolved.computeIfAbsent(
         owner + "." + name + descriptor,
         unused ->
-            lineage(owner).stream()
+            hierarchy(owner).stream()
                 .limit(name.startsWith("<") ? 1 : Long.MAX_VALUE)
                 .flatMap(
                     type ->
-                        Classes.declared(type, name, descriptor)
-                            .map(method -> new Member(type, method))
+                        ClassIndex.declared(type, name, descriptor)
+                            .map(method -> new ResolvedMethod(type, method))
                             .stream())
                 .findFirst());
   }
@@ -91,17 +91,17 @@ final class Linker {
   /**
    * Returns by signature what a virtual call on an object of that class selects, abstract or not.
    */
-  Map<String, Member> virtuals(String name) {
+  Map<String, ResolvedMethod> virtuals(String name) {
     return virtuals.computeIfAbsent(name, this::select);
   }
 
   /** Returns those of them that the runtime declares, and so may call. */
-  List<Member> callbacks(String name) {
+  List<ResolvedMethod> callbacks(String name) {
     return callbacks.computeIfAbsent(
         name,
         unused ->
-            lineage(name).stream()
-                .filter(type -> !isUsers(type.name))
+            hierarchy(name).stream()
+                .filter(type -> !isUserClass(type.name))
                 .flatMap(type -> type.methods.stream())
                 .map(method -> virtuals(name).get(method.name + method.desc))
                 .filter(Objects::nonNull)
@@ -109,11 +109,11 @@ final class Linker {
                 .toList());
   }
 
-  private Map<String, Member> select(String name) {
-    Map<String, Member> selected = new LinkedHashMap<>();
-    for (ClassNode type : lineage(name)) {
+  private Map<String, ResolvedMethod> select(String name) {
+    Map<String, ResolvedMethod> selected = new LinkedHashMap<>();
+    for (ClassNode type : hierarchy(name)) {
       for (MethodNode method : type.methods) {
-        Member member = new Member(type, method);
+        ResolvedMethod member = new ResolvedMethod(type, method);
         if (!member.is(Opcodes.ACC_STATIC | Opcodes.ACC_PRIVATE) && !method.name.startsWith("<")) {
           selected.merge(
               member.signature(),
@@ -137,7 +137,7 @@ final class Linker {
   }
 
   /** Returns the instructions of that method that could not run, each with the reason. */
-  Map<AbstractInsnNode, LinkError> errorsIn(Member member) {
+  Map<AbstractInsnNode, LinkError> errorsIn(ResolvedMethod member) {
     return errors.computeIfAbsent(
         member,
         unused -> {
@@ -149,45 +149,46 @@ final class Linker {
         });
   }
 
-  /** Returns why {@code user} could not run that instruction. */
-  Optional<LinkError> errorOf(String user, AbstractInsnNode instruction) {
+  /** Returns why {@code referrer} could not run that instruction. */
+  Optional<LinkError> errorOf(String referrer, AbstractInsnNode instruction) {
     if (instruction instanceof MethodInsnNode call) {
-      return errorOfClass(user, call.owner).or(() -> errorOfCall(user, call));
+      return errorOfClass(referrer, call.owner).or(() -> errorOfCall(referrer, call));
     }
     if (instruction instanceof FieldInsnNode access) {
-      return errorOfClass(user, access.owner)
+      return errorOfClass(referrer, access.owner)
           .or(
               () ->
                   isKnown(access.owner)
-                          && lineage(access.owner).stream()
-                              .noneMatch(type -> Classes.declares(type, access))
-                      ? Optional.of(ofMember(Kind.FIELD, user, access.owner, access.name))
+                          && hierarchy(access.owner).stream()
+                              .noneMatch(type -> ClassIndex.declares(type, access))
+                      ? Optional.of(ofMember(Kind.FIELD, referrer, access.owner, access.name))
                       : Optional.empty());
     }
     if (instruction instanceof TypeInsnNode use && use.getOpcode() != Opcodes.CHECKCAST) {
-      return errorOfClass(user, use.desc);
+      return errorOfClass(referrer, use.desc);
     }
     return instruction instanceof LdcInsnNode load
             && load.cst instanceof Type type
             && type.getSort() == Type.OBJECT
-        ? errorOfClass(user, type.getInternalName())
+        ? errorOfClass(referrer, type.getInternalName())
         : Optional.empty();
   }
 
   /** Returns why that class, or one of its supertypes, could not be loaded. */
-  Optional<LinkError> errorOfClass(String user, String name) {
+  Optional<LinkError> errorOfClass(String referrer, String name) {
     if (isKnown(name)) {
       return Optional.empty();
     }
     Optional<String> damaged = unreadOf(name).stream().filter(classes::isDamaged).findFirst();
     if (damaged.isPresent()) {
-      String target = Classes.dotted(damaged.get());
+      String target = ClassIndex.dotted(damaged.get());
       return Optional.of(
           new LinkError(
               Kind.DAMAGED_CLASS,
               target,
               "%s needs the class %s, whose file is damaged. Build the jar again."
-                  .formatted(Classes.dotted(damaged.get().equals(name) ? user : name), target)));
+                  .formatted(
+                      ClassIndex.dotted(damaged.get().equals(name) ? referrer : name), target)));
     }
     return unreadOf(name).stream()
         .filter(this::isAbsent)
@@ -196,13 +197,13 @@ final class Linker {
             missing ->
                 new LinkError(
                     Kind.CLASS,
-                    Classes.dotted(missing),
+                    ClassIndex.dotted(missing),
                     Missing.ofClass(
-                        Classes.dotted(missing.equals(name) ? user : name),
-                        Classes.dotted(missing))));
+                        ClassIndex.dotted(missing.equals(name) ? referrer : name),
+                        ClassIndex.dotted(missing))));
   }
 
-  private Optional<LinkError> errorOfCall(String user, MethodInsnNode call) {
+  private Optional<LinkError> errorOfCall(String referrer, MethodInsnNode call) {
     boolean isStatic = call.getOpcode() == Opcodes.INVOKESTATIC;
     return !isKnown(call.owner)
             || POLYMORPHIC.contains(call.owner)
@@ -210,12 +211,12 @@ final class Linker {
                 .filter(member -> member.is(Opcodes.ACC_STATIC) == isStatic)
                 .isPresent()
         ? Optional.empty()
-        : Optional.of(ofMember(Kind.METHOD, user, call.owner, describe(call.name, call.desc)));
+        : Optional.of(ofMember(Kind.METHOD, referrer, call.owner, describe(call.name, call.desc)));
   }
 
-  private static LinkError ofMember(Kind kind, String user, String owner, String member) {
-    String target = Classes.dotted(owner) + "." + member;
-    return new LinkError(kind, target, Missing.ofOtherVersion(Classes.dotted(user), target));
+  private static LinkError ofMember(Kind kind, String referrer, String owner, String member) {
+    String target = ClassIndex.dotted(owner) + "." + member;
+    return new LinkError(kind, target, Missing.ofOtherVersion(ClassIndex.dotted(referrer), target));
   }
 
   private List<String> unreadOf(String name) {
@@ -224,7 +225,7 @@ final class Linker {
         unused ->
             Stream.concat(
                     Stream.of(name),
-                    lineage(name).stream()
+                    hierarchy(name).stream()
                         .flatMap(
                             type ->
                                 Stream.concat(Stream.of(type.superName), type.interfaces.stream())))

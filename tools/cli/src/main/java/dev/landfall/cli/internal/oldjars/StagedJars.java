@@ -20,7 +20,7 @@ import org.apache.storm.Config;
  * files only read.
  */
 public final class StagedJars {
-  private final Rewrite rewrite;
+  private final JarRewriter rewriter;
   private final Linker linker;
   private final List<Path> classPath = new ArrayList<>();
 
@@ -33,11 +33,11 @@ public final class StagedJars {
   public StagedJars(List<Path> paths, Path folder) throws IOException {
     try {
       // It stays open for codeOf, as the class path's own jars do.
-      Jars jars = new Jars(paths);
-      rewrite = new Rewrite(jars);
-      linker = new Linker(rewrite.classes);
+      UserJars jars = new UserJars(paths);
+      rewriter = new JarRewriter(jars);
+      linker = new Linker(rewriter.classes);
       stage(jars, folder);
-      if (rewrite.usesJsonSimple() && !jars.has(Renaming.JSON_SIMPLE + "JSONValue.class")) {
+      if (rewriter.usesJsonSimple() && !jars.has(NameRewriter.JSON_SIMPLE + "JSONValue.class")) {
         // Storm supplied it once, and its successor parses numbers into other types.
         classPath.add(
             Path.of(
@@ -62,7 +62,7 @@ public final class StagedJars {
    * Returns the defaults of the Storm that the program was built for, where they matter and differ.
    */
   public Map<String, Object> defaults() {
-    return rewrite.isOld()
+    return rewriter.isOld()
         ? Map.of(Config.TOPOLOGY_FALL_BACK_ON_JAVA_SERIALIZATION, true, OldNumbers.SETTING, true)
         : Map.of();
   }
@@ -72,14 +72,15 @@ public final class StagedJars {
    * time.
    */
   public TopologyCode codeOf(Submission submission, String mainClass) {
-    return new TopologyCode(submission, mainClass, linker, rewrite.refusals, rewrite.mayRefuse());
+    return new TopologyCode(
+        submission, mainClass, linker, rewriter.missingApi, rewriter.mayRefuse());
   }
 
-  private void stage(Jars jars, Path folder) throws IOException {
-    boolean anyChanges = !rewrite.changes.values().stream().allMatch(Changes::isEmpty);
+  private void stage(UserJars jars, Path folder) throws IOException {
+    boolean anyChanges = !rewriter.changes.values().stream().allMatch(JarChanges::isEmpty);
     for (Map.Entry<Path, JarFile> jar : jars.files().entrySet()) {
-      Changes changes = requireNonNull(rewrite.changes.get(jar.getKey()));
-      List<Path> named = Jars.manifestClassPath(jar.getValue());
+      JarChanges changes = requireNonNull(rewriter.changes.get(jar.getKey()));
+      List<Path> named = UserJars.manifestClassPath(jar.getValue());
       // A manifest must not lead back to an original. Its jars are on this class path anyway.
       if (!changes.isEmpty() || (anyChanges && !named.isEmpty())) {
         Path copy =

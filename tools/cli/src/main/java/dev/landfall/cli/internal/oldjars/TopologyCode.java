@@ -51,30 +51,30 @@ public final class TopologyCode {
 
   private final Submission submission;
   private final Linker linker;
-  private final Refusals refusals;
+  private final MissingApiRewriter missingApi;
   private final boolean mayRefuse;
   private final SerialNames names;
   private final Map<String, Boolean> owned = new HashMap<>();
-  private final Map<Roots, Reach> ofComponents = new HashMap<>();
+  private final Map<Roots, CallGraphSearch> ofComponents = new HashMap<>();
   private final Set<String> ownProjects = new HashSet<>(Set.of("org/apache/storm/"));
 
   TopologyCode(
       Submission submission,
       String mainClass,
       Linker linker,
-      Refusals refusals,
+      MissingApiRewriter missingApi,
       boolean mayRefuse) {
     this.mayRefuse = mayRefuse;
     this.submission = submission;
-    this.refusals = refusals;
+    this.missingApi = missingApi;
     this.linker = linker;
     names = SerialNames.in(Utils.thriftSerialize(submission.userTopology()));
     ownProjects.add(projectOf(mainClass.replace('.', '/')));
     names.classes().stream()
-        .filter(linker::isUsers)
+        .filter(linker::isUserClass)
         .filter(
             name ->
-                linker.lineage(name).stream()
+                linker.hierarchy(name).stream()
                     .anyMatch(type -> type.name.startsWith("org/apache/storm/")))
         .forEach(name -> ownProjects.add(projectOf(name)));
   }
@@ -83,7 +83,7 @@ public final class TopologyCode {
    * Returns those of all components, hooks and settings together, which hand each other objects.
    */
   public List<LinkError> linkErrors() {
-    return whole(true).errors();
+    return searchAll(true).errors();
   }
 
   /** Returns those of one of the user's components by itself, with its groupings. */
@@ -91,8 +91,8 @@ public final class TopologyCode {
     return of(component).errors();
   }
 
-  public SpoutTraits habits(String component) {
-    return SpoutTraits.of(of(component).methods(), linker, this::isOwn);
+  public ComponentTraits traits(String component) {
+    return ComponentTraits.of(of(component).methods(), linker, this::isOwn);
   }
 
   /**
@@ -100,7 +100,7 @@ public final class TopologyCode {
    * Storm lacks.
    */
   public Optional<String> firstRefusal() {
-    return whole(mayRefuse).firstRefusal().map(LinkError::message);
+    return searchAll(mayRefuse).firstRefusal().map(LinkError::message);
   }
 
   /**
@@ -109,22 +109,23 @@ public final class TopologyCode {
    * Of equals it is the first by name. It is empty if the tasks load none of the user's classes.
    */
   public Optional<ClassRelease> newestClass() {
-    return Stream.concat(names.classes().stream(), whole(true).certainClasses())
+    return Stream.concat(names.classes().stream(), searchAll(true).certainClasses())
         .distinct()
-        .filter(linker::isUsers)
-        .flatMap(name -> linker.lineage(name).stream())
-        .filter(type -> linker.isUsers(type.name))
+        .filter(linker::isUserClass)
+        .flatMap(name -> linker.hierarchy(name).stream())
+        .filter(type -> linker.isUserClass(type.name))
         .map(
-            type -> new ClassRelease(Classes.dotted(type.name), ClassFiles.releaseOf(type.version)))
+            type ->
+                new ClassRelease(ClassIndex.dotted(type.name), ClassFiles.releaseOf(type.version)))
         .min(comparingInt(ClassRelease::release).reversed().thenComparing(ClassRelease::name));
   }
 
-  private Reach whole(boolean withObjects) {
+  private CallGraphSearch searchAll(boolean withObjects) {
     Map<String, Object> conf = submission.conf();
     Stream<Map<String, Object>> others =
         StormCommon.allComponents(submission.userTopology()).values().stream()
             .map(StormCommon::componentConf);
-    Reach reach =
+    CallGraphSearch search =
         start(
             rootsOf(
                 withObjects ? names : SerialNames.in(new byte[0]),
@@ -132,15 +133,15 @@ public final class TopologyCode {
     if (conf.get(Config.TOPOLOGY_KRYO_REGISTER) instanceof Map<?, ?> registrations
         && !Boolean.TRUE.equals(conf.get(Config.TOPOLOGY_SKIP_MISSING_KRYO_REGISTRATIONS))) {
       classNames(List.copyOf(registrations.keySet()))
-          .forEach(name -> reach.load(Config.TOPOLOGY_KRYO_REGISTER, name));
+          .forEach(name -> search.load(Config.TOPOLOGY_KRYO_REGISTER, name));
       registrations.values().stream()
           .flatMap(TopologyCode::classNames)
-          .forEach(name -> reach.construct(Config.TOPOLOGY_KRYO_REGISTER, name));
+          .forEach(name -> search.construct(Config.TOPOLOGY_KRYO_REGISTER, name));
     }
-    return reach;
+    return search;
   }
 
-  private Reach of(String id) {
+  private CallGraphSearch of(String id) {
     StormTopology topology = submission.userTopology();
     TBase<?, ?> component =
         topology.get_spouts().containsKey(id)
@@ -164,18 +165,18 @@ public final class TopologyCode {
         plugins,
         // The form names an object's superclasses too.
         found.classes().stream()
-            .filter(linker::isUsers)
-            .filter(name -> (linker.lineage(name).get(0).access & Opcodes.ACC_ABSTRACT) == 0)
+            .filter(linker::isUserClass)
+            .filter(name -> (linker.hierarchy(name).get(0).access & Opcodes.ACC_ABSTRACT) == 0)
             .toList(),
         found.hasLambda() ? found.texts() : Set.of());
   }
 
-  private Reach start(Roots roots) {
-    Reach reach = new Reach(linker, refusals, this::isOwn);
-    roots.plugins.forEach(plugin -> reach.construct(plugin.setting, plugin.name));
-    roots.objects.forEach(reach::make);
-    roots.lambdaTexts.forEach(name -> reach.callLambdas(name, roots.lambdaTexts));
-    return reach;
+  private CallGraphSearch start(Roots roots) {
+    CallGraphSearch search = new CallGraphSearch(linker, missingApi, this::isOwn);
+    roots.plugins.forEach(plugin -> search.construct(plugin.setting, plugin.name));
+    roots.objects.forEach(search::instantiate);
+    roots.lambdaTexts.forEach(name -> search.callLambdas(name, roots.lambdaTexts));
+    return search;
   }
 
   private boolean isOwn(String name) {

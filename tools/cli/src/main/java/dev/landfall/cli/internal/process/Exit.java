@@ -10,7 +10,7 @@ public final class Exit {
   private Exit() {}
 
   public static void with(int status) {
-    Scratch.remove();
+    ScratchFolder.remove();
     STATUS.complete(status);
     System.exit(status);
   }
@@ -29,7 +29,7 @@ public final class Exit {
                     called.complete(true);
                     Runtime.getRuntime().halt(STATUS.join());
                   }
-                  Scratch.remove();
+                  ScratchFolder.remove();
                 }));
     return called;
   }

@@ -86,8 +86,8 @@ public final class TempFolder {
   public static boolean printIfCauseOf(Throwable thrown) {
     Optional<String> message = explain(thrown);
     if (message.isPresent()) {
-      Scratch.remove();
-      Refusal.failure(message.get()).print();
+      ScratchFolder.remove();
+      CommandException.failure(message.get()).print();
     }
     return message.isPresent();
   }

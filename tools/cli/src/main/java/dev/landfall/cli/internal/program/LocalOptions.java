@@ -1,6 +1,6 @@
 package dev.landfall.cli.internal.program;
 
-import dev.landfall.cli.internal.process.Refusal;
+import dev.landfall.cli.internal.process.CommandException;
 import dev.landfall.internal.launch.Engine;
 import dev.landfall.internal.nimbus.InProcessCluster;
 import java.io.IOException;
@@ -74,7 +74,7 @@ public final class LocalOptions {
   /** See {@link TopologyOptions#install}. Comes before any use of Storm's classes. */
   public UserProgram install() throws IOException {
     if (ttlSeconds != null && ttlSeconds < 0) {
-      throw Refusal.usage(
+      throw CommandException.usage(
           "--local-ttl is " + ttlSeconds + ". Give it a number of seconds, 0 or more.");
     }
     // Read by landfall-log4j2.properties when the first logger is made.
@@ -101,10 +101,10 @@ public final class LocalOptions {
       probe.connect(server, CONNECT_MILLIS);
       return InProcessCluster.confForZooKeeper(server.getHostString(), server.getPort());
     } catch (IllegalArgumentException e) {
-      throw Refusal.usage(
+      throw CommandException.usage(
           "--local-zookeeper is \"" + address + "\". Give one server, as HOST or HOST:PORT.");
     } catch (IOException e) {
-      throw Refusal.failure(
+      throw CommandException.failure(
           "No ZooKeeper answers at "
               + address
               + " ("

@@ -2,8 +2,8 @@ package dev.landfall.cli.internal.program;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.landfall.cli.internal.process.Refusal;
-import dev.landfall.cli.internal.process.Scratch;
+import dev.landfall.cli.internal.process.CommandException;
+import dev.landfall.cli.internal.process.ScratchFolder;
 import dev.landfall.internal.oldstorm.OldNames;
 import java.io.IOException;
 import java.io.InputStream;
@@ -64,7 +64,7 @@ final class StormConf {
       throws IOException {
     for (String override : overrides) {
       if (override.indexOf('=') < 1) {
-        throw Refusal.usage(
+        throw CommandException.usage(
             "The option -c " + override + " has no value. Write it as -c key=value.");
       }
     }
@@ -80,7 +80,7 @@ final class StormConf {
           renamed.isEmpty()
               ? "defaults.yaml"
               : Files.writeString(
-                      Scratch.folder().resolve("storm.yaml"), new Yaml(ascii).dump(renamed))
+                      ScratchFolder.folder().resolve("storm.yaml"), new Yaml(ascii).dump(renamed))
                   .toString());
     } else if (configFile != null) {
       // Storm refuses a --config file that has no settings, but not such a storm.yaml.
@@ -113,13 +113,13 @@ final class StormConf {
     List<URL> found =
         Collections.list(ClassLoader.getSystemResources(name)).stream().distinct().toList();
     if (found.size() > 1) {
-      throw Refusal.usage(
+      throw CommandException.usage(
           "Storm needs one %s, but the class path has %s. Remove all but one, or name another file with --config."
               .formatted(name, found));
     }
     if (found.isEmpty() && !Files.isRegularFile(Path.of(name))) {
       if (configFile != null) {
-        throw Refusal.usage(
+        throw CommandException.usage(
             "There is no file " + name + ". Give --config the path of a storm.yaml.");
       }
       return new StormConf(name, "");
@@ -129,7 +129,8 @@ final class StormConf {
       String source = found.isEmpty() ? name : URLDecoder.decode(found.get(0).getPath(), UTF_8);
       return new StormConf(source, decode(source, in.readAllBytes()));
     } catch (IOException e) {
-      throw Refusal.usage("%s cannot be read (%s). Check its permissions.".formatted(name, e));
+      throw CommandException.usage(
+          "%s cannot be read (%s). Check its permissions.".formatted(name, e));
     }
   }
 
@@ -139,7 +140,7 @@ final class StormConf {
       return UTF_8.newDecoder().decode(buffer).toString();
     } catch (CharacterCodingException e) {
       long line = 1 + IntStream.range(0, buffer.position()).filter(at -> bytes[at] == '\n').count();
-      throw Refusal.usage(
+      throw CommandException.usage(
           "%s, line %d, is not UTF-8. Save the file as UTF-8.".formatted(source, line));
     }
   }
@@ -148,7 +149,7 @@ final class StormConf {
     try {
       Object document = parser().load(text);
       if (document != null && !(document instanceof Map)) {
-        throw Refusal.usage(
+        throw CommandException.usage(
             "%s, line %d, is not a map of settings. Write one 'key: value' on each line, with a space after the colon."
                 .formatted(
                     source, parser().compose(new StringReader(text)).getStartMark().getLine() + 1));
@@ -164,16 +165,16 @@ final class StormConf {
           e.getContextMark() == null
               ? ""
               : " " + e.getContext() + " from line " + (e.getContextMark().getLine() + 1);
-      throw Refusal.usage(
+      throw CommandException.usage(
           "%s, line %d, is not valid YAML: %s%s. Correct the file."
               .formatted(source, e.getProblemMark().getLine() + 1, e.getProblem(), opened));
     } catch (ReaderException e) {
       // UTF-16 without a byte order mark decodes as UTF-8, with a zero beside each letter.
-      throw Refusal.usage(
+      throw CommandException.usage(
           "%s is not UTF-8 text: it has the control character U+%04X. Save the file as UTF-8, without such characters."
               .formatted(source, e.getCodePoint()));
     } catch (YAMLException e) {
-      throw Refusal.usage(
+      throw CommandException.usage(
           "%s cannot be read: %s. Correct the file.".formatted(source, e.getMessage()));
     }
   }
@@ -200,7 +201,7 @@ final class StormConf {
       ConfigValidation.validateTopoConf(alone);
     } catch (IllegalArgumentException | ClassCastException e) {
       boolean isQuoted = value instanceof String word && word.matches("-?[\\d.]+|true|false");
-      throw Refusal.usage(
+      throw CommandException.usage(
           "%s has a value for %s that Storm refuses: %s. %s"
               .formatted(
                   place.get(),

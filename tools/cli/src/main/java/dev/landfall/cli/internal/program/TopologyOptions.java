@@ -1,7 +1,7 @@
 package dev.landfall.cli.internal.program;
 
 import dev.landfall.cli.internal.oldjars.StagedJars;
-import dev.landfall.cli.internal.process.Refusal;
+import dev.landfall.cli.internal.process.CommandException;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -61,11 +61,11 @@ public final class TopologyOptions {
   /** Puts the program on the class path, and its options where Storm's classes look for them. */
   public UserProgram install() throws IOException {
     if (artifactOptions.stream().anyMatch(value -> !value.isEmpty())) {
-      throw Refusal.usage(
+      throw CommandException.usage(
           "Landfall does not download --artifacts. Fetch them with 'mvn dependency:copy-dependencies' and name them in --jars.");
     }
     if (jar.startsWith("-") || mainClass.startsWith("-")) {
-      throw Refusal.usage(
+      throw CommandException.usage(
           "Unknown option "
               + (jar.startsWith("-") ? jar : mainClass)
               + ". Options for main go after its class name.");

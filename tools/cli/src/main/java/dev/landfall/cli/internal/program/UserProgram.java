@@ -8,8 +8,8 @@ import dev.landfall.cli.internal.boot.Boot;
 import dev.landfall.cli.internal.oldjars.ClassRelease;
 import dev.landfall.cli.internal.oldjars.StagedJars;
 import dev.landfall.cli.internal.oldjars.TopologyCode;
-import dev.landfall.cli.internal.process.Refusal;
-import dev.landfall.cli.internal.process.Scratch;
+import dev.landfall.cli.internal.process.CommandException;
+import dev.landfall.cli.internal.process.ScratchFolder;
 import dev.landfall.cli.internal.process.TempFolder;
 import dev.landfall.cli.internal.report.Printable;
 import dev.landfall.cli.internal.settings.Effect;
@@ -60,18 +60,18 @@ public final class UserProgram {
     List<Path> paths = names.stream().map(name -> Path.of(name).toAbsolutePath()).toList();
     for (Path path : paths) {
       if (!Files.isRegularFile(path)) {
-        throw Refusal.usage(
+        throw CommandException.usage(
             "There is no jar at " + path + ". Check the path, and that the jar has been built.");
       }
     }
     StagedJars jars;
     try {
-      jars = new StagedJars(paths, Scratch.folder());
+      jars = new StagedJars(paths, ScratchFolder.folder());
     } catch (IOException e) {
       if (TempFolder.explain(e).isPresent()) {
         throw e;
       }
-      throw Refusal.usage(String.valueOf(e.getMessage()), e);
+      throw CommandException.usage(String.valueOf(e.getMessage()), e);
     }
     for (Path jar : jars.classPath()) {
       Boot.addToClassPath(jar);
@@ -79,7 +79,7 @@ public final class UserProgram {
     // As with storm, a file beside storm.yaml does not hide one of the same name in a jar.
     Optional<Path> conf = Boot.confFolder();
     if (conf.isPresent()) {
-      Boot.addFolderToClassPath(conf.get(), Scratch.folder());
+      Boot.addFolderToClassPath(conf.get(), ScratchFolder.folder());
     }
     System.setProperty("storm.jar", jars.classPath().get(0).toString());
     return jars;
@@ -91,7 +91,7 @@ public final class UserProgram {
   static UserProgram load(
       String jar, StagedJars jars, String mainClass, List<String> args, Set<String> setKeys)
       throws IOException {
-    NestedLayout.refuse(jars.classPath(), mainClass);
+    SpringBootLayout.refuse(jars.classPath(), mainClass);
     try {
       Method main =
           Class.forName(mainClass, false, ClassLoader.getSystemClassLoader())
@@ -102,21 +102,21 @@ public final class UserProgram {
       main.setAccessible(true);
       return new UserProgram(main, args, jars, setKeys);
     } catch (ClassNotFoundException e) {
-      throw Refusal.usage(
+      throw CommandException.usage(
           "There is no class "
               + mainClass
               + " in "
               + jar
               + ". Give its full name, with the package.");
     } catch (NoSuchMethodException e) {
-      throw Refusal.usage(
+      throw CommandException.usage(
           mainClass
               + " has no 'public static void main(String[])'. Name the class that submits the topology.");
     } catch (UnsupportedClassVersionError e) {
-      throw Refusal.usage(UnloadableClass.explain(e).orElseThrow());
+      throw CommandException.usage(UnloadableClass.explain(e).orElseThrow());
     } catch (LinkageError e) {
-      throw Refusal.usage(
-          Failures.explainClass(e, mainClass)
+      throw CommandException.usage(
+          FailureMessages.explainClass(e, mainClass)
               .orElse(mainClass + " cannot be loaded: " + e + ". Build the jar again."),
           e);
     }

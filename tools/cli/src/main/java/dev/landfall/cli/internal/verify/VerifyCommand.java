@@ -1,8 +1,8 @@
 package dev.landfall.cli.internal.verify;
 
-import dev.landfall.cli.internal.process.Refusal;
-import dev.landfall.cli.internal.program.Engines;
-import dev.landfall.cli.internal.program.Inspection;
+import dev.landfall.cli.internal.process.CommandException;
+import dev.landfall.cli.internal.program.CapturedMain;
+import dev.landfall.cli.internal.program.EngineLoader;
 import dev.landfall.cli.internal.program.LocalOptions;
 import dev.landfall.cli.internal.report.Format;
 import dev.landfall.cli.internal.report.Printable;
@@ -76,57 +76,60 @@ public final class VerifyCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws IOException, InterruptedException {
-    Report report;
+    VerifyReport report;
     try {
       report = verify();
-    } catch (Refusal | Engine.Refusal refusal) {
-      if (refusal instanceof Refusal own && own.status() != Refusal.FAILED) {
+    } catch (CommandException | Engine.Refusal refusal) {
+      if (refusal instanceof CommandException own && own.status() != CommandException.FAILED) {
         throw own; // Wrong usage says nothing about the program.
       }
-      report = new Report(List.of(), List.of(String.valueOf(refusal.getMessage())), List.of());
+      report =
+          new VerifyReport(List.of(), List.of(String.valueOf(refusal.getMessage())), List.of());
     }
-    Inspection.standardOutput()
-        .print(format == Format.JSON ? JsonReport.of(report) : TextReport.of(report));
-    return report.verdict() == Report.Verdict.EQUAL ? 0 : Refusal.FAILED;
+    CapturedMain.standardOutput()
+        .print(format == Format.JSON ? VerifyReportJson.of(report) : VerifyReportText.of(report));
+    return report.verdict() == VerifyReport.Verdict.EQUAL ? 0 : CommandException.FAILED;
   }
 
-  private Report verify() throws IOException, InterruptedException {
+  private VerifyReport verify() throws IOException, InterruptedException {
     Trial.Bounds bounds = bounds();
     if (recordTo != null) {
       RecordingFile.requireWritable(recordTo);
     }
     Optional<Recording> kept =
         replayFrom == null ? Optional.empty() : Optional.of(RecordingFile.read(replayFrom));
-    Inspection inspection = Inspection.inLocalMode(options);
+    CapturedMain captured = CapturedMain.inLocalMode(options);
     List<String> engines =
-        Stream.of(options.engine().split(",", -1)).map(Engines::require).distinct().toList();
-    inspection.plans().forEach(plan -> inspection.program().checkLinks(plan.submission()));
-    List<TrialTopology> casts = casts(inspection.plans());
+        Stream.of(options.engine().split(",", -1)).map(EngineLoader::require).distinct().toList();
+    captured.plans().forEach(plan -> captured.program().checkLinks(plan.submission()));
+    List<TrialTopology> topologies = topologies(captured.plans());
     Verification verification =
         new Verification(
-            casts, new Trials(inspection.program().classPath(), options.showsEngineLog()), bounds);
-    if (inspection.isMainRunning()) {
-      verification.addNote(Inspection.STILL_RUNNING);
+            topologies,
+            new TrialRunner(captured.program().classPath(), options.showsEngineLog()),
+            bounds);
+    if (captured.isMainRunning()) {
+      verification.addNote(CapturedMain.STILL_RUNNING);
     }
-    if (inspection.printFailure()) {
+    if (captured.printFailure()) {
       verification.addGap(
-          inspection.program().name()
+          captured.program().name()
               + ".main has failed, as standard error shows. Mend that first.");
     } else {
-      requireKnownStubs(casts);
+      requireKnownStubs(topologies);
     }
     kept.ifPresent(recording -> verification.requireFit(recording, String.valueOf(replayFrom)));
 
     Optional<Recording> recording = Optional.empty();
-    if (!casts.isEmpty() && verification.isSafe(kept.isEmpty())) {
-      announce(casts, bounds);
+    if (!topologies.isEmpty() && verification.isSafe(kept.isEmpty())) {
+      announce(topologies, bounds);
       recording = kept.isPresent() ? kept : verification.record();
     }
     if (recordTo != null && recording.isPresent()) {
       try {
         RecordingFile.write(recording.get(), recordTo);
       } catch (IOException e) {
-        throw Refusal.failure(
+        throw CommandException.failure(
             "Cannot write %s (%s). Make room there, or give --record another file."
                 .formatted(recordTo, e.getMessage()));
       }
@@ -138,7 +141,7 @@ public final class VerifyCommand implements Callable<Integer> {
 
   private Trial.Bounds bounds() {
     if (replayFrom != null && (recordTo != null || tuples != null || seconds != null)) {
-      throw Refusal.usage(
+      throw CommandException.usage(
           "--replay records nothing. Leave out --record, --tuples and --seconds, or leave out --replay.");
     }
     return new Trial.Bounds(
@@ -149,52 +152,55 @@ public final class VerifyCommand implements Callable<Integer> {
 
   private static int within(String option, int value, int most) {
     if (value < 1 || value > most) {
-      throw Refusal.usage(
+      throw CommandException.usage(
           "%s is %d. Give it a number from 1 to %d.".formatted(option, value, most));
     }
     return value;
   }
 
   /** They all run at once, though main may have killed one to submit another of its name. */
-  private List<TrialTopology> casts(List<Plan> plans) {
-    List<TrialTopology> casts = new ArrayList<>();
+  private List<TrialTopology> topologies(List<Plan> plans) {
+    List<TrialTopology> topologies = new ArrayList<>();
     for (Plan plan : plans) {
       String name = plan.submission().name();
-      boolean isTaken = casts.stream().anyMatch(cast -> cast.name().equals(name));
-      casts.add(
+      boolean isTaken = topologies.stream().anyMatch(topology -> topology.name().equals(name));
+      topologies.add(
           new TrialTopology(
-              casts.size(), isTaken ? name + "-" + (casts.size() + 1) : name, plan, stubs));
+              topologies.size(),
+              isTaken ? name + "-" + (topologies.size() + 1) : name,
+              plan,
+              stubs));
     }
-    return casts;
+    return topologies;
   }
 
-  private void requireKnownStubs(List<TrialTopology> casts) {
+  private void requireKnownStubs(List<TrialTopology> topologies) {
     List<String> known =
-        casts.stream().flatMap(cast -> cast.stubbable().stream()).distinct().toList();
+        topologies.stream().flatMap(topology -> topology.stubbable().stream()).distinct().toList();
     for (String stub : stubs) {
       if (!known.contains(stub)) {
-        throw Refusal.usage(
+        throw CommandException.usage(
             "There is no component \"%s\" to stub. Choose among %s.".formatted(stub, known));
       }
     }
   }
 
-  private void announce(List<TrialTopology> casts, Trial.Bounds bounds) {
-    for (TrialTopology cast : casts) {
-      if (replayFrom == null && !cast.recorded().isEmpty()) {
+  private void announce(List<TrialTopology> topologies, Trial.Bounds bounds) {
+    for (TrialTopology topology : topologies) {
+      if (replayFrom == null && !topology.recorded().isEmpty()) {
         say(
             "\"%s\": these spouts will be recorded, for %d tuples each or %d s, and never acked: %s"
                 .formatted(
-                    cast.name(),
+                    topology.name(),
                     bounds.tuples(),
                     bounds.time().toSeconds(),
-                    String.join(", ", cast.recorded())));
+                    String.join(", ", topology.recorded())));
       }
       say(
           "\"%s\": these bolts will really run, once in each replay: %s"
               .formatted(
-                  cast.name(),
-                  cast.running().isEmpty() ? "none" : String.join(", ", cast.running())));
+                  topology.name(),
+                  topology.running().isEmpty() ? "none" : String.join(", ", topology.running())));
     }
     say(
         "warning: a bolt that writes somewhere will write there. --stub replaces it with a counter");

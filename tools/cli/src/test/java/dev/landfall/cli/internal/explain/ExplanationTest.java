@@ -3,7 +3,7 @@ package dev.landfall.cli.internal.explain;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.landfall.cli.internal.process.Refusal;
+import dev.landfall.cli.internal.process.CommandException;
 import dev.landfall.internal.plan.Plan;
 import dev.landfall.internal.plan.Submission;
 import java.math.BigDecimal;
@@ -40,9 +40,9 @@ class ExplanationTest {
         .setNumTasks(4)
         .fieldsGrouping("spout", new Fields("user"));
 
-    List<Explanation> explained = explain("count=42");
+    List<Explanation> edge = explain("count=42");
 
-    assertThat(TextReport.of(explained))
+    assertThat(ExplanationText.of(edge))
         .isEqualToNormalizingNewlines(
             """
             Topology "t": 2 components, 5 tasks, 4 executors, 2 workers
@@ -58,7 +58,7 @@ class ExplanationTest {
 
             On stream "default" of "spout", user = string "42" (type assumed) goes to task 3 (worker 1) of "count". Given as long:42, it goes to task 3 (worker 1).
             """);
-    assertThat(JsonReport.of(explained))
+    assertThat(ExplanationJson.of(edge))
         .isEqualToIgnoringWhitespace(
             """
             {"version": 1, "topologies": [{"name": "t", "workers": 2,
@@ -82,7 +82,7 @@ class ExplanationTest {
         .setBolt("a\u001b[2J\nb", new TestPlannerBolt())
         .fieldsGrouping("spout", new Fields("day"));
 
-    assertThat(TextReport.of(explain("a\u001b[2J\nb=\u0007")))
+    assertThat(ExplanationText.of(explain("a\u001b[2J\nb=\u0007")))
         .doesNotContain("\u001b", "\u0007")
         .contains("a\\u001b[2J\\u000ab  bolt", "string \"\\u0007\"");
   }
@@ -119,10 +119,10 @@ class ExplanationTest {
         .setBolt("one=two", new TestPlannerBolt(), 101)
         .fieldsGrouping("spout", new Fields("day", "user"));
 
-    Explanation explained = explain(given).get(0);
+    Explanation edge = explain(given).get(0);
 
-    List<Integer> tasks = explained.plan().component(key.size() == 1 ? "one" : "one=two").tasks();
-    assertThat(explained.keys())
+    List<Integer> tasks = edge.plan().component(key.size() == 1 ? "one" : "one=two").tasks();
+    assertThat(edge.keys())
         .map(KeyAnswer::tasks)
         .containsExactly(List.of(tasks.get(TupleUtils.chooseTaskIndex(key, tasks.size()))));
   }
@@ -172,7 +172,8 @@ class ExplanationTest {
         .fieldsGrouping("spout", new Fields("user", "day"));
 
     assertThatThrownBy(() -> explain(given))
-        .isInstanceOfSatisfying(Refusal.class, refusal -> assertThat(refusal.status()).isEqualTo(2))
+        .isInstanceOfSatisfying(
+            CommandException.class, refusal -> assertThat(refusal.status()).isEqualTo(2))
         .hasMessageContaining(message);
   }
 
@@ -181,7 +182,7 @@ class ExplanationTest {
     builder.setBolt("count", new TestPlannerBolt()).partialKeyGrouping("spout", new Fields("usr"));
 
     assertThatThrownBy(() -> explain("count=a"))
-        .isInstanceOf(Refusal.class)
+        .isInstanceOf(CommandException.class)
         .hasMessageContainingAll("No task gets that key", "usr does not exist");
   }
 

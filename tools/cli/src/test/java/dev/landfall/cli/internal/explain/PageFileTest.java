@@ -3,7 +3,7 @@ package dev.landfall.cli.internal.explain;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.landfall.cli.internal.process.Refusal;
+import dev.landfall.cli.internal.process.CommandException;
 import dev.landfall.cli.internal.program.TopologyOptions;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -26,7 +26,7 @@ class PageFileTest {
     Files.createFile(folder.resolve("file"));
 
     assertThatThrownBy(() -> check(name))
-        .isInstanceOf(Refusal.class)
+        .isInstanceOf(CommandException.class)
         .hasMessage(
             "Cannot write the page to %s: %s. Give --html another file.",
             folder.resolve(name), reason);
@@ -35,7 +35,7 @@ class PageFileTest {
   @Test
   void theCheckChangesNothing() throws Exception {
     Path earlier = Files.writeString(folder.resolve("earlier.html"), "kept");
-    Path link = Files.createSymbolicLink(folder.resolve("link.html"), Path.of("target.html"));
+    Path edge = Files.createSymbolicLink(folder.resolve("link.html"), Path.of("target.html"));
 
     check("earlier.html");
     check("link.html");
@@ -43,7 +43,7 @@ class PageFileTest {
 
     assertThat(earlier).hasContent("kept");
     try (var files = Files.list(folder)) {
-      assertThat(files).containsExactlyInAnyOrder(earlier, link);
+      assertThat(files).containsExactlyInAnyOrder(earlier, edge);
     }
   }
 

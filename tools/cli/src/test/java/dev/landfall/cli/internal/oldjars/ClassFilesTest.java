@@ -11,12 +11,12 @@ import org.junit.jupiter.api.Test;
 class ClassFilesTest {
   @Test
   void aClassIsDamagedAtEveryLengthButItsOwn() throws IOException {
-    byte[] whole = sample();
+    byte[] searchAll = sample();
 
     assertThat(
-            IntStream.rangeClosed(0, whole.length + 1)
-                .filter(length -> !ClassFiles.isDamaged(Arrays.copyOf(whole, length))))
-        .containsExactly(whole.length);
+            IntStream.rangeClosed(0, searchAll.length + 1)
+                .filter(length -> !ClassFiles.isDamaged(Arrays.copyOf(searchAll, length))))
+        .containsExactly(searchAll.length);
   }
 
   @Test

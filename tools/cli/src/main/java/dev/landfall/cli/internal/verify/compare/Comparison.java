@@ -1,6 +1,6 @@
 package dev.landfall.cli.internal.verify.compare;
 
-import dev.landfall.cli.internal.verify.compare.Row.Result;
+import dev.landfall.cli.internal.verify.compare.ChannelResult.Result;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -10,14 +10,14 @@ import org.jspecify.annotations.Nullable;
 
 /** Holds one engine's run of a topology to Storm's. */
 public final class Comparison {
-  private final Trace storm;
-  private final Trace again;
-  private final Trace engine;
+  private final DeliveryTrace storm;
+  private final DeliveryTrace again;
+  private final DeliveryTrace engine;
 
   /** For each component whose input is undecided, the component that made it so. */
   private final Map<String, String> causes = new HashMap<>();
 
-  private Comparison(Trace storm, Trace again, Trace engine) {
+  private Comparison(DeliveryTrace storm, DeliveryTrace again, DeliveryTrace engine) {
     this.storm = storm;
     this.again = again;
     this.engine = engine;
@@ -29,11 +29,12 @@ public final class Comparison {
    * @param channels with causes before their effects
    * @param again a second run on Storm, or the first if there was none
    */
-  public static List<Row> of(List<Channel> channels, Trace storm, Trace again, Trace engine) {
+  public static List<ChannelResult> of(
+      List<Channel> channels, DeliveryTrace storm, DeliveryTrace again, DeliveryTrace engine) {
     Comparison comparison = new Comparison(storm, again, engine);
-    List<Row> rows = new ArrayList<>();
+    List<ChannelResult> rows = new ArrayList<>();
     for (Channel channel : channels) {
-      Row row = comparison.compare(channel);
+      ChannelResult row = comparison.compare(channel);
       comparison.passOn(row);
       // Most components declare streams that they never use, and not all spouts ask for acks.
       if (row.result() != Result.NO_TUPLES || !channel.to().isEmpty()) {
@@ -43,7 +44,7 @@ public final class Comparison {
     return rows;
   }
 
-  private void passOn(Row row) {
+  private void passOn(ChannelResult row) {
     Channel channel = row.channel();
     String cause = causes.get(channel.from());
     if (cause != null || row.isUndecided()) {
@@ -51,15 +52,15 @@ public final class Comparison {
     }
   }
 
-  private Row compare(Channel channel) {
+  private ChannelResult compare(Channel channel) {
     Precision precision = channel.precision();
     // A component with threads of its own may keep no order, and be the same in all else.
     if (precision == Precision.IN_ORDER
         && storm.differenceOf(again, channel, precision).isPresent()) {
       precision = Precision.BY_TASK;
     }
-    Difference onStorm = storm.differenceOf(again, channel, precision).orElse(null);
-    Difference onEngine = storm.differenceOf(engine, channel, precision).orElse(null);
+    TupleDifference onStorm = storm.differenceOf(again, channel, precision).orElse(null);
+    TupleDifference onEngine = storm.differenceOf(engine, channel, precision).orElse(null);
     String cause =
         channel.isOutcomes()
             ? causes.values().stream().sorted().findFirst().orElse(null)
@@ -84,7 +85,7 @@ public final class Comparison {
     } else if (onStorm != null) {
       return row(channel, precision, Result.NOT_DETERMINISTIC, onStorm);
     } else if (onEngine != null
-        && onEngine.kind() != Difference.Kind.MISROUTED
+        && onEngine.kind() != TupleDifference.Kind.MISROUTED
         && isTimed(channel)) {
       return undecided(
           channel,
@@ -94,17 +95,17 @@ public final class Comparison {
   }
 
   private boolean isTimed(Channel channel) {
-    return channel.isClocked() || storm.isRestless();
+    return channel.isClocked() || storm.neverWentIdle();
   }
 
-  private Row row(
-      Channel channel, Precision precision, Result result, @Nullable Difference difference) {
-    return new Row(
+  private ChannelResult row(
+      Channel channel, Precision precision, Result result, @Nullable TupleDifference difference) {
+    return new ChannelResult(
         channel, precision, storm.size(channel), engine.size(channel), result, difference, null);
   }
 
-  private Row undecided(Channel channel, String reason) {
-    return new Row(
+  private ChannelResult undecided(Channel channel, String reason) {
+    return new ChannelResult(
         channel,
         channel.precision(),
         storm.size(channel),

@@ -13,7 +13,7 @@ public enum Precision {
   IN_ORDER;
 
   /** What, besides its values, a tuple must have in common with its counterpart. */
-  List<Integer> lane(Delivery delivery) {
+  List<Integer> route(Delivery delivery) {
     return switch (this) {
       case TOTALS -> List.of();
       case BY_TASK -> List.of(delivery.toTask());

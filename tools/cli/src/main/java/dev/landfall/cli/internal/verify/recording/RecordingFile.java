@@ -3,7 +3,7 @@ package dev.landfall.cli.internal.verify.recording;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.landfall.cli.internal.process.Refusal;
+import dev.landfall.cli.internal.process.CommandException;
 import dev.landfall.cli.internal.verify.recording.Recording.Source;
 import java.io.BufferedOutputStream;
 import java.io.ByteArrayInputStream;
@@ -39,11 +39,11 @@ public final class RecordingFile {
   public static void requireWritable(Path file) throws IOException {
     Path folder = file.resolveSibling(".");
     if (Files.isDirectory(file) || !Files.isDirectory(folder) || !Files.isWritable(folder)) {
-      throw Refusal.usage(
+      throw CommandException.usage(
           "Cannot write " + file + ". Give --record a file in a folder that you may write to.");
     }
     if (Files.exists(file) && !(Files.isRegularFile(file) && isEmptyOrRecording(file))) {
-      throw Refusal.usage(
+      throw CommandException.usage(
           file + " exists and is not a recording. Give --record another name, or remove it.");
     }
   }
@@ -66,24 +66,24 @@ public final class RecordingFile {
 
   public static Recording read(Path file) throws IOException {
     if (!Files.isRegularFile(file) || !Files.isReadable(file)) {
-      throw Refusal.usage(
+      throw CommandException.usage(
           "There is no readable file " + file + ". Give --replay one that --record has written.");
     }
     try (InputStream in = Files.newInputStream(file)) {
       if (!startsAsRecording(in)) {
-        throw Refusal.usage(
+        throw CommandException.usage(
             file + " is not a Landfall recording. Give --replay a file that --record has written.");
       }
       requireVersion(in, file);
       byte[] body = new GZIPInputStream(in).readNBytes(MAX_UNPACKED);
       if (body.length == MAX_UNPACKED) {
-        throw Refusal.usage(
+        throw CommandException.usage(
             "%s unpacks to more than %d MB, which --record never writes. Record again."
                 .formatted(file, MAX_UNPACKED >> 20));
       }
       return readBody(new DataInputStream(new ByteArrayInputStream(body)));
     } catch (EOFException | ZipException e) {
-      throw Refusal.usage(
+      throw CommandException.usage(
           file + " is cut short or damaged. Copy it again, as a binary file, or record again.");
     }
   }
@@ -107,7 +107,7 @@ public final class RecordingFile {
       version.append((char) next);
     }
     if (!VERSION.contentEquals(version)) {
-      throw Refusal.usage(
+      throw CommandException.usage(
           "%s is a recording of format %s, and this Landfall reads format %s. Use the Landfall that wrote it, or a later one."
               .formatted(file, version, VERSION));
     }

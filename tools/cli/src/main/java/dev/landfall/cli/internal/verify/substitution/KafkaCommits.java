@@ -29,14 +29,14 @@ final class KafkaCommits {
   private KafkaCommits() {}
 
   /** Returns the setting by which reading alone moves the consumer group's offsets. */
-  static Optional<String> onRead(List<Object> parts) {
-    for (Object part : parts) {
-      if (part instanceof Enum<?> value
+  static Optional<String> onRead(List<Object> objects) {
+    for (Object object : objects) {
+      if (object instanceof Enum<?> value
           && value.getDeclaringClass().getSimpleName().equals("ProcessingGuarantee")
           && !value.name().equals("AT_LEAST_ONCE")) {
         return Optional.of("ProcessingGuarantee." + value.name());
       }
-      if (part instanceof Map<?, ?> settings
+      if (object instanceof Map<?, ?> settings
           && settings.entrySet().stream().anyMatch(KafkaCommits::isAutoCommit)) {
         return Optional.of("enable.auto.commit");
       }
@@ -47,8 +47,8 @@ final class KafkaCommits {
   /**
    * Returns the subscription by which the spout joins its group, whose rebalances it commits at.
    */
-  static Optional<String> onRebalance(List<Object> parts) {
-    return parts.stream()
+  static Optional<String> onRebalance(List<Object> objects) {
+    return objects.stream()
         .map(Object::getClass)
         .filter(type -> GROUP_SUBSCRIPTIONS.contains(type.getName()))
         .map(Class::getSimpleName)
@@ -59,16 +59,16 @@ final class KafkaCommits {
    * A record that the spout itself filters out counts as acked. The spout would commit that when it
    * is time to, and when it finds that its partitions have changed.
    */
-  static void stopTimers(Object part) {
-    lineage(part)
+  static void stopTimers(Object object) {
+    hierarchy(object)
         .flatMap(type -> PERIODS.getOrDefault(type.getName(), List.of()).stream())
-        .forEach(period -> stopTimer(part, period));
+        .forEach(period -> stopTimer(object, period));
   }
 
   private static void stopTimer(Object config, String name) {
     try {
       Field period =
-          lineage(config)
+          hierarchy(config)
               .flatMap(type -> Stream.of(type.getDeclaredFields()))
               .filter(field -> field.getName().equals(name))
               .findFirst()
@@ -82,8 +82,8 @@ final class KafkaCommits {
     }
   }
 
-  private static Stream<Class<?>> lineage(Object part) {
-    return Stream.<Class<?>>iterate(part.getClass(), type -> type != null, Class::getSuperclass);
+  private static Stream<Class<?>> hierarchy(Object object) {
+    return Stream.<Class<?>>iterate(object.getClass(), type -> type != null, Class::getSuperclass);
   }
 
   private static boolean isAutoCommit(Map.Entry<?, ?> setting) {

@@ -2,10 +2,10 @@ package dev.landfall.cli.internal.verify.substitution;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.landfall.cli.internal.verify.trial.RecordingBatches;
 import dev.landfall.cli.internal.verify.trial.RecordingSpout;
-import dev.landfall.cli.internal.verify.trial.ReplayBatches;
+import dev.landfall.cli.internal.verify.trial.RecordingTridentSpout;
 import dev.landfall.cli.internal.verify.trial.ReplaySpout;
+import dev.landfall.cli.internal.verify.trial.ReplayTridentSpout;
 import dev.landfall.cli.internal.verify.trial.Stubs;
 import dev.landfall.cli.internal.verify.trial.Trial;
 import java.util.List;
@@ -32,61 +32,66 @@ final class Substitutes {
   private final Set<String> stubbedStateIds;
   private final long lastBatch;
 
-  Substitutes(Trial.Kind kind, List<Member> members, Set<String> stubs, long lastBatch) {
+  Substitutes(Trial.Kind kind, List<TrialComponent> components, Set<String> stubs, long lastBatch) {
     this.stubs = stubs;
     this.lastBatch = lastBatch;
     isRecording = kind == Trial.Kind.RECORD;
     stubbedStateIds =
-        members.stream()
-            .filter(member -> stubs.contains(member.id()))
-            .flatMap(Member::stateId)
+        components.stream()
+            .filter(component -> stubs.contains(component.id()))
+            .flatMap(TrialComponent::stateId)
             .collect(Collectors.toSet());
   }
 
-  void put(Member member, StormTopology topology) {
-    ComponentCommon common = Utils.getComponentCommon(topology, member.id());
-    common.set_json_conf(TrialConf.componentJson(common.get_json_conf(), member.isRecorded()));
-    if (isRecording && member.isRecorded()) {
-      member.parts().forEach(KafkaCommits::stopTimers);
+  void put(TrialComponent component, StormTopology topology) {
+    ComponentCommon common = Utils.getComponentCommon(topology, component.id());
+    common.set_json_conf(TrialConf.componentJson(common.get_json_conf(), component.isRecorded()));
+    if (isRecording && component.isRecorded()) {
+      component.objects().forEach(KafkaCommits::stopTimers);
     }
-    ComponentObject object = choose(member, common);
-    if (topology.get_spouts().containsKey(member.id())) {
-      requireNonNull(topology.get_spouts().get(member.id())).set_spout_object(object);
+    ComponentObject object = choose(component, common);
+    if (topology.get_spouts().containsKey(component.id())) {
+      requireNonNull(topology.get_spouts().get(component.id())).set_spout_object(object);
     } else {
-      requireNonNull(topology.get_bolts().get(member.id())).set_bolt_object(object);
+      requireNonNull(topology.get_bolts().get(component.id())).set_bolt_object(object);
     }
   }
 
-  private ComponentObject choose(Member member, ComponentCommon common) {
-    boolean isStubbed = stubs.contains(member.id());
-    return switch (member.role()) {
-      case SPOUT -> whole(isStubbed ? new Stubs.Spout() : spoutFor(member));
+  private ComponentObject choose(TrialComponent component, ComponentCommon common) {
+    boolean isStubbed = stubs.contains(component.id());
+    return switch (component.role()) {
+      case SPOUT -> whole(isStubbed ? new Stubs.Spout() : spoutFor(component));
       case DRPC_SPOUT -> whole(new Stubs.Spout());
-      case CHECKPOINTS -> member.object();
-      case BOLT -> isStubbed || isRecording ? whole(stubBolt(common)) : member.object();
+      case CHECKPOINTS -> component.object();
+      case BOLT -> isStubbed || isRecording ? whole(stubBolt(common)) : component.object();
       case TRIDENT_COORDINATOR, TRIDENT_SPOUT ->
-          inside(member, part -> part instanceof ITridentSpout<?> spout ? batchesFor(spout) : part);
+          inside(
+              component,
+              object -> object instanceof ITridentSpout<?> spout ? batchesFor(spout) : object);
       case TRIDENT_BOLT ->
           isStubbed || isRecording
               ? inside(
-                  member, part -> part instanceof SubtopologyBolt ? new Stubs.Operations() : part)
-              : member.object();
+                  component,
+                  object -> object instanceof SubtopologyBolt ? new Stubs.Operations() : object)
+              : component.object();
     };
   }
 
-  private Object spoutFor(Member member) {
+  private Object spoutFor(TrialComponent component) {
     if (!isRecording) {
       return new ReplaySpout();
     }
     // Serialized again, since only the parts have had their commit timers stopped.
     return new RecordingSpout(
-        member.object().is_set_serialized_java() ? inside(member, part -> part) : member.object());
+        component.object().is_set_serialized_java()
+            ? inside(component, object -> object)
+            : component.object());
   }
 
   private Object batchesFor(ITridentSpout<?> spout) {
     return isRecording
-        ? new RecordingBatches(spout, stubbedStateIds)
-        : new ReplayBatches(lastBatch, stubbedStateIds);
+        ? new RecordingTridentSpout(spout, stubbedStateIds)
+        : new ReplayTridentSpout(lastBatch, stubbedStateIds);
   }
 
   /** Stateful bolts further on wait for the checkpoints of all their senders. */
@@ -97,11 +102,13 @@ final class Substitutes {
         : stub;
   }
 
-  private static ComponentObject whole(Object standIn) {
-    return ComponentObject.serialized_java(Utils.javaSerialize(standIn));
+  private static ComponentObject whole(Object substitute) {
+    return ComponentObject.serialized_java(Utils.javaSerialize(substitute));
   }
 
-  private static ComponentObject inside(Member member, UnaryOperator<Object> replacement) {
-    return ComponentObject.serialized_java(Parts.serialize(member.parts().get(0), replacement));
+  private static ComponentObject inside(
+      TrialComponent component, UnaryOperator<Object> replacement) {
+    return ComponentObject.serialized_java(
+        ObjectGraph.serialize(component.objects().get(0), replacement));
   }
 }

@@ -3,7 +3,7 @@ package dev.landfall.cli.internal.verify.substitution;
 import static java.util.stream.Collectors.joining;
 
 import dev.landfall.cli.internal.verify.recording.Recording;
-import dev.landfall.cli.internal.verify.substitution.Member.Role;
+import dev.landfall.cli.internal.verify.substitution.TrialComponent.Role;
 import dev.landfall.cli.internal.verify.trial.Delivery;
 import dev.landfall.cli.internal.verify.trial.Trial;
 import dev.landfall.internal.plan.Plan;
@@ -23,7 +23,7 @@ public final class TrialTopology {
   private final String name;
   private final Plan plan;
   private final Set<String> stubs;
-  private final List<Member> members = new ArrayList<>();
+  private final List<TrialComponent> components = new ArrayList<>();
 
   /**
    * Reads the components, which runs their deserialization.
@@ -39,9 +39,11 @@ public final class TrialTopology {
     this.stubs = stubs;
     StormTopology topology = plan.submission().userTopology();
     new TreeMap<>(topology.get_spouts())
-        .forEach((id, spout) -> members.add(Member.of(id, true, spout.get_spout_object())));
+        .forEach(
+            (id, spout) -> components.add(TrialComponent.of(id, true, spout.get_spout_object())));
     new TreeMap<>(topology.get_bolts())
-        .forEach((id, bolt) -> members.add(Member.of(id, false, bolt.get_bolt_object())));
+        .forEach(
+            (id, bolt) -> components.add(TrialComponent.of(id, false, bolt.get_bolt_object())));
   }
 
   public int index() {
@@ -57,24 +59,24 @@ public final class TrialTopology {
   }
 
   public List<String> stubbable() {
-    return ids(Member::canBeStubbed);
+    return ids(TrialComponent::canBeStubbed);
   }
 
   public List<String> stubbed() {
-    return ids(member -> member.canBeStubbed() && stubs.contains(member.id()));
+    return ids(component -> component.canBeStubbed() && stubs.contains(component.id()));
   }
 
   public List<String> recorded() {
-    return ids(member -> member.isRecorded() && !stubs.contains(member.id()));
+    return ids(component -> component.isRecorded() && !stubs.contains(component.id()));
   }
 
   /** The bolts whose own code runs in each replay. */
   public List<String> running() {
-    return ids(member -> member.isUsersBolt() && !stubs.contains(member.id()));
+    return ids(component -> component.isUsersBolt() && !stubs.contains(component.id()));
   }
 
   public List<String> drpcSpouts() {
-    return ids(member -> member.role() == Role.DRPC_SPOUT && !stubs.contains(member.id()));
+    return ids(component -> component.role() == Role.DRPC_SPOUT && !stubs.contains(component.id()));
   }
 
   public int spoutTasks() {
@@ -82,36 +84,37 @@ public final class TrialTopology {
   }
 
   public int tridentSpouts() {
-    return ids(member -> member.role() == Role.TRIDENT_SPOUT && !stubs.contains(member.id()))
+    return ids(component ->
+            component.role() == Role.TRIDENT_SPOUT && !stubs.contains(component.id()))
         .size();
   }
 
   /** Returns the reasons why no trial may run, each with its remedy. */
   public List<String> dangers(boolean willRecord) {
     List<String> dangers = new ArrayList<>();
-    for (Member member : members) {
-      if (stubs.contains(member.id())) {
+    for (TrialComponent component : components) {
+      if (stubs.contains(component.id())) {
         continue;
       }
-      member
+      component
           .persistentState()
           .map(
               type ->
                   "\"%s\" keeps Trident state through %s, and a replay would write to it with transaction ids that start at 1. Add --stub %1$s."
-                      .formatted(member.id(), type))
+                      .formatted(component.id(), type))
           .ifPresent(dangers::add);
-      if (willRecord && member.isRecorded()) {
-        KafkaCommits.onRead(member.parts())
+      if (willRecord && component.isRecorded()) {
+        KafkaCommits.onRead(component.objects())
             .map(
                 setting ->
                     "\"%s\" commits as it reads (%s), so recording would take tuples from production. Record with a build that commits only what is acked, and give this one --replay."
-                        .formatted(member.id(), setting))
+                        .formatted(component.id(), setting))
             .ifPresent(dangers::add);
-        KafkaCommits.onRebalance(member.parts())
+        KafkaCommits.onRebalance(component.objects())
             .map(
                 type ->
                     "\"%s\" joins its consumer group (%s), so recording would take partitions from production. Record with a build that has a ManualPartitionSubscription, and give this one --replay."
-                        .formatted(member.id(), type))
+                        .formatted(component.id(), type))
             .ifPresent(dangers::add);
       }
     }
@@ -121,22 +124,22 @@ public final class TrialTopology {
   /** What a recording of this topology keeps about it. */
   public Recording.Source source() {
     Map<String, String> spouts = new TreeMap<>();
-    members.stream()
-        .filter(member -> recorded().contains(member.id()))
-        .forEach(member -> spouts.put(member.id(), describeStreams(member)));
+    components.stream()
+        .filter(component -> recorded().contains(component.id()))
+        .forEach(component -> spouts.put(component.id(), describeStreams(component)));
     return new Recording.Source(name, TrialConf.kryoJson(plan.submission().conf()), spouts);
   }
 
   /** Returns the topology with its stand-ins, under the same component and task ids. */
   public Trial.Entry entry(Trial.Kind kind, boolean isOnStorm, Recording recording) {
     StormTopology topology = plan.submission().userTopology().deepCopy();
-    Substitutes standIns = new Substitutes(kind, members, stubs, recording.lastBatch(index));
-    members.forEach(member -> standIns.put(member, topology));
+    Substitutes substitutes = new Substitutes(kind, components, stubs, recording.lastBatch(index));
+    components.forEach(component -> substitutes.put(component, topology));
     return new Trial.Entry(
         name, TrialConf.json(plan.submission().conf(), index, kind, isOnStorm), topology);
   }
 
-  private String describeStreams(Member spout) {
+  private String describeStreams(TrialComponent spout) {
     Map<String, StreamInfo> streams =
         Utils.getComponentCommon(plan.submission().userTopology(), spout.id()).get_streams();
     // Trident numbers its streams anew whenever the topology changes.
@@ -150,7 +153,7 @@ public final class TrialTopology {
         .collect(joining(" and "));
   }
 
-  private List<String> ids(Predicate<Member> test) {
-    return members.stream().filter(test).map(Member::id).toList();
+  private List<String> ids(Predicate<TrialComponent> test) {
+    return components.stream().filter(test).map(TrialComponent::id).toList();
   }
 }

@@ -15,36 +15,36 @@ final class EndDetector {
   private static final Duration LONGEST = Duration.ofMinutes(10);
 
   /** How much longer to wait for acks, which a bolt may hold back, or for emits to stop. */
-  private static final Duration PATIENCE = Duration.ofSeconds(10);
+  private static final Duration EXTRA_WAIT = Duration.ofSeconds(10);
 
-  private final TrialState stage;
+  private final TrialState state;
   private final Trial trial;
   private Duration running = Duration.ZERO;
   private Duration still = Duration.ZERO;
   private Duration caughtUp = Duration.ZERO;
 
-  EndDetector(TrialState stage) {
-    this.stage = stage;
-    trial = stage.trial;
+  EndDetector(TrialState state) {
+    this.state = state;
+    trial = state.trial;
   }
 
-  Outcome awaitEnd() throws InterruptedException {
-    Progress before = stage.progress();
+  TrialOutcome awaitEnd() throws InterruptedException {
+    Progress before = state.progress();
     for (Duration waited = Duration.ZERO; ; waited = waited.plus(POLL)) {
       Thread.sleep(POLL.toMillis());
-      Progress now = stage.progress();
+      Progress now = state.progress();
       if (now.problem() != null) {
-        return Outcome.failed(now.problem());
+        return TrialOutcome.failed(now.problem());
       }
       if (now.starts() >= trial.starters()) {
         running = running.plus(POLL);
-        Optional<Outcome> end =
+        Optional<TrialOutcome> end =
             trial.kind() == Trial.Kind.RECORD ? endOfRecording(now) : endOfReplay(before, now);
         if (end.isPresent()) {
           return end.get();
         }
       } else if (isPast(waited, START)) {
-        return Outcome.failed(
+        return TrialOutcome.failed(
             "not all spouts had started after %d minutes. See what their open waits for, with --engine-log."
                 .formatted(START.toMinutes()));
       }
@@ -52,13 +52,13 @@ final class EndDetector {
     }
   }
 
-  private Optional<Outcome> endOfRecording(Progress now) {
+  private Optional<TrialOutcome> endOfRecording(Progress now) {
     return now.finishes() >= trial.spoutTasks() || isPast(running, trial.bounds().time())
-        ? Optional.of(stage.outcome(null, false))
+        ? Optional.of(state.outcome(null, false))
         : Optional.empty();
   }
 
-  private Optional<Outcome> endOfReplay(Progress before, Progress now) {
+  private Optional<TrialOutcome> endOfReplay(Progress before, Progress now) {
     Duration quiet = trial.bounds().quiet();
     boolean hasWork = now.finishes() < trial.spoutTasks() || !now.backlogs().isEmpty();
     boolean hadWork = before.finishes() < trial.spoutTasks() || !before.backlogs().isEmpty();
@@ -67,15 +67,15 @@ final class EndDetector {
     caughtUp = hasWork && hadWork ? Duration.ZERO : caughtUp.plus(POLL);
     if (hasWork) {
       return isPast(still, STUCK.plus(quiet)) || isPast(running, LONGEST.plus(quiet))
-          ? Optional.of(Outcome.failed(describeWork(now)))
+          ? Optional.of(TrialOutcome.failed(describeWork(now)))
           : Optional.empty();
     }
-    if (isPast(still, now.pending() > 0 ? quiet.plus(PATIENCE) : quiet)) {
-      return Optional.of(stage.outcome(null, false));
+    if (isPast(still, now.pending() > 0 ? quiet.plus(EXTRA_WAIT) : quiet)) {
+      return Optional.of(state.outcome(null, false));
     }
-    if (!isPast(still, quiet) && isPast(caughtUp, quiet.multipliedBy(2).plus(PATIENCE))) {
+    if (!isPast(still, quiet) && isPast(caughtUp, quiet.multipliedBy(2).plus(EXTRA_WAIT))) {
       return Optional.of(
-          stage.outcome(
+          state.outcome(
               "tuples kept coming after the input had ended. Stub the bolt that emits by the clock.",
               true));
     }

@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Records one task's share of its spout's tuples. A spout may emit from any thread. */
 final class Recorder {
-  private final TrialState stage = TrialState.current();
+  private final TrialState state = TrialState.current();
   private final int topology;
   private final TopologyContext context;
   private final KryoValuesSerializer kryo;
@@ -19,9 +19,9 @@ final class Recorder {
   Recorder(Map<String, Object> conf, TopologyContext context) {
     this.context = context;
     topology = TrialState.topologyOf(conf);
-    kryo = new KryoValuesSerializer(stage.kryoConf(conf));
+    kryo = new KryoValuesSerializer(state.kryoConf(conf));
     int tasks = context.getComponentTasks(context.getThisComponentId()).size();
-    room = (stage.trial.bounds().tuples() + tasks - 1 - context.getThisTaskIndex()) / tasks;
+    room = (state.trial.bounds().tuples() + tasks - 1 - context.getThisTaskIndex()) / tasks;
   }
 
   synchronized boolean hasRoom() {
@@ -32,7 +32,7 @@ final class Recorder {
   synchronized boolean finishIfFull() {
     if (room <= 0 && !isFinished) {
       isFinished = true;
-      stage.finished();
+      state.finished();
     }
     return isFinished;
   }
@@ -49,7 +49,7 @@ final class Recorder {
       return; // Storm drops a tuple for a task that does not exist.
     }
     try {
-      stage.recorded(
+      state.recorded(
           new Emission(
               topology,
               context.getThisComponentId(),
@@ -61,7 +61,7 @@ final class Recorder {
               batch,
               kryo.serialize(values)));
     } catch (RuntimeException e) {
-      stage.abort(
+      state.abort(
           "a tuple of \"%s\" cannot be written (%s). Register its classes in topology.kryo.register, or make them Serializable."
               .formatted(
                   context.getThisComponentId(), e.toString().lines().findFirst().orElse("")));

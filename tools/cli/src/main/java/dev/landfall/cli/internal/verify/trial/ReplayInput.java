@@ -13,14 +13,14 @@ final class ReplayInput {
   private final KryoValuesDeserializer kryo;
 
   ReplayInput(Map<String, Object> conf, TopologyContext context) {
-    TrialState stage = TrialState.current();
+    TrialState state = TrialState.current();
     String spout = context.getThisComponentId();
     int tasks = context.getComponentTasks(spout).size();
     emissions =
-        stage.trial.recording().of(TrialState.topologyOf(conf), spout).stream()
+        state.trial.recording().of(TrialState.topologyOf(conf), spout).stream()
             .filter(each -> each.taskIndex() % tasks == context.getThisTaskIndex())
             .toList();
-    kryo = new KryoValuesDeserializer(stage.kryoConf(conf));
+    kryo = new KryoValuesDeserializer(state.kryoConf(conf));
   }
 
   List<Emission> emissions() {

@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 public final class ReplaySpout extends BaseRichSpout {
   private static final long serialVersionUID = 1L;
 
-  private transient @Nullable ReplayInput track;
+  private transient @Nullable ReplayInput input;
   private transient @Nullable TopologyContext context;
   private transient @Nullable SpoutOutputCollector out;
   private transient int topology;
@@ -25,7 +25,7 @@ public final class ReplaySpout extends BaseRichSpout {
   @Override
   public void open(
       Map<String, Object> conf, TopologyContext given, SpoutOutputCollector collector) {
-    track = new ReplayInput(conf, given);
+    input = new ReplayInput(conf, given);
     context = given;
     out = collector;
     topology = TrialState.topologyOf(conf);
@@ -34,7 +34,7 @@ public final class ReplaySpout extends BaseRichSpout {
 
   @Override
   public void nextTuple() {
-    List<Emission> emissions = requireNonNull(track).emissions();
+    List<Emission> emissions = requireNonNull(input).emissions();
     // All start together, so that the order in which workers come up decides nothing.
     if (next > emissions.size() || !TrialState.current().haveAllStarted()) {
       return;
@@ -62,7 +62,7 @@ public final class ReplaySpout extends BaseRichSpout {
   public void declareOutputFields(OutputFieldsDeclarer declarer) {}
 
   private void emit(Emission emission, int index) {
-    Values values = requireNonNull(track).valuesOf(emission);
+    Values values = requireNonNull(input).valuesOf(emission);
     Integer id = emission.isTracked() ? index : null;
     TrialState.current().addPending(id == null ? 0 : 1);
     if (emission.directTo().isEmpty()) {
@@ -81,7 +81,7 @@ public final class ReplaySpout extends BaseRichSpout {
   }
 
   private void note(String outcome, int index) {
-    Values values = requireNonNull(track).valuesOf(track.emissions().get(index));
+    Values values = requireNonNull(input).valuesOf(input.emissions().get(index));
     int task = requireNonNull(context).getThisTaskId();
     String text = "%s of tuple %d %s".formatted(outcome, index + 1, ValueText.of(values));
     TrialState.current()

@@ -24,15 +24,15 @@ import org.jspecify.annotations.Nullable;
  * that really executes it, whatever the sender was told.
  */
 public final class TraceHook extends BaseTaskHook {
-  private static final int SHAKEN_TUPLES = 500;
-  private static final int SHAKE_NANOS = 2_000_000;
+  private static final int JITTERED_TUPLES = 500;
+  private static final int JITTER_NANOS = 2_000_000;
 
-  private final TrialState stage = TrialState.current();
+  private final TrialState state = TrialState.current();
   private @Nullable TopologyContext context;
   private Map<String, Map<String, Grouping>> targets = Map.of();
   private final Set<List<String>> keyedByIdentity = ConcurrentHashMap.newKeySet();
   private int topology;
-  private int shakesLeft;
+  private int pausesLeft;
 
   @Override
   public void prepare(Map<String, Object> conf, TopologyContext given) {
@@ -40,7 +40,7 @@ public final class TraceHook extends BaseTaskHook {
       context = given;
       targets = given.getThisTargets();
       topology = TrialState.topologyOf(conf);
-      shakesLeft = stage.trial.kind() == Trial.Kind.SHAKEN_REPLAY ? SHAKEN_TUPLES : 0;
+      pausesLeft = state.trial.kind() == Trial.Kind.JITTERED_REPLAY ? JITTERED_TUPLES : 0;
     }
   }
 
@@ -54,7 +54,7 @@ public final class TraceHook extends BaseTaskHook {
     String from = task.getThisComponentId();
     Map<String, Grouping> subscribers = targets.get(info.stream);
     if (subscribers == null) {
-      stage.delivered(
+      state.delivered(
           new Delivery(topology, from, info.stream, "", info.taskId, info.taskId, values));
     } else {
       // A direct emit to a task that does not subscribe names none.
@@ -62,16 +62,16 @@ public final class TraceHook extends BaseTaskHook {
         String to = task.getComponentId(target);
         Delivery delivery =
             new Delivery(topology, from, info.stream, to, info.taskId, target, values);
-        stage.sent(delivery);
+        state.sent(delivery);
         if (hasIdentityKey(task, info, subscribers.get(to))
             && keyedByIdentity.add(List.of(info.stream, to))) {
-          stage.keyedByIdentity(delivery);
+          state.keyedByIdentity(delivery);
         }
       }
     }
-    if (shakesLeft > 0) {
-      shakesLeft--;
-      LockSupport.parkNanos(ThreadLocalRandom.current().nextInt(SHAKE_NANOS));
+    if (pausesLeft > 0) {
+      pausesLeft--;
+      LockSupport.parkNanos(ThreadLocalRandom.current().nextInt(JITTER_NANOS));
     }
   }
 
@@ -79,7 +79,7 @@ public final class TraceHook extends BaseTaskHook {
   public void boltExecute(BoltExecuteInfo info) {
     Tuple tuple = info.tuple;
     if (context != null && Delivery.isData(tuple.getSourceStreamId())) {
-      stage.delivered(
+      state.delivered(
           new Delivery(
               topology,
               tuple.getSourceComponent(),

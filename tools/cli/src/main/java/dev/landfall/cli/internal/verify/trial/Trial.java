@@ -32,7 +32,7 @@ public record Trial(
     RECORD,
     REPLAY,
     /** With random pauses, which show whether a result depends on the order of arrival. */
-    SHAKEN_REPLAY
+    JITTERED_REPLAY
   }
 
   public record Entry(String name, String confJson, StormTopology topology)

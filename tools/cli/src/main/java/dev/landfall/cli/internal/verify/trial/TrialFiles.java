@@ -15,11 +15,11 @@ public record TrialFiles(Path folder) {
   /** The system property that names the folder. */
   public static final String PROPERTY = "landfall.verify.folder";
 
-  public void give(Trial trial) throws IOException {
+  public void write(Trial trial) throws IOException {
     write("trial", trial);
   }
 
-  void give(Outcome outcome) throws IOException {
+  void write(TrialOutcome outcome) throws IOException {
     write("outcome", outcome);
   }
 
@@ -28,9 +28,9 @@ public record TrialFiles(Path folder) {
   }
 
   /** Is empty if the JVM ended before the trial did. */
-  public Optional<Outcome> outcome() throws IOException {
+  public Optional<TrialOutcome> outcome() throws IOException {
     return Files.exists(folder.resolve("outcome"))
-        ? Optional.of(read("outcome", Outcome.class))
+        ? Optional.of(read("outcome", TrialOutcome.class))
         : Optional.empty();
   }
 

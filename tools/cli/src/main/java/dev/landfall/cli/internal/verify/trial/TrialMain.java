@@ -12,13 +12,13 @@ public final class TrialMain {
 
   public static void main(String[] args) throws IOException, InterruptedException, TException {
     var unused = ProcessHandle.current().parent().orElseThrow().onExit().thenRun(TrialMain::halt);
-    TrialFiles handover = new TrialFiles(Path.of(System.getProperty(TrialFiles.PROPERTY)));
-    Trial trial = handover.trial();
-    TrialState stage = TrialState.open(trial);
+    TrialFiles files = new TrialFiles(Path.of(System.getProperty(TrialFiles.PROPERTY)));
+    Trial trial = files.trial();
+    TrialState state = TrialState.open(trial);
     for (Trial.Entry each : trial.topologies()) {
       StormSubmitter.submitTopology(each.name(), Utils.parseJson(each.confJson()), each.topology());
     }
-    handover.give(new EndDetector(stage).awaitEnd());
+    files.write(new EndDetector(state).awaitEnd());
     halt();
   }
 

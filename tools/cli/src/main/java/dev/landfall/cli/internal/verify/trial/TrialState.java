@@ -50,9 +50,9 @@ final class TrialState {
   }
 
   static TrialState open(Trial trial) {
-    TrialState stage = new TrialState(trial);
-    current = stage;
-    return stage;
+    TrialState state = new TrialState(trial);
+    current = state;
+    return state;
   }
 
   static TrialState current() {
@@ -123,14 +123,14 @@ final class TrialState {
     return new Progress(starts, finishes, pending, moves, new TreeMap<>(backlogs), problem);
   }
 
-  synchronized Outcome outcome(@Nullable String cutOffBecause, boolean isRestless) {
-    return new Outcome(
+  synchronized TrialOutcome outcome(@Nullable String cutOffBecause, boolean neverWentIdle) {
+    return new TrialOutcome(
         List.copyOf(emissions),
         List.copyOf(sent),
         List.copyOf(deliveries),
         List.copyOf(keyedByIdentity),
         cutOffBecause,
-        isRestless);
+        neverWentIdle);
   }
 
   private void keep(Delivery delivery, List<Delivery> list) {

@@ -144,11 +144,11 @@ public final class ValueText {
   }
 
   private String writeFields(Object value) {
-    List<String> parts = new ArrayList<>();
-    for (Class<?> type : lineage(value.getClass()).toList()) {
+    List<String> objects = new ArrayList<>();
+    for (Class<?> type : hierarchy(value.getClass()).toList()) {
       for (Field field : carriedFields(type)) {
         try {
-          parts.add(
+          objects.add(
               field.getName()
                   + "="
                   + (field.trySetAccessible() ? write(field.get(value)) : opaque(value)));
@@ -157,33 +157,33 @@ public final class ValueText {
         }
       }
     }
-    return parts.isEmpty() && hasTransients(value) ? opaque(value) : String.join(", ", parts);
+    return objects.isEmpty() && hasTransients(value) ? opaque(value) : String.join(", ", objects);
   }
 
   /** Such a class carries its transient fields by hand, as Guava's collections do. */
   private static boolean writesItself(Object value) {
     return value instanceof Serializable
         && hasTransients(value)
-        && lineage(value.getClass())
+        && hierarchy(value.getClass())
             .flatMap(type -> Stream.of(type.getDeclaredMethods()))
             .anyMatch(method -> method.getName().matches("write(Object|Replace|External)"));
   }
 
   private static boolean hasTransients(Object value) {
-    return lineage(value.getClass())
+    return hierarchy(value.getClass())
         .flatMap(type -> Stream.of(type.getDeclaredFields()))
         .anyMatch(field -> Modifier.isTransient(field.getModifiers()));
   }
 
   private static boolean declaresNoHash(Class<?> type) {
     return type.isEnum()
-        || lineage(type)
+        || hierarchy(type)
             .filter(each -> each != Object.class)
             .flatMap(each -> Stream.of(each.getDeclaredMethods()))
             .noneMatch(method -> method.getName().equals("hashCode"));
   }
 
-  private static Stream<Class<?>> lineage(Class<?> type) {
+  private static Stream<Class<?>> hierarchy(Class<?> type) {
     return Stream.iterate(type, Objects::nonNull, Class::getSuperclass);
   }
 

@@ -4,9 +4,9 @@ import static dev.landfall.cli.internal.verify.compare.Precision.BY_TASK;
 import static dev.landfall.cli.internal.verify.compare.Precision.IN_ORDER;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.landfall.cli.internal.verify.compare.Row.Result;
+import dev.landfall.cli.internal.verify.compare.ChannelResult.Result;
 import dev.landfall.cli.internal.verify.trial.Delivery;
-import dev.landfall.cli.internal.verify.trial.Outcome;
+import dev.landfall.cli.internal.verify.trial.TrialOutcome;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -32,18 +32,18 @@ class ComparisonTest {
         .toList();
   }
 
-  private static Trace trace(String tuples) {
+  private static DeliveryTrace trace(String tuples) {
     return trace(tuples, tuples, List.of());
   }
 
-  private static Trace trace(String sent, String executed, List<Delivery> keyedByIdentity) {
-    return new Trace(
-        new Outcome(
+  private static DeliveryTrace trace(String sent, String executed, List<Delivery> keyedByIdentity) {
+    return new DeliveryTrace(
+        new TrialOutcome(
             List.of(), deliveries(sent), deliveries(executed), keyedByIdentity, null, false),
         0);
   }
 
-  private static Row compare(Trace storm, Trace engine) {
+  private static ChannelResult compare(DeliveryTrace storm, DeliveryTrace engine) {
     return Comparison.of(List.of(from('a', BY_TASK, false)), storm, storm, engine).get(0);
   }
 
@@ -57,7 +57,7 @@ class ComparisonTest {
 
   @Test
   void aKeyThatHashesByIdentityExcusesAnotherTaskButNoOtherValues() {
-    Trace storm = trace("ax1", "ax1", deliveries("ax1"));
+    DeliveryTrace storm = trace("ax1", "ax1", deliveries("ax1"));
 
     assertThat(compare(storm, trace("ax2")).reason()).contains("enum");
     assertThat(compare(storm, trace("ay2")).result()).isEqualTo(Result.DIFFERENT);
@@ -91,8 +91,8 @@ class ComparisonTest {
       String again,
       String engine,
       Result result,
-      Difference.Kind kind) {
-    Row row =
+      TupleDifference.Kind kind) {
+    ChannelResult row =
         Comparison.of(
                 List.of(from('a', precision, false)), trace(storm), trace(again), trace(engine))
             .get(0);
@@ -103,7 +103,7 @@ class ComparisonTest {
 
   @Test
   void onlyTheFirstComponentIsBlamedForChance() {
-    List<Row> rows =
+    List<ChannelResult> rows =
         Comparison.of(
             List.of(
                 from('a', BY_TASK, false),
@@ -115,7 +115,7 @@ class ComparisonTest {
             trace("az1 bx1 cz1 ez1"));
 
     assertThat(rows)
-        .extracting(Row::result)
+        .extracting(ChannelResult::result)
         .containsExactly(
             Result.NOT_DETERMINISTIC, Result.EQUAL, Result.NOT_COMPARED, Result.DIFFERENT);
     assertThat(rows.get(2).reason()).contains("\"a\"");
@@ -124,7 +124,7 @@ class ComparisonTest {
   @Test
   void aClockExcusesOtherValuesButNoOtherTask() {
     List<Channel> clocked = List.of(from('a', IN_ORDER, true));
-    Trace storm = trace("ax1");
+    DeliveryTrace storm = trace("ax1");
 
     assertThat(Comparison.of(clocked, storm, storm, trace("ay1")).get(0).result())
         .isEqualTo(Result.NOT_COMPARED);

@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.landfall.cli.internal.process.Refusal;
+import dev.landfall.cli.internal.process.CommandException;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -43,7 +43,7 @@ class RecordingFileTest {
     for (int length = 0; length < whole.length; length++) {
       Files.write(file, Arrays.copyOf(whole, length));
       assertThatThrownBy(() -> RecordingFile.read(file))
-          .isInstanceOf(Refusal.class)
+          .isInstanceOf(CommandException.class)
           .hasMessageContaining(
               length < "landfall recording ".length()
                   ? "is not a Landfall recording"

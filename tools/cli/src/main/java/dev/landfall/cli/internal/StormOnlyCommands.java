@@ -1,0 +1,49 @@
+package dev.landfall.cli.internal;
+
+import dev.landfall.cli.internal.process.CommandException;
+import java.util.Map;
+import java.util.Optional;
+
+/** Says what replaces each of Storm's commands that Landfall does not have. */
+final class StormOnlyCommands {
+  private static final Map<String, String> REPLACEMENTS =
+      Map.ofEntries(
+          Map.entry(
+              "nimbus",
+              "Flink's JobManager does its work. Start a Flink cluster, and name it with --cluster."),
+          Map.entry(
+              "supervisor", "Flink's TaskManagers do its work. Add one to the Flink cluster."),
+          Map.entry("ui", "Open Flink's web UI, at the cluster's REST address."),
+          Map.entry(
+              "logviewer", "Tasks log through their TaskManager, whose log Flink's web UI shows."),
+          Map.entry(
+              "pacemaker", "Flink has heartbeats of its own, so nothing needs to be started."),
+          Map.entry(
+              "heartbeats", "Flink has heartbeats of its own. Its web UI shows the TaskManagers."),
+          Map.entry("drpc", "Keep running Storm's DRPC servers, and name them in drpc.servers."),
+          Map.entry(
+              "dev-zookeeper",
+              "'landfall local' starts a ZooKeeper by itself. On a cluster, Trident needs yours."),
+          Map.entry("monitor", "A topology's numbers are among Flink's metrics."),
+          Map.entry(
+              "blobstore",
+              "There is no blob store. Put the file in the jar, or where the tasks can read it."),
+          Map.entry("set_log_level", "Set log levels in the TaskManagers' Log4j configuration."),
+          Map.entry(
+              "remoteconfvalue",
+              "The cluster has no storm.yaml: a topology carries that of its submit. Use localconfvalue."),
+          Map.entry(
+              "upload-credentials",
+              "A topology keeps the credentials that it was submitted with. Use Flink's security settings."),
+          Map.entry("kill_workers", "Stop the TaskManager, or cancel the job in Flink."));
+
+  private StormOnlyCommands() {}
+
+  static Optional<CommandException> refusalOf(String command) {
+    return Optional.ofNullable(REPLACEMENTS.get(command))
+        .map(
+            replacement ->
+                CommandException.usage(
+                    "Storm's \"" + command + "\" is not part of Landfall. " + replacement));
+  }
+}

@@ -1,0 +1,102 @@
+package dev.landfall.cli.internal.check;
+
+import dev.landfall.cli.internal.program.StormFields;
+import dev.landfall.cli.internal.program.TridentZooKeeper;
+import dev.landfall.cli.internal.program.UserProgram;
+import dev.landfall.internal.plan.Plan;
+import dev.landfall.internal.plan.SlotLayout;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import org.apache.storm.Config;
+import org.apache.storm.drpc.DRPCSpout;
+import org.apache.storm.utils.DRPCClient;
+import org.apache.storm.utils.ObjectReader;
+
+/** What the cluster must supply. Nothing is contacted. */
+final class ClusterFindings {
+  private static final String RENDEZVOUS = "landfall.backchannel.rendezvous";
+
+  private ClusterFindings() {}
+
+  static List<Finding> of(UserProgram program, Plan plan, List<ComponentObjects> components) {
+    List<Finding> findings = new ArrayList<>(slots(plan));
+    TridentZooKeeper.of(plan.submission(), program)
+        .map(ClusterFindings::zooKeeper)
+        .ifPresent(findings::add);
+    components.stream()
+        .filter(component -> component.isSpout() && component.has(DRPCSpout.class))
+        .map(ClusterFindings::drpc)
+        .forEach(findings::add);
+    if (!System.getenv().getOrDefault("STORM_EXT_CLASSPATH", "").isEmpty()) {
+      findings.add(
+          FindingCode.EXT_CLASSPATH.overall(
+              "What STORM_EXT_CLASSPATH names is not checked, and does not travel to a cluster.",
+              "Name those jars in --jars."));
+    }
+    return findings;
+  }
+
+  private static List<Finding> slots(Plan plan) {
+    SlotLayout layout;
+    try {
+      layout = SlotLayout.of(plan);
+    } catch (IllegalArgumentException e) {
+      return List.of(
+          FindingCode.INVALID_SETTING.ofMessage(Optional.empty(), String.valueOf(e.getMessage())));
+    }
+    int slots = layout.slots(plan);
+    Finding needed =
+        FindingCode.NEEDS_SLOTS.overall(
+            "It takes %d slot%s, in the %s layout."
+                .formatted(slots, slots == 1 ? "" : "s", layout.name().toLowerCase(Locale.ROOT)),
+            "Have that many free.");
+    boolean needsFeedbackChannel =
+        layout == SlotLayout.SPREAD
+            && plan.components().stream().anyMatch(each -> !plan.feedbackReceivers(each).isEmpty());
+    return needsFeedbackChannel
+        ? List.of(
+            needed,
+            FindingCode.NEEDS_SHARED_FOLDER.overall(
+                "On Beam, its acks and cycles need a folder that all TaskManagers share.",
+                "For --engine beam, name one in " + RENDEZVOUS + "."))
+        : List.of(needed);
+  }
+
+  private static Finding zooKeeper(TridentZooKeeper zooKeeper) {
+    return zooKeeper.isNamed()
+        ? FindingCode.NEEDS_ZOOKEEPER.overall(
+            "Trident keeps its transactions in the ZooKeeper on port %d of %s."
+                .formatted(zooKeeper.port(), zooKeeper.hosts()),
+            "Keep it running, within reach of each TaskManager.")
+        : FindingCode.ZOOKEEPER_NOT_NAMED.overall(
+            "Trident needs a ZooKeeper, and without one a submit to a cluster is refused.",
+            "Name yours in " + Config.STORM_ZOOKEEPER_SERVERS + ".");
+  }
+
+  /** A spout that was given no server holds the one that this command has put in place. */
+  private static boolean hasLocalServer(DRPCSpout spout) {
+    Object server = StormFields.read(DRPCSpout.class, "localDrpcId", spout);
+    return server != null && !server.equals(DRPCClient.getOverrideServiceId());
+  }
+
+  private static Finding drpc(ComponentObjects spout) {
+    List<String> servers = ObjectReader.getStrings(spout.conf().get(Config.DRPC_SERVERS));
+    if (spout.all(DRPCSpout.class).anyMatch(ClusterFindings::hasLocalServer)) {
+      return FindingCode.DRPC_NOT_NAMED.at(
+          spout.id(),
+          "It takes requests from a LocalDRPC, which exists only in a local run.",
+          "For a cluster, build it without one, and name Storm's DRPC servers in drpc.servers.");
+    }
+    return servers.isEmpty()
+        ? FindingCode.DRPC_NOT_NAMED.at(
+            spout.id(),
+            "On a cluster it takes requests from Storm's DRPC servers, and none is named.",
+            "Name yours in drpc.servers.")
+        : FindingCode.NEEDS_DRPC.at(
+            spout.id(),
+            "It takes requests from the DRPC servers " + servers + ".",
+            "Keep them running, within reach of each TaskManager.");
+  }
+}

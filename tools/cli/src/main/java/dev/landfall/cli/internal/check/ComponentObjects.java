@@ -1,0 +1,101 @@
+package dev.landfall.cli.internal.check;
+
+import dev.landfall.internal.plan.Confs;
+import dev.landfall.internal.plan.Submission;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.apache.storm.generated.ComponentObject;
+import org.apache.storm.generated.SpoutSpec;
+import org.apache.storm.generated.StormTopology;
+import org.apache.storm.shade.org.apache.commons.io.input.ClassLoaderObjectInputStream;
+import org.apache.storm.spout.ShellSpout;
+import org.apache.storm.task.ShellBolt;
+import org.apache.storm.utils.Utils;
+
+/**
+ * The objects of which one component is made. Wrappers, such as Trident's, hide nothing here.
+ *
+ * @param conf as its tasks get it
+ */
+record ComponentObjects(
+    String id, boolean isSpout, Map<String, Object> conf, List<Object> objects) {
+  /** A task would fail in the same way. */
+  static final class Unreadable extends Exception {
+    private static final long serialVersionUID = 1L;
+
+    Unreadable(Throwable cause) {
+      super(cause);
+    }
+  }
+
+  static ComponentObjects of(Submission submission, String id) throws Unreadable {
+    StormTopology topology = submission.userTopology();
+    SpoutSpec spout = topology.get_spouts().get(id);
+    // A copy, because reading a Thrift field of bytes moves its buffer.
+    ComponentObject spec =
+        (spout != null
+                ? spout.get_spout_object()
+                : Objects.requireNonNull(topology.get_bolts().get(id)).get_bolt_object())
+            .deepCopy();
+    return new ComponentObjects(
+        id,
+        spout != null,
+        Confs.ofComponent(submission.conf(), Utils.getComponentCommon(topology, id)),
+        switch (spec.getSetField()) {
+          case SERIALIZED_JAVA -> read(spec.get_serialized_java());
+          case SHELL ->
+              List.of(
+                  spout != null
+                      ? new ShellSpout(spec.get_shell())
+                      : new ShellBolt(spec.get_shell()));
+          case JAVA_OBJECT -> List.of();
+        });
+  }
+
+  <T> Stream<T> all(Class<T> type) {
+    return objects.stream().filter(type::isInstance).map(type::cast);
+  }
+
+  boolean has(Class<?> type) {
+    return objects.stream().anyMatch(type::isInstance);
+  }
+
+  /** Returns a constant of one of storm-kafka-client's enums, which have moved between releases. */
+  Optional<String> kafkaConstant(String simpleName) {
+    return objects.stream()
+        .filter(each -> each instanceof Enum<?>)
+        .filter(each -> each.getClass().getName().startsWith("org.apache.storm.kafka."))
+        .filter(each -> each.getClass().getName().endsWith(simpleName))
+        .map(each -> ((Enum<?>) each).name())
+        .findFirst();
+  }
+
+  @SuppressWarnings("BanSerializableRead") // The user's main has just written these bytes.
+  private static List<Object> read(byte[] bytes) throws Unreadable {
+    List<Object> objects = new ArrayList<>();
+    try (var in =
+        new ClassLoaderObjectInputStream(
+            ClassLoader.getSystemClassLoader(), new ByteArrayInputStream(bytes)) {
+          {
+            enableResolveObject(true);
+          }
+
+          @Override
+          protected Object resolveObject(Object object) {
+            objects.add(object);
+            return object;
+          }
+        }) {
+      in.readObject();
+    } catch (IOException | ClassNotFoundException | RuntimeException | LinkageError e) {
+      throw new Unreadable(e);
+    }
+    return objects;
+  }
+}

@@ -1,0 +1,141 @@
+package dev.landfall.cli.internal.check;
+
+import dev.landfall.cli.internal.oldjars.ComponentTraits;
+import dev.landfall.cli.internal.oldjars.TopologyCode;
+import dev.landfall.internal.plan.Plan;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.apache.storm.drpc.DRPCSpout;
+import org.apache.storm.spout.CheckpointSpout;
+import org.apache.storm.spout.ISpout;
+import org.apache.storm.spout.ShellSpout;
+import org.apache.storm.topology.base.BaseRichSpout;
+import org.apache.storm.trident.spout.BatchSpoutExecutor;
+import org.apache.storm.trident.spout.RichSpoutBatchExecutor;
+import org.apache.storm.trident.spout.TridentSpoutExecutor;
+import org.apache.storm.trident.topology.MasterBatchCoordinator;
+
+/**
+ * Where a spout starts on a fresh submit, and whether it replays after all tasks have restarted.
+ */
+final class ReplayFindings {
+  private static final String LOST =
+      " When a JVM is lost, all tasks restart, and what was pending is gone.";
+  private static final String RESUME =
+      "Accept that loss, or resume from a position that ack stores outside.";
+
+  private ReplayFindings() {}
+
+  static List<Finding> of(ComponentObjects component, Plan plan, TopologyCode code) {
+    boolean isTridentSpout = component.has(TridentSpoutExecutor.class);
+    // Storm's own spouts have no input to lose: a DRPC client sees its request fail.
+    boolean isUserSpout =
+        component.isSpout()
+            && Stream.of(MasterBatchCoordinator.class, CheckpointSpout.class, DRPCSpout.class)
+                .noneMatch(component::has);
+    if (!isTridentSpout && !isUserSpout) {
+      return List.of();
+    }
+    return Stream.of(
+            kafkaStart(component),
+            isTridentSpout ? ofTrident(component) : ofSpout(component, plan, code))
+        .flatMap(Optional::stream)
+        .toList();
+  }
+
+  private static Optional<Finding> kafkaStart(ComponentObjects component) {
+    return component
+        .kafkaConstant("FirstPollOffsetStrategy")
+        .filter(strategy -> !strategy.startsWith("UNCOMMITTED_"))
+        .map(
+            strategy ->
+                (strategy.equals("LATEST") ? FindingCode.KAFKA_SKIPS : FindingCode.KAFKA_REWINDS)
+                    .at(
+                        component.id(),
+                        "With the offset strategy %s, a fresh submit ignores where Storm stopped, and %s."
+                            .formatted(
+                                strategy,
+                                switch (strategy) {
+                                  case "LATEST" -> "skips what has arrived since";
+                                  case "EARLIEST" -> "reads the whole topic again";
+                                  default -> "starts at its timestamp";
+                                }),
+                        "Use UNCOMMITTED_" + strategy + " for the cutover."));
+  }
+
+  private static Optional<Finding> ofTrident(ComponentObjects component) {
+    return component.has(BatchSpoutExecutor.class) || component.has(RichSpoutBatchExecutor.class)
+        ? Optional.of(
+            FindingCode.SPOUT_CANNOT_REPLAY.at(
+                component.id(),
+                "Trident stores nothing about the batches of this kind of spout, so it may not repeat one after a restart.",
+                "Use a transactional or an opaque spout where each batch must count once."))
+        : Optional.empty();
+  }
+
+  private static Optional<Finding> ofSpout(
+      ComponentObjects component, Plan plan, TopologyCode code) {
+    if (!plan.hasAckers()) {
+      return lost(
+          component,
+          "The topology has no ackers, so nothing is replayed.",
+          "Accept that loss, or leave topology.acker.executors unset.");
+    }
+    if (component.kafkaConstant("FirstPollOffsetStrategy").isPresent()) {
+      return component
+          .kafkaConstant("ProcessingGuarantee")
+          .filter(guarantee -> !guarantee.equals("AT_LEAST_ONCE"))
+          .flatMap(
+              guarantee ->
+                  lost(
+                      component,
+                      "With " + guarantee + " it commits offsets before their tuples are acked.",
+                      "Accept that loss, or use AT_LEAST_ONCE."));
+    }
+    if (!component.has(ShellSpout.class) && component.has(ISpout.class)) {
+      ComponentTraits traits = code.traits(component.id());
+      if (component.all(ISpout.class).allMatch(ReplayFindings::isForTests)) {
+        return lost(
+            component,
+            "It is one of Storm's spouts for tests, and has its tuples only in memory.",
+            "Use a spout that resumes from outside.");
+      }
+      if (component.all(ISpout.class).allMatch(ReplayFindings::ignoresOutcomes)
+          || !traits.emitsIds()) {
+        return lost(
+            component, "It emits no message ids, or takes no notice of ack and fail.", RESUME);
+      }
+      if (!traits.reachesOutside()) {
+        return lost(
+            component,
+            "It opens no file or connection, so it can replay only from memory.",
+            RESUME);
+      }
+    }
+    return Optional.of(
+        FindingCode.REPLAY_UNKNOWN.at(
+            component.id(),
+            "Its code does not show where it resumes. When a JVM is lost, all tasks restart, and it hears neither ack nor fail of what was pending.",
+            "Make sure that it resumes from a position that ack stores outside."));
+  }
+
+  private static Optional<Finding> lost(ComponentObjects component, String cause, String remedy) {
+    return Optional.of(FindingCode.SPOUT_CANNOT_REPLAY.at(component.id(), cause + LOST, remedy));
+  }
+
+  private static boolean isForTests(ISpout spout) {
+    return spout.getClass().getPackageName().equals("org.apache.storm.testing");
+  }
+
+  private static boolean ignoresOutcomes(ISpout spout) {
+    try {
+      return spout.getClass().getMethod("ack", Object.class).getDeclaringClass()
+              == BaseRichSpout.class
+          && spout.getClass().getMethod("fail", Object.class).getDeclaringClass()
+              == BaseRichSpout.class;
+    } catch (NoSuchMethodException | LinkageError e) {
+      return false; // Reflection loads the types of all methods, and one may be missing.
+    }
+  }
+}

@@ -1,0 +1,49 @@
+package dev.landfall.cli.internal.check;
+
+import dev.landfall.cli.internal.oldjars.TopologyCode;
+import dev.landfall.cli.internal.program.UserProgram;
+import dev.landfall.internal.plan.Plan;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.TreeSet;
+import org.apache.storm.daemon.StormCommon;
+
+/** Everything that {@code check} has to say about one topology. */
+public final class TopologyFindings {
+  private TopologyFindings() {}
+
+  /** Returns them with the gravest first. It deserializes the components, but starts none. */
+  public static List<Finding> of(UserProgram program, Plan plan) {
+    List<Finding> all = new ArrayList<>();
+    List<ComponentObjects> components = new ArrayList<>();
+    for (String id :
+        new TreeSet<>(StormCommon.allComponents(plan.submission().userTopology()).keySet())) {
+      try {
+        components.add(ComponentObjects.of(plan.submission(), id));
+      } catch (ComponentObjects.Unreadable e) {
+        all.add(
+            FindingCode.NOT_DESERIALIZABLE.at(
+                id,
+                "No task could be made from its serialized form: " + e.getCause() + ".",
+                "Make such fields transient, and set them in open or prepare."));
+      }
+    }
+    // A main that goes on submitting has its links checked under this lock.
+    synchronized (program) {
+      TopologyCode code = program.codeOf(plan.submission());
+      all.addAll(LinkFindings.of(code, plan.submission()));
+      all.addAll(EdgeFindings.of(plan));
+      for (ComponentObjects component : components) {
+        all.addAll(ReplayFindings.of(component, plan, code));
+        all.addAll(MemoryStateFindings.of(component, code));
+        all.addAll(ScriptFindings.of(component));
+      }
+    }
+    all.addAll(ClusterFindings.of(program, plan, components));
+    all.addAll(SettingFindings.of(program.settingsOf(plan.submission())));
+    all.addAll(SettingFindings.ofScheduler(program, plan.submission(), components));
+    all.sort(Comparator.comparing(Finding::severity).reversed());
+    return List.copyOf(all);
+  }
+}

@@ -1,0 +1,42 @@
+package dev.landfall.cli.internal.cluster;
+
+import dev.landfall.cli.internal.process.CommandException;
+import dev.landfall.cli.internal.program.ConfOptions;
+import java.io.IOException;
+import java.util.List;
+import java.util.concurrent.Callable;
+import org.apache.storm.generated.Nimbus;
+import org.apache.storm.generated.NotAliveException;
+import org.apache.storm.generated.TopologySummary;
+import org.apache.storm.thrift.TException;
+import org.apache.storm.utils.Utils;
+import picocli.CommandLine.Mixin;
+
+/** A command that gives its work to the Nimbus of a cluster. */
+abstract class ClusterCommand implements Callable<Integer> {
+  @Mixin ClusterOption cluster = new ClusterOption();
+  @Mixin ConfOptions conf = new ConfOptions();
+
+  abstract void run(Nimbus.Iface nimbus) throws TException;
+
+  @Override
+  public Integer call() throws IOException, TException {
+    conf.install();
+    Nimbus.Iface nimbus = cluster.connect(Utils.readStormConfig(), (submission, java) -> List.of());
+    try {
+      run(nimbus);
+      return 0;
+    } catch (NotAliveException e) {
+      throw notAlive(nimbus, e);
+    }
+  }
+
+  private static CommandException notAlive(Nimbus.Iface nimbus, NotAliveException e)
+      throws TException {
+    return CommandException.failure(
+        "Topology %s. The cluster runs %s."
+            .formatted(
+                e.get_msg(),
+                nimbus.getTopologySummaries().stream().map(TopologySummary::get_name).toList()));
+  }
+}

@@ -1,0 +1,36 @@
+package dev.landfall.cli.internal.explain;
+
+import dev.landfall.internal.plan.StreamSpec;
+import dev.landfall.internal.routing.Grouping;
+import java.util.Optional;
+import org.apache.storm.trident.partition.GlobalGrouping;
+import org.apache.storm.utils.Utils;
+
+/** One subscription of an edge. */
+record ExplainedSubscription(StreamSpec stream, Grouping grouping) {
+  /** Whether it carries markers of Trident or of stateful bolts, or Storm's metrics. */
+  boolean isControl() {
+    return stream.id().startsWith("$") || Utils.isSystemId(stream.id());
+  }
+
+  /** Whether it sends all to one task on purpose, as Storm's or as Trident's global grouping. */
+  boolean isGlobal() {
+    return grouping instanceof Grouping.Global
+        || customClass().equals(Optional.of(GlobalGrouping.class.getName()));
+  }
+
+  Optional<String> customClass() {
+    return grouping instanceof Grouping.Custom custom && !custom.isPartialKey()
+        ? custom.className()
+        : Optional.empty();
+  }
+
+  /** Such as {@code shuffle}, {@code fields(user, day)} or {@code custom(ByRegion)}. */
+  String groupingText() {
+    Optional<String> detail =
+        grouping instanceof Grouping.ByFields byFields
+            ? Optional.of(String.join(", ", byFields.fields()))
+            : customClass().map(name -> name.substring(name.lastIndexOf('.') + 1));
+    return grouping.name() + detail.map(text -> "(" + text + ")").orElse("");
+  }
+}

@@ -1,0 +1,62 @@
+package dev.landfall.cli.internal.explain;
+
+import dev.landfall.internal.metrics.RunStats;
+import dev.landfall.internal.metrics.Window;
+import dev.landfall.internal.plan.Plan;
+import java.util.Collections;
+import java.util.List;
+import java.util.Locale;
+import org.apache.storm.generated.GlobalStreamId;
+
+/**
+ * How many tuples each receiving task has executed from one edge. Every run keeps these counts.
+ *
+ * @param mayBeUneven whether the edge is not meant to spread work
+ */
+record TaskShares(List<Integer> tasks, List<Long> tuples, boolean mayBeUneven) {
+  static final double SKEW = 1.5;
+
+  /** A smaller lead over the even share says nothing. */
+  private static final int LEAD_TUPLES = 10;
+
+  static TaskShares of(Plan plan, ExplainedEdge edge, RunStats stats) {
+    List<GlobalStreamId> streams =
+        edge.mainSubscriptions().stream()
+            .map(subscription -> subscription.stream().globalId())
+            .toList();
+    List<Integer> tasks = plan.component(edge.planned().to()).tasks();
+    return new TaskShares(
+        tasks,
+        tasks.stream()
+            .map(task -> stats.total(List.of(task), Window.ALL_TIME, streams::contains).received)
+            .toList(),
+        edge.isControl()
+            || edge.mainSubscriptions().stream().allMatch(ExplainedSubscription::isGlobal));
+  }
+
+  long total() {
+    return tuples.stream().mapToLong(Long::longValue).sum();
+  }
+
+  long most() {
+    return Collections.max(tuples);
+  }
+
+  double even() {
+    return (double) total() / tasks.size();
+  }
+
+  /** Whether a task with that many has far more than its share. */
+  boolean isHot(long count) {
+    return !mayBeUneven && count >= SKEW * even() && count >= even() + LEAD_TUPLES;
+  }
+
+  boolean isSkewed() {
+    return isHot(most());
+  }
+
+  String skewText() {
+    return String.format(
+        Locale.ROOT, "task %d: %.1f×", tasks.get(tuples.indexOf(most())), most() / even());
+  }
+}

@@ -1,0 +1,28 @@
+package dev.landfall.cli.internal.verify.trial;
+
+import dev.landfall.cli.internal.verify.recording.Emission;
+import java.io.Serializable;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a trial recorded, or saw delivered.
+ *
+ * @param sent the deliveries as their senders emitted them, before any bolt could change a value
+ * @param keyedByIdentity for each fields grouping whose keys hash differently in each JVM, one of
+ *     those
+ * @param problem why it was cut off, with the remedy
+ * @param neverWentIdle whether the problem is only that tuples kept coming
+ */
+public record TrialOutcome(
+    List<Emission> emissions,
+    List<Delivery> sent,
+    List<Delivery> deliveries,
+    List<Delivery> keyedByIdentity,
+    @Nullable String problem,
+    boolean neverWentIdle)
+    implements Serializable {
+  public static TrialOutcome failed(String problem) {
+    return new TrialOutcome(List.of(), List.of(), List.of(), List.of(), problem, false);
+  }
+}
