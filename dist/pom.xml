@@ -85,7 +85,6 @@
       <groupId>dev.landfall</groupId>
       <artifactId>test-flink</artifactId>
       <version>${project.version}</version>
-      <type>pom</type>
       <scope>test</scope>
     </dependency>
     <dependency>

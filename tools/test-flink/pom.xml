@@ -10,8 +10,10 @@
   </parent>
 
   <artifactId>test-flink</artifactId>
-  <packaging>pom</packaging>
-  <description>The lib folder of a Flink distribution, of the version that the cluster tests run on.</description>
+  <description>
+    Starts Flink clusters for the tests and the benchmarks. Its dependencies are the lib folder of a
+    Flink distribution, of the version that those run on.
+  </description>
 
   <dependencies>
     <dependency>

@@ -53,7 +53,7 @@ public enum Platform {
       case BEAM ->
           site.landfall(List.of("local", "--engine", "beam", "--local-ttl", TTL, JAR), main);
       case FLINK_CLUSTER ->
-          site.landfall(List.of("jar", "--cluster", FlinkCluster.start(site), JAR), main);
+          site.landfall(List.of("jar", "--cluster", site.startFlinkCluster(), JAR), main);
     }
   }
 }

@@ -1,5 +1,6 @@
 package dev.landfall.benchmarks.internal.platform;
 
+import dev.landfall.testflink.internal.StandaloneCluster;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.Socket;
@@ -18,7 +19,8 @@ public final class Site implements AutoCloseable {
 
   static final Path HOME = CHECKOUT.resolve("dist/target/landfall");
   static final Path JAR = CHECKOUT.resolve("benchmarks/target/workloads.jar");
-  static final String HEAP = "-Xmx2g";
+  private static final int HEAP_MEGABYTES = 2048;
+  static final String HEAP = "-Xmx" + HEAP_MEGABYTES + "m";
 
   private static final Duration PATIENCE = Duration.ofMinutes(2);
 
@@ -73,6 +75,22 @@ public final class Site implements AutoCloseable {
             return false;
           }
         });
+  }
+
+  /** Starts a JobManager and two TaskManagers of one slot each, and returns the REST address. */
+  String startFlinkCluster() throws IOException, InterruptedException {
+    Path lib =
+        CHECKOUT.resolve(
+            "tools/test-flink/target/" + System.getProperty("flink.version") + "/lib/*");
+    StandaloneCluster cluster =
+        StandaloneCluster.in(Files.createDirectories(path("flink")), List.of(lib))
+            .heapMegabytes(HEAP_MEGABYTES)
+            .networkMegabytes(128)
+            .logLevel("error")
+            .start();
+    cluster.daemons().forEach(daemon -> processes.add(daemon.process()));
+    cluster.awaitTaskManagers();
+    return cluster.address();
   }
 
   void java(String log, List<?> options, List<?> program) throws IOException {
