@@ -59,18 +59,18 @@ class ClusterCommandsIT {
   @ParameterizedTest
   @ValueSource(strings = {"flink", "beam"})
   void aTopologyIsSteeredByName(String engine) throws Exception {
-    Ledger ledger = Ledger.in(folder);
-    String name = ledger.name();
+    TopologyFolder topology = TopologyFolder.in(folder);
+    String name = topology.name();
     cluster
-        .landfall("jar", ledger.arguments(jar, engine, "topology.workers=2", "timed=true"))
+        .landfall("jar", topology.arguments(jar, engine, "topology.workers=2", "timed=true"))
         .result();
-    ledger.awaitFlow();
-    assertThat(ledger.lines("fact"))
+    topology.awaitFlow();
+    assertThat(topology.lines("fact"))
         .contains("data edge crossed", "back edge crossed", "ack crossed");
     String id =
         TestCluster.find(cluster.landfall("list").result(), name + " +ACTIVE +11 +2 +\\d+ +(\\S+)");
     assertRefused(
-        cluster.landfall("jar", ledger.arguments(jar, engine)), "already exists on the cluster");
+        cluster.landfall("jar", topology.arguments(jar, engine)), "already exists on the cluster");
 
     String job = cluster.jobOf(name);
     await()
@@ -90,62 +90,64 @@ class ClusterCommandsIT {
     cluster.landfall("rebalance", name, "-w", 1, "-n", 3, "-e", "sink=4").result();
     assertThat(cluster.landfall("list").result())
         .containsPattern(name + " +INACTIVE +11 +3 +\\d+ +" + id);
-    assertThat(ledger.lines("start")).as("tasks that have been opened").hasSize(9);
+    assertThat(topology.lines("start")).as("tasks that have been opened").hasSize(9);
     cluster.landfall("activate", name).result();
-    ledger.awaitFlow();
+    topology.awaitFlow();
     cluster.landfall("rebalance", name, "-w", 1, "-e", "relay=1").result();
-    ledger.awaitFlow();
-    ledger.assertNothingIsLost();
-    assertThat(new HashSet<>(ledger.lines("key"))).as("keys with their tasks").hasSize(10);
-    assertThat(ledger.lines("start")).hasSize(27).allMatch(start -> start.contains(" " + id + " "));
-    assertThat(ledger.lines("executor"))
+    topology.awaitFlow();
+    topology.assertNothingIsLost();
+    assertThat(new HashSet<>(topology.lines("key"))).as("keys with their tasks").hasSize(10);
+    assertThat(topology.lines("start"))
+        .hasSize(27)
+        .allMatch(start -> start.contains(" " + id + " "));
+    assertThat(topology.lines("executor"))
         .as("executors, before and after")
         .contains("sink-executor[7, 8]", "sink-executor[7]", "relay-executor[3, 4, 5, 6]");
 
     String last = cluster.jobOf(name);
     cluster.landfall("kill", name, "-w", 1).result();
     assertThat(cluster.get("/jobs/" + last + "/status")).contains("FINISHED");
-    assertThat(ledger.folder().resolve("rendezvous").toFile().list()).isNullOrEmpty();
+    assertThat(topology.folder().resolve("rendezvous").toFile().list()).isNullOrEmpty();
     assertRefused(cluster.landfall("activate", name), name + " is not alive");
   }
 
   @ParameterizedTest
   @ValueSource(strings = {"flink", "beam"})
   void oneWorkerKeepsItsObjectsAndAKillLetsItsTreesFinish(String engine) throws Exception {
-    Ledger ledger = Ledger.in(folder);
+    TopologyFolder topology = TopologyFolder.in(folder);
     cluster
         .landfall(
             "jar",
-            ledger.arguments(jar, engine, "object=true", "topology.message.timeout.secs=120"))
+            topology.arguments(jar, engine, "object=true", "topology.message.timeout.secs=120"))
         .result();
-    ledger.awaitFlow();
-    ledger.signal("stall");
-    Child kill = cluster.landfall("kill", ledger.name(), "-w", 600);
+    topology.awaitFlow();
+    topology.signal("stall");
+    Child kill = cluster.landfall("kill", topology.name(), "-w", 600);
     await().until(() -> cluster.landfall("list").result().contains("KILLED"));
-    assertThat((long) ledger.lines("sink").size()).isLessThan(ledger.emitted());
-    Files.delete(ledger.folder().resolve("stall"));
-    ledger.assertHasAll("sink", (int) ledger.emitted());
-    cluster.landfall("kill", ledger.name(), "-w", 0).result();
+    assertThat((long) topology.lines("sink").size()).isLessThan(topology.emitted());
+    Files.delete(topology.folder().resolve("stall"));
+    topology.assertHasAll("sink", (int) topology.emitted());
+    cluster.landfall("kill", topology.name(), "-w", 0).result();
     kill.result();
 
-    assertThat(ledger.lines("fact")).containsOnly("shares a static");
-    assertThat(ledger.assertHasAll("sink", (int) ledger.emitted())).as("duplicates").isZero();
+    assertThat(topology.lines("fact")).containsOnly("shares a static");
+    assertThat(topology.assertHasAll("sink", (int) topology.emitted())).as("duplicates").isZero();
   }
 
   @ParameterizedTest
   @CsvSource({"kill, is not alive. The cluster runs []", "activate, has been activated"})
   void aCommandDuringTheWaitOfARebalanceStands(String command, String message) throws Exception {
-    Ledger ledger = Ledger.in(folder);
-    cluster.landfall("jar", ledger.arguments(jar, "flink")).result();
-    ledger.awaitFlow();
+    TopologyFolder topology = TopologyFolder.in(folder);
+    cluster.landfall("jar", topology.arguments(jar, "flink")).result();
+    topology.awaitFlow();
     Child rebalance =
-        ledger.holdOnceDeactivated(
-            () -> cluster.landfall("rebalance", ledger.name(), "-w", 10, "-e", "sink=1"));
-    cluster.landfall(command, ledger.name()).result();
+        topology.suspendOnceDeactivated(
+            () -> cluster.landfall("rebalance", topology.name(), "-w", 10, "-e", "sink=1"));
+    cluster.landfall(command, topology.name()).result();
     rebalance.signal("CONT");
 
     assertRefused(rebalance, message);
-    assertThat(ledger.lines("start")).as("tasks that have been opened").hasSize(9);
+    assertThat(topology.lines("start")).as("tasks that have been opened").hasSize(9);
   }
 
   @Test
@@ -169,19 +171,20 @@ class ClusterCommandsIT {
 
   @Test
   void anObjectThatCannotCrossIsNamedWithItsEdgeAndTheRemedy() throws Exception {
-    Ledger ledger = Ledger.in(folder);
+    TopologyFolder topology = TopologyFolder.in(folder);
     cluster
-        .landfall("jar", ledger.arguments(jar, "flink", "object=true", "landfall.layout=spread"))
+        .landfall("jar", topology.arguments(jar, "flink", "object=true", "landfall.layout=spread"))
         .result();
     await()
         .untilAsserted(
             () ->
-                assertThat(cluster.landfall("get-errors", ledger.name()).result().replace("\\", ""))
+                assertThat(
+                        cluster.landfall("get-errors", topology.name()).result().replace("\\", ""))
                     .contains(
                         "\"spout\" sends \"relay\"",
                         "java.lang.Object",
                         "landfall.layout: pinned"));
-    cluster.landfall("kill", ledger.name(), "-w", 0).result();
+    cluster.landfall("kill", topology.name(), "-w", 0).result();
   }
 
   @ParameterizedTest
@@ -210,17 +213,17 @@ class ClusterCommandsIT {
 
   @Test
   void pinnedWorkersEachKeepTheirObjects() throws Exception {
-    Ledger ledger = Ledger.in(folder);
+    TopologyFolder topology = TopologyFolder.in(folder);
     cluster
         .landfall(
             "jar",
-            ledger.arguments(
+            topology.arguments(
                 jar, "flink", "object=true", "topology.workers=2", "landfall.layout=pinned"))
         .result();
-    ledger.awaitFlow();
+    topology.awaitFlow();
 
-    ledger.assertNothingIsLost();
-    assertThat(ledger.lines("fact")).contains("shares a static", "back edge crossed");
+    topology.assertNothingIsLost();
+    assertThat(topology.lines("fact")).contains("shares a static", "back edge crossed");
   }
 
   @Test
@@ -401,18 +404,19 @@ class ClusterCommandsIT {
   @ParameterizedTest
   @ValueSource(strings = {"flink", "beam"})
   void aPackagedJobRunsThroughFlinksOwnTools(String engine, @TempDir Path own) throws Exception {
-    Ledger ledger = Ledger.in(folder);
-    Path job = pack(ledger, engine, own);
+    TopologyFolder topology = TopologyFolder.in(folder);
+    Path job = pack(topology, engine, own);
 
     cluster.flink("run", "--detached", job).result();
-    ledger.awaitFlow();
-    String first = cluster.jobOf(ledger.name());
+    topology.awaitFlow();
+    String first = cluster.jobOf(topology.name());
     String packagedId =
-        TestCluster.find(cluster.landfall("list").result(), "(" + ledger.name() + "-\\d+-\\d{10})");
-    assertRefused(cluster.landfall("rebalance", ledger.name(), "-n", 1), "is a packaged job");
+        TestCluster.find(
+            cluster.landfall("list").result(), "(" + topology.name() + "-\\d+-\\d{10})");
+    assertRefused(cluster.landfall("rebalance", topology.name(), "-n", 1), "is a packaged job");
     String savepoint =
         TestCluster.find(cluster.flink("savepoint", first, own.toUri()).result(), "Path: (\\S+)");
-    cluster.landfall("kill", ledger.name(), "-w", 0).result();
+    cluster.landfall("kill", topology.name(), "-w", 0).result();
 
     String head =
         "--part\r\nContent-Disposition: form-data; name=\"jarfile\"; filename=\"job.jar\"\r\n\r\n";
@@ -436,20 +440,20 @@ class ClusterCommandsIT {
                             + savepoint
                             + "\"}")));
     String second = TestCluster.find(run, "\"jobid\":\"(\\w+)");
-    ledger.awaitFlow();
-    ledger.assertNothingIsLost();
+    topology.awaitFlow();
+    topology.assertNothingIsLost();
     assertThat(cluster.get("/jobs/" + second + "/checkpoints")).contains("\"restored\":1");
-    cluster.landfall("kill", ledger.name(), "-w", 0).result();
+    cluster.landfall("kill", topology.name(), "-w", 0).result();
 
-    assertThat(ledger.lines("start"))
+    assertThat(topology.lines("start"))
         .extracting(start -> start.split(" ", -1)[2])
-        .containsOnly(packagedId, ledger.name() + "-second");
+        .containsOnly(packagedId, topology.name() + "-second");
   }
 
   @ParameterizedTest
   @ValueSource(strings = {"flink", "beam"})
   void aPackagedJobRunsInApplicationMode(String engine, @TempDir Path own) throws Exception {
-    Ledger ledger = Ledger.in(folder);
+    TopologyFolder topology = TopologyFolder.in(folder);
     String id = "0123456789abcdef".repeat(2);
     List<String> entryPoint =
         List.of(
@@ -458,14 +462,15 @@ class ClusterCommandsIT {
             id,
             "-Duser.artifacts.base-dir=" + own.resolve("artifacts"),
             "--jars",
-            pack(ledger, engine, own).toUri().toString());
+            pack(topology, engine, own).toUri().toString());
     try (var application =
         new TestCluster(own, 2, "", List.of(TestCluster.Machine.HERE), entryPoint)) {
-      ledger.awaitFlow();
-      assertThat(application.landfall("list").result()).containsPattern(ledger.name() + " +ACTIVE");
-      assertThat(application.jobOf(ledger.name())).isEqualTo(id);
-      ledger.assertNothingIsLost();
-      application.landfall("kill", ledger.name(), "-w", 0).result();
+      topology.awaitFlow();
+      assertThat(application.landfall("list").result())
+          .containsPattern(topology.name() + " +ACTIVE");
+      assertThat(application.jobOf(topology.name())).isEqualTo(id);
+      topology.assertNothingIsLost();
+      application.landfall("kill", topology.name(), "-w", 0).result();
       application.jobManager.assertExits(0);
     }
   }
@@ -474,8 +479,8 @@ class ClusterCommandsIT {
   @ValueSource(strings = {"flink", "beam"})
   void aJobInUsrlibKeepsItsIdWhenItsJobManagerStartsAnew(String engine, @TempDir Path own)
       throws Exception {
-    Ledger ledger = Ledger.in(folder);
-    pack(ledger, engine, Files.createDirectory(own.resolve("usrlib")));
+    TopologyFolder topology = TopologyFolder.in(folder);
+    pack(topology, engine, Files.createDirectory(own.resolve("usrlib")));
     // Flink looks for usrlib beside its lib folder.
     var machine =
         new TestCluster.Machine(
@@ -488,20 +493,22 @@ class ClusterCommandsIT {
             "",
             List.of(machine),
             List.of(APPLICATION, "--job-classname", JobMain.class.getName()))) {
-      ledger.awaitFlow();
-      String first = application.jobOf(ledger.name());
-      int tasks = ledger.lines("start").size();
+      topology.awaitFlow();
+      String first = application.jobOf(topology.name());
+      int tasks = topology.lines("start").size();
 
       application.killJobManager();
       application.killTaskManager(0);
-      await().atMost(Duration.ofMinutes(3)).until(() -> ledger.lines("start").size() >= 2 * tasks);
-      ledger.awaitFlow();
+      await()
+          .atMost(Duration.ofMinutes(3))
+          .until(() -> topology.lines("start").size() >= 2 * tasks);
+      topology.awaitFlow();
 
-      assertThat(application.jobOf(ledger.name())).as("Flink's job id").isNotEqualTo(first);
-      assertThat(ledger.lines("start").stream().map(start -> start.split(" ", -1)[2]).distinct())
+      assertThat(application.jobOf(topology.name())).as("Flink's job id").isNotEqualTo(first);
+      assertThat(topology.lines("start").stream().map(start -> start.split(" ", -1)[2]).distinct())
           .as("topology ids")
           .hasSize(1);
-      ledger.assertNothingIsLost();
+      topology.assertNothingIsLost();
     }
   }
 
@@ -516,25 +523,25 @@ class ClusterCommandsIT {
             List.of(TestCluster.SESSION))) {
       adaptive.awaitTaskManagers();
       for (String engine : List.of("flink", "beam")) {
-        Ledger ledger = Ledger.in(folder);
+        TopologyFolder topology = TopologyFolder.in(folder);
         assertRefused(
             adaptive.landfall(
                 "jar",
-                ledger.arguments(
+                topology.arguments(
                     jar, engine, "topology.workers=2", "landfall.skip.cluster.checks=true")),
             "needs 2 slots, but the cluster has 1 free. Its adaptive scheduler");
 
         // Flink's own client knows no better.
-        adaptive.flink("run", "--detached", pack(ledger, engine, own)).result();
+        adaptive.flink("run", "--detached", pack(topology, engine, own)).result();
         String job =
             TestCluster.find(
-                adaptive.get("/jobs/overview"), "\"jid\":\"(\\w+)\",\"name\":\"" + ledger.name());
+                adaptive.get("/jobs/overview"), "\"jid\":\"(\\w+)\",\"name\":\"" + topology.name());
         await()
             .untilAsserted(
                 () ->
                     assertThat(adaptive.get("/jobs/" + job + "/exceptions"))
                         .contains("with 1 subtasks, but the topology was planned for 2"));
-        assertThat(ledger.lines("start")).as("tasks that have been opened").isEmpty();
+        assertThat(topology.lines("start")).as("tasks that have been opened").isEmpty();
         adaptive.cancelAll();
         await()
             .untilAsserted(
@@ -568,13 +575,13 @@ class ClusterCommandsIT {
     assertThat(cluster.landfall("list").result()).isEqualTo("No topologies running.\n");
   }
 
-  private static Path pack(Ledger ledger, String engine, Path own) throws Exception {
+  private static Path pack(TopologyFolder topology, String engine, Path own) throws Exception {
     Path job = own.resolve("job.jar");
     Child.landfall(
             own,
             Stream.concat(
                     Stream.of("package", "-o", job),
-                    Stream.of(ledger.arguments(jar, engine, "topology.workers=2", "shell=true")))
+                    Stream.of(topology.arguments(jar, engine, "topology.workers=2", "shell=true")))
                 .toArray())
         .result();
     return job;

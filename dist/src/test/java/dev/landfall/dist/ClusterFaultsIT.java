@@ -6,8 +6,8 @@ import static org.awaitility.Awaitility.await;
 
 import dev.landfall.conformance.internal.oracle.LoopbackZooKeeper;
 import dev.landfall.conformance.internal.trace.TraceReader;
-import dev.landfall.dist.programs.KafkaLedger;
-import dev.landfall.dist.programs.Opaque;
+import dev.landfall.dist.programs.KafkaNumbers;
+import dev.landfall.dist.programs.OpaqueTrident;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -57,31 +57,31 @@ class ClusterFaultsIT {
   void aTaskThatThrowsOrDiesIsRecreatedInPlace() throws Exception {
     try (var cluster = new TestCluster(folder, 2, "")) {
       for (String engine : ENGINES) {
-        Ledger ledger = submit(cluster, engine, "shell=true");
-        String job = cluster.jobOf(ledger.name());
-        Duration afterBolt = cause(ledger, "throw in relay");
-        Duration afterShell = cause(ledger, "die");
-        assertThat(ledger.lines("start"))
+        TopologyFolder topology = submit(cluster, engine, "shell=true");
+        String job = cluster.jobOf(topology.name());
+        Duration afterBolt = cause(topology, "throw in relay");
+        Duration afterShell = cause(topology, "die");
+        assertThat(topology.lines("start"))
             .filteredOn(start -> start.startsWith("spout"))
             .as("starts of the spout, which replays from memory")
             .hasSize(1);
-        Duration afterSpout = cause(ledger, "throw in spout");
+        Duration afterSpout = cause(topology, "throw in spout");
 
         report(
             "bolt, subprocess and spout on " + engine,
-            ledger.assertNothingIsLost(),
+            topology.assertNothingIsLost(),
             List.of(afterBolt, afterShell, afterSpout));
-        assertThat(ledger.lines("start")).as("nine tasks, and three again").hasSize(12);
+        assertThat(topology.lines("start")).as("nine tasks, and three again").hasSize(12);
         // Stewards report once a second.
         await()
             .untilAsserted(
                 () ->
-                    assertThat(cluster.landfall("get-errors", ledger.name()).result())
+                    assertThat(cluster.landfall("get-errors", topology.name()).result())
                         .containsPattern("\"relay\":\"[^\"]*Thrown on purpose")
                         .containsPattern("\"spout\":\"[^\"]*Thrown on purpose")
                         .contains("\"shell\":\""));
         assertThat(cluster.get("/jobs/" + job + "/exceptions")).contains("\"entries\":[]");
-        cluster.landfall("kill", ledger.name(), "-w", 0).result();
+        cluster.landfall("kill", topology.name(), "-w", 0).result();
       }
       assertThat(
               Pattern.compile("Spout \"spout\".* re-created in (\\d+) ms")
@@ -96,11 +96,11 @@ class ClusterFaultsIT {
   @Test
   void taskManagersAreKilledUnderKafkaAndTrident() throws Exception {
     Path jar = Home.packPrograms(folder.resolve("app.jar"));
-    try (var broker = new Broker(folder);
+    try (var broker = new KafkaBroker(folder);
         var zooKeeper = new LoopbackZooKeeper(folder.resolve("zookeeper"));
         var cluster = new TestCluster(folder, 4, "")) {
       String topic = broker.newTopic();
-      Map<String, Ledger> ledgers = new TreeMap<>();
+      Map<String, TopologyFolder> topologies = new TreeMap<>();
       ThrowingConsumer<String> submit =
           engine ->
               cluster
@@ -111,8 +111,8 @@ class ClusterFaultsIT {
                       "--jars",
                       KafkaIT.jars().stream().map(Path::toString).collect(joining(",")),
                       jar,
-                      KafkaLedger.class.getName(),
-                      ledgers.get(engine).folder(),
+                      KafkaNumbers.class.getName(),
+                      topologies.get(engine).folder(),
                       broker.address,
                       topic,
                       "-c",
@@ -123,7 +123,7 @@ class ClusterFaultsIT {
                       "storm.zookeeper.port=" + zooKeeper.port())
                   .result();
       for (String engine : ENGINES) {
-        ledgers.put(engine, Ledger.in(folder));
+        topologies.put(engine, TopologyFolder.in(folder));
         submit.accept(engine);
       }
       // A spout that starts at the latest offset must have found it first.
@@ -136,22 +136,22 @@ class ClusterFaultsIT {
                           .lines()
                           .filter(line -> line.matches(".*LATEST.*Resetting offset.*"))
                           .count()
-                      >= 2 * Broker.PARTITIONS);
+                      >= 2 * KafkaBroker.PARTITIONS);
       broker.produce(topic, 0, 100);
-      awaitAll(broker, ledgers, 100);
+      awaitAll(broker, topologies, 100);
 
       // All is committed, so a failover must neither read it again nor skip what comes meanwhile.
-      List<Long> read = readsBelow(100, ledgers);
+      List<Long> read = readsBelow(100, topologies);
       cluster.killTaskManager(0);
       broker.produce(topic, 100, 200);
-      awaitAll(broker, ledgers, 200);
-      assertThat(readsBelow(100, ledgers)).isEqualTo(read);
+      awaitAll(broker, topologies, 200);
+      assertThat(readsBelow(100, topologies)).isEqualTo(read);
 
-      for (Ledger ledger : ledgers.values()) {
-        failMasterAfterACommit(cluster, zooKeeper, ledger);
+      for (TopologyFolder topology : topologies.values()) {
+        failMasterAfterACommit(cluster, zooKeeper, topology);
       }
       broker.produce(topic, 200, 300);
-      awaitAll(broker, ledgers, 300);
+      awaitAll(broker, topologies, 300);
 
       int produced = 300;
       List<Duration> times = new ArrayList<>();
@@ -167,37 +167,38 @@ class ClusterFaultsIT {
                             part ->
                                 broker.produce(
                                     topic, from + 1000 * part, from + 1000 * (part + 1))));
-        ledgers.get("flink").assertHasAll("LATEST", from + 1);
+        topologies.get("flink").assertHasAll("LATEST", from + 1);
         long start = System.nanoTime();
         cluster.killTaskManager(kill % 2);
         load.join();
         broker.produce(topic, produced, produced += 100);
-        awaitAll(broker, ledgers, produced);
+        awaitAll(broker, topologies, produced);
         times.add(Duration.ofNanos(System.nanoTime() - start));
       }
       for (String engine : ENGINES) {
-        Ledger ledger = ledgers.get(engine);
+        TopologyFolder topology = topologies.get(engine);
         report(
             "TaskManagers under %,d records on %s, where Trident's replays lacked %d keys"
-                .formatted(produced, engine, ledger.lines("lacked").size()),
-            ledger.assertHasAll("EARLIEST", produced),
+                .formatted(produced, engine, topology.lines("lacked").size()),
+            topology.assertHasAll("EARLIEST", produced),
             times);
-        assertThat(ledger.lines("start").stream().map(start -> start.split(" ", -1)[2]).distinct())
+        assertThat(
+                topology.lines("start").stream().map(start -> start.split(" ", -1)[2]).distinct())
             .as("topology ids")
             .hasSize(1);
-        assertThat(ledger.lines("start"))
+        assertThat(topology.lines("start"))
             .filteredOn(start -> start.startsWith("LATEST"))
             .as("starts of the narrow chain's sink")
             .hasSizeGreaterThanOrEqualTo(kills + 2);
-        assertThat(KafkaLedger.sum(ledger.folder())).isEqualTo(sumBelow(produced));
+        assertThat(KafkaNumbers.sum(topology.folder())).isEqualTo(sumBelow(produced));
         assertThat(
-                cluster.get("/jobs/" + cluster.jobOf(ledger.name() + "-trident") + "/exceptions"))
+                cluster.get("/jobs/" + cluster.jobOf(topology.name() + "-trident") + "/exceptions"))
             .as("Trident's failovers")
             .contains("\"exceptionName\"");
       }
 
       // A fresh submit has another id than the commits, so EARLIEST starts over, as on Storm.
-      Ledger again = ledgers.get("flink");
+      TopologyFolder again = topologies.get("flink");
       cluster.landfall("kill", again.name(), again.name() + "-trident", "-w", 0).result();
       submit.accept("flink");
       await()
@@ -210,42 +211,44 @@ class ClusterFaultsIT {
   @Test
   void twoPinnedWorkersSurviveTheLossOfOne() throws Exception {
     try (var cluster = new TestCluster(folder, 1, "")) {
-      Ledger ledger = submit(cluster, "flink", "landfall.layout=pinned");
-      assertThat(ledger.lines("fact"))
+      TopologyFolder topology = submit(cluster, "flink", "landfall.layout=pinned");
+      assertThat(topology.lines("fact"))
           .contains("data edge crossed", "back edge crossed", "ack crossed");
       long start = System.nanoTime();
       cluster.killTaskManager(1);
-      await().atMost(LIMIT).until(() -> ledger.lines("start").size() >= 18);
-      ledger.awaitFlow();
+      await().atMost(LIMIT).until(() -> topology.lines("start").size() >= 18);
+      topology.awaitFlow();
       Duration time = Duration.ofNanos(System.nanoTime() - start);
 
-      report("TaskManager of a pinned worker", ledger.assertNothingIsLost(), List.of(time));
+      report("TaskManager of a pinned worker", topology.assertNothingIsLost(), List.of(time));
     }
   }
 
-  private static void awaitAll(Broker broker, Map<String, Ledger> ledgers, int produced)
-      throws IOException {
-    for (Ledger ledger : ledgers.values()) {
-      for (String strategy : KafkaLedger.STRATEGIES) {
+  private static void awaitAll(
+      KafkaBroker broker, Map<String, TopologyFolder> topologies, int produced) throws IOException {
+    for (TopologyFolder topology : topologies.values()) {
+      for (String strategy : KafkaNumbers.STRATEGIES) {
         await()
             .atMost(LIMIT)
             .pollInterval(Duration.ofMillis(500))
             .until(
-                () -> broker.committed(ledger.name() + strategy),
+                () -> broker.committed(topology.name() + strategy),
                 committed -> committed == produced);
-        ledger.assertHasAll(strategy, produced);
+        topology.assertHasAll(strategy, produced);
       }
       await()
           .atMost(LIMIT)
-          .until(() -> KafkaLedger.sum(ledger.folder()), sum -> sum == sumBelow(produced));
+          .until(() -> KafkaNumbers.sum(topology.folder()), sum -> sum == sumBelow(produced));
     }
   }
 
-  private static List<Long> readsBelow(int end, Map<String, Ledger> ledgers) throws IOException {
+  private static List<Long> readsBelow(int end, Map<String, TopologyFolder> topologies)
+      throws IOException {
     List<Long> counts = new ArrayList<>();
-    for (Ledger ledger : ledgers.values()) {
-      for (String strategy : KafkaLedger.STRATEGIES) {
-        counts.add(ledger.lines(strategy).stream().filter(n -> Integer.parseInt(n) < end).count());
+    for (TopologyFolder topology : topologies.values()) {
+      for (String strategy : KafkaNumbers.STRATEGIES) {
+        counts.add(
+            topology.lines(strategy).stream().filter(n -> Integer.parseInt(n) < end).count());
       }
     }
     return counts;
@@ -257,8 +260,8 @@ class ClusterFaultsIT {
 
   /** Stops Trident's master where a kill seldom does: just before it stores the next txid. */
   private static void failMasterAfterACommit(
-      TestCluster cluster, LoopbackZooKeeper zooKeeper, Ledger ledger) throws Exception {
-    String txid = "/transactional/" + ledger.name() + "/coordinator/currtx";
+      TestCluster cluster, LoopbackZooKeeper zooKeeper, TopologyFolder topology) throws Exception {
+    String txid = "/transactional/" + topology.name() + "/coordinator/currtx";
     Callable<Long> refusals =
         () -> cluster.log().lines().filter(line -> line.endsWith("NoAuth for /currtx")).count();
     long before = refusals.call();
@@ -285,30 +288,30 @@ class ClusterFaultsIT {
                 3,
                 "high-availability: {type: zookeeper, storageDir: '%s', zookeeper: {quorum: '127.0.0.1:%d', client.session-timeout: 10 s}}\n"
                     .formatted(folder.resolve("ha").toUri(), zooKeeper.port()))) {
-      Ledger resting = submit(cluster, "flink");
+      TopologyFolder resting = submit(cluster, "flink");
       cluster.landfall("deactivate", resting.name()).result();
-      List<Ledger> ledgers = List.of(submit(cluster, "flink"), submit(cluster, "beam"));
+      List<TopologyFolder> topologies = List.of(submit(cluster, "flink"), submit(cluster, "beam"));
       long start = System.nanoTime();
       cluster.killJobManager();
-      for (Ledger ledger : ledgers) {
-        await().atMost(LIMIT).until(() -> ledger.lines("start").size() >= 18);
-        ledger.awaitFlow();
+      for (TopologyFolder topology : topologies) {
+        await().atMost(LIMIT).until(() -> topology.lines("start").size() >= 18);
+        topology.awaitFlow();
       }
       Duration time = Duration.ofNanos(System.nanoTime() - start);
 
-      for (Ledger ledger : ledgers) {
-        report("JobManager", ledger.assertNothingIsLost(), List.of(time));
-        assertThat(ledger.lines("start").stream().map(each -> each.split(" ", -1)[2]).distinct())
+      for (TopologyFolder topology : topologies) {
+        report("JobManager", topology.assertNothingIsLost(), List.of(time));
+        assertThat(topology.lines("start").stream().map(each -> each.split(" ", -1)[2]).distinct())
             .as("topology ids")
             .hasSize(1);
       }
 
       // With every process lost, only the storage knows a status, and only the client a rebalance.
-      String moving = ledgers.get(0).name();
+      String moving = topologies.get(0).name();
       Child rebalance =
-          ledgers
+          topologies
               .get(0)
-              .holdOnceDeactivated(
+              .suspendOnceDeactivated(
                   () -> throughZooKeeper(cluster, "rebalance", moving, "-n", 1, "-w", 10));
       cluster.killTaskManager(0);
       cluster.killTaskManager(1);
@@ -348,23 +351,23 @@ class ClusterFaultsIT {
         new TestCluster(folder, 2, "execution.checkpointing: {interval: 1 s, timeout: 2 s}\n")) {
       for (String engine : ENGINES) {
         for (int ackers = 0; ackers < 2; ackers++) {
-          Ledger ledger =
+          TopologyFolder topology =
               submit(
                   cluster,
                   engine,
                   "topology.acker.executors=" + ackers,
                   "hurry=true",
                   "topology.executor.receive.buffer.size=1024");
-          ledger.signal("stall");
+          topology.signal("stall");
           var last = new AtomicLong(-1);
           // It has no max pending, so only back pressure can stop it.
           await()
               .atMost(LIMIT)
               .pollInterval(Duration.ofSeconds(1))
               .during(Duration.ofSeconds(8))
-              .until(() -> last.getAndSet(ledger.emitted()) == ledger.emitted());
+              .until(() -> last.getAndSet(topology.emitted()) == topology.emitted());
           Thread.sleep(IS_LONG ? 60_000 : 3000);
-          assertThat(ledger.emitted() - last.get())
+          assertThat(topology.emitted() - last.get())
               .as("emits while all is full")
               .isLessThan(10_000);
           for (Child taskManager : cluster.taskManagers) {
@@ -375,28 +378,28 @@ class ClusterFaultsIT {
                 .as("live bytes")
                 .isLessThan(300L << 20);
           }
-          Files.delete(ledger.folder().resolve("stall"));
-          Duration time = ledger.awaitFlow();
+          Files.delete(topology.folder().resolve("stall"));
+          Duration time = topology.awaitFlow();
 
           report(
               "stall with %d ackers on %s".formatted(ackers, engine),
-              ledger.assertNothingIsLost(),
+              topology.assertNothingIsLost(),
               List.of(time));
-          assertThat(ledger.lines("start")).hasSize(9);
-          cluster.landfall("kill", ledger.name(), "-w", 0).result();
+          assertThat(topology.lines("start")).hasSize(9);
+          cluster.landfall("kill", topology.name(), "-w", 0).result();
         }
-        Ledger ledger = submit(cluster, engine);
-        ledger.signal("flood");
+        TopologyFolder topology = submit(cluster, engine);
+        topology.signal("flood");
         await()
             .atMost(LIMIT)
             .untilAsserted(
                 () ->
-                    assertThat(cluster.landfall("get-errors", ledger.name()).result())
+                    assertThat(cluster.landfall("get-errors", topology.name()).result())
                         .contains("More than 1,000,000 tuples wait", "landfall.cycle.max.waiting"));
-        Files.delete(ledger.folder().resolve("flood"));
-        ledger.awaitFlow();
-        ledger.assertNothingIsLost();
-        cluster.landfall("kill", ledger.name(), "-w", 0).result();
+        Files.delete(topology.folder().resolve("flood"));
+        topology.awaitFlow();
+        topology.assertNothingIsLost();
+        cluster.landfall("kill", topology.name(), "-w", 0).result();
       }
     }
   }
@@ -419,7 +422,7 @@ class ClusterFaultsIT {
                   Home.packPrograms(
                       folder.resolve("opaque.jar"),
                       Home.PATH.resolve("lib/conformance/landfall-conformance-tests.jar")),
-                  Opaque.class.getName(),
+                  OpaqueTrident.class.getName(),
                   "-c",
                   "conformance.journal=" + folder,
                   "-c",
@@ -438,7 +441,7 @@ class ClusterFaultsIT {
 
       for (Child daemon :
           List.of(cluster.jobManager, cluster.taskManagers.get(0), cluster.taskManagers.get(1))) {
-        BoundedHolds.releaseIn(daemon.pid(), folder);
+        LoaderReleaseAgent.releaseIn(daemon.pid(), folder);
         await()
             .pollInterval(Duration.ofSeconds(1))
             .untilAsserted(
@@ -480,26 +483,27 @@ class ClusterFaultsIT {
         .result();
   }
 
-  private Ledger submit(TestCluster cluster, String engine, String... settings) throws Exception {
-    Ledger ledger = Ledger.in(folder);
-    Path jar = Home.packWithScript(folder.resolve(ledger.name() + ".jar"));
+  private TopologyFolder submit(TestCluster cluster, String engine, String... settings)
+      throws Exception {
+    TopologyFolder topology = TopologyFolder.in(folder);
+    Path jar = Home.packWithScript(folder.resolve(topology.name() + ".jar"));
     cluster
         .landfall(
             "jar",
-            ledger.arguments(
+            topology.arguments(
                 jar,
                 engine,
                 Stream.concat(Stream.of("topology.workers=2"), Stream.of(settings))
                     .toArray(String[]::new)))
         .result();
-    ledger.awaitFlow();
-    return ledger;
+    topology.awaitFlow();
+    return topology;
   }
 
-  private static Duration cause(Ledger ledger, String fault) throws IOException {
-    ledger.signal(fault);
-    await().until(() -> Files.notExists(ledger.folder().resolve(fault)));
-    return ledger.awaitFlow();
+  private static Duration cause(TopologyFolder topology, String fault) throws IOException {
+    topology.signal(fault);
+    await().until(() -> Files.notExists(topology.folder().resolve(fault)));
+    return topology.awaitFlow();
   }
 
   private static void report(String fault, int duplicates, List<Duration> recoveries) {

@@ -3,9 +3,9 @@ package dev.landfall.dist;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.landfall.dist.Page.Block;
-import dev.landfall.dist.Page.Command;
-import dev.landfall.dist.Page.Example;
+import dev.landfall.dist.ManualPage.Block;
+import dev.landfall.dist.ManualPage.Command;
+import dev.landfall.dist.ManualPage.Example;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.HashMap;
@@ -29,33 +29,33 @@ class DocsIT {
 
   @TempDir Path folder;
 
-  static Stream<Page> pagesWithoutACluster() throws IOException {
-    return Page.all().stream()
+  static Stream<ManualPage> pagesWithoutACluster() throws IOException {
+    return ManualPage.all().stream()
         .filter(page -> !page.commands().allMatch(Command::isPartOfTheBuild))
-        .filter(page -> page.commands().noneMatch(Terminal::needsCluster));
+        .filter(page -> page.commands().noneMatch(PageRunner::needsCluster));
   }
 
   @ParameterizedTest
   @MethodSource("pagesWithoutACluster")
   @Tag("full")
-  void theCommandsOfAPageWork(Page page) throws Exception {
+  void theCommandsOfAPageWork(ManualPage page) throws Exception {
     assertHasNoStrayCommand(page);
-    new Terminal(page, folder).follow();
+    new PageRunner(page, folder).runCommands();
   }
 
   @Test
   @Tag("full")
   @Tag("cluster")
   void theCommandsOfPagesWithAClusterWork() throws Exception {
-    List<Page> pages =
-        Page.all().stream()
-            .filter(page -> page.commands().anyMatch(Terminal::needsCluster))
+    List<ManualPage> pages =
+        ManualPage.all().stream()
+            .filter(page -> page.commands().anyMatch(PageRunner::needsCluster))
             .toList();
-    assertThat(pages).extracting(Page::name).contains("docs/operations.md");
+    assertThat(pages).extracting(ManualPage::name).contains("docs/operations.md");
     try (var cluster = new TestCluster(folder, 1, "")) {
-      for (Page page : pages) {
+      for (ManualPage page : pages) {
         assertHasNoStrayCommand(page);
-        new Terminal(page, folder).with(cluster).follow();
+        new PageRunner(page, folder).with(cluster).runCommands();
         cluster.cancelAll();
       }
     }
@@ -63,15 +63,15 @@ class DocsIT {
 
   @Test
   void noCommandStandsWhereNothingRunsIt() throws IOException {
-    Page.all().forEach(DocsIT::assertHasNoStrayCommand);
+    ManualPage.all().forEach(DocsIT::assertHasNoStrayCommand);
   }
 
   @Test
   void theMavenProfilesThatPagesMentionExist() throws IOException {
     List<String> profiles =
-        Page.groupsOf("<profile>\\s*<id>(\\w+)", Page.read("pom.xml").text()).toList();
-    for (Page page : Page.all()) {
-      assertThat(Page.groupsOf("\\bmvn [^`\n]*-P(\\w+)", page.text()))
+        ManualPage.groupsOf("<profile>\\s*<id>(\\w+)", ManualPage.read("pom.xml").text()).toList();
+    for (ManualPage page : ManualPage.all()) {
+      assertThat(ManualPage.groupsOf("\\bmvn [^`\n]*-P(\\w+)", page.text()))
           .as("the profiles in %s", page)
           .isSubsetOf(profiles);
     }
@@ -82,7 +82,7 @@ class DocsIT {
   void theCommandsAndOptionsThatPagesMentionExist() throws Exception {
     String commands = Child.landfall(folder, "--help").result();
     Map<String, String> helps = new HashMap<>();
-    for (Page page : Page.all()) {
+    for (ManualPage page : ManualPage.all()) {
       Stream<String> synopses =
           page.blocks().stream()
               .filter(block -> block.language().equals("text"))
@@ -92,12 +92,13 @@ class DocsIT {
               .filter(text -> !text.matches(FILE_HEADER))
               .toList()) {
         for (String names :
-            Page.groupsOf("^(?:bin/)?landfall ([a-z-]+(?: \\| [a-z-]+)*)", mention).toList()) {
+            ManualPage.groupsOf("^(?:bin/)?landfall ([a-z-]+(?: \\| [a-z-]+)*)", mention)
+                .toList()) {
           for (String name : names.split(" \\| ", -1)) {
             assertThat(commands)
                 .as("%s: %s", page, mention)
                 .containsPattern("(?m)^  " + name + " ");
-            for (String option : Page.groupsOf("(--[a-z][a-z-]*)", mention).toList()) {
+            for (String option : ManualPage.groupsOf("(--[a-z][a-z-]*)", mention).toList()) {
               if (!helps.containsKey(name)) {
                 helps.put(name, Child.landfall(folder, name, "--help").result());
               }
@@ -114,27 +115,27 @@ class DocsIT {
 
   @Test
   void linksLeadSomewhereAndTheReadmeListsEveryPage() throws IOException {
-    for (Page page : Page.all()) {
+    for (ManualPage page : ManualPage.all()) {
       for (String link : page.links().filter(each -> !each.contains("://")).toList()) {
         String[] parts = link.split("#", 2);
         Path own = Home.CHECKOUT.resolve(page.name());
         Path target = parts[0].isEmpty() ? own : own.resolveSibling(parts[0]);
         assertThat(target).as("%s links %s", page, link).exists();
         if (parts.length == 2) {
-          assertThat(Page.read(target.toString()).anchors())
+          assertThat(ManualPage.read(target.toString()).anchors())
               .as("%s links %s", page, link)
               .contains(parts[1]);
         }
       }
     }
-    assertThat(Page.read("README.md").links())
-        .containsAll(Page.all().stream().skip(1).map(Page::name).toList());
+    assertThat(ManualPage.read("README.md").links())
+        .containsAll(ManualPage.all().stream().skip(1).map(ManualPage::name).toList());
   }
 
   @Test
   void aCommandMaySpanLinesOrStandInAList() {
     var page =
-        new Page(
+        new ManualPage(
             "page",
             """
             1. First:
@@ -171,19 +172,19 @@ class DocsIT {
   @Test
   void aWrongCommandOrSampleFails() throws Exception {
     String right = "```sh\nbin/landfall version\n```\n```text\nLandfall ... (Storm 2.8.3)\n```\n";
-    new Terminal(new Page("right", right), folder).follow();
+    new PageRunner(new ManualPage("right", right), folder).runCommands();
 
     for (String wrong :
         List.of(
             right.replace("version", "version --short"),
             right.replace("version", "version   # exits 1"),
             right.replace("Storm", "Heron"))) {
-      assertThatThrownBy(() -> new Terminal(new Page("wrong", wrong), folder).follow())
+      assertThatThrownBy(() -> new PageRunner(new ManualPage("wrong", wrong), folder).runCommands())
           .hasMessageContaining("wrong");
     }
   }
 
-  private static void assertHasNoStrayCommand(Page page) {
+  private static void assertHasNoStrayCommand(ManualPage page) {
     assertThat(page.blocks())
         .as("the blocks of %s, whose commands belong in sh blocks", page)
         .allMatch(block -> block.language().matches("sh|text|json|java|xml|yaml|mermaid"))
@@ -198,7 +199,7 @@ class DocsIT {
     assertThat(page.commands().map(Command::line))
         .as("the commands of %s", page)
         .allMatch(
-            line -> !line.replace("--cluster " + Terminal.CLUSTER, "").contains("--cluster"),
-            "for no cluster but " + Terminal.CLUSTER);
+            line -> !line.replace("--cluster " + PageRunner.CLUSTER, "").contains("--cluster"),
+            "for no cluster but " + PageRunner.CLUSTER);
   }
 }

@@ -36,12 +36,12 @@ import org.junit.jupiter.params.provider.ValueSource;
 class KafkaIT {
   private static final int STEP = 100;
   private static final String[] LIBRARIES = {"jackson-", "commons-lang", "guava", "failureaccess"};
-  private static Broker broker;
+  private static KafkaBroker broker;
   private static Clusters clusters;
 
   @BeforeAll
   static void start(@TempDir Path folder) throws IOException {
-    broker = new Broker(folder);
+    broker = new KafkaBroker(folder);
     clusters = Connectors.clusters(folder, jars());
   }
 

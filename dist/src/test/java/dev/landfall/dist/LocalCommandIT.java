@@ -29,7 +29,7 @@ class LocalCommandIT {
   @Test
   @Tag("full")
   void aCycleOfLargeTuplesFailsBeforeTheHeapIsExhausted() throws Exception {
-    Ledger ledger = Ledger.in(folder);
+    TopologyFolder ledger = TopologyFolder.in(folder);
     ledger.signal("flood");
     List<Object> command = new ArrayList<>(List.of(Home.LAUNCHER, "local", "--local-ttl", 600));
     command.addAll(

@@ -37,14 +37,14 @@ class NamespacesIT {
       try (TestCluster cluster = TestCluster.across(folder, machines)) {
         cluster.awaitTaskManagers();
         Path jar = Home.packPrograms(folder.resolve("app.jar"));
-        Ledger ledger = Ledger.in(folder);
+        TopologyFolder topology = TopologyFolder.in(folder);
         ClusterCommandsIT.assertRefused(
-            cluster.landfall("jar", ledger.arguments(jar, "beam", "topology.workers=2")),
+            cluster.landfall("jar", topology.arguments(jar, "beam", "topology.workers=2")),
             "Set landfall.backchannel.bind to their subnet");
         cluster
             .landfall(
                 "jar",
-                ledger.arguments(
+                topology.arguments(
                     jar,
                     "beam",
                     "topology.workers=2",
@@ -52,9 +52,9 @@ class NamespacesIT {
                     "landfall.backchannel.advertise=10.77.0.0/24"))
             .result();
 
-        ledger.awaitFlow();
-        ledger.assertNothingIsLost();
-        assertThat(ledger.lines("fact"))
+        topology.awaitFlow();
+        topology.assertNothingIsLost();
+        assertThat(topology.lines("fact"))
             .contains("data edge crossed", "back edge crossed", "ack crossed");
       }
     } finally {

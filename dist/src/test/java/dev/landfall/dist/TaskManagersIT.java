@@ -3,9 +3,9 @@ package dev.landfall.dist;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.landfall.dist.programs.Laps;
-import dev.landfall.dist.programs.LapsOnBeam;
-import dev.landfall.dist.programs.LapsOnFlink;
+import dev.landfall.dist.programs.Cycle;
+import dev.landfall.dist.programs.CycleOnBeam;
+import dev.landfall.dist.programs.CycleOnFlink;
 import dev.landfall.fixtures.LogSpout;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -28,12 +28,12 @@ class TaskManagersIT {
 
   @Test
   void onFlink() throws Exception {
-    assertThatAllCrosses("flink", LapsOnFlink.class);
+    assertThatAllCrosses("flink", CycleOnFlink.class);
   }
 
   @Test
   void onBeam() throws Exception {
-    assertThatAllCrosses("beam", LapsOnBeam.class);
+    assertThatAllCrosses("beam", CycleOnBeam.class);
   }
 
   private void assertThatAllCrosses(String engine, Class<?> main) throws Exception {
@@ -74,7 +74,7 @@ class TaskManagersIT {
             "crossed from back to there",
             "crossed by an ack")
         .filteredOn(fact -> fact.startsWith("number "))
-        .hasSize(Laps.EMBEDDED_NUMBERS);
+        .hasSize(Cycle.EMBEDDED_NUMBERS);
   }
 
   private Child daemon(List<Path> classPath, String name) throws IOException {

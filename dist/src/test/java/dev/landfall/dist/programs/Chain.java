@@ -53,7 +53,7 @@ public final class Chain {
 
     @Override
     public void ack(Object id) {
-      Book.replace(Path.of(done), "");
+      TaskLog.replace(Path.of(done), "");
     }
 
     @Override

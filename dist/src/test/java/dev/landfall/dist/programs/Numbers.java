@@ -81,23 +81,23 @@ public final class Numbers {
 
     private final TreeSet<Long> pending = new TreeSet<>();
     private transient SpoutOutputCollector out;
-    private transient Book book;
+    private transient TaskLog log;
     private long next;
     private long dueNanos;
     private boolean isStopped;
-    private boolean isUnhurried;
+    private boolean isThrottled;
     private boolean sendsObject;
 
     @Override
     public void open(
         Map<String, Object> conf, TopologyContext context, SpoutOutputCollector collector) {
       out = collector;
-      book = new Book(conf, context);
+      log = new TaskLog(conf, context);
       dueNanos = System.nanoTime();
-      isUnhurried = !conf.containsKey("hurry");
+      isThrottled = !conf.containsKey("hurry");
       sendsObject = conf.containsKey("object");
       try {
-        next = progress(book.folder)[0];
+        next = progress(log.folder)[0];
       } catch (IOException e) {
         throw new UncheckedIOException(e);
       }
@@ -105,35 +105,35 @@ public final class Numbers {
 
     @Override
     public void nextTuple() {
-      if (isStopped || (isUnhurried && System.nanoTime() - dueNanos < 0)) {
+      if (isStopped || (isThrottled && System.nanoTime() - dueNanos < 0)) {
         return;
       }
       dueNanos = System.nanoTime() + TimeUnit.MILLISECONDS.toNanos(100);
-      if (!book.has("stop")) {
+      if (!log.hasSignal("stop")) {
         for (int i = 0; i < BURST; i++) {
           pending.add(next);
           fail(next++);
         }
       } else if (pending.isEmpty()) {
         isStopped = true;
-        book.write("stopped", next);
+        log.write("stopped", next);
       }
-      Book.replace(
-          book.folder.resolve("progress"),
+      TaskLog.replace(
+          log.folder.resolve("progress"),
           (pending.isEmpty() ? next : pending.first()) + " " + next);
       // After the burst, so that the old copy always leaves pending trees.
-      if (book.takes("throw in spout")) {
-        Book.replace(book.folder.resolve("throw again"), "");
+      if (log.consumeSignal("throw in spout")) {
+        TaskLog.replace(log.folder.resolve("throw again"), "");
         throw new IllegalStateException("Thrown on purpose");
       }
-      if (book.takes("throw again")) {
+      if (log.consumeSignal("throw again")) {
         throw new IllegalStateException("Thrown on purpose");
       }
     }
 
     @Override
     public void deactivate() {
-      book.write("deactivated", next);
+      log.write("deactivated", next);
     }
 
     @Override
@@ -143,7 +143,7 @@ public final class Numbers {
 
     @Override
     public void fail(Object id) {
-      out.emit(new Values(id, Book.PID, Book.PID, sendsObject ? IN_MEMORY : null), id);
+      out.emit(new Values(id, TaskLog.PID, TaskLog.PID, sendsObject ? IN_MEMORY : null), id);
     }
 
     @Override
@@ -155,17 +155,17 @@ public final class Numbers {
   /** Sends each number once round its own cycle, and notes which steps crossed processes. */
   private static final class Relay extends BaseBasicBolt {
     private final HashSet<String> noted = new HashSet<>();
-    private transient Book book;
+    private transient TaskLog log;
     private transient CountMetric relayed;
     private boolean isFlooding;
-    private transient boolean isFat;
+    private transient boolean sendsLargeValues;
     private transient boolean isTimed;
 
     @Override
     @SuppressWarnings("deprecation") // Topologies still use the first metrics API.
     public void prepare(Map<String, Object> conf, TopologyContext context) {
-      book = new Book(conf, context);
-      isFat = conf.containsKey("fat");
+      log = new TaskLog(conf, context);
+      sendsLargeValues = conf.containsKey("fat");
       isTimed = conf.containsKey("timed");
       relayed = context.registerMetric("relayed", new CountMetric(), 1);
       context.registerGauge("answer", () -> 42);
@@ -175,33 +175,36 @@ public final class Numbers {
     public void execute(Tuple input, BasicOutputCollector out) {
       long n = input.getLong(0);
       boolean isFeedback = input.getSourceStreamId().equals("loop");
-      note(input.getLong(1) != Book.PID, isFeedback ? "back edge crossed" : "data edge crossed");
-      note(input.getLong(2) != Book.PID, "ack crossed");
+      note(input.getLong(1) != TaskLog.PID, isFeedback ? "back edge crossed" : "data edge crossed");
+      note(input.getLong(2) != TaskLog.PID, "ack crossed");
       note(IN_MEMORY.equals(input.getValue(3)), "shares a static");
-      if (n % 50 == 0 && book.takes("throw in relay")) {
+      if (n % 50 == 0 && log.consumeSignal("throw in relay")) {
         // It is larger than a message between Flink's processes may be.
         throw new IllegalStateException("Thrown on purpose" + ".".repeat(11 << 20));
       }
       if (isTimed && n % 5 == 0) {
         Utils.sleep(1); // Latencies are in whole milliseconds.
       }
-      isFlooding = n % 50 == 0 ? book.has("flood") : isFlooding;
+      isFlooding = n % 50 == 0 ? log.hasSignal("flood") : isFlooding;
       for (int copies = isFlooding ? 10 : isFeedback ? 0 : 1; copies > 0; copies--) {
-        out.emit("loop", new Values(n, Book.PID, input.getValue(2), isFat ? new byte[1000] : null));
+        out.emit(
+            "loop",
+            new Values(
+                n, TaskLog.PID, input.getValue(2), sendsLargeValues ? new byte[1000] : null));
       }
       if (isFeedback && !isFlooding) {
         relayed.incr();
         out.emit(new Values(n, n % 10));
         // The script is slow, and a backlog there would time out every replay.
         if (n % 1000 == 0) {
-          out.emit("words", new Values(book.takes("die") ? "die" : "tide"));
+          out.emit("words", new Values(log.consumeSignal("die") ? "die" : "tide"));
         }
       }
     }
 
     private void note(boolean holds, String fact) {
       if (holds && noted.add(fact)) {
-        book.write("fact", fact);
+        log.write("fact", fact);
       }
     }
 
@@ -216,24 +219,24 @@ public final class Numbers {
   /** Records the field "n" or "value" under its component's name, before it acks. */
   static final class Sink extends BaseBasicBolt {
     private final HashSet<Object> keys = new HashSet<>();
-    private transient Book book;
+    private transient TaskLog log;
     private transient TopologyContext context;
 
     @Override
     public void prepare(Map<String, Object> conf, TopologyContext context) {
       this.context = context;
-      book = new Book(conf, context);
+      log = new TaskLog(conf, context);
     }
 
     @Override
     public void execute(Tuple input, BasicOutputCollector out) {
-      while (book.has("stall")) {
+      while (log.hasSignal("stall")) {
         Utils.sleep(50);
       }
-      book.write(
+      log.write(
           context.getThisComponentId(), input.getValueByField(input.contains("n") ? "n" : "value"));
       if (keys.add(input.getValueByField("key"))) {
-        book.write("key", input.getValueByField("key") + " at task " + context.getThisTaskId());
+        log.write("key", input.getValueByField("key") + " at task " + context.getThisTaskId());
       }
     }
 

@@ -16,24 +16,29 @@ import java.util.Map;
 /** The main of {@code benchmarks/run}, which gives it a network of its own. */
 public final class Benchmarks {
   /** Sentences per second. */
-  private static final Map<Row, Integer> FIXED_RATES = Map.of(Row.LATENCY_LOW, 1000, Row.IDLE, 1);
+  private static final Map<BenchmarkRow, Integer> FIXED_RATES =
+      Map.of(BenchmarkRow.LATENCY_LOW, 1000, BenchmarkRow.IDLE, 1);
 
-  private static final Map<Row, Duration> FIXED_WARM_UPS =
-      Map.of(Row.ONE_MINUTE, Duration.ofMinutes(1), Row.TEN_MINUTES, Duration.ofMinutes(10));
+  private static final Map<BenchmarkRow, Duration> FIXED_WARM_UPS =
+      Map.of(
+          BenchmarkRow.ONE_MINUTE,
+          Duration.ofMinutes(1),
+          BenchmarkRow.TEN_MINUTES,
+          Duration.ofMinutes(10));
 
   private final Map<String, Integer> options =
       new HashMap<>(Map.of("--runs", 3, "--warm-up", 20, "--measure", 5));
   private final List<String> chosen = new ArrayList<>();
-  private final Map<Row, Results> results = new HashMap<>();
+  private final Map<BenchmarkRow, Results> results = new HashMap<>();
 
   private Benchmarks(String[] args) {
-    List<String> rows = Row.ALL.stream().map(Row::name).toList();
+    List<String> rows = BenchmarkRow.ALL.stream().map(BenchmarkRow::name).toList();
     for (String argument : args) {
       String[] parts = argument.split("=", 2);
       if (rows.contains(argument)) {
         chosen.add(argument);
       } else if (argument.equals("scale")) {
-        Row.SCALE.forEach(row -> chosen.add(row.name()));
+        BenchmarkRow.SCALE.forEach(row -> chosen.add(row.name()));
       } else if (argument.matches(".*=[1-9]\\d{0,5}") && options.containsKey(parts[0])) {
         options.put(parts[0], Integer.parseInt(parts[1]));
       } else {
@@ -44,9 +49,9 @@ public final class Benchmarks {
       }
     }
     if (chosen.isEmpty()) {
-      Row.SPEED.forEach(row -> chosen.add(row.name()));
-    } else if (chosen.contains(Row.LATENCY_HALF.name())) {
-      chosen.add(Row.WORD_COUNT.name());
+      BenchmarkRow.SPEED.forEach(row -> chosen.add(row.name()));
+    } else if (chosen.contains(BenchmarkRow.LATENCY_HALF.name())) {
+      chosen.add(BenchmarkRow.WORD_COUNT.name());
     }
   }
 
@@ -57,7 +62,7 @@ public final class Benchmarks {
   private void run() throws IOException, InterruptedException {
     Path logs = Files.createTempDirectory(Path.of("benchmarks/target").toAbsolutePath(), "run");
     System.out.print(Results.HEADER);
-    for (Row row : Row.ALL) {
+    for (BenchmarkRow row : BenchmarkRow.ALL) {
       if (chosen.contains(row.name())) {
         results.put(row, measure(row, logs));
         System.out.print(requireNonNull(results.get(row)).lines());
@@ -66,34 +71,37 @@ public final class Benchmarks {
   }
 
   /** The systems take turns, so that a slow minute of the machine does not fall on one alone. */
-  private Results measure(Row row, Path logs) throws IOException, InterruptedException {
-    Trial.Setup setup =
-        row.equals(Row.START)
-            ? new Trial.Setup(row.workload(), 0, Duration.ZERO, Duration.ZERO, false)
-            : new Trial.Setup(
+  private Results measure(BenchmarkRow row, Path logs) throws IOException, InterruptedException {
+    Measurement.Setup setup =
+        row.equals(BenchmarkRow.START)
+            ? new Measurement.Setup(row.workload(), 0, Duration.ZERO, Duration.ZERO, false)
+            : new Measurement.Setup(
                 row.workload(),
                 rate(row),
                 FIXED_WARM_UPS.getOrDefault(row, seconds("--warm-up")),
                 seconds("--measure"),
-                row.figures().contains(Figure.HEAP));
+                row.metrics().contains(Metric.HEAP));
     Results measured = new Results(row);
     for (int run = 1; run <= requireNonNull(options.get("--runs")); run++) {
       for (Platform platform : row.platforms()) {
         Path folder = logs.resolve(row.name() + "-" + platform + "-" + run);
-        Trial trial = Trial.run(platform, setup, folder);
-        // Tuned Storm leaves tuples undelivered, which its line then says. Landfall must not.
-        if (platform.isLandfall() && trial.miscount().isPresent()) {
-          throw new IllegalStateException(trial.miscount().get() + " See the logs in " + folder);
+        Measurement measurement = Measurement.run(platform, setup, folder);
+        // Tuned Storm may leave tuples undelivered, and its line in the table says so. Landfall
+        // must not.
+        if (platform.isLandfall() && measurement.miscount().isPresent()) {
+          throw new IllegalStateException(
+              measurement.miscount().get() + " See the logs in " + folder);
         }
-        measured.add(platform, trial);
+        measured.add(platform, measurement);
       }
     }
     return measured;
   }
 
-  private long rate(Row row) {
-    if (row.equals(Row.LATENCY_HALF)) {
-      double peak = 1e6 * requireNonNull(results.get(Row.WORD_COUNT)).bestPeer(Figure.THROUGHPUT);
+  private long rate(BenchmarkRow row) {
+    if (row.equals(BenchmarkRow.LATENCY_HALF)) {
+      double peak =
+          1e6 * requireNonNull(results.get(BenchmarkRow.WORD_COUNT)).bestPeer(Metric.THROUGHPUT);
       return Math.round(peak / Corpus.WORDS_PER_SENTENCE / 2);
     }
     return FIXED_RATES.getOrDefault(row, 0);

@@ -7,7 +7,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 
-/** The trials of one row, and their lines in a Markdown table. */
+/** The measurements of one row, and their lines in a Markdown table. */
 final class Results {
   static final String HEADER =
       """
@@ -15,55 +15,55 @@ final class Results {
       |---|---|---|---|---|---|
       """;
 
-  private final Row row;
-  private final Map<Platform, List<Trial>> trials = new EnumMap<>(Platform.class);
+  private final BenchmarkRow row;
+  private final Map<Platform, List<Measurement>> measurements = new EnumMap<>(Platform.class);
 
-  Results(Row row) {
+  Results(BenchmarkRow row) {
     this.row = row;
   }
 
-  void add(Platform platform, Trial trial) {
-    trials.computeIfAbsent(platform, unused -> new ArrayList<>()).add(trial);
+  void add(Platform platform, Measurement measurement) {
+    measurements.computeIfAbsent(platform, unused -> new ArrayList<>()).add(measurement);
   }
 
   /** Returns the best median among the systems that are not Landfall. */
-  double bestPeer(Figure figure) {
-    return trials.entrySet().stream()
+  double bestPeer(Metric metric) {
+    return measurements.entrySet().stream()
         .filter(each -> !each.getKey().isLandfall())
-        .mapToDouble(each -> median(sorted(each.getValue(), figure)))
-        .reduce(figure::better)
+        .mapToDouble(each -> median(sorted(each.getValue(), metric)))
+        .reduce(metric::better)
         .orElseThrow();
   }
 
   String lines() {
     StringBuilder text = new StringBuilder();
-    for (Figure figure : row.figures()) {
-      trials.forEach(
+    for (Metric metric : row.metrics()) {
+      measurements.forEach(
           (platform, runs) -> {
-            double[] values = sorted(runs, figure);
+            double[] values = sorted(runs, metric);
             text.append(
                 String.format(
                     Locale.ROOT,
                     "| %s | %s | %s | %.3g | %.3g to %.3g | %.2f |\n",
                     row.name(),
-                    figure.unit,
+                    metric.unit,
                     platform.title() + miscounts(runs),
                     median(values),
                     values[0],
                     values[values.length - 1],
-                    median(values) / bestPeer(figure)));
+                    median(values) / bestPeer(metric)));
           });
     }
     return text.toString();
   }
 
-  private static String miscounts(List<Trial> runs) {
+  private static String miscounts(List<Measurement> runs) {
     long wrong = runs.stream().filter(run -> run.miscount().isPresent()).count();
     return wrong == 0 ? "" : " (miscounted in " + wrong + " of " + runs.size() + ")";
   }
 
-  private static double[] sorted(List<Trial> runs, Figure figure) {
-    return runs.stream().mapToDouble(figure::of).sorted().toArray();
+  private static double[] sorted(List<Measurement> runs, Metric metric) {
+    return runs.stream().mapToDouble(metric::of).sorted().toArray();
   }
 
   private static double median(double[] sorted) {

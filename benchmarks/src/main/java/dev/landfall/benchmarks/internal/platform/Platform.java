@@ -1,8 +1,8 @@
 package dev.landfall.benchmarks.internal.platform;
 
-import static dev.landfall.benchmarks.internal.platform.Site.HEAP;
-import static dev.landfall.benchmarks.internal.platform.Site.HOME;
-import static dev.landfall.benchmarks.internal.platform.Site.JAR;
+import static dev.landfall.benchmarks.internal.platform.RunProcesses.HEAP;
+import static dev.landfall.benchmarks.internal.platform.RunProcesses.HOME;
+import static dev.landfall.benchmarks.internal.platform.RunProcesses.JAR;
 
 import dev.landfall.benchmarks.internal.workload.Workload;
 import java.io.IOException;
@@ -37,23 +37,23 @@ public enum Platform {
   }
 
   /** Starts the system and the workload. {@code perSecond} is 0 for full speed. */
-  public void start(Site site, Workload workload, Path board, long perSecond)
+  public void start(RunProcesses run, Workload workload, Path counters, long perSecond)
       throws IOException, InterruptedException {
-    List<Object> main = List.of(PACKAGE + "workload.Submit", workload, board, perSecond);
+    List<Object> main = List.of(PACKAGE + "workload.Submit", workload, counters, perSecond);
     switch (this) {
-      case STORM -> StormCluster.submit(site, "", main);
-      case STORM_TUNED -> StormCluster.submit(site, StormCluster.tuning(workload), main);
-      case STORM_LOCAL -> StormCluster.local(site, TTL, main);
+      case STORM -> StormCluster.submit(run, "", main);
+      case STORM_TUNED -> StormCluster.submit(run, StormCluster.tuning(workload), main);
+      case STORM_LOCAL -> StormCluster.local(run, TTL, main);
       case FLINK_REWRITE ->
-          site.java(
+          run.java(
               "flink",
               List.of(HEAP, "-cp", "%s/lib/flink/*:%1$s/lib/core/*:%s".formatted(HOME, JAR)),
-              List.of(PACKAGE + "rewrite.FlinkWordCount", board));
-      case FLINK -> site.landfall(List.of("local", "--local-ttl", TTL, JAR), main);
+              List.of(PACKAGE + "rewrite.FlinkWordCount", counters));
+      case FLINK -> run.landfall(List.of("local", "--local-ttl", TTL, JAR), main);
       case BEAM ->
-          site.landfall(List.of("local", "--engine", "beam", "--local-ttl", TTL, JAR), main);
+          run.landfall(List.of("local", "--engine", "beam", "--local-ttl", TTL, JAR), main);
       case FLINK_CLUSTER ->
-          site.landfall(List.of("jar", "--cluster", site.startFlinkCluster(), JAR), main);
+          run.landfall(List.of("jar", "--cluster", run.startFlinkCluster(), JAR), main);
     }
   }
 }

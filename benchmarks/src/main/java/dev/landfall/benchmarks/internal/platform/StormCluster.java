@@ -1,8 +1,8 @@
 package dev.landfall.benchmarks.internal.platform;
 
-import static dev.landfall.benchmarks.internal.platform.Site.HEAP;
-import static dev.landfall.benchmarks.internal.platform.Site.HOME;
-import static dev.landfall.benchmarks.internal.platform.Site.JAR;
+import static dev.landfall.benchmarks.internal.platform.RunProcesses.HEAP;
+import static dev.landfall.benchmarks.internal.platform.RunProcesses.HOME;
+import static dev.landfall.benchmarks.internal.platform.RunProcesses.JAR;
 
 import dev.landfall.benchmarks.internal.workload.Workload;
 import java.io.IOException;
@@ -26,53 +26,53 @@ final class StormCluster {
         .formatted(workload != Workload.SLOW_TASK);
   }
 
-  static void submit(Site site, String yaml, List<Object> main)
+  static void submit(RunProcesses run, String yaml, List<Object> main)
       throws IOException, InterruptedException {
-    install(site, yaml);
+    install(run, yaml);
     List<String> daemon =
         List.of(
             "-Xmx512m",
             "-XX:TieredStopAtLevel=1",
             "-Dzookeeper.admin.enableServer=false",
-            "-Dstorm.home=" + site.path(""),
-            "-Dstorm.log.dir=" + site.path("logs"),
+            "-Dstorm.home=" + run.path(""),
+            "-Dstorm.log.dir=" + run.path("logs"),
             "-Dstorm.jar=" + JAR,
             "-cp",
-            classPath(site));
-    site.java(
+            classPath(run));
+    run.java(
         "zookeeper",
         daemon,
         List.of(
             "org.apache.storm.shade.org.apache.zookeeper.server.ZooKeeperServerMain", 2181, "zk"));
-    site.awaitPort(2181);
-    site.java("nimbus", daemon, List.of("org.apache.storm.daemon.nimbus.Nimbus"));
-    site.java("supervisor", daemon, List.of("org.apache.storm.daemon.supervisor.Supervisor"));
-    site.awaitPort(6627);
-    site.awaitPort(6628);
-    site.java("submit", daemon, main);
+    run.awaitPort(2181);
+    run.java("nimbus", daemon, List.of("org.apache.storm.daemon.nimbus.Nimbus"));
+    run.java("supervisor", daemon, List.of("org.apache.storm.daemon.supervisor.Supervisor"));
+    run.awaitPort(6627);
+    run.awaitPort(6628);
+    run.java("submit", daemon, main);
   }
 
   /** Starts the JVM that {@code storm local} starts, without the script's own detours. */
-  static void local(Site site, String ttl, List<Object> main) throws IOException {
-    install(site, "");
-    site.java(
+  static void local(RunProcesses run, String ttl, List<Object> main) throws IOException {
+    install(run, "");
+    run.java(
         "local",
         List.of(
             HEAP,
             "-Dstorm.local.sleeptime=" + ttl,
             "-Dstorm.jar=" + JAR,
             "-cp",
-            classPath(site),
+            classPath(run),
             "org.apache.storm.LocalCluster"),
         main);
   }
 
-  private static String classPath(Site site) {
-    return site.path("conf") + ":" + HOME.resolve("lib/oracle/*") + ":" + JAR;
+  private static String classPath(RunProcesses run) {
+    return run.path("conf") + ":" + HOME.resolve("lib/oracle/*") + ":" + JAR;
   }
 
-  private static void install(Site site, String yaml) throws IOException {
-    Path workerLib = Files.createDirectories(site.path("lib-worker"));
+  private static void install(RunProcesses run, String yaml) throws IOException {
+    Path workerLib = Files.createDirectories(run.path("lib-worker"));
     try (Stream<Path> jars = Files.list(HOME.resolve("lib/core"))) {
       for (Path jar : jars.toList()) {
         if (!jar.getFileName().toString().startsWith("landfall")) {
@@ -81,7 +81,7 @@ final class StormCluster {
       }
     }
     Files.writeString(
-        Files.createDirectories(site.path("conf")).resolve("storm.yaml"),
+        Files.createDirectories(run.path("conf")).resolve("storm.yaml"),
         """
         storm.zookeeper.servers: [127.0.0.1]
         nimbus.seeds: [127.0.0.1]
@@ -92,7 +92,7 @@ final class StormCluster {
                 .formatted(HEAP)
             + yaml);
     Files.writeString(
-        Files.createDirectories(site.path("log4j2")).resolve("worker.xml"),
+        Files.createDirectories(run.path("log4j2")).resolve("worker.xml"),
         """
         <Configuration>
           <Appenders>

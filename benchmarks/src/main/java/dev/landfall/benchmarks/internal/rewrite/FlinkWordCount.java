@@ -2,9 +2,9 @@ package dev.landfall.benchmarks.internal.rewrite;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.landfall.benchmarks.internal.workload.Board;
-import dev.landfall.benchmarks.internal.workload.Board.Cell;
 import dev.landfall.benchmarks.internal.workload.Corpus;
+import dev.landfall.benchmarks.internal.workload.SharedCounters;
+import dev.landfall.benchmarks.internal.workload.SharedCounters.Cell;
 import org.apache.flink.api.common.functions.OpenContext;
 import org.apache.flink.api.common.functions.RichFlatMapFunction;
 import org.apache.flink.api.common.state.ValueState;
@@ -14,7 +14,10 @@ import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 import org.apache.flink.util.Collector;
 import org.jspecify.annotations.Nullable;
 
-/** The unacked word count, with the same parallelism. Its argument is the board. */
+/**
+ * The unacked word count, with the same parallelism. Its argument is the file of the shared
+ * counters.
+ */
 public final class FlinkWordCount {
   private FlinkWordCount() {}
 
@@ -42,7 +45,7 @@ public final class FlinkWordCount {
     private static final long serialVersionUID = 1L;
 
     private final String file;
-    private transient @Nullable Board board;
+    private transient @Nullable SharedCounters counters;
 
     Sentences(String file) {
       this.file = file;
@@ -50,13 +53,13 @@ public final class FlinkWordCount {
 
     @Override
     public void open(OpenContext context) {
-      board = new Board(file);
+      counters = new SharedCounters(file);
     }
 
     @Override
     public void flatMap(Long number, Collector<String> out) {
-      Board cells = requireNonNull(board);
-      if (cells.get(Cell.PHASE) == Board.STOPPING) {
+      SharedCounters cells = requireNonNull(counters);
+      if (cells.get(Cell.PHASE) == SharedCounters.STOPPING) {
         cells.set(Cell.HAS_STOPPED, 1);
       } else {
         out.collect(Corpus.sentence(number));
@@ -69,7 +72,7 @@ public final class FlinkWordCount {
     private static final long serialVersionUID = 1L;
 
     private final String file;
-    private transient @Nullable Board board;
+    private transient @Nullable SharedCounters counters;
     private transient @Nullable ValueState<Long> count;
     private int index;
 
@@ -79,7 +82,7 @@ public final class FlinkWordCount {
 
     @Override
     public void open(OpenContext context) {
-      board = new Board(file);
+      counters = new SharedCounters(file);
       count = getRuntimeContext().getState(new ValueStateDescriptor<>("count", Types.LONG));
       index = getRuntimeContext().getTaskInfo().getIndexOfThisSubtask();
     }
@@ -89,7 +92,7 @@ public final class FlinkWordCount {
       Long before = requireNonNull(count).value();
       long n = before == null ? 1 : before + 1;
       count.update(n);
-      requireNonNull(board).count(index, 1, Corpus.gain(word, n - 1, n));
+      requireNonNull(counters).count(index, 1, Corpus.gain(word, n - 1, n));
     }
   }
 }

@@ -48,12 +48,12 @@ final class Bolts {
     }
   }
 
-  /** Counts sentences on the board. */
+  /** Counts sentences in the shared counters. */
   static class Sink extends BaseBasicBolt {
     private static final long serialVersionUID = 1L;
 
     private final String file;
-    private transient @Nullable Board board;
+    private transient @Nullable SharedCounters counters;
     int index;
 
     Sink(String file) {
@@ -62,13 +62,13 @@ final class Bolts {
 
     @Override
     public void prepare(Map<String, Object> conf, TopologyContext context) {
-      board = new Board(file);
+      counters = new SharedCounters(file);
       index = context.getThisTaskIndex();
     }
 
     @Override
     public void execute(Tuple input, BasicOutputCollector collector) {
-      requireNonNull(board).count(index, 1, checksum(input.getString(0)));
+      requireNonNull(counters).count(index, 1, checksum(input.getString(0)));
     }
 
     long checksum(String sentence) {
@@ -101,8 +101,8 @@ final class Bolts {
     private static final long WAIT_NANOS = 150_000;
 
     /**
-     * Below zero by what it has overslept. A park ends later on idle cores than on busy ones, and
-     * that would set the rate.
+     * The time that the task still has to wait, which is negative after it has overslept. A park
+     * ends later on idle cores than on busy ones, and that would set the rate.
      */
     private long owedNanos;
 

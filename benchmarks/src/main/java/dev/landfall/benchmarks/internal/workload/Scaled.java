@@ -2,7 +2,7 @@ package dev.landfall.benchmarks.internal.workload;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.landfall.benchmarks.internal.workload.Board.Cell;
+import dev.landfall.benchmarks.internal.workload.SharedCounters.Cell;
 import java.util.ArrayDeque;
 import java.util.Map;
 import java.util.Queue;
@@ -20,7 +20,7 @@ import org.apache.storm.tuple.Values;
 import org.apache.storm.utils.TupleUtils;
 import org.jspecify.annotations.Nullable;
 
-/** Workloads that grow in one respect. Each adds its bolts below the spout. */
+/** Workloads that grow in one respect. Each workload adds its bolts below the spout. */
 final class Scaled {
   private static final int TASKS_PER_BOLT = 10;
   private static final int PENDING_PER_TASK = 200;
@@ -28,30 +28,32 @@ final class Scaled {
   private Scaled() {}
 
   /** A chain of bolts, each shuffled into the next. */
-  static void tasks(int tasks, TopologyBuilder builder, String board, Config conf) {
+  static void tasks(int tasks, TopologyBuilder builder, String counters, Config conf) {
     conf.setMaxSpoutPending(tasks * PENDING_PER_TASK);
     String last = "spout";
     for (int bolt = 1; bolt < tasks / TASKS_PER_BOLT; bolt++) {
       builder.setBolt("relay" + bolt, new Bolts.Relay(), TASKS_PER_BOLT).shuffleGrouping(last);
       last = "relay" + bolt;
     }
-    builder.setBolt("sink", new Bolts.Sink(board), TASKS_PER_BOLT).shuffleGrouping(last);
+    builder.setBolt("sink", new Bolts.Sink(counters), TASKS_PER_BOLT).shuffleGrouping(last);
   }
 
-  static void pending(int tuples, TopologyBuilder builder, String board, Config conf) {
+  static void pending(int tuples, TopologyBuilder builder, String counters, Config conf) {
     conf.setMaxSpoutPending(tuples + 10_000);
     builder
-        .setBolt("sink", new Holder(board, tuples))
+        .setBolt("sink", new Holder(counters, tuples))
         .shuffleGrouping("spout")
         .addConfiguration(Config.TOPOLOGY_TICK_TUPLE_FREQ_SECS, 1);
   }
 
   /** Half of the tuples go to the other worker, as each has one of the sinks. */
-  static void bytes(int bytes, TopologyBuilder builder, String board, Config conf) {
+  static void bytes(int bytes, TopologyBuilder builder, String counters, Config conf) {
     conf.setNumWorkers(2);
     conf.setMaxSpoutPending(8);
     builder.setBolt("pad", new Pad(bytes)).shuffleGrouping("spout");
-    builder.setBolt("sink", new Bolts.Sink(board), 2).fieldsGrouping("pad", new Fields("sentence"));
+    builder
+        .setBolt("sink", new Bolts.Sink(counters), 2)
+        .fieldsGrouping("pad", new Fields("sentence"));
   }
 
   private static final class Pad extends BaseBasicBolt {
@@ -81,7 +83,7 @@ final class Scaled {
     private final String file;
     private final int tuples;
     private final Queue<Tuple> held = new ArrayDeque<>();
-    private transient @Nullable Board board;
+    private transient @Nullable SharedCounters counters;
     private transient @Nullable OutputCollector collector;
 
     Holder(String file, int tuples) {
@@ -91,18 +93,18 @@ final class Scaled {
 
     @Override
     public void prepare(Map<String, Object> conf, TopologyContext context, OutputCollector out) {
-      board = new Board(file);
+      counters = new SharedCounters(file);
       collector = out;
     }
 
     @Override
     public void execute(Tuple input) {
-      Board cells = requireNonNull(board);
+      SharedCounters cells = requireNonNull(counters);
       if (!TupleUtils.isTick(input)) {
         held.add(input);
         cells.count(0, 1, input.getString(0).hashCode());
       }
-      while (held.size() > (cells.get(Cell.PHASE) == Board.STOPPING ? 0 : tuples)) {
+      while (held.size() > (cells.get(Cell.PHASE) == SharedCounters.STOPPING ? 0 : tuples)) {
         requireNonNull(collector).ack(held.remove());
       }
     }

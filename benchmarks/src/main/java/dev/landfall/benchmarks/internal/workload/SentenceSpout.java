@@ -2,7 +2,7 @@ package dev.landfall.benchmarks.internal.workload;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.landfall.benchmarks.internal.workload.Board.Cell;
+import dev.landfall.benchmarks.internal.workload.SharedCounters.Cell;
 import java.util.Map;
 import org.HdrHistogram.Histogram;
 import org.apache.storm.spout.SpoutOutputCollector;
@@ -27,7 +27,7 @@ final class SentenceSpout extends BaseRichSpout {
   private final double nanosApart;
 
   private final Histogram micros = new Histogram(3);
-  private transient @Nullable Board board;
+  private transient @Nullable SharedCounters counters;
   private transient @Nullable SpoutOutputCollector collector;
   private long next;
   private long start;
@@ -40,14 +40,14 @@ final class SentenceSpout extends BaseRichSpout {
 
   @Override
   public void open(Map<String, Object> conf, TopologyContext context, SpoutOutputCollector out) {
-    board = new Board(file);
+    counters = new SharedCounters(file);
     collector = out;
   }
 
   @Override
   public void nextTuple() {
-    Board cells = requireNonNull(board);
-    if (cells.get(Cell.PHASE) == Board.STOPPING) {
+    SharedCounters cells = requireNonNull(counters);
+    if (cells.get(Cell.PHASE) == SharedCounters.STOPPING) {
       cells.set(Cell.P50_MICROS, micros.getValueAtPercentile(50));
       cells.set(Cell.P99_MICROS, micros.getValueAtPercentile(99));
       cells.set(Cell.HAS_STOPPED, 1);
@@ -59,9 +59,9 @@ final class SentenceSpout extends BaseRichSpout {
 
   @Override
   public void ack(Object id) {
-    Board cells = requireNonNull(board);
+    SharedCounters cells = requireNonNull(counters);
     cells.add(Cell.ACKED, 1);
-    if (nanosApart > 0 && cells.get(Cell.PHASE) == Board.MEASURING) {
+    if (nanosApart > 0 && cells.get(Cell.PHASE) == SharedCounters.MEASURING) {
       micros.recordValue(Math.max(0, System.nanoTime() - dueAt((Long) id)) / 1000);
     }
   }
@@ -71,11 +71,11 @@ final class SentenceSpout extends BaseRichSpout {
     declarer.declare(new Fields("sentence"));
   }
 
-  /** A cold JVM falls behind. That debt is forgiven during the warm-up, and never after it. */
-  private boolean isDue(Board cells) {
+  /** A cold JVM falls behind. The schedule starts anew during the warm-up, and never after it. */
+  private boolean isDue(SharedCounters cells) {
     long now = System.nanoTime();
     if (next == 0
-        || (now - dueAt(next) > 50_000_000 && cells.get(Cell.PHASE) == Board.WARMING_UP)) {
+        || (now - dueAt(next) > 50_000_000 && cells.get(Cell.PHASE) == SharedCounters.WARMING_UP)) {
       start += now - dueAt(next);
     }
     return now - dueAt(next) >= 0;

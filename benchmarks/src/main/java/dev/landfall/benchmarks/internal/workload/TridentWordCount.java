@@ -2,7 +2,7 @@ package dev.landfall.benchmarks.internal.workload;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.landfall.benchmarks.internal.workload.Board.Cell;
+import dev.landfall.benchmarks.internal.workload.SharedCounters.Cell;
 import java.util.HashMap;
 import java.util.Map;
 import org.apache.storm.generated.StormTopology;
@@ -46,7 +46,7 @@ final class TridentWordCount {
 
     private final String file;
     private final int size;
-    private transient @Nullable Board board;
+    private transient @Nullable SharedCounters counters;
     private long next;
 
     Batches(String file, int size) {
@@ -56,13 +56,13 @@ final class TridentWordCount {
 
     @Override
     public void open(Map<String, Object> conf, TopologyContext context) {
-      board = new Board(file);
+      counters = new SharedCounters(file);
     }
 
     @Override
     public void emitBatch(long batch, TridentCollector collector) {
-      Board cells = requireNonNull(board);
-      if (cells.get(Cell.PHASE) == Board.STOPPING) {
+      SharedCounters cells = requireNonNull(counters);
+      if (cells.get(Cell.PHASE) == SharedCounters.STOPPING) {
         cells.set(Cell.HAS_STOPPED, 1);
         return;
       }
@@ -94,7 +94,7 @@ final class TridentWordCount {
 
     private final String file;
     private final Map<String, long[]> counts = new HashMap<>();
-    private transient @Nullable Board board;
+    private transient @Nullable SharedCounters counters;
     private int index;
 
     Sink(String file) {
@@ -103,7 +103,7 @@ final class TridentWordCount {
 
     @Override
     public void prepare(Map<String, Object> conf, TridentOperationContext context) {
-      board = new Board(file);
+      counters = new SharedCounters(file);
       index = context.getPartitionIndex();
     }
 
@@ -112,7 +112,7 @@ final class TridentWordCount {
       String word = tuple.getString(0);
       long now = tuple.getLong(1);
       long[] last = counts.computeIfAbsent(word, unused -> new long[1]);
-      requireNonNull(board).count(index, now - last[0], Corpus.gain(word, last[0], now));
+      requireNonNull(counters).count(index, now - last[0], Corpus.gain(word, last[0], now));
       last[0] = now;
       return false;
     }

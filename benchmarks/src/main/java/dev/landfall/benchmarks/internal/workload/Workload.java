@@ -27,7 +27,7 @@ public enum Workload {
         : Corpus.checksumOfSentences(sentences);
   }
 
-  /** Whether the spout hears an ack for each sentence. */
+  /** Whether the spout gets an ack for each sentence. */
   public boolean acksSentences() {
     return this != UNACKED && this != TRIDENT_SMALL && this != TRIDENT_LARGE;
   }

@@ -1,4 +1,4 @@
-/** Plain Storm topologies that count what they do on a board, which the driver reads. */
+/** Plain Storm topologies that count what they do in shared counters, which the driver reads. */
 @NullMarked
 package dev.landfall.benchmarks.internal.workload;
 

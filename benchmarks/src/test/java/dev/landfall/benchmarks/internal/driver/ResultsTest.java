@@ -9,11 +9,11 @@ import org.junit.jupiter.api.Test;
 class ResultsTest {
   @Test
   void throughputIsComparedWithTheFastestPeersMedian() {
-    Results results = new Results(Row.WORD_COUNT);
+    Results results = new Results(BenchmarkRow.WORD_COUNT);
     for (double millions : new double[] {9, 1, 2}) {
-      results.add(Platform.STORM, trial(millions, null));
-      results.add(Platform.STORM_TUNED, trial(millions / 2, millions == 9 ? "lost" : null));
-      results.add(Platform.FLINK, trial(6, null));
+      results.add(Platform.STORM, measurement(millions, null));
+      results.add(Platform.STORM_TUNED, measurement(millions / 2, millions == 9 ? "lost" : null));
+      results.add(Platform.FLINK, measurement(6, null));
     }
 
     assertThat(results.lines())
@@ -27,15 +27,16 @@ class ResultsTest {
 
   @Test
   void aTimeIsComparedWithTheShortestOfThePeers() {
-    Results results = new Results(Row.LATENCY_LOW);
-    results.add(Platform.STORM, trial(4, null));
-    results.add(Platform.STORM_TUNED, trial(8, null));
-    results.add(Platform.FLINK, trial(1, null));
+    Results results = new Results(BenchmarkRow.LATENCY_LOW);
+    results.add(Platform.STORM, measurement(4, null));
+    results.add(Platform.STORM_TUNED, measurement(8, null));
+    results.add(Platform.FLINK, measurement(1, null));
 
-    assertThat(results.bestPeer(Figure.P99)).isEqualTo(4);
+    assertThat(results.bestPeer(Metric.P99)).isEqualTo(4);
   }
 
-  private static Trial trial(double value, String miscount) {
-    return new Trial(value * 1e6, value, value, value, value, 0, Optional.ofNullable(miscount));
+  private static Measurement measurement(double value, String miscount) {
+    return new Measurement(
+        value * 1e6, value, value, value, value, 0, Optional.ofNullable(miscount));
   }
 }

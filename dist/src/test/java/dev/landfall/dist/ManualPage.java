@@ -13,7 +13,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** A Markdown page of the manual, named by its path in the checkout. */
-record Page(String name, String text) {
+record ManualPage(String name, String text) {
   private static final Pattern BLOCK = Pattern.compile("(?ms)^( *)(```+|~~~+)(.*?)\n(.*?)^ *\\2$");
   private static final Pattern STATUS = Pattern.compile("\\bexits (\\d+)");
 
@@ -34,8 +34,8 @@ record Page(String name, String text) {
   /** The commands of an {@code sh} block, and what the page shows of their output. */
   record Example(List<Command> commands, String sample) {}
 
-  static List<Page> all() throws IOException {
-    List<Page> pages = new ArrayList<>(List.of(read("README.md")));
+  static List<ManualPage> all() throws IOException {
+    List<ManualPage> pages = new ArrayList<>(List.of(read("README.md")));
     try (Stream<Path> files = Files.walk(Home.CHECKOUT.resolve("docs"))) {
       for (Path file : files.filter(each -> each.toString().endsWith(".md")).sorted().toList()) {
         pages.add(read(Home.CHECKOUT.relativize(file).toString()));
@@ -44,8 +44,9 @@ record Page(String name, String text) {
     return pages;
   }
 
-  static Page read(String name) throws IOException {
-    return new Page(name, Files.readString(Home.CHECKOUT.resolve(name)).replace("\r\n", "\n"));
+  static ManualPage read(String name) throws IOException {
+    return new ManualPage(
+        name, Files.readString(Home.CHECKOUT.resolve(name)).replace("\r\n", "\n"));
   }
 
   List<Block> blocks() {
@@ -57,7 +58,7 @@ record Page(String name, String text) {
                 new Block(
                     block.group(3).strip(),
                     block.group(4).indent(-block.group(1).length()),
-                    new Page(name, text.substring(0, block.start())).anchors().count()))
+                    new ManualPage(name, text.substring(0, block.start())).anchors().count()))
         .toList();
   }
 

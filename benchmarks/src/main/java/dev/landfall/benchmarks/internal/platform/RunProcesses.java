@@ -13,7 +13,7 @@ import java.util.function.BooleanSupplier;
 import java.util.stream.Stream;
 
 /** The folder and the processes of one run. Closing it kills them. */
-public final class Site implements AutoCloseable {
+public final class RunProcesses implements AutoCloseable {
   /** The driver starts in the checkout's root. */
   static final Path CHECKOUT = Path.of("").toAbsolutePath();
 
@@ -22,12 +22,12 @@ public final class Site implements AutoCloseable {
   private static final int HEAP_MEGABYTES = 2048;
   static final String HEAP = "-Xmx" + HEAP_MEGABYTES + "m";
 
-  private static final Duration PATIENCE = Duration.ofMinutes(2);
+  private static final Duration TIMEOUT = Duration.ofMinutes(2);
 
   private final Path folder;
   private final List<Process> processes = new ArrayList<>();
 
-  public Site(Path folder) throws IOException {
+  public RunProcesses(Path folder) throws IOException {
     this.folder = Files.createDirectories(folder);
   }
 
@@ -35,9 +35,9 @@ public final class Site implements AutoCloseable {
     return folder.resolve(name);
   }
 
-  /** Returns once {@code condition} holds. Throws if a process has failed or patience runs out. */
+  /** Returns once {@code condition} holds. Throws if a process has failed or two minutes pass. */
   public void await(String what, BooleanSupplier condition) throws InterruptedException {
-    long deadline = System.nanoTime() + PATIENCE.toNanos();
+    long deadline = System.nanoTime() + TIMEOUT.toNanos();
     while (!condition.getAsBoolean()) {
       if (System.nanoTime() - deadline > 0
           || processes.stream().anyMatch(each -> !each.isAlive() && each.exitValue() != 0)) {

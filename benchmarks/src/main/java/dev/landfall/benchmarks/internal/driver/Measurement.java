@@ -2,9 +2,9 @@ package dev.landfall.benchmarks.internal.driver;
 
 import dev.landfall.benchmarks.internal.platform.Heap;
 import dev.landfall.benchmarks.internal.platform.Platform;
-import dev.landfall.benchmarks.internal.platform.Site;
-import dev.landfall.benchmarks.internal.workload.Board;
-import dev.landfall.benchmarks.internal.workload.Board.Cell;
+import dev.landfall.benchmarks.internal.platform.RunProcesses;
+import dev.landfall.benchmarks.internal.workload.SharedCounters;
+import dev.landfall.benchmarks.internal.workload.SharedCounters.Cell;
 import dev.landfall.benchmarks.internal.workload.Workload;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -12,7 +12,7 @@ import java.time.Duration;
 import java.util.Optional;
 
 /** The figures of one workload on one system. */
-record Trial(
+record Measurement(
     double perSecond,
     double cores,
     double p50Millis,
@@ -31,69 +31,70 @@ record Trial(
       Duration measured,
       boolean weighsHeap) {}
 
-  static Trial run(Platform platform, Setup setup, Path folder)
+  static Measurement run(Platform platform, Setup setup, Path folder)
       throws IOException, InterruptedException {
     Workload workload = setup.workload();
-    try (Site site = new Site(folder)) {
-      Path file = site.path("board");
-      Board board = new Board(file.toString());
+    try (RunProcesses run = new RunProcesses(folder)) {
+      Path file = run.path("board");
+      SharedCounters counters = new SharedCounters(file.toString());
       long launch = System.nanoTime();
-      platform.start(site, workload, file, setup.sentencesPerSecond());
-      site.await("the first tuple", () -> board.counted() > 0);
+      platform.start(run, workload, file, setup.sentencesPerSecond());
+      run.await("the first tuple", () -> counters.counted() > 0);
       double toFirstTuple = secondsSince(launch);
 
       Thread.sleep(setup.warmUp().toMillis());
-      board.set(Cell.PHASE, Board.MEASURING);
-      Duration cpuBefore = site.cpuTime();
+      counters.set(Cell.PHASE, SharedCounters.MEASURING);
+      Duration cpuBefore = run.cpuTime();
       long start = System.nanoTime();
-      long before = board.counted();
+      long before = counters.counted();
       Thread.sleep(setup.measured().toMillis());
-      double perSecond = (double) (board.counted() - before) / secondsSince(start);
+      double perSecond = (double) (counters.counted() - before) / secondsSince(start);
       double cores =
-          (double) site.cpuTime().minus(cpuBefore).toMillis() / 1000 / secondsSince(start);
+          (double) run.cpuTime().minus(cpuBefore).toMillis() / 1000 / secondsSince(start);
 
       long liveBytes = 0;
       if (setup.weighsHeap()) {
-        for (long pid : board.pids()) {
+        for (long pid : counters.pids()) {
           liveBytes += Heap.liveBytes(pid);
         }
       }
-      board.set(Cell.PHASE, Board.STOPPING);
-      drain(board, workload);
-      return new Trial(
+      counters.set(Cell.PHASE, SharedCounters.STOPPING);
+      drain(counters, workload);
+      return new Measurement(
           perSecond,
           cores,
-          (double) board.get(Cell.P50_MICROS) / 1000,
-          (double) board.get(Cell.P99_MICROS) / 1000,
+          (double) counters.get(Cell.P50_MICROS) / 1000,
+          (double) counters.get(Cell.P99_MICROS) / 1000,
           toFirstTuple,
           liveBytes,
-          miscount(board, workload));
+          miscount(counters, workload));
     }
   }
 
   /** Says what is wrong, unless each tuple was counted once, by the right task, and acked. */
-  static Optional<String> miscount(Board board, Workload workload) {
-    long sentences = board.get(Cell.EMITTED);
-    return differs("count at the sinks", workload.tuples(sentences), board.counted())
-        .or(() -> differs("checksum", workload.checksum(sentences), board.checksum()))
+  static Optional<String> miscount(SharedCounters counters, Workload workload) {
+    long sentences = counters.get(Cell.EMITTED);
+    return differs("count at the sinks", workload.tuples(sentences), counters.counted())
+        .or(() -> differs("checksum", workload.checksum(sentences), counters.checksum()))
         .or(
             () ->
                 differs(
                     "count of acks",
                     workload.acksSentences() ? sentences : 0,
-                    board.get(Cell.ACKED)));
+                    counters.get(Cell.ACKED)));
   }
 
   /** Waits until the spout has stopped and all adds up, unless that stalls or drags on. */
-  private static void drain(Board board, Workload workload) throws InterruptedException {
+  private static void drain(SharedCounters counters, Workload workload)
+      throws InterruptedException {
     long lastMove = System.nanoTime();
     long start = lastMove;
     while (secondsSince(lastMove) < STALL_SECONDS
         && secondsSince(start) < DRAIN_SECONDS
-        && (board.get(Cell.HAS_STOPPED) == 0 || miscount(board, workload).isPresent())) {
-      long before = board.counted() + board.get(Cell.ACKED);
+        && (counters.get(Cell.HAS_STOPPED) == 0 || miscount(counters, workload).isPresent())) {
+      long before = counters.counted() + counters.get(Cell.ACKED);
       Thread.sleep(200);
-      if (board.counted() + board.get(Cell.ACKED) != before) {
+      if (counters.counted() + counters.get(Cell.ACKED) != before) {
         lastMove = System.nanoTime();
       }
     }

@@ -36,12 +36,12 @@ import org.apache.storm.tuple.Values;
  * Reads one topic, with a KafkaSpout for each offset strategy and with Trident. Arguments: the
  * folder, the broker and the topic.
  */
-public final class KafkaLedger {
+public final class KafkaNumbers {
   public static final List<String> STRATEGIES = List.of("EARLIEST", "LATEST");
 
   private static final int KEYS = 4;
 
-  private KafkaLedger() {}
+  private KafkaNumbers() {}
 
   public static void main(String[] args) throws Exception {
     String folder = args[0];
@@ -76,7 +76,7 @@ public final class KafkaLedger {
                 KafkaTridentSpoutConfig.builder(args[1], args[2]).build()))
         .parallelismHint(2)
         .partitionAggregate(
-            new Fields("partition", "value"), new Tally(), new Fields("key", "part"))
+            new Fields("partition", "value"), new SumByKey(), new Fields("key", "part"))
         .groupBy(new Fields("key"))
         .persistentAggregate(
             (settings, metrics, index, partitions) -> OpaqueMap.build(new Counts(Path.of(folder))),
@@ -104,7 +104,7 @@ public final class KafkaLedger {
    * Gives every key a number in every batch. Storm's opaque state corrects only the keys that a
    * replay has, and Kafka's spout replays whatever one poll brings, which may be nothing.
    */
-  private static final class Tally extends BaseAggregator<Tally.Batch> {
+  private static final class SumByKey extends BaseAggregator<SumByKey.Batch> {
     record Batch(Object attempt, List<LongSummaryStatistics> numbers) {}
 
     @Override
@@ -148,9 +148,9 @@ public final class KafkaLedger {
         if (old != null
             && Objects.equals(value.getCurr(), value.getPrev())
             && !old.getCurr().equals(value.getCurr())) {
-          Book.replace(folder.resolve("lacked-" + UUID.randomUUID()), keys.get(i) + "\n");
+          TaskLog.replace(folder.resolve("lacked-" + UUID.randomUUID()), keys.get(i) + "\n");
         }
-        Book.replace(
+        TaskLog.replace(
             folder.resolve("count " + keys.get(i).get(0)),
             value.getCurrTxid()
                 + " "

@@ -5,8 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import dev.landfall.conformance.Engine;
-import dev.landfall.dist.Page.Command;
-import dev.landfall.dist.Page.Example;
+import dev.landfall.dist.ManualPage.Command;
+import dev.landfall.dist.ManualPage.Example;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -19,7 +19,7 @@ import java.util.regex.Pattern;
 import javax.tools.ToolProvider;
 
 /** Types the commands of one page into a shell, in a folder that looks like a checkout. */
-final class Terminal {
+final class PageRunner {
   /** The cluster as the manual names it. Commands get the test's own in its place. */
   static final String CLUSTER = "localhost:8081";
 
@@ -30,12 +30,12 @@ final class Terminal {
       Pattern.compile("--(cluster|record|replay|jars|config)|-o |[<>]|^flink ");
   private static final Map<Command, FutureTask<String>> SHARED = new ConcurrentHashMap<>();
 
-  private final Page page;
+  private final ManualPage page;
   private final Path folder;
   private final Path programs;
   private TestCluster cluster;
 
-  Terminal(Page page, Path parent) throws IOException {
+  PageRunner(ManualPage page, Path parent) throws IOException {
     this.page = page;
     folder = Files.createTempDirectory(parent, "checkout");
     programs = folder.resolve("programs");
@@ -49,13 +49,13 @@ final class Terminal {
     return command.line().contains(CLUSTER) || command.line().startsWith("flink ");
   }
 
-  Terminal with(TestCluster cluster) throws IOException {
+  PageRunner with(TestCluster cluster) throws IOException {
     this.cluster = cluster;
     install(programs.resolve("flink"), cluster.flinkCommand());
     return this;
   }
 
-  void follow() throws Exception {
+  void runCommands() throws Exception {
     for (Example example : page.examples()) {
       var output = new StringBuilder();
       for (Command command : example.commands()) {
@@ -73,8 +73,8 @@ final class Terminal {
       assertThat(output)
           .as("%s shows \"%s\" as output of %s", page, line, example.commands())
           .containsPattern(
-              Page.groupsOf("(\\.\\.\\.|\\d+(?:,\\d{3})*|\\p{L}+|\\S)", line)
-                  .map(Terminal::patternOf)
+              ManualPage.groupsOf("(\\.\\.\\.|\\d+(?:,\\d{3})*|\\p{L}+|\\S)", line)
+                  .map(PageRunner::patternOf)
                   .collect(joining("\\s*")));
     }
   }
@@ -119,7 +119,7 @@ final class Terminal {
   }
 
   private void assertEffects(String line, String output) throws Exception {
-    Page.groupsOf(" (?:--html|--record|-o) ([\\w./-]+)(?= |$)", line)
+    ManualPage.groupsOf(" (?:--html|--record|-o) ([\\w./-]+)(?= |$)", line)
         .forEach(file -> assertThat(folder.resolve(file)).isNotEmptyFile());
     if (line.matches("(bin/landfall jar|flink run) .*")) {
       await()
@@ -141,7 +141,7 @@ final class Terminal {
             folder.resolve("MyEngine.java"),
             "import dev.landfall.conformance.*; import java.util.*;\n"
                 + page.blocks().stream()
-                    .map(Page.Block::body)
+                    .map(ManualPage.Block::body)
                     .filter(body -> body.contains("class MyEngine"))
                     .collect(joining()));
     List<String> options = new ArrayList<>(List.of("-proc:none", "-d", classes.toString()));

@@ -20,11 +20,11 @@ import java.util.stream.Stream;
  * The folder through which a test steers a {@link Numbers} topology, and in which that records its
  * ids.
  */
-record Ledger(Path folder) {
+record TopologyFolder(Path folder) {
   private static final Duration LIMIT = Duration.ofMinutes(4);
 
-  static Ledger in(Path parent) throws IOException {
-    return new Ledger(Files.createTempDirectory(parent, "ledger"));
+  static TopologyFolder in(Path parent) throws IOException {
+    return new TopologyFolder(Files.createTempDirectory(parent, "ledger"));
   }
 
   /** The folder's name, which is the topology's too. */
@@ -77,7 +77,7 @@ record Ledger(Path folder) {
   }
 
   /** Starts a command, and stops its process as soon as it has deactivated the spout. */
-  Child holdOnceDeactivated(Callable<Child> command) throws Exception {
+  Child suspendOnceDeactivated(Callable<Child> command) throws Exception {
     int before = lines("deactivated").size();
     Child child = command.call();
     await().atMost(LIMIT).until(() -> lines("deactivated").size() > before);

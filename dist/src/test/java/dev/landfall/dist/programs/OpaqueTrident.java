@@ -7,8 +7,8 @@ import org.apache.storm.StormSubmitter;
 import org.apache.storm.trident.TridentTopology;
 
 /** An opaque Trident spout, whose rows are noted. */
-public final class Opaque {
-  private Opaque() {}
+public final class OpaqueTrident {
+  private OpaqueTrident() {}
 
   public static void main(String[] args) throws Exception {
     var trident = new TridentTopology();

@@ -30,14 +30,14 @@ import org.apache.kafka.common.serialization.StringSerializer;
 import org.apache.kafka.common.utils.Time;
 
 /** A real Kafka broker in this JVM, on loopback. */
-final class Broker implements AutoCloseable {
+final class KafkaBroker implements AutoCloseable {
   static final int PARTITIONS = 4;
 
   final String address = "127.0.0.1:" + Home.freePort();
   private final KafkaRaftServer server;
   private final Admin admin;
 
-  Broker(Path folder) throws IOException {
+  KafkaBroker(Path folder) throws IOException {
     Path settings =
         Files.writeString(
             folder.resolve("broker.properties"),

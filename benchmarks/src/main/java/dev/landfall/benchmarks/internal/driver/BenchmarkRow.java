@@ -14,25 +14,28 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /** One comparison: a workload, the systems that run it, and the figures that count. */
-record Row(String name, Workload workload, List<Figure> figures, List<Platform> platforms) {
-  static final Row WORD_COUNT =
+record BenchmarkRow(
+    String name, Workload workload, List<Metric> metrics, List<Platform> platforms) {
+  static final BenchmarkRow WORD_COUNT =
       throughput("word-count", Workload.WORD_COUNT, STORM, STORM_TUNED, FLINK, BEAM);
-  static final Row LATENCY_LOW = latency("latency-low");
+  static final BenchmarkRow LATENCY_LOW = latency("latency-low");
 
   /** Its rate comes from {@link #WORD_COUNT}. */
-  static final Row LATENCY_HALF = latency("latency-half");
+  static final BenchmarkRow LATENCY_HALF = latency("latency-half");
 
-  static final Row IDLE =
-      new Row("idle", Workload.WORD_COUNT, List.of(Figure.CORES), List.of(STORM, FLINK, BEAM));
+  static final BenchmarkRow IDLE =
+      new BenchmarkRow(
+          "idle", Workload.WORD_COUNT, List.of(Metric.CORES), List.of(STORM, FLINK, BEAM));
 
-  static final Row START =
-      new Row("start", Workload.WORD_COUNT, List.of(Figure.START), List.of(STORM_LOCAL, FLINK));
+  static final BenchmarkRow START =
+      new BenchmarkRow(
+          "start", Workload.WORD_COUNT, List.of(Metric.START), List.of(STORM_LOCAL, FLINK));
 
-  static final Row ONE_MINUTE = scale("one-minute", Workload.WORD_COUNT, FLINK);
-  static final Row TEN_MINUTES = scale("ten-minutes", Workload.WORD_COUNT, FLINK);
+  static final BenchmarkRow ONE_MINUTE = scale("one-minute", Workload.WORD_COUNT, FLINK);
+  static final BenchmarkRow TEN_MINUTES = scale("ten-minutes", Workload.WORD_COUNT, FLINK);
 
   /** Pairs of a usual size and of ten times that. */
-  static final List<Row> SCALE =
+  static final List<BenchmarkRow> SCALE =
       List.of(
           scale("tasks-50", Workload.TASKS_50, FLINK),
           scale("tasks-500", Workload.TASKS_500, FLINK),
@@ -43,7 +46,7 @@ record Row(String name, Workload workload, List<Figure> figures, List<Platform> 
           ONE_MINUTE,
           TEN_MINUTES);
 
-  static final List<Row> SPEED =
+  static final List<BenchmarkRow> SPEED =
       List.of(
           WORD_COUNT,
           throughput("unacked", Workload.UNACKED, STORM, STORM_TUNED, FLINK_REWRITE, FLINK),
@@ -57,22 +60,22 @@ record Row(String name, Workload workload, List<Figure> figures, List<Platform> 
           IDLE,
           START);
 
-  static final List<Row> ALL = Stream.concat(SPEED.stream(), SCALE.stream()).toList();
+  static final List<BenchmarkRow> ALL = Stream.concat(SPEED.stream(), SCALE.stream()).toList();
 
-  private static Row scale(String name, Workload workload, Platform landfall) {
-    return new Row(
-        name, workload, List.of(Figure.RATE, Figure.HEAP, Figure.START), List.of(STORM, landfall));
+  private static BenchmarkRow scale(String name, Workload workload, Platform landfall) {
+    return new BenchmarkRow(
+        name, workload, List.of(Metric.RATE, Metric.HEAP, Metric.START), List.of(STORM, landfall));
   }
 
-  private static Row throughput(String name, Workload workload, Platform... platforms) {
-    return new Row(name, workload, List.of(Figure.THROUGHPUT), List.of(platforms));
+  private static BenchmarkRow throughput(String name, Workload workload, Platform... platforms) {
+    return new BenchmarkRow(name, workload, List.of(Metric.THROUGHPUT), List.of(platforms));
   }
 
-  private static Row latency(String name) {
-    return new Row(
+  private static BenchmarkRow latency(String name) {
+    return new BenchmarkRow(
         name,
         Workload.WORD_COUNT,
-        List.of(Figure.P50, Figure.P99),
+        List.of(Metric.P50, Metric.P99),
         List.of(STORM, STORM_TUNED, FLINK));
   }
 }

@@ -13,13 +13,13 @@ import java.util.UUID;
 import org.apache.storm.task.TopologyContext;
 
 /** One task's files in the topology's folder. Each process appends to its own. */
-final class Book {
+final class TaskLog {
   static final long PID = ProcessHandle.current().pid();
 
   final Path folder;
   private final String task;
 
-  Book(Map<String, Object> conf, TopologyContext context) {
+  TaskLog(Map<String, Object> conf, TopologyContext context) {
     folder = Path.of((String) conf.get("folder"));
     task = context.getThisComponentId() + " " + context.getThisTaskId();
     write("start", task + " " + context.getStormId() + " " + PID);
@@ -34,12 +34,12 @@ final class Book {
     }
   }
 
-  boolean has(String signal) {
+  boolean hasSignal(String signal) {
     return folder.resolve(signal).toFile().exists();
   }
 
   /** Returns true to one caller. */
-  boolean takes(String signal) {
+  boolean consumeSignal(String signal) {
     return folder.resolve(signal).toFile().delete();
   }
 

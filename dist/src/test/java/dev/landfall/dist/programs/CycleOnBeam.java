@@ -18,13 +18,13 @@ import org.apache.beam.sdk.values.PCollectionRowTuple;
 import org.apache.beam.sdk.values.Row;
 import org.apache.beam.sdk.values.TypeDescriptors;
 
-/** Arguments as for {@link LapsOnFlink}. */
-public final class LapsOnBeam {
-  private LapsOnBeam() {}
+/** Arguments as for {@link CycleOnFlink}. */
+public final class CycleOnBeam {
+  private CycleOnBeam() {}
 
   public static void main(String[] args) throws Exception {
 
-    Laps.run(
+    Cycle.run(
         args[0], (conf, topology) -> BeamTopologies.submit(options(args), "laps", conf, topology));
 
     String folder = args[0];
@@ -49,12 +49,12 @@ public final class LapsOnBeam {
             MapElements.into(TypeDescriptors.integers())
                 .via(
                     (Row row) -> {
-                      Laps.note(folder, "number " + row.getInt64("n"));
+                      Cycle.note(folder, "number " + row.getInt64("n"));
                       return 0;
                     }));
     PipelineResult running = pipeline.run();
     while (new File(folder).list((parent, name) -> name.startsWith("number ")).length
-            < Laps.EMBEDDED_NUMBERS
+            < Cycle.EMBEDDED_NUMBERS
         && !running.getState().isTerminal()) {
       Thread.sleep(100);
     }

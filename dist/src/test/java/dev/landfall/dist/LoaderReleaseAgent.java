@@ -13,10 +13,10 @@ import java.util.jar.Manifest;
  * methods were linked last, and those that a few pooled threads were born with. This agent frees
  * just those places, so that a loader which stays is a leak.
  */
-public record BoundedHolds(String component) {
+public record LoaderReleaseAgent(String component) {
   public static void agentmain(String argument) {
-    var last = new BoundedHolds("last");
-    System.out.println(last.toString() + last.hashCode() + last.equals(new BoundedHolds("")));
+    var last = new LoaderReleaseAgent("last");
+    System.out.println(last.toString() + last.hashCode() + last.equals(new LoaderReleaseAgent("")));
     for (Thread thread : Thread.getAllStackTraces().keySet()) {
       if (thread.getName().matches("Flink Netty Client.*|process reaper.*")) {
         thread.setContextClassLoader(ClassLoader.getSystemClassLoader());
@@ -27,9 +27,9 @@ public record BoundedHolds(String component) {
   static void releaseIn(long pid, Path folder) throws Exception {
     var manifest = new Manifest();
     manifest.getMainAttributes().put(Attributes.Name.MANIFEST_VERSION, "1.0");
-    manifest.getMainAttributes().putValue("Agent-Class", BoundedHolds.class.getName());
+    manifest.getMainAttributes().putValue("Agent-Class", LoaderReleaseAgent.class.getName());
     Path jar = Files.createTempFile(folder, "agent", ".jar");
-    String entry = BoundedHolds.class.getName().replace('.', '/') + ".class";
+    String entry = LoaderReleaseAgent.class.getName().replace('.', '/') + ".class";
     try (var out = new JarOutputStream(Files.newOutputStream(jar), manifest)) {
       out.putNextEntry(new JarEntry(entry));
       Files.copy(Home.resource(entry), out);

@@ -13,14 +13,14 @@ import org.apache.flink.types.Row;
 import org.apache.flink.util.OutputTag;
 
 /** Arguments: the folder, the cluster's REST port, and the jars to ship. */
-public final class LapsOnFlink {
-  private LapsOnFlink() {}
+public final class CycleOnFlink {
+  private CycleOnFlink() {}
 
   public static void main(String[] args) throws Exception {
     var env =
         StreamExecutionEnvironment.createRemoteEnvironment(
             "127.0.0.1", Integer.parseInt(args[1]), args[2].split(",", -1));
-    Laps.run(args[0], (conf, topology) -> FlinkTopologies.submit(env, "laps", conf, topology));
+    Cycle.run(args[0], (conf, topology) -> FlinkTopologies.submit(env, "laps", conf, topology));
 
     env.setParallelism(2).enableCheckpointing(500);
     OutputTag<Row> output =
@@ -32,7 +32,7 @@ public final class LapsOnFlink {
             .withOutput("last", output)
             .addTo(env)
             .get("last", output)
-            .executeAndCollect(Laps.EMBEDDED_NUMBERS);
-    rows.forEach(row -> Laps.note(args[0], "number " + row.getField("n")));
+            .executeAndCollect(Cycle.EMBEDDED_NUMBERS);
+    rows.forEach(row -> Cycle.note(args[0], "number " + row.getField("n")));
   }
 }

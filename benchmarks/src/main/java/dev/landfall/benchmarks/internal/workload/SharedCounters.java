@@ -18,7 +18,7 @@ import java.util.stream.IntStream;
  * Numbers in a mapped file, through which the driver and the tasks of any process see each other
  * without a thread or a call. Each cell has one writer.
  */
-public final class Board {
+public final class SharedCounters {
   /** A number that the driver or the spout writes. */
   public enum Cell {
     PHASE(0),
@@ -52,7 +52,7 @@ public final class Board {
 
   private final ByteBuffer cells;
 
-  public Board(String file) {
+  public SharedCounters(String file) {
     try (FileChannel channel = FileChannel.open(Path.of(file), CREATE, READ, WRITE)) {
       cells =
           channel

@@ -23,7 +23,7 @@ import org.apache.storm.tuple.Tuple;
 import org.apache.storm.tuple.Values;
 
 /** A cycle whose tasks note in a folder which process each tuple and each ack came from. */
-public final class Laps {
+public final class Cycle {
   /** What comes out of the embedded topology that runs next: two tasks hold 25 numbers each. */
   public static final int EMBEDDED_NUMBERS = LogSpout.COUNT - 50;
 
@@ -31,7 +31,7 @@ public final class Laps {
   private static final int WIDTH = 2;
   private static final long PID = ProcessHandle.current().pid();
 
-  private Laps() {}
+  private Cycle() {}
 
   /** Submits through one of the Java APIs. */
   interface Submitter {
@@ -42,8 +42,8 @@ public final class Laps {
   static void run(String folder, Submitter submitter) throws Exception {
     var builder = new TopologyBuilder();
     builder.setSpout("spout", new Roots(), WIDTH);
-    builder.setBolt("there", new Lap(), WIDTH).shuffleGrouping("spout").shuffleGrouping("back");
-    builder.setBolt("back", new Lap(), WIDTH).fieldsGrouping("there", new Fields("root"));
+    builder.setBolt("there", new Hop(), WIDTH).shuffleGrouping("spout").shuffleGrouping("back");
+    builder.setBolt("back", new Hop(), WIDTH).fieldsGrouping("there", new Fields("root"));
     Map<String, Object> conf =
         Map.of(
             "folder",
@@ -105,7 +105,7 @@ public final class Laps {
     }
   }
 
-  private static final class Lap extends BaseBasicBolt {
+  private static final class Hop extends BaseBasicBolt {
     private transient Object folder;
     private String name;
 
