@@ -3,7 +3,8 @@
           xsi:schemaLocation="http://maven.apache.org/ASSEMBLY/2.2.0 https://maven.apache.org/xsd/assembly-2.2.0.xsd">
   <id>archive</id>
   <formats>
-    <format>tar.gz</format>
+    <!-- Gzip.java makes the .tar.gz of it. -->
+    <format>tar</format>
   </formats>
   <fileSets>
     <fileSet>
@@ -20,10 +21,16 @@
       </includes>
     </fileSet>
     <fileSet>
+      <directory>target/licenses</directory>
+      <outputDirectory>licenses</outputDirectory>
+    </fileSet>
+    <fileSet>
       <directory>..</directory>
       <outputDirectory>.</outputDirectory>
       <includes>
         <include>README.md</include>
+        <include>CHANGELOG.md</include>
+        <include>CONTRIBUTING.md</include>
         <include>docs/**</include>
         <include>examples/target/landfall-examples.jar</include>
       </includes>
