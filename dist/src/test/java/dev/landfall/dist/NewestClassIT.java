@@ -59,7 +59,10 @@ class NewestClassIT {
             .with("META-INF/versions/26/com/example/Print.class", versioned)
             .write(folder.resolve(forJava25 + ".jar"));
 
-    assertThat(new StagedJars(List.of(jar), folder).codeOf(submission, SmallJar.MAIN).newestClass())
+    assertThat(
+            new StagedJars(List.of(jar), folder, ClassLoader.getSystemClassLoader())
+                .codeOf(submission, SmallJar.MAIN)
+                .newestClass())
         .contains(new ClassRelease("com.example." + newest, release));
   }
 }

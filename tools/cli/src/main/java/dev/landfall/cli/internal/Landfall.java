@@ -8,8 +8,10 @@ import dev.landfall.cli.internal.conformance.ConformanceCommand;
 import dev.landfall.cli.internal.drpc.DrpcClientCommand;
 import dev.landfall.cli.internal.explain.ExplainCommand;
 import dev.landfall.cli.internal.local.LocalCommand;
+import dev.landfall.cli.internal.process.CommandEnvironment;
 import dev.landfall.cli.internal.process.CommandException;
 import dev.landfall.cli.internal.process.Exit;
+import dev.landfall.cli.internal.process.OwnProcess;
 import dev.landfall.cli.internal.process.TempFolder;
 import dev.landfall.cli.internal.program.ConfOptions;
 import dev.landfall.cli.internal.verify.VerifyCommand;
@@ -57,12 +59,18 @@ public final class Landfall {
   public static void main(String[] args) {
     int status = CommandException.FAILED;
     try {
-      status = commands().execute(args);
+      status = run(args, new OwnProcess());
     } catch (Error e) {
       // The user's threads, or a held exit, would keep the JVM alive.
       e.printStackTrace(System.err);
     }
     Exit.with(status);
+  }
+
+  /** Runs one command, which prints to the standard streams, and returns its exit status. */
+  public static int run(String[] args, CommandEnvironment environment) {
+    environment.makeCurrent();
+    return commands().execute(args);
   }
 
   static CommandLine commands() {

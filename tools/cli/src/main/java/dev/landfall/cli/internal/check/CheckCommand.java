@@ -1,6 +1,7 @@
 package dev.landfall.cli.internal.check;
 
 import dev.landfall.cli.internal.oldjars.DamagedEntry;
+import dev.landfall.cli.internal.process.CommandEnvironment;
 import dev.landfall.cli.internal.process.CommandException;
 import dev.landfall.cli.internal.program.CapturedMain;
 import dev.landfall.cli.internal.program.EngineLoader;
@@ -31,7 +32,9 @@ public final class CheckCommand implements Callable<Integer> {
   @Override
   public Integer call() throws IOException, InterruptedException {
     CheckReport report = check();
-    CapturedMain.standardOutput().println(format == Format.JSON ? report.json() : report.text());
+    CommandEnvironment.current()
+        .reportOutput()
+        .println(format == Format.JSON ? report.json() : report.text());
     return report.verdict() == CheckVerdict.BLOCKED ? CommandException.FAILED : 0;
   }
 

@@ -1,5 +1,6 @@
 package dev.landfall.cli.internal.check;
 
+import dev.landfall.cli.internal.process.CommandEnvironment;
 import dev.landfall.internal.plan.Confs;
 import dev.landfall.internal.plan.Submission;
 import java.io.ByteArrayInputStream;
@@ -81,7 +82,7 @@ record ComponentObjects(
     List<Object> objects = new ArrayList<>();
     try (var in =
         new ClassLoaderObjectInputStream(
-            ClassLoader.getSystemClassLoader(), new ByteArrayInputStream(bytes)) {
+            CommandEnvironment.current().programLoader(), new ByteArrayInputStream(bytes)) {
           {
             enableResolveObject(true);
           }

@@ -2,6 +2,7 @@ package dev.landfall.cli.internal.check;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.landfall.cli.internal.process.CommandEnvironment;
 import dev.landfall.cli.internal.program.StormFields;
 import java.io.IOException;
 import java.io.InputStream;
@@ -79,7 +80,8 @@ final class ScriptFindings {
   }
 
   private static Optional<String> read(String script) {
-    try (InputStream in = ClassLoader.getSystemResourceAsStream("resources/" + script)) {
+    try (InputStream in =
+        CommandEnvironment.current().programLoader().getResourceAsStream("resources/" + script)) {
       return in == null ? Optional.empty() : Optional.of(new String(in.readAllBytes(), UTF_8));
     } catch (IOException e) {
       throw new UncheckedIOException(e);

@@ -2,6 +2,7 @@ package dev.landfall.cli.internal.cluster;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.landfall.cli.internal.process.CommandEnvironment;
 import dev.landfall.cli.internal.process.CommandException;
 import dev.landfall.cli.internal.process.ScratchFolder;
 import dev.landfall.cli.internal.program.FailureMessages;
@@ -36,7 +37,7 @@ public final class JarCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws IOException, InterruptedException {
-    Runtime.getRuntime().addShutdownHook(new Thread(ScratchFolder::remove));
+    CommandEnvironment.current().addShutdownHook(new Thread(ScratchFolder::remove));
     UserProgram program = topology.install();
     JobJars jobJars = new JobJars(program, engine);
     Nimbus.Iface nimbus =

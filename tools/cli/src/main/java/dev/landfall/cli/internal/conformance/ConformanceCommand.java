@@ -1,6 +1,7 @@
 package dev.landfall.cli.internal.conformance;
 
 import dev.landfall.cli.internal.boot.Boot;
+import dev.landfall.cli.internal.process.CommandEnvironment;
 import dev.landfall.cli.internal.process.CommandException;
 import dev.landfall.cli.internal.process.TempFolder;
 import dev.landfall.cli.internal.report.Format;
@@ -67,7 +68,7 @@ public final class ConformanceCommand implements Callable<Integer> {
     command.addAll(engines);
     Process suite = new ProcessBuilder(command).inheritIO().start();
     // The engines end with the suite, as their standard input closes.
-    Runtime.getRuntime().addShutdownHook(new Thread(suite::destroy));
+    CommandEnvironment.current().addShutdownHook(new Thread(suite::destroy));
     return suite.waitFor();
   }
 

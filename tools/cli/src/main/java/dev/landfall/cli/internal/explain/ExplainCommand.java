@@ -1,5 +1,6 @@
 package dev.landfall.cli.internal.explain;
 
+import dev.landfall.cli.internal.process.CommandEnvironment;
 import dev.landfall.cli.internal.process.CommandException;
 import dev.landfall.cli.internal.program.CapturedMain;
 import dev.landfall.cli.internal.program.EngineLoader;
@@ -53,7 +54,8 @@ public final class ExplainCommand implements Callable<Integer> {
       return CommandException.FAILED;
     }
     List<Explanation> topologies = Explanation.of(captured.plans(), questions);
-    CapturedMain.standardOutput()
+    CommandEnvironment.current()
+        .reportOutput()
         .print(
             format == Format.JSON
                 ? ExplanationJson.of(topologies)

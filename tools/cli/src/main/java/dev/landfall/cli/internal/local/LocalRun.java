@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.landfall.TopologyFailedException;
 import dev.landfall.cli.internal.explain.PageFile;
+import dev.landfall.cli.internal.process.CommandEnvironment;
 import dev.landfall.cli.internal.process.CommandException;
 import dev.landfall.cli.internal.process.ScratchFolder;
 import dev.landfall.cli.internal.program.FailureMessages;
@@ -48,7 +49,8 @@ final class LocalRun {
   /** Returns the exit status. */
   int run(Duration ttl) throws InterruptedException {
     // For Ctrl-C, and for a program that calls System.exit.
-    Runtime.getRuntime().addShutdownHook(new Thread(this::finishOnExit, "landfall-shutdown"));
+    CommandEnvironment.current()
+        .addShutdownHook(new Thread(this::finishOnExit, "landfall-shutdown"));
     try {
       CompletableFuture.anyOf(program.start(), firstFailure).get();
     } catch (ExecutionException e) {

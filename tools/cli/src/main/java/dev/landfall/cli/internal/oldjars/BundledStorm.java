@@ -19,10 +19,13 @@ final class BundledStorm {
       Pattern.compile(
           "(org/apache|backtype)/storm/((shade(?!/org/(joda|apache/http|apache/commons/collections)/)|daemon|ui|command|clojure|transactional)/.*|[^/]*\\$(fn__|loading__|[a-z_]).*|[^/]*__init\\.class)");
 
+  private final ClassLoader runtime;
   private final boolean isBundled;
   private final boolean isOld;
 
-  BundledStorm(JarFile jar) {
+  /** {@code runtime} does not have the user's jars yet. */
+  BundledStorm(JarFile jar, ClassLoader runtime) {
+    this.runtime = runtime;
     isBundled = ROOTS.stream().anyMatch(root -> jar.getEntry(root + "Config.class") != null);
     isOld =
         ROOTS.stream().anyMatch(root -> jar.getEntry(root + "utils/DisruptorQueue.class") != null);
@@ -44,6 +47,6 @@ final class BundledStorm {
     String name = ClassIndex.dotted(entry.substring(0, entry.length() - ".class".length()));
     return (isOld && OLD_INTERNALS.matcher(entry).matches())
         || !OldNames.current(name).equals(name)
-        || (name.startsWith("org.apache.storm.") && ClassLoader.getSystemResource(entry) != null);
+        || (name.startsWith("org.apache.storm.") && runtime.getResource(entry) != null);
   }
 }

@@ -70,7 +70,7 @@ final class JarRewriter {
   private boolean isOld;
   private volatile boolean hasDamagedClass;
 
-  JarRewriter(UserJars jars) throws IOException {
+  JarRewriter(UserJars jars, ClassLoader programLoader) throws IOException {
     classes = new ClassIndex(jars);
     missingApi = new MissingApiRewriter(classes);
     nameRewriter =
@@ -78,7 +78,7 @@ final class JarRewriter {
             jars.read("resources/storm.js")
                 .filter(script -> !new String(script, UTF_8).contains("activate"))
                 .isPresent());
-    jars.files().forEach(this::scan);
+    jars.files().forEach((path, jar) -> scan(path, jar, new BundledStorm(jar, programLoader)));
     rewrite();
     for (Candidate each : candidates) {
       if (each.hasChanged) {
@@ -104,10 +104,9 @@ final class JarRewriter {
     return nameRewriter.sawJsonSimple();
   }
 
-  private void scan(Path path, JarFile jar) {
+  private void scan(Path path, JarFile jar, BundledStorm storm) {
     JarChanges own = new JarChanges(jar);
     changes.put(path, own);
-    BundledStorm storm = new BundledStorm(jar);
     isOld |=
         storm.isOld()
             || jar.stream()

@@ -40,6 +40,7 @@ final class Linker {
   }
 
   private final ClassIndex classes;
+  private final ClassLoader programLoader;
   private final Map<String, List<ClassNode>> hierarchies = new HashMap<>();
   private final Map<String, List<String>> unread = new HashMap<>();
   private final Map<String, Optional<ResolvedMethod>> resolved = new HashMap<>();
@@ -49,8 +50,9 @@ final class Linker {
   private final Map<String, Boolean> users = new HashMap<>();
   private final Map<String, Boolean> absent = new HashMap<>();
 
-  Linker(ClassIndex classes) {
+  Linker(ClassIndex classes, ClassLoader programLoader) {
     this.classes = classes;
+    this.programLoader = programLoader;
   }
 
   /** Returns a method as Java writes it, without its class. */
@@ -238,6 +240,6 @@ final class Linker {
   private boolean isAbsent(String name) {
     return !name.startsWith("[")
         && absent.computeIfAbsent(
-            name, unused -> ClassLoader.getSystemResource(name + ".class") == null);
+            name, unused -> programLoader.getResource(name + ".class") == null);
   }
 }

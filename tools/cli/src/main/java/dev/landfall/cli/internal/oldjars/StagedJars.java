@@ -28,14 +28,15 @@ public final class StagedJars {
    * Call it before the jars are on the class path.
    *
    * @param folder takes the copies
+   * @param programLoader the loader to which the caller will add the {@link #classPath}
    * @throws IOException with a message for the user, if a jar cannot be read
    */
-  public StagedJars(List<Path> paths, Path folder) throws IOException {
+  public StagedJars(List<Path> paths, Path folder, ClassLoader programLoader) throws IOException {
     try {
       // It stays open for codeOf, as the class path's own jars do.
       UserJars jars = new UserJars(paths);
-      rewriter = new JarRewriter(jars);
-      linker = new Linker(rewriter.classes);
+      rewriter = new JarRewriter(jars, programLoader);
+      linker = new Linker(rewriter.classes, programLoader);
       stage(jars, folder);
       if (rewriter.usesJsonSimple() && !jars.has(NameRewriter.JSON_SIMPLE + "JSONValue.class")) {
         // Storm supplied it once, and its successor parses numbers into other types.

@@ -21,7 +21,7 @@ public final class Exit {
    */
   public static CompletableFuture<?> hold() {
     CompletableFuture<Boolean> called = new CompletableFuture<>();
-    Runtime.getRuntime()
+    CommandEnvironment.current()
         .addShutdownHook(
             new Thread(
                 () -> {

@@ -1,6 +1,5 @@
 package dev.landfall.cli.internal.program;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.landfall.cli.internal.process.CommandException;
 import dev.landfall.cli.internal.process.Exit;
@@ -9,10 +8,7 @@ import dev.landfall.internal.launch.Engine;
 import dev.landfall.internal.launch.Job;
 import dev.landfall.internal.nimbus.LocalMode;
 import dev.landfall.internal.plan.Plan;
-import java.io.FileDescriptor;
-import java.io.FileOutputStream;
 import java.io.IOException;
-import java.io.PrintStream;
 import java.time.Duration;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
@@ -98,7 +94,7 @@ public record CapturedMain(
   public static CapturedMain inLocalMode(LocalOptions options)
       throws IOException, InterruptedException {
     CompletableFuture<?> exit = Exit.hold();
-    System.setOut(System.err);
+    System.setOut(System.err); // Standard output is for the command's report alone.
     UserProgram program = options.install();
     Collector collector = new Collector();
     LocalMode.install(
@@ -150,11 +146,6 @@ public record CapturedMain(
 
   private boolean isEmpty() {
     return plans.isEmpty() && failure.isEmpty();
-  }
-
-  /** Is the command's alone: {@code System.out} is main's, and leads to standard error. */
-  public static PrintStream standardOutput() {
-    return new PrintStream(new FileOutputStream(FileDescriptor.out), true, UTF_8);
   }
 
   /** Prints the failure, if there is one, and returns whether there is. */

@@ -1,5 +1,6 @@
 package dev.landfall.cli.internal.program;
 
+import dev.landfall.cli.internal.process.CommandEnvironment;
 import dev.landfall.cli.internal.process.CommandException;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -19,7 +20,7 @@ final class SpringBootLayout {
   /** Lets a jar pass whose main class lies in the usual place, unless that is Spring's launcher. */
   static void refuse(List<Path> jars, String mainClass) throws IOException {
     String entry = mainClass.replace('.', '/') + ".class";
-    if (ClassLoader.getSystemResource(entry) != null
+    if (CommandEnvironment.current().programLoader().getResource(entry) != null
         && !mainClass.startsWith(SPRING_LAUNCHERS)
         && FOLDERS.stream().noneMatch(entry::startsWith)) {
       return;

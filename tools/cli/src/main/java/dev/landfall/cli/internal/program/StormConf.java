@@ -2,6 +2,7 @@ package dev.landfall.cli.internal.program;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.landfall.cli.internal.process.CommandEnvironment;
 import dev.landfall.cli.internal.process.CommandException;
 import dev.landfall.cli.internal.process.ScratchFolder;
 import dev.landfall.internal.oldstorm.OldNames;
@@ -111,7 +112,9 @@ final class StormConf {
   private static StormConf read(@Nullable String configFile) throws IOException {
     String name = configFile != null ? configFile : "storm.yaml";
     List<URL> found =
-        Collections.list(ClassLoader.getSystemResources(name)).stream().distinct().toList();
+        Collections.list(CommandEnvironment.current().programLoader().getResources(name)).stream()
+            .distinct()
+            .toList();
     if (found.size() > 1) {
       throw CommandException.usage(
           "Storm needs one %s, but the class path has %s. Remove all but one, or name another file with --config."

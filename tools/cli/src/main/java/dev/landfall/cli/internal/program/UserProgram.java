@@ -8,8 +8,8 @@ import dev.landfall.cli.internal.boot.Boot;
 import dev.landfall.cli.internal.oldjars.ClassRelease;
 import dev.landfall.cli.internal.oldjars.StagedJars;
 import dev.landfall.cli.internal.oldjars.TopologyCode;
+import dev.landfall.cli.internal.process.CommandEnvironment;
 import dev.landfall.cli.internal.process.CommandException;
-import dev.landfall.cli.internal.process.ScratchFolder;
 import dev.landfall.cli.internal.process.TempFolder;
 import dev.landfall.cli.internal.report.Printable;
 import dev.landfall.cli.internal.settings.Effect;
@@ -64,9 +64,10 @@ public final class UserProgram {
             "There is no jar at " + path + ". Check the path, and that the jar has been built.");
       }
     }
+    CommandEnvironment environment = CommandEnvironment.current();
     StagedJars jars;
     try {
-      jars = new StagedJars(paths, ScratchFolder.folder());
+      jars = environment.stage(paths);
     } catch (IOException e) {
       if (TempFolder.explain(e).isPresent()) {
         throw e;
@@ -74,12 +75,12 @@ public final class UserProgram {
       throw CommandException.usage(String.valueOf(e.getMessage()), e);
     }
     for (Path jar : jars.classPath()) {
-      Boot.addToClassPath(jar);
+      environment.addJar(jar);
     }
     // As with storm, a file beside storm.yaml does not hide one of the same name in a jar.
     Optional<Path> conf = Boot.confFolder();
     if (conf.isPresent()) {
-      Boot.addFolderToClassPath(conf.get(), ScratchFolder.folder());
+      environment.addFolder(conf.get());
     }
     System.setProperty("storm.jar", jars.classPath().get(0).toString());
     return jars;
@@ -94,7 +95,7 @@ public final class UserProgram {
     SpringBootLayout.refuse(jars.classPath(), mainClass);
     try {
       Method main =
-          Class.forName(mainClass, false, ClassLoader.getSystemClassLoader())
+          Class.forName(mainClass, false, CommandEnvironment.current().programLoader())
               .getMethod("main", String[].class);
       if (!Modifier.isStatic(main.getModifiers())) {
         throw new NoSuchMethodException();

@@ -1,5 +1,6 @@
 package dev.landfall.cli.internal.verify;
 
+import dev.landfall.cli.internal.process.CommandEnvironment;
 import dev.landfall.cli.internal.process.CommandException;
 import dev.landfall.cli.internal.program.CapturedMain;
 import dev.landfall.cli.internal.program.EngineLoader;
@@ -86,7 +87,8 @@ public final class VerifyCommand implements Callable<Integer> {
       report =
           new VerifyReport(List.of(), List.of(String.valueOf(refusal.getMessage())), List.of());
     }
-    CapturedMain.standardOutput()
+    CommandEnvironment.current()
+        .reportOutput()
         .print(format == Format.JSON ? VerifyReportJson.of(report) : VerifyReportText.of(report));
     return report.verdict() == VerifyReport.Verdict.EQUAL ? 0 : CommandException.FAILED;
   }
