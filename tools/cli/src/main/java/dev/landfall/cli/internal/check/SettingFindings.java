@@ -3,6 +3,7 @@ package dev.landfall.cli.internal.check;
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toList;
+import static java.util.stream.Collectors.toUnmodifiableSet;
 
 import dev.landfall.cli.internal.program.UserProgram;
 import dev.landfall.cli.internal.settings.Effect;
@@ -14,6 +15,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.apache.storm.Config;
 import org.apache.storm.topology.StatefulBoltExecutor;
 import org.apache.storm.utils.Utils;
@@ -22,16 +24,16 @@ import org.apache.storm.utils.Utils;
 final class SettingFindings {
   /** Only the Resource Aware Scheduler acts on these, so they suggest that the cluster has it. */
   private static final Set<String> RESOURCE_REQUESTS =
-      Set.of(
-          Config.TOPOLOGY_COMPONENT_RESOURCES_ONHEAP_MEMORY_MB,
-          Config.TOPOLOGY_COMPONENT_RESOURCES_OFFHEAP_MEMORY_MB,
-          Config.TOPOLOGY_COMPONENT_RESOURCES_MAP,
-          Config.TOPOLOGY_ACKER_RESOURCES_ONHEAP_MEMORY_MB,
-          Config.TOPOLOGY_ACKER_RESOURCES_OFFHEAP_MEMORY_MB,
-          Config.TOPOLOGY_WORKER_MAX_HEAP_SIZE_MB,
-          Config.TOPOLOGY_RAS_ACKER_EXECUTORS_PER_WORKER,
-          Config.TOPOLOGY_SCHEDULER_STRATEGY,
-          Settings.SHARED_MEMORY);
+      Stream.concat(
+              Settings.COMPONENT_MEMORY.stream(),
+              Stream.of(
+                  Config.TOPOLOGY_ACKER_RESOURCES_ONHEAP_MEMORY_MB,
+                  Config.TOPOLOGY_ACKER_RESOURCES_OFFHEAP_MEMORY_MB,
+                  Config.TOPOLOGY_WORKER_MAX_HEAP_SIZE_MB,
+                  Config.TOPOLOGY_RAS_ACKER_EXECUTORS_PER_WORKER,
+                  Config.TOPOLOGY_SCHEDULER_STRATEGY,
+                  Settings.SHARED_MEMORY))
+          .collect(toUnmodifiableSet());
 
   private SettingFindings() {}
 

@@ -34,7 +34,7 @@ public final class Settings {
           Config.TOPOLOGY_SUBMITTER_PRINCIPAL);
 
   /** A component's tasks never see these, but the count of ackers reads them from its conf. */
-  private static final Set<String> COMPONENT_MEMORY =
+  public static final Set<String> COMPONENT_MEMORY =
       Set.of(
           Config.TOPOLOGY_COMPONENT_RESOURCES_ONHEAP_MEMORY_MB,
           Config.TOPOLOGY_COMPONENT_RESOURCES_OFFHEAP_MEMORY_MB,
