@@ -31,6 +31,7 @@ public final class BeamTopologies {
       PipelineOptions options, String name, Map<String, Object> conf, StormTopology topology)
       throws InvalidTopologyException {
     Plan plan = Plan.of(Submission.of(name, conf, topology));
-    return new LaunchedTopology(plan).start(() -> BeamJob.start(plan, options));
+    return new LaunchedTopology(plan, BeamJob.modeOf(options))
+        .start(() -> BeamJob.start(plan, options));
   }
 }

@@ -126,8 +126,8 @@ public final class RunTopology extends PTransform<PCollectionRowTuple, PCollecti
                     "(spread " + spout + ")",
                     StormGroupings.shuffle(ends ? 1 : plan.component(spout).executors().size()))));
     if (ends) {
-      PackedPlan packed = new PackedPlan(plan);
-      bridges.addInProcess(pipeline, 1, index -> InProcessTopology.ofAll(packed.unpack()));
+      PackedPlan packed = new PackedPlan(plan, InProcessTopology.MODE);
+      bridges.addInProcess(pipeline, packed, 1, index -> InProcessTopology.ofAll(packed.unpack()));
     } else {
       isStreaming = true;
       Runners.addTopology(plan, pipeline, bridges);

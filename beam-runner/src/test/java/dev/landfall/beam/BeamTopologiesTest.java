@@ -14,12 +14,14 @@ import dev.landfall.beam.internal.runtime.BeamRuntime;
 import dev.landfall.beam.internal.runtime.Deployment;
 import dev.landfall.beam.internal.runtime.SequencedBatch;
 import dev.landfall.beam.internal.socket.SocketSettings;
-import dev.landfall.internal.executor.RuntimeRegistry;
 import dev.landfall.internal.launch.LaunchedTopology;
 import dev.landfall.internal.plan.Edge;
+import dev.landfall.internal.plan.Locality;
 import dev.landfall.internal.plan.PackedPlan;
 import dev.landfall.internal.plan.Plan;
+import dev.landfall.internal.plan.RunMode;
 import dev.landfall.internal.plan.Submission;
+import dev.landfall.internal.runtime.RuntimeRegistry;
 import dev.landfall.internal.transport.BatchRecord;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -149,7 +151,9 @@ class BeamTopologiesTest {
     LaunchedTopology launch = launch(Map.of(), edges -> {});
     awaitAcks(launch, 1);
     BeamRuntime runtime =
-        RuntimeRegistry.of(launch.plan()).get(0).engineState(BeamRuntime.class, () -> null);
+        RuntimeRegistry.borrow(PackedPlan.byRunId(launch.plan()), 0)
+            .engineState()
+            .get(BeamRuntime.class, () -> null);
     int spout = launch.plan().component("spout").executors().get(0).id();
 
     // Batch 0 has come, so this is what losing batch 1 looks like.
@@ -171,7 +175,11 @@ class BeamTopologiesTest {
     Pipeline onTwoSubtasks = Pipelines.on("FlinkRunner", folder, "--streaming");
     PipelineTranslator.translate(
         plan,
-        new Deployment(new PackedPlan(plan, true), SocketSettings.of(plan, true), false, 3),
+        new Deployment(
+            new PackedPlan(plan, new RunMode.Embedded(Locality.ONE_JVM)),
+            SocketSettings.of(plan, true),
+            false,
+            3),
         new TaskPlacement(true, 3, (executor, task) -> new TaskKey(task, 0)),
         onTwoSubtasks,
         null);
@@ -188,7 +196,11 @@ class BeamTopologiesTest {
     int spout = plan.component("spout").executors().get(0).id();
     var batch = new SequencedBatch(1, new BatchRecord(0, spout, 2, 0, new byte[0]));
     try (BeamRuntime runtime =
-        new Deployment(new PackedPlan(plan, true), SocketSettings.of(plan, true), false, 0)
+        new Deployment(
+                new PackedPlan(plan, new RunMode.Embedded(Locality.ONE_JVM)),
+                SocketSettings.of(plan, true),
+                false,
+                0)
             .acquire()) {
       runtime.portOf(2).receive(batch, 2, () -> {});
 
@@ -215,7 +227,8 @@ class BeamTopologiesTest {
       Consumer<Map<Edge, PCollection<KV<TaskKey, SequencedBatch>>>> observer)
       throws Exception {
     Plan plan = Plan.of(Submission.of("test", conf, builder.createTopology()));
-    return new LaunchedTopology(plan).start(() -> BeamJob.start(plan, options, observer));
+    return new LaunchedTopology(plan, new RunMode.Local())
+        .start(() -> BeamJob.start(plan, options, observer));
   }
 
   private static void awaitAcks(RunningTopology topology, int count) {

@@ -12,6 +12,7 @@ import dev.landfall.dist.programs.Shapes;
 import dev.landfall.flink.internal.JobTranslator;
 import dev.landfall.internal.plan.PackedPlan;
 import dev.landfall.internal.plan.Plan;
+import dev.landfall.internal.plan.RunMode;
 import dev.landfall.internal.plan.Submission;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -126,7 +127,7 @@ class ExplainIT {
 
   private static Map<String, String> partitionersOnFlink(Plan plan) {
     var env = new StreamExecutionEnvironment(new Configuration());
-    JobTranslator.translate(plan, env);
+    JobTranslator.translate(plan, new PackedPlan(plan, new RunMode.Remote()), env);
     StreamGraph graph = env.getStreamGraph();
     Map<String, String> partitioners = new HashMap<>();
     graph.getStreamNodes().stream()
@@ -149,7 +150,11 @@ class ExplainIT {
     Map<String, String> transforms = new HashMap<>();
     dev.landfall.beam.internal.pipeline.PipelineTranslator.translate(
             plan,
-            new Deployment(new PackedPlan(plan), SocketSettings.of(plan, true), false, 0),
+            new Deployment(
+                new PackedPlan(plan, new RunMode.Remote()),
+                SocketSettings.of(plan, true),
+                false,
+                0),
             new TaskPlacement(true, 0, (executor, task) -> new TaskKey(task, 0)),
             Pipeline.create(options),
             null)

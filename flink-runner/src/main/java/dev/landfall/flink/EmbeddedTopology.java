@@ -10,7 +10,7 @@ import dev.landfall.flink.internal.embedding.OutputEmitter;
 import dev.landfall.flink.internal.values.RecordFields;
 import dev.landfall.internal.embedding.Embedding;
 import dev.landfall.internal.embedding.FieldNames;
-import dev.landfall.internal.plan.Component;
+import dev.landfall.internal.embedding.NativeOutput;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -96,7 +96,7 @@ public final class EmbeddedTopology {
     outputs.forEach(
         (component, tags) ->
             emitters.put(
-                Component.outputBoltOf(component),
+                NativeOutput.boltOf(component),
                 OutputEmitter.of(embedding, component, Types.VOID, tags, env)));
     FlinkJob.requireCheckpoints(embedding, env);
     JobRequirements.requireNoRescaling(env.getConfiguration());
@@ -138,7 +138,7 @@ public final class EmbeddedTopology {
             FieldNames.describe(component, stream.getId())
                 + " is not an output. Ask for it with withOutput, before addTo.");
       }
-      return requireNonNull(operators.get(Component.outputBoltOf(component))).getSideOutput(stream);
+      return requireNonNull(operators.get(NativeOutput.boltOf(component))).getSideOutput(stream);
     }
   }
 }

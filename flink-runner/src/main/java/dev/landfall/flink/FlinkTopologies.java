@@ -4,6 +4,7 @@ import dev.landfall.RunningTopology;
 import dev.landfall.flink.internal.FlinkJob;
 import dev.landfall.internal.launch.LaunchedTopology;
 import dev.landfall.internal.plan.Plan;
+import dev.landfall.internal.plan.RunMode;
 import dev.landfall.internal.plan.Submission;
 import java.util.Map;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
@@ -31,6 +32,7 @@ public final class FlinkTopologies {
       StreamExecutionEnvironment env, String name, Map<String, Object> conf, StormTopology topology)
       throws InvalidTopologyException {
     Plan plan = Plan.of(Submission.of(name, conf, topology));
-    return new LaunchedTopology(plan).start(() -> FlinkJob.execute(plan, env));
+    RunMode mode = FlinkJob.modeOf(env);
+    return new LaunchedTopology(plan, mode).start(() -> FlinkJob.execute(plan, mode, env));
   }
 }

@@ -7,7 +7,10 @@ import static org.awaitility.Awaitility.await;
 import dev.landfall.RunningTopology;
 import dev.landfall.TopologyFailedException;
 import dev.landfall.flink.internal.JobTranslator;
+import dev.landfall.internal.plan.Locality;
+import dev.landfall.internal.plan.PackedPlan;
 import dev.landfall.internal.plan.Plan;
+import dev.landfall.internal.plan.RunMode;
 import dev.landfall.internal.plan.Submission;
 import java.time.Duration;
 import java.util.Map;
@@ -83,8 +86,7 @@ class FlinkTopologiesTest {
     bolt("partial").partialKeyGrouping("spout", word);
     bolt("custom").customGrouping("spout", new ShuffleGrouping());
 
-    JobTranslator.translate(
-        Plan.of(Submission.of("graph", Map.of(), builder.createTopology())), env);
+    translate("graph");
 
     StreamGraph graph = env.getStreamGraph();
     assertThat(
@@ -182,8 +184,7 @@ class FlinkTopologiesTest {
     builder.setSpout("s", new TestWordSpout());
     Stream.of("", "start of s", "back to s").forEach(id -> bolt(id).shuffleGrouping("s"));
 
-    JobTranslator.translate(
-        Plan.of(Submission.of("names", Map.of(), builder.createTopology())), env);
+    translate("names");
 
     assertThat(env.getStreamGraph().getJobGraph().getNumberOfVertices()).isEqualTo(6);
   }
@@ -193,8 +194,7 @@ class FlinkTopologiesTest {
     builder.setSpout("one", new TestWordSpout(), 2);
     builder.setSpout("other", new TestWordSpout());
 
-    JobTranslator.translate(
-        Plan.of(Submission.of("apart", Map.of(), builder.createTopology())), env);
+    translate("apart");
 
     assertThat(env.getStreamGraph().getJobGraph().getVertices())
         .filteredOn(JobVertex::isInputVertex)
@@ -247,7 +247,7 @@ class FlinkTopologiesTest {
       throws Exception {
     builder.setSpout("spout", new TestWordSpout(), 2);
     bolt("bolt").fieldsGrouping("spout", new Fields("word"));
-    JobTranslator.translate(Plan.of(Submission.of("t", Map.of(), builder.createTopology())), env);
+    translate("t");
     JobGraph graph = env.getStreamGraph().getJobGraph();
     graph
         .findVertexByID(new JobVertexID(StreamGraphHasherV2.generateUserSpecifiedHash(uid)))
@@ -255,6 +255,12 @@ class FlinkTopologiesTest {
 
     assertThatThrownBy(() -> cluster.executeJobBlocking(graph))
         .hasStackTraceContaining("with 1 subtasks, but the topology was planned for");
+  }
+
+  private void translate(String name) throws Exception {
+    Plan plan = Plan.of(Submission.of(name, Map.of(), builder.createTopology()));
+    JobTranslator.translate(
+        plan, new PackedPlan(plan, new RunMode.Embedded(Locality.ONE_JVM)), env);
   }
 
   private BoltDeclarer bolt(String id) {

@@ -20,6 +20,7 @@ import dev.landfall.internal.launch.LaunchedTopology;
 import dev.landfall.internal.metrics.Counts;
 import dev.landfall.internal.nimbus.LocalMode;
 import dev.landfall.internal.plan.Plan;
+import dev.landfall.internal.plan.RunMode;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.PrintStream;
@@ -70,7 +71,8 @@ class ScenariosTest {
 
           @Override
           public Job start(Plan plan) throws Exception {
-            return FlinkJob.execute(plan, StreamExecutionEnvironment.getExecutionEnvironment());
+            return FlinkJob.execute(
+                plan, new RunMode.Local(), StreamExecutionEnvironment.getExecutionEnvironment());
           }
         };
     mode = LocalMode.install(engine, Map.of(), Map.of(), started -> launch = started);

@@ -7,11 +7,11 @@ import dev.landfall.flink.internal.embedding.OutputEmitter;
 import dev.landfall.internal.embedding.NativeBridge;
 import dev.landfall.internal.embedding.NativeInput;
 import dev.landfall.internal.executor.Executor;
-import dev.landfall.internal.executor.RuntimeRegistry;
-import dev.landfall.internal.executor.TopologyRuntime;
 import dev.landfall.internal.plan.Component;
 import dev.landfall.internal.plan.PackedPlan;
 import dev.landfall.internal.plan.Plan;
+import dev.landfall.internal.runtime.RuntimeRegistry;
+import dev.landfall.internal.runtime.TopologyRuntime;
 import dev.landfall.internal.transport.BatchRecord;
 import dev.landfall.internal.transport.FeedbackChannel;
 import dev.landfall.internal.transport.FeedbackQueue;
@@ -112,8 +112,8 @@ final class ExecutorOperator<I> extends HostingOperator<I, BatchRecord> {
     Component component = plan.component(requireNonNull(executor).spec().component());
     // A spout's input ends only when the job is being stopped, and it would never be idle.
     // A cluster run's input ends only after its tasks have been closed.
-    if (!packed.isSteered() && !NativeInput.isOwnSpout(plan, component)) {
-      bridge().awaitEnd(requireNonNull(executor)::isIdle, this::pump);
+    if (!packed.mode().isOnCluster() && !NativeInput.isOwnSpout(plan, component)) {
+      bridge().awaitEnd(requireNonNull(executor)::isCaughtUp, this::pump);
     }
   }
 

@@ -2,9 +2,9 @@ package dev.landfall.flink.internal;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.landfall.internal.executor.RuntimeRegistry;
-import dev.landfall.internal.executor.TopologyRuntime;
 import dev.landfall.internal.plan.PackedPlan;
+import dev.landfall.internal.runtime.RuntimeRegistry;
+import dev.landfall.internal.runtime.TopologyRuntime;
 import dev.landfall.internal.transport.BatchRecord;
 import org.apache.flink.api.common.TaskInfo;
 import org.apache.flink.api.common.functions.OpenContext;

@@ -4,7 +4,9 @@ import com.sun.management.HotSpotDiagnosticMXBean;
 import dev.landfall.internal.launch.Engine;
 import dev.landfall.internal.launch.Job;
 import dev.landfall.internal.plan.Component;
+import dev.landfall.internal.plan.PackedPlan;
 import dev.landfall.internal.plan.Plan;
+import dev.landfall.internal.plan.RunMode;
 import java.lang.management.ManagementFactory;
 import java.util.ArrayList;
 import java.util.List;
@@ -32,7 +34,7 @@ public final class FlinkEngine implements Engine {
   public Job start(Plan plan) throws Exception {
     Configuration conf = configure(plan);
     StreamExecutionEnvironment env = new StreamExecutionEnvironment(conf);
-    JobTranslator.translate(plan, env);
+    JobTranslator.translate(plan, new PackedPlan(plan, new RunMode.Local()), env);
     return Job.withTemporaryFolder(
         folder -> {
           conf.set(CoreOptions.TMP_DIRS, folder.toString());

@@ -160,7 +160,7 @@ public final class FlinkInternals {
                               failure -> {
                                 throw new CompletionException(failure);
                               }));
-      return new Job(true, result, cluster);
+      return new Job(result, cluster);
     } catch (Exception e) {
       cluster.close();
       throw e;

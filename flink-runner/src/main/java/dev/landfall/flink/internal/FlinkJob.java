@@ -2,7 +2,9 @@ package dev.landfall.flink.internal;
 
 import dev.landfall.internal.embedding.Embedding;
 import dev.landfall.internal.launch.Job;
+import dev.landfall.internal.plan.PackedPlan;
 import dev.landfall.internal.plan.Plan;
+import dev.landfall.internal.plan.RunMode;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
@@ -28,15 +30,19 @@ public final class FlinkJob {
         "Call enableCheckpointing on the environment first");
   }
 
-  public static Job execute(Plan plan, StreamExecutionEnvironment env) throws Exception {
+  public static RunMode modeOf(StreamExecutionEnvironment env) {
+    return isInOneJvm(env) ? new RunMode.Local() : new RunMode.Remote();
+  }
+
+  public static Job execute(Plan plan, RunMode mode, StreamExecutionEnvironment env)
+      throws Exception {
     JobRequirements.requireAlignedCheckpoints(env.getConfiguration());
     JobRequirements.requireNoRescaling(env.getConfiguration());
-    JobTranslator.translate(plan, env);
+    JobTranslator.translate(plan, new PackedPlan(plan, mode), env);
 
     JobClient client = env.executeAsync(plan.submission().name());
     CompletableFuture<?> result = client.getJobExecutionResult();
     return new Job(
-        isInOneJvm(env),
         result,
         () -> {
           if (!result.isDone()) {

@@ -7,8 +7,10 @@ import dev.landfall.flink.internal.embedding.OutputEmitter;
 import dev.landfall.internal.plan.Component;
 import dev.landfall.internal.plan.Edge;
 import dev.landfall.internal.plan.ExecutorSpec;
+import dev.landfall.internal.plan.Locality;
 import dev.landfall.internal.plan.PackedPlan;
 import dev.landfall.internal.plan.Plan;
+import dev.landfall.internal.plan.RunMode;
 import dev.landfall.internal.routing.Grouping;
 import dev.landfall.internal.transport.BatchRecord;
 import java.util.ArrayList;
@@ -54,11 +56,7 @@ public final class JobTranslator {
             .allMatch(spout -> inputs.containsKey(spout.id()));
   }
 
-  public static void translate(Plan plan, StreamExecutionEnvironment env) {
-    translate(plan, env, Map.of(), Map.of());
-  }
-
-  /** For a job whose packed plan others hold too. */
+  /** Adds a whole topology, which has no native input or output. */
   public static void translate(Plan plan, PackedPlan packed, StreamExecutionEnvironment env) {
     new JobTranslator(plan, packed, env, Map.of(), Map.of()).addAll();
   }
@@ -74,7 +72,11 @@ public final class JobTranslator {
       Map<String, OutputEmitter> emitters) {
     JobTranslator translator =
         new JobTranslator(
-            plan, new PackedPlan(plan, FlinkJob.isInOneJvm(env)), env, inputs, emitters);
+            plan,
+            new PackedPlan(plan, new RunMode.Embedded(Locality.of(FlinkJob.isInOneJvm(env)))),
+            env,
+            inputs,
+            emitters);
     translator.addAll();
     return translator.operators;
   }

@@ -1,7 +1,7 @@
 package dev.landfall.flink.internal;
 
 import dev.landfall.internal.plan.PackedPlan;
-import dev.landfall.internal.remote.ControlAgent;
+import dev.landfall.internal.runtime.RuntimeRegistry;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import org.apache.flink.api.common.eventtime.WatermarkStrategy;
@@ -39,7 +39,7 @@ public final class KeepAliveSource<T> implements Source<T, SourceSplit, Boolean>
       TypeInformation<T> type,
       String name) {
     return env.fromSource(
-        new KeepAliveSource<>(run != null && run.isSteered() ? run : null),
+        new KeepAliveSource<>(run != null && run.mode().isOnCluster() ? run : null),
         WatermarkStrategy.noWatermarks(),
         name,
         type);
@@ -53,7 +53,7 @@ public final class KeepAliveSource<T> implements Source<T, SourceSplit, Boolean>
   @Override
   public SourceReader<T, SourceSplit> createReader(SourceReaderContext context) {
     return new Reader<>(
-        steered == null ? new CompletableFuture<>() : ControlAgent.of(steered).end().copy());
+        steered == null ? new CompletableFuture<>() : RuntimeRegistry.runOf(steered).termination());
   }
 
   @Override

@@ -2,7 +2,6 @@ package dev.landfall.internal.embedding;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.landfall.internal.plan.Component;
 import dev.landfall.internal.plan.Confs;
 import dev.landfall.internal.plan.Plan;
 import dev.landfall.internal.plan.Submission;
@@ -50,7 +49,6 @@ public final class Embedding {
     this.conf = new HashMap<>(conf);
     this.topology = topology.deepCopy();
     this.isAtMostOnce = isAtMostOnce;
-    this.conf.put(Confs.EMBEDDED, true);
   }
 
   /**
@@ -122,7 +120,7 @@ public final class Embedding {
     StormTopology whole = topology.deepCopy();
     outputs.forEach(
         (component, streams) ->
-            whole.put_to_bolts(Component.outputBoltOf(component), outlet(component, streams)));
+            whole.put_to_bolts(NativeOutput.boltOf(component), outlet(component, streams)));
     Plan plan;
     try {
       plan = Plan.of(Submission.of(name, conf, whole));
@@ -150,6 +148,8 @@ public final class Embedding {
         builder.setBolt("outlet", new OutputBolt(durableSpouts()), executorsOf(component));
     outlet.addConfigurations(
         ownSettings(component, Config.TOPOLOGY_TASKS, Config.TOPOLOGY_MAX_TASK_PARALLELISM));
+    // The component's values may never have needed Kryo, so they must not cross workers here.
+    outlet.addConfiguration(Confs.COLOCATE_WITH, component);
     int timeout =
         ObjectReader.getInt(
             Utils.merge(Utils.readStormConfig(), conf).get(Config.TOPOLOGY_MESSAGE_TIMEOUT_SECS));

@@ -2,11 +2,14 @@ package dev.landfall.internal.embedding;
 
 import dev.landfall.internal.executor.Executor;
 import dev.landfall.internal.executor.RunState;
-import dev.landfall.internal.executor.TopologyRuntime;
 import dev.landfall.internal.plan.Component;
 import dev.landfall.internal.plan.ExecutorSpec;
+import dev.landfall.internal.plan.Locality;
 import dev.landfall.internal.plan.Plan;
+import dev.landfall.internal.plan.RunMode;
 import dev.landfall.internal.plan.Submission;
+import dev.landfall.internal.runtime.JvmServices;
+import dev.landfall.internal.runtime.TopologyRuntime;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Predicate;
@@ -17,6 +20,8 @@ import org.apache.storm.utils.Utils;
  * Executors that one engine instance hosts by itself. Their batches never pass through the engine.
  */
 public final class InProcessTopology implements AutoCloseable {
+  public static final RunMode MODE = new RunMode.Embedded(Locality.ONE_JVM);
+
   private final TopologyRuntime runtime;
   private final NativeBridge bridge;
 
@@ -24,7 +29,7 @@ public final class InProcessTopology implements AutoCloseable {
   private final List<Executor> executors = new ArrayList<>();
 
   private InProcessTopology(Plan plan, Predicate<ExecutorSpec> isHere) {
-    runtime = TopologyRuntime.standalone(plan);
+    runtime = new TopologyRuntime(plan, new RunState(plan, MODE), new JvmServices());
     bridge = new NativeBridge(plan);
     for (Component component : plan.components()) {
       for (ExecutorSpec spec : component.executors().stream().filter(isHere).toList()) {
@@ -83,7 +88,7 @@ public final class InProcessTopology implements AutoCloseable {
     // A spout of the user's has no end; it is here only if the job is being stopped.
     if (runtime.plan().components().stream()
         .noneMatch(each -> NativeInput.isOwnSpout(runtime.plan(), each))) {
-      bridge.awaitEnd(() -> executors.stream().allMatch(Executor::isIdle), pump);
+      bridge.awaitEnd(() -> executors.stream().allMatch(Executor::isCaughtUp), pump);
     }
     close();
     runtime.state().throwIfFailed();

@@ -3,6 +3,7 @@ package dev.landfall.internal.embedding;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.BlockingQueue;
@@ -20,6 +21,11 @@ import org.apache.storm.tuple.Tuple;
 public final class NativeOutput {
   private static final int MAX_QUEUED = 4096;
 
+  /**
+   * Sorts after the user's ids, and so shifts none of their task ids. Savepoints hold it in uids.
+   */
+  private static final String BOLT_PREFIX = "~output of ";
+
   /** Where the engine takes a tuple. */
   public interface Sink {
     void accept(String component, String stream, List<Object> values);
@@ -32,6 +38,18 @@ public final class NativeOutput {
   private volatile Runnable listener = () -> {};
 
   NativeOutput() {}
+
+  /** Returns the id of the output bolt that hands a component's tuples to the native program. */
+  public static String boltOf(String component) {
+    return BOLT_PREFIX + component;
+  }
+
+  /** Returns the component whose tuples {@code id} hands over, if it is an output bolt. */
+  public static Optional<String> componentOf(String id) {
+    return id.startsWith(BOLT_PREFIX)
+        ? Optional.of(id.substring(BOLT_PREFIX.length()))
+        : Optional.empty();
+  }
 
   /** Sets what tells the engine, from any thread and without blocking, to call {@link #drain}. */
   public void onReady(Runnable newListener) {

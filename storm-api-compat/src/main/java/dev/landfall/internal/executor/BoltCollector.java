@@ -1,7 +1,6 @@
 package dev.landfall.internal.executor;
 
 import dev.landfall.internal.metrics.Counts;
-import dev.landfall.internal.plan.Confs;
 import dev.landfall.internal.transport.AckBatch;
 import dev.landfall.internal.transport.Outbox;
 import java.util.Collection;
@@ -24,16 +23,20 @@ final class BoltCollector implements IOutputCollector {
   private final InStreams inputs;
   private final Outbox outbox;
   private final boolean hasAckers;
-  private final SplittableRandom random = new SplittableRandom();
+  private final SplittableRandom random;
 
-  /** Storm ignores such a fail, but the owner of a native program would not expect that. */
+  /**
+   * Storm ignores the fail of an untracked tuple, but the owner of a native program would expect a
+   * replay.
+   */
   private volatile boolean warnsOfLostFail;
 
-  BoltCollector(Task<IBolt> task, InStreams inputs, boolean hasAckers) {
-    this.inputs = inputs;
-    warnsOfLostFail = task.context.getConf().containsKey(Confs.EMBEDDED);
+  BoltCollector(Task<IBolt> task, InStreams inputs, ExecutorContext context) {
     this.task = task;
-    this.hasAckers = hasAckers;
+    this.inputs = inputs;
+    hasAckers = context.plan().hasAckers();
+    random = context.services().newRandom();
+    warnsOfLostFail = context.state().mode().isEmbedded();
     outbox = task.outbox;
   }
 

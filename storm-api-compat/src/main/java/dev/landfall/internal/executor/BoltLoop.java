@@ -1,12 +1,15 @@
 package dev.landfall.internal.executor;
 
 import dev.landfall.internal.metrics.Counts;
+import dev.landfall.internal.transport.Inbox;
 import dev.landfall.internal.transport.Message;
+import dev.landfall.internal.transport.Outbox;
 import dev.landfall.internal.transport.TupleBatch;
 import dev.landfall.internal.transport.ValuesCodec;
 import dev.landfall.internal.workarounds.OpaqueSpoutState;
 import dev.landfall.internal.worker.Worker;
 import java.util.List;
+import java.util.function.BooleanSupplier;
 import org.apache.storm.Constants;
 import org.apache.storm.hooks.info.BoltExecuteInfo;
 import org.apache.storm.task.IBolt;
@@ -14,12 +17,18 @@ import org.apache.storm.task.OutputCollector;
 import org.apache.storm.tuple.MessageId;
 import org.apache.storm.tuple.TupleImpl;
 import org.apache.storm.tuple.Values;
+import org.apache.storm.utils.ConfigUtils;
 import org.apache.storm.utils.Time;
 import org.apache.storm.utils.Utils;
 import org.jspecify.annotations.Nullable;
 
 /** Calls {@code execute} for each tuple and tick. */
 final class BoltLoop extends ExecutorLoop<IBolt> {
+  private final Executor executor;
+  private final ExecutorContext context;
+  private final Inbox inbox;
+  private final Outbox outbox;
+  private final BooleanSupplier sampler;
   private final ValuesCodec codec;
   private final TupleFactory tuples;
 
@@ -29,6 +38,12 @@ final class BoltLoop extends ExecutorLoop<IBolt> {
   /** The batch that is being executed, with which a re-created task goes on. */
   private @Nullable Unfinished unfinished;
 
+  /**
+   * A tick or a metrics report that has been taken from the inbox, and waits for room downstream.
+   */
+  private @Nullable Runnable waitingAction;
+
+  /** The tuple on which a task has thrown, until it has been failed. */
   private @Nullable TupleImpl executing;
 
   /** Why a tuple of the present batch is lost, if one is. */
@@ -38,17 +53,22 @@ final class BoltLoop extends ExecutorLoop<IBolt> {
 
   BoltLoop(Executor executor, Worker worker) {
     super(executor, worker, IBolt.class);
-    codec = new ValuesCodec(conf);
+    this.executor = executor;
+    context = executor.context();
+    inbox = executor.inbox();
+    outbox = outbox();
+    sampler = ConfigUtils.mkStatsSampler(conf());
+    codec = new ValuesCodec(conf());
     tuples = new TupleFactory(worker.context());
     inputs =
         executor.spec().tasks().stream()
-            .map(task -> new InStreams(runtime.plan(), runtime.state().stats(), task))
+            .map(task -> new InStreams(context.plan(), context.state().stats(), task))
             .toList();
   }
 
   @Override
   void open(Task<IBolt> task) {
-    task.component.prepare(conf, task.context, new OutputCollector(collectorFor(task)));
+    task.component.prepare(conf(), task.context, new OutputCollector(collectorFor(task)));
   }
 
   @Override
@@ -59,7 +79,7 @@ final class BoltLoop extends ExecutorLoop<IBolt> {
   @Override
   void tick(int seconds) {
     for (int id : executor.spec().tasks()) {
-      Task<IBolt> task = task(id);
+      Task<IBolt> task = enter(id);
       InStream ticks = inputsOf(task).ticks;
       execute(
           task,
@@ -74,29 +94,26 @@ final class BoltLoop extends ExecutorLoop<IBolt> {
 
   @Override
   @SuppressWarnings("ThreadPriorityCheck") // Nothing but speed depends on the yield.
-  void step() throws InterruptedException {
+  long work() {
     if (unfinished != null) {
-      execute(task(unfinished.tuples().task()), unfinished);
-      return;
+      return execute(enter(unfinished.tuples().task()), unfinished);
+    }
+    if (waitingAction != null) {
+      return run(waitingAction);
     }
     Message message = inbox.poll();
-    if (message instanceof Message.Tuples tuples) {
-      unfinished = new Unfinished(tuples, tuples.batch().readerFor(tuples.task(), codec));
+    if (message instanceof Message.Tuples batch) {
+      unfinished = new Unfinished(batch, batch.batch().readerFor(batch.task(), codec));
     } else if (message instanceof Message.Action action) {
-      try {
-        if (awaitRoom()) {
-          action.work().run();
-        }
-      } finally {
-        inbox.doneWithOther();
-      }
-    } else if (outbox.isDirty() && runtime.isCrowded()) {
-      // Asleep, it would be woken for each tuple, and pass each on in a batch of its own.
+      waitingAction = action.work();
+    } else if (outbox.isDirty() && context.isCrowded().getAsBoolean()) {
+      // If the executor slept now, each tuple would wake it and leave in a batch of its own.
       outbox.flush();
       Thread.yield();
     } else {
-      pause(LONG_WAIT_NANOS);
+      return pause(LONG_WAIT_NANOS);
     }
+    return NO_WAIT;
   }
 
   /** Inputs that the bolt held from earlier calls are left to time out. */
@@ -117,10 +134,27 @@ final class BoltLoop extends ExecutorLoop<IBolt> {
     }
   }
 
-  private void execute(Task<IBolt> task, Unfinished batch) throws InterruptedException {
+  private long run(Runnable action) {
+    if (outbox.isCongested()) {
+      return pause(CONGESTION_WAIT_NANOS);
+    }
+    waitingAction = null;
+    try {
+      action.run();
+    } finally {
+      inbox.doneWithOther();
+    }
+    return NO_WAIT;
+  }
+
+  /** Executes the rest of a batch, or as much of it as the receivers have room for. */
+  private long execute(Task<IBolt> task, Unfinished batch) {
     InStreams streams = inputsOf(task);
     TupleBatch.Reader reader = batch.reader();
-    while (reader.hasNext() && awaitRoom()) {
+    while (reader.hasNext() && !executor.isStopping()) {
+      if (outbox.isCongested()) {
+        return pause(CONGESTION_WAIT_NANOS);
+      }
       List<Object> values;
       try {
         values = reader.next();
@@ -145,11 +179,12 @@ final class BoltLoop extends ExecutorLoop<IBolt> {
       loss = null;
       throw lost;
     }
+    return NO_WAIT;
   }
 
   /**
-   * Fails a tuple that cannot be decoded, so that its spout may replay it. One that nothing tracks
-   * is lost, which ends a run that exceptions end, but only after the rest of its batch.
+   * Fails a tuple that cannot be decoded, so that its spout may replay it. An untracked tuple is
+   * lost instead. Except on a cluster that ends the run, but only after the rest of the batch.
    */
   private void reject(Task<IBolt> task, TupleBatch.Reader reader, Throwable cause) {
     InStream stream = inputsOf(task).at(reader.stream());
@@ -162,7 +197,7 @@ final class BoltLoop extends ExecutorLoop<IBolt> {
             cause);
     collectorFor(task)
         .abandon(tuples.make(stream, reader.source(), List.of(), TupleFactory.anchorsOf(reader)));
-    if (isTracked || runtime.state().recreatesTasks()) {
+    if (isTracked || context.state().mode().isOnCluster()) {
       task.reportError(error);
     } else {
       loss = error;
@@ -174,7 +209,7 @@ final class BoltLoop extends ExecutorLoop<IBolt> {
   }
 
   private BoltCollector collectorFor(Task<IBolt> task) {
-    return new BoltCollector(task, inputsOf(task), runtime.plan().hasAckers());
+    return new BoltCollector(task, inputsOf(task), context);
   }
 
   private void execute(Task<IBolt> task, TupleImpl tuple, Counts counts) {
@@ -196,16 +231,5 @@ final class BoltLoop extends ExecutorLoop<IBolt> {
     if (task.hasHooks()) {
       new BoltExecuteInfo(tuple, task.id, latency).applyOn(task.context);
     }
-  }
-
-  /** Waits while a receiver is full. Returns false if the executor is to stop. */
-  private boolean awaitRoom() throws InterruptedException {
-    while (!executor.isStopping()) {
-      if (!outbox.isCongested()) {
-        return true;
-      }
-      pause(CONGESTION_WAIT_NANOS);
-    }
-    return false;
   }
 }

@@ -2,7 +2,7 @@ package dev.landfall.internal.executor;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.landfall.TopologyFailedException;
+import dev.landfall.internal.metrics.MetricsSnapshot;
 import dev.landfall.internal.plan.ExecutorSpec;
 import dev.landfall.internal.transport.BatchRecord;
 import dev.landfall.internal.transport.FeedbackChannel;
@@ -11,48 +11,53 @@ import dev.landfall.internal.transport.Outbox;
 import dev.landfall.internal.transport.OutputQueue;
 import dev.landfall.internal.workarounds.Causes;
 import dev.landfall.internal.worker.Worker;
-import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
-import org.apache.storm.shade.com.google.common.util.concurrent.Uninterruptibles;
-import org.apache.storm.utils.Time;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * One executor as an engine sees it: batch records go in and come out. Its thread runs the
- * component's {@link ExecutorLoop}. All methods are for other threads.
+ * One Storm executor. An engine gives it batch records with {@link #receive}, and takes its output
+ * with {@link #ship}. The executor's own thread calls {@link #step}; all other methods are for
+ * other threads.
  */
 public final class Executor {
+  /** What {@link #step} returns when it must not be called again. */
+  public static final long STOPPED = -1;
+
   private static final Logger LOG = LoggerFactory.getLogger(Executor.class);
   private static final long FLOOD_WAIT_NANOS = 500_000;
 
-  private final TopologyRuntime runtime;
+  private final ExecutorContext context;
   private final ExecutorSpec spec;
   private final FeedbackChannel feedbackChannel;
   private final Map<String, Object> data;
   private final Inbox inbox;
   private final OutputQueue output = new OutputQueue();
-  private volatile @Nullable Thread thread;
-  private volatile @Nullable ExecutorLoop<?> loop;
-  private volatile @Nullable Thread idleWaiter;
-  private volatile boolean isStopping;
   private final AtomicLong pauses = new AtomicLong();
 
-  Executor(
-      TopologyRuntime runtime,
+  private volatile @Nullable Worker worker;
+  private volatile @Nullable ExecutorThread thread;
+  private volatile @Nullable ExecutorLoop<?> loop;
+  private volatile @Nullable Thread waitingEngine;
+  private volatile boolean isStopping;
+
+  /** The executor's tasks find {@code data} among their executor data. */
+  public Executor(
+      ExecutorContext context,
       ExecutorSpec spec,
       FeedbackChannel feedbackChannel,
       Map<String, Object> data) {
-    this.data = data;
-    this.runtime = runtime;
+    this.context = context;
     this.spec = spec;
     this.feedbackChannel = feedbackChannel;
-    inbox = runtime.inboxes().inboxOf(spec.firstTask());
+    this.data = data;
+    inbox = context.inboxes().inboxOf(spec.firstTask());
   }
 
   public ExecutorSpec spec() {
@@ -64,16 +69,14 @@ public final class Executor {
     output.onReady(listener);
   }
 
-  /**
-   * Puts each batch record straight into its receivers' inboxes, which must all be in this host.
-   */
+  /** Puts all output straight into its receivers' inboxes, which must be in this runtime. */
   public void bypassEngine() {
     output.onReady(
         () -> {
           synchronized (output) {
             for (BatchRecord record = output.poll(); record != null; record = output.poll()) {
-              for (int task : record.receivers(runtime.plan())) {
-                runtime.inboxes().deliver(record, task);
+              for (int task : record.receivers(context.plan())) {
+                context.inboxes().deliver(record, task);
               }
             }
           }
@@ -86,7 +89,7 @@ public final class Executor {
    * @throws TopologyFailedException if a task in this JVM has failed
    */
   public void ship(Consumer<BatchRecord> engine) {
-    runtime.state().throwIfFailed();
+    context.state().throwIfFailed();
     // Bounded, or a fast executor would keep the engine from its checkpoints.
     for (int left = output.size(); left > 0; left--) {
       engine.accept(requireNonNull(output.poll()));
@@ -94,143 +97,145 @@ public final class Executor {
   }
 
   /**
-   * Queues a batch record for one of this executor's tasks. Senders in other JVMs cannot see a full
-   * inbox, so the call then holds up the engine until there is room. Meanwhile it runs {@code
-   * ship}, since the executor may be waiting for that.
+   * Queues a batch record for one of this executor's tasks, and holds up the engine's thread while
+   * the executor {@link #isFlooded}. Meanwhile it runs {@code ship}, since the executor may be
+   * waiting for the engine to take its output.
    */
   public void receive(BatchRecord record, int task, Runnable ship) throws InterruptedException {
-    runtime.inboxes().deliver(record, task);
-    while (!runtime.inboxes().isInOneJvm() && inbox.isFlooded() && !isStopping) {
+    context.inboxes().deliver(record, task);
+    while (isFlooded()) {
       ship.run();
       TimeUnit.NANOSECONDS.sleep(FLOOD_WAIT_NANOS);
     }
   }
 
-  /** Whether the executor has worked off all input that has arrived, and sent the results. */
-  public boolean isIdle() {
-    ExecutorLoop<?> running = loop;
-    return running != null && !inbox.hasArrivals() && running.outbox.isEmpty();
+  /**
+   * Whether the engine must hold back further input. Senders in this JVM pause by themselves, but
+   * those in other JVMs cannot see a full inbox.
+   */
+  public boolean isFlooded() {
+    return !context.inboxes().isInOneJvm() && inbox.isFlooded() && !isStopping;
   }
 
-  /** Waits up to {@code nanos} for the executor to work off its input and to flush. */
-  public void awaitIdle(long nanos) {
-    idleWaiter = Thread.currentThread();
+  /** Whether the executor has executed all tuples that have arrived, and sent on the results. */
+  public boolean isCaughtUp() {
+    ExecutorLoop<?> running = loop;
+    return running != null && !inbox.hasArrivals() && running.outbox().isEmpty();
+  }
+
+  /**
+   * Waits up to {@code nanos} for the executor to execute the tuples that have arrived and flush.
+   */
+  public void awaitFlush(long nanos) {
+    waitingEngine = Thread.currentThread();
     long deadline = System.nanoTime() + nanos;
-    for (long left = nanos; left > 0 && isWorking(); left = deadline - System.nanoTime()) {
+    for (long left = nanos; left > 0 && !hasFlushed(); left = deadline - System.nanoTime()) {
       LockSupport.parkNanos(this, left);
     }
-    idleWaiter = null;
+    waitingEngine = null;
   }
 
-  private boolean isWorking() {
-    ExecutorLoop<?> running = loop;
-    return running == null || inbox.hasArrivals() || running.outbox.isDirty();
-  }
-
-  /** How often it has found nothing to do. */
-  long pauses() {
-    return pauses.get();
-  }
-
-  /** Whether its thread has ended, or sleeps until a test moves the time on. */
-  boolean cannotGoOn() {
-    Thread running = thread;
-    return running == null
-        || !running.isAlive()
-        || (Time.isSimulating() && Time.isThreadWaiting(running));
-  }
-
-  boolean hasSentAll() {
-    ExecutorLoop<?> running = loop;
-    return running == null || running.outbox.isEmpty();
-  }
-
-  /** Has the engine call {@link #ship}, which throws after a failure. */
-  void signalEngine() {
-    output.signal();
-  }
-
-  @Nullable ExecutorLoop<?> loop() {
-    return loop;
-  }
-
-  void signalIdle() {
-    pauses.incrementAndGet();
-    LockSupport.unpark(idleWaiter);
-  }
-
-  void start(Worker worker) {
-    Thread started =
-        TopologyRuntime.newThread(() -> run(worker), spec.component() + "-executor" + spec.tasks());
+  /** Starts the executor's thread, whose first step starts {@code own} unless another has. */
+  public void start(Worker own) {
+    worker = own;
+    ExecutorThread started =
+        context.services().newThread(spec.component() + "-executor" + spec.tasks(), this::step);
     thread = started;
     inbox.open(started);
     started.start();
   }
 
-  void wake() {
-    inbox.wake();
-  }
-
-  void flushIfStale() {
+  /**
+   * Does a little of the executor's work. It never waits, though the user's code in it may.
+   *
+   * @return how many nanoseconds the thread may wait before the next step, unless it is woken; or
+   *     {@link #STOPPED}
+   */
+  long step() {
     ExecutorLoop<?> running = loop;
-    if (running != null) {
-      running.outbox.flushIfStale();
+    if (running == null && !startWorker()) {
+      return STOPPED;
+    }
+    try {
+      if (running == null) {
+        running = newLoop();
+        loop = running;
+        running.createTasks();
+      }
+      return isStopping ? STOPPED : running.step();
+    } catch (Throwable e) {
+      stopFor(running == null ? spec.firstTask() : running.currentTask(), e);
+      return STOPPED;
     }
   }
 
-  boolean isQuiet() {
+  /** How many of its steps have found nothing to do. */
+  public long pauses() {
+    return pauses.get();
+  }
+
+  /**
+   * Whether nothing waits in or for the executor, and it has paused at least {@code minPauses}
+   * times in all. A thread that cannot go on counts as paused.
+   */
+  public boolean isIdleAfter(long minPauses) {
+    ExecutorThread running = thread;
+    boolean isPaused =
+        running == null || running.cannotGoOn() || (pauses.get() >= minPauses && !inbox.hasWork());
+    ExecutorLoop<?> started = loop;
+    return isPaused && (started == null || started.outbox().isEmpty());
+  }
+
+  /** Whether tuples are queued for the executor, or on their way to it from this JVM. */
+  public boolean hasBacklog() {
+    return inbox.hasBacklog();
+  }
+
+  public boolean hasPendingTrees() {
     ExecutorLoop<?> running = loop;
-    return running == null || (!inbox.hasBacklog() && running.isQuiet());
+    return running != null && running.pendingCount() > 0;
   }
 
-  boolean hasPendingTrees() {
-    return loop instanceof SpoutLoop spout && spout.pendingCount() > 0;
+  /** Returns the present values of its tasks' metrics. */
+  public Map<MetricsSnapshot.Key, Number> metrics() {
+    ExecutorLoop<?> running = loop;
+    return running == null ? Map.of() : running.metrics();
   }
 
-  void requestStop() {
+  public void wake() {
+    inbox.wake();
+  }
+
+  /** See {@link Outbox#flushIfStale}. */
+  public void flushIfStale() {
+    ExecutorLoop<?> running = loop;
+    if (running != null) {
+      running.outbox().flushIfStale();
+    }
+  }
+
+  /** Has the engine call {@link #ship}, which throws after a failure. */
+  public void signalEngine() {
+    output.signal();
+  }
+
+  /** Makes the next step the last. Returns the thread, unless the executor was never started. */
+  public Optional<ExecutorThread> requestStop() {
     isStopping = true;
     inbox.wake();
+    return Optional.ofNullable(thread);
   }
 
-  void interrupt() {
-    Thread running = thread;
-    if (running != null) {
-      running.interrupt();
-    }
-  }
-
-  void awaitStop(long deadlineNanos) {
-    Thread running = thread;
-    if (running != null) {
-      Uninterruptibles.joinUninterruptibly(
-          running, deadlineNanos - System.nanoTime(), TimeUnit.NANOSECONDS);
-    }
-  }
-
-  void warnIfRunning() {
-    Thread running = thread;
-    if (running != null && running.isAlive()) {
-      LOG.warn(
-          "Tasks {} of \"{}\" ignore the interrupt. The engine waits for them to return from {}",
-          spec.tasks(),
-          spec.component(),
-          List.of(running.getStackTrace()));
-    }
-  }
-
-  void closeTasks() {
+  /** Calls {@code close} or {@code cleanup} on the caller's thread. */
+  public void closeTasks() {
     ExecutorLoop<?> stopped = loop;
     if (stopped != null) {
       stopped.close();
     }
   }
 
-  boolean isStopping() {
-    return isStopping;
-  }
-
-  TopologyRuntime runtime() {
-    return runtime;
+  ExecutorContext context() {
+    return context;
   }
 
   Map<String, Object> data() {
@@ -241,56 +246,74 @@ public final class Executor {
     return inbox;
   }
 
-  Outbox newOutbox(Map<String, Object> conf) {
-    return new Outbox(runtime.inboxes(), spec, conf, output, feedbackChannel);
+  boolean isStopping() {
+    return isStopping;
   }
 
-  /** Reports that user code threw, and ends the run. */
+  Outbox newOutbox(Map<String, Object> conf) {
+    return new Outbox(context.inboxes(), spec, conf, output, feedbackChannel);
+  }
+
+  void countPause() {
+    pauses.incrementAndGet();
+    LockSupport.unpark(waitingEngine);
+  }
+
+  void interrupt() {
+    requireNonNull(thread).interrupt();
+  }
+
+  /** Reports that user code threw, and fails the run. */
   void fail(int task, Throwable cause) {
     Throwable explained = Causes.explained(cause);
-    runtime.state().stats().report(spec.component(), explained);
-    runtime.state().fail(describe(task) + ", failed", explained);
+    context.state().stats().report(spec.component(), explained);
+    context.state().fail(describe(task) + ", failed", explained);
     output.signal();
   }
 
   String describe(int task) {
-    String kind = runtime.plan().component(spec.component()).isSpout() ? "Spout" : "Bolt";
-    return "%s \"%s\", task %d".formatted(kind, spec.component(), task);
+    return "%s \"%s\", task %d".formatted(isSpout() ? "Spout" : "Bolt", spec.component(), task);
   }
 
-  private void run(Worker worker) {
+  private boolean isSpout() {
+    return context.plan().component(spec.component()).isSpout();
+  }
+
+  private boolean hasFlushed() {
+    ExecutorLoop<?> running = loop;
+    return running != null && !inbox.hasArrivals() && !running.outbox().isDirty();
+  }
+
+  private ExecutorLoop<?> newLoop() {
+    return isSpout()
+        ? new SpoutLoop(this, requireNonNull(worker))
+        : new BoltLoop(this, requireNonNull(worker));
+  }
+
+  private boolean startWorker() {
     try {
-      if (!worker.start()) {
-        return;
-      }
+      return requireNonNull(worker).start();
     } catch (Throwable e) {
-      runtime
+      context
           .state()
           .fail("A hook or metrics reporter of worker " + spec.worker() + " failed to start", e);
       output.signal();
-      return;
+      return false;
     }
-    ExecutorLoop<?> running = null;
-    try {
-      running =
-          runtime.plan().component(spec.component()).isSpout()
-              ? new SpoutLoop(this, worker)
-              : new BoltLoop(this, worker);
-      loop = running;
-      running.run();
-    } catch (Throwable e) {
-      if (isStopping || Causes.isExit(e)) {
-        LOG.debug("Executor {} threw while it was being stopped", spec, e);
-      } else if (Causes.isInterruption(e)) {
-        runtime.state().stats().report(spec.component(), e);
-        LOG.warn(
-            "Tasks {} of \"{}\" were interrupted, and have stopped as they would on Storm",
-            spec.tasks(),
-            spec.component(),
-            e);
-      } else {
-        fail(running == null ? spec.firstTask() : running.currentTask, e);
-      }
+  }
+
+  private void stopFor(int task, Throwable thrown) {
+    if (isStopping || Causes.isExit(thrown)) {
+      LOG.debug("Executor {} threw while it was being stopped", spec, thrown);
+    } else if (Causes.isInterruption(thrown)) {
+      context.state().stats().report(spec.component(), thrown);
+      LOG.warn(
+          "Tasks {} of \"{}\" were interrupted, and have stopped as they would on Storm",
+          spec.tasks(),
+          spec.component(),
+          thrown);
+    } else {
+      fail(task, thrown);
     }
   }
 }

@@ -1,7 +1,8 @@
 package dev.landfall.internal.executor;
 
+import dev.landfall.internal.metrics.MetricsReporter;
+import dev.landfall.internal.metrics.MetricsSnapshot;
 import dev.landfall.internal.plan.Confs;
-import dev.landfall.internal.transport.Inbox;
 import dev.landfall.internal.transport.Message;
 import dev.landfall.internal.transport.Outbox;
 import dev.landfall.internal.workarounds.KryoLoader;
@@ -12,57 +13,52 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.BooleanSupplier;
 import org.apache.storm.Config;
 import org.apache.storm.ICredentialsListener;
 import org.apache.storm.hooks.ITaskHook;
-import org.apache.storm.utils.ConfigUtils;
+import org.apache.storm.task.TopologyContext;
 import org.apache.storm.utils.ObjectReader;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /**
- * The life of an executor's tasks, in Storm's order. But for {@link #close} and {@link #isQuiet},
- * it runs on the executor's thread.
+ * The life of an executor's tasks, in Storm's order: create them, wait for activation, open them,
+ * let them work, close them. It runs on the executor's thread, unless a method says otherwise.
  *
  * @param <T> the spout or bolt
  */
 abstract class ExecutorLoop<T> {
+  /** What a step returns when there may be more to do at once. */
+  static final long NO_WAIT = 0;
+
   /** Only a backstop: whatever an executor waits for also wakes it. */
   static final long LONG_WAIT_NANOS = Duration.ofSeconds(1).toNanos();
 
   /** Nothing says when a full receiver has room again, so the sender looks this often. */
   static final long CONGESTION_WAIT_NANOS = Duration.ofMillis(1).toNanos();
 
-  private static final Logger LOG = LoggerFactory.getLogger(ExecutorLoop.class);
-
-  final Executor executor;
-  final TopologyRuntime runtime;
-  final Inbox inbox;
-  final Outbox outbox;
-  final Worker worker;
-  final Map<String, Object> conf;
-  final Routes routes;
-  final BooleanSupplier sampler;
-  final List<Task<T>> tasks = new ArrayList<>();
-
-  /** The latest numbers that v1 metrics gave, by task and name. */
-  final Map<Integer, Map<String, Number>> v1Values = new ConcurrentHashMap<>();
-
-  /** The task whose code runs now, and so is to blame for an exception. */
-  int currentTask;
-
-  private volatile boolean isOpen;
+  private final Executor executor;
+  private final ExecutorContext context;
+  private final Map<String, Object> conf;
+  private final Outbox outbox;
+  private final Routes routes;
+  private final Worker worker;
   private final Class<T> type;
   private final ExecutorData data = new ExecutorData();
+  private final MetricsReporter metrics;
+  private final TaskRestarter<T> restarter;
+  private final List<Task<T>> tasks = new ArrayList<>();
+
+  /** The task whose code runs now, and so is to blame for an exception. */
+  private int currentTask;
+
+  private int nextToOpen;
+  private boolean hasPaused;
+  private volatile boolean isOpen;
 
   ExecutorLoop(Executor executor, Worker worker, Class<T> type) {
     this.executor = executor;
     this.worker = worker;
     this.type = type;
-    runtime = executor.runtime();
-    inbox = executor.inbox();
+    context = executor.context();
     data.shared().putAll(executor.data());
     String component = executor.spec().component();
     conf =
@@ -70,67 +66,90 @@ abstract class ExecutorLoop<T> {
             worker.context().getConf(), worker.context().getComponentCommon(component));
     KryoLoader.extendToState(conf);
     outbox = executor.newOutbox(conf);
-    routes = new Routes(runtime.plan(), runtime.plan().component(component), worker.context());
+    routes = new Routes(context.plan(), component, worker.context(), context.services());
     if (isLoadAware()) {
-      routes.followLoad(runtime.inboxes().loads());
+      routes.followLoad(context.inboxes().loads());
     }
-    sampler = ConfigUtils.mkStatsSampler(conf);
+    metrics =
+        new MetricsReporter(context.plan(), executor.spec(), conf, worker, context.state().stats());
+    restarter = new TaskRestarter<>(executor, this);
     currentTask = executor.spec().firstTask();
   }
 
   /** Calls {@code open} or {@code prepare}. */
   abstract void open(Task<T> task);
 
-  /** Takes a tick of Storm's timer: for a bolt its own, for a spout the message timeout. */
-  abstract void tick(int seconds);
-
+  /** Whether Storm's timer is to call {@link #tick}. */
   abstract boolean wantsTicks();
 
-  /** Does a little work, or waits for some. */
-  abstract void step() throws InterruptedException;
+  /** Takes a tick of Storm's timer: for a bolt its tick tuple, for a spout the message timeout. */
+  abstract void tick(int seconds);
 
-  abstract void close(T component);
+  /** Does a little of the open tasks' work, and returns {@link #NO_WAIT} or a {@link #pause}. */
+  abstract long work() throws InterruptedException;
 
   /** Gives up what a task that has thrown was working on. */
   abstract void abandon(Task<T> task);
 
-  final void run() throws Throwable {
+  /** Calls {@code close} or {@code cleanup}. Any thread may call it. */
+  abstract void close(T component);
+
+  /** The number of trees that the tasks wait for. Any thread may call it. */
+  int pendingCount() {
+    return 0;
+  }
+
+  final void createTasks() {
     for (int id : executor.spec().tasks()) {
       currentTask = id;
-      tasks.add(new Task<>(this, type, worker.contextFor(id, data)));
+      tasks.add(newTask(id));
     }
-    while (!runtime.state().isActive() && !executor.isStopping()) {
-      pause(LONG_WAIT_NANOS);
+  }
+
+  /** See {@link Executor#step}. It throws what no new copy of a task can mend. */
+  final long step() throws Throwable {
+    if (restarter.isBackingOff()) {
+      return restarter.step();
     }
-    if (executor.isStopping()) {
-      return;
-    }
-    TaskRestarter<T> restarter = new TaskRestarter<>(this);
-    for (int id : executor.spec().tasks()) {
-      try {
-        start(task(id));
-      } catch (Throwable e) {
-        restarter.from(e);
+    try {
+      if (hasPaused) {
+        hasPaused = false;
+        if (Thread.interrupted()) {
+          throw new InterruptedException();
+        }
       }
+      if (isOpen) {
+        return work();
+      }
+      if (nextToOpen == 0 && !context.state().isActive()) {
+        return pause(LONG_WAIT_NANOS);
+      }
+      while (nextToOpen < tasks.size()) {
+        start(tasks.get(nextToOpen++));
+      }
+    } catch (Throwable e) {
+      return restarter.discard(e);
     }
     isOpen = true;
     data.isOpen().set(true);
     startTimers();
-    while (!executor.isStopping()) {
-      try {
-        step();
-      } catch (Throwable e) {
-        restarter.from(e);
-      }
-    }
+    return NO_WAIT;
+  }
+
+  /** Sends what has been emitted, since no more is coming for now, and returns {@code nanos}. */
+  final long pause(long nanos) {
+    outbox.flush();
+    executor.countPause();
+    hasPaused = true;
+    return nanos;
   }
 
   final void start(Task<T> task) {
     currentTask = task.id;
     if (task.component instanceof ICredentialsListener listener) {
-      listener.setCredentials(new HashMap<>(runtime.plan().submission().credentials()));
+      listener.setCredentials(new HashMap<>(context.plan().submission().credentials()));
     }
-    data.isOpen().set(false); // Only then may a task register v1 metrics.
+    data.isOpen().set(false); // Storm lets a task register v1 metrics only while this is false.
     open(task);
     task.isOpen = true;
     data.isOpen().set(isOpen);
@@ -140,52 +159,63 @@ abstract class ExecutorLoop<T> {
   final Task<T> replace(Task<T> old) {
     data.metrics().values().forEach(byTask -> byTask.remove(old.id));
     worker.forgetMetrics(old.id);
-    Task<T> fresh = new Task<>(this, type, worker.contextFor(old.id, data));
+    Task<T> fresh = newTask(old.id);
     tasks.set(old.id - executor.spec().firstTask(), fresh);
     return fresh;
   }
 
-  /**
-   * Storm would end the process, but this JVM lives on and must not leak. Any thread may call it.
-   */
-  final void closeDiscarded(Task<T> task) {
-    if (task.claimClose()) {
-      try {
-        task.context.getHooks().forEach(ITaskHook::cleanup);
-        close(task.component);
-      } catch (Throwable e) {
-        LOG.debug("{}, threw again while it was closed", executor.describe(task.id), e);
-      }
-    }
-  }
-
-  final Task<T> task(int id) {
-    currentTask = id;
-    return tasks.get(id - executor.spec().firstTask());
-  }
-
-  /** Sends what has been emitted, since no more is coming, and waits. */
-  final void pause(long nanos) throws InterruptedException {
-    outbox.flush();
-    executor.signalIdle();
-    inbox.await(nanos);
-    if (Thread.interrupted()) {
-      throw new InterruptedException();
-    }
-  }
-
-  boolean isQuiet() {
-    return outbox.isEmpty();
-  }
-
+  /** Closes the tasks at shutdown. Any thread may call it. */
   final void close() {
     List<Task<T>> created = List.copyOf(tasks).stream().filter(Task::claimClose).toList();
     created.forEach(
         task -> guarded(task.id, () -> task.context.getHooks().forEach(ITaskHook::cleanup)));
-    // Storm closes all or none, but a TaskManager lives on and must not leak.
+    // Storm closes no task of an executor that has not opened all. A TaskManager lives on, and must
+    // not leak.
     created.stream()
-        .filter(task -> isOpen || (task.isOpen && runtime.state().recreatesTasks()))
+        .filter(task -> isOpen || (task.isOpen && context.state().mode().isOnCluster()))
         .forEach(task -> guarded(task.id, () -> close(task.component)));
+  }
+
+  /** Returns a task whose code is about to run, and blames that task for the next exception. */
+  final Task<T> enter(int id) {
+    currentTask = id;
+    return tasks.get(id - executor.spec().firstTask());
+  }
+
+  final int currentTask() {
+    return currentTask;
+  }
+
+  final List<Task<T>> tasks() {
+    return tasks;
+  }
+
+  final Map<String, Object> conf() {
+    return conf;
+  }
+
+  final Outbox outbox() {
+    return outbox;
+  }
+
+  /** Any thread may call it. */
+  final Map<MetricsSnapshot.Key, Number> metrics() {
+    return metrics.snapshot(pendingCount());
+  }
+
+  private Task<T> newTask(int id) {
+    TopologyContext own = worker.contextFor(id, data);
+    T component =
+        type.cast(
+            Components.instantiate(worker.context().getRawTopology(), own.getThisComponentId()));
+    return new Task<>(
+        component,
+        own,
+        conf,
+        outbox,
+        routes,
+        context.state().stats(),
+        restarter::onSubprocessDeath);
   }
 
   private void startTimers() {
@@ -193,17 +223,18 @@ abstract class ExecutorLoop<T> {
     if (tickSeconds > 0 && wantsTicks()) {
       queueEvery(tickSeconds, () -> tick(tickSeconds));
     }
-    MetricsReport metrics = new MetricsReport(this, data);
-    metrics.periods().forEach(seconds -> queueEvery(seconds, () -> metrics.send(seconds)));
+    for (int seconds : metrics.start(tasks.stream().map(task -> task.context).toList(), data)) {
+      queueEvery(seconds, () -> metrics.send(seconds, id -> enter(id)::emitMetrics));
+    }
     if (routes.wantLoad() && isLoadAware()) {
-      runtime
+      context
           .loadTimers()
           .every(
               Duration.ofSeconds(1),
               () ->
                   guarded(
                       executor.spec().firstTask(),
-                      () -> routes.refreshLoad(runtime.inboxes().loads())));
+                      () -> routes.refreshLoad(context.inboxes().loads())));
     }
   }
 
@@ -212,7 +243,9 @@ abstract class ExecutorLoop<T> {
   }
 
   private void queueEvery(int seconds, Runnable work) {
-    runtime.timers().every(Duration.ofSeconds(seconds), () -> inbox.add(new Message.Action(work)));
+    context
+        .timers()
+        .every(Duration.ofSeconds(seconds), () -> executor.inbox().add(new Message.Action(work)));
   }
 
   private void guarded(int task, Runnable userCode) {

@@ -1,6 +1,5 @@
 package dev.landfall.internal.executor;
 
-import dev.landfall.internal.plan.Component;
 import dev.landfall.internal.plan.Plan;
 import dev.landfall.internal.plan.StreamSpec;
 import dev.landfall.internal.routing.Binding;
@@ -23,10 +22,10 @@ final class Routes {
   private final Plan plan;
   private final List<Route> routes = new ArrayList<>();
 
-  Routes(Plan plan, Component sender, WorkerTopologyContext context) {
+  Routes(Plan plan, String sender, WorkerTopologyContext context, RuntimeServices services) {
     this.plan = plan;
-    Random random = new Random();
-    for (StreamSpec stream : sender.streams()) {
+    Random random = new Random(services.newRandom().nextLong());
+    for (StreamSpec stream : plan.component(sender).streams()) {
       List<Router> routers = new ArrayList<>();
       for (StreamSpec.Subscription each : stream.subscriptions()) {
         List<Integer> targets = plan.component(each.bolt()).tasks();
@@ -39,7 +38,8 @@ final class Routes {
                         each.bolt(),
                         targets,
                         context,
-                        random)));
+                        random,
+                        services::nanoTime)));
       }
       routes.add(new Route(stream, routers));
     }

@@ -3,61 +3,52 @@ package dev.landfall.internal.executor;
 import dev.landfall.TopologyFailedException;
 import dev.landfall.internal.metrics.RunStats;
 import dev.landfall.internal.plan.Plan;
+import dev.landfall.internal.plan.RunMode;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
 
-/** What a running topology and whoever controls it tell each other. Thread safe. */
+/**
+ * What the tasks of a run and the code that controls it share in one JVM: whether the run is
+ * active, has ended or has failed, and its statistics. Thread safe.
+ */
 public final class RunState {
-  /** Who ends a run, and answers for its failures. */
-  public enum Owner {
-    /** A launch in this JVM. An exception ends the run. */
-    LAUNCH,
-    /** The engine. An exception fails its job. */
-    ENGINE,
-    /**
-     * A cluster job's control operator. A task that throws is re-created, and other failures fail
-     * the job.
-     */
-    STEWARD
-  }
-
-  private final Owner owner;
+  private final RunMode mode;
   private final RunStats stats;
   private final AtomicBoolean isActive;
   private final AtomicBoolean isEnded;
   private final CompletableFuture<TopologyFailedException> failure = new CompletableFuture<>();
 
-  public RunState(Plan plan, Owner owner) {
+  /** On a cluster a run starts inactive, until its topology master has sent the status. */
+  public RunState(Plan plan, RunMode mode) {
     this(
-        owner,
+        mode,
         new RunStats(plan),
-        new AtomicBoolean(owner != Owner.STEWARD && plan.submission().isActive()),
+        new AtomicBoolean(!mode.isOnCluster() && plan.submission().isActive()),
         new AtomicBoolean());
   }
 
-  private RunState(Owner owner, RunStats stats, AtomicBoolean isActive, AtomicBoolean isEnded) {
-    this.owner = owner;
+  private RunState(RunMode mode, RunStats stats, AtomicBoolean isActive, AtomicBoolean isEnded) {
+    this.mode = mode;
     this.stats = stats;
     this.isActive = isActive;
     this.isEnded = isEnded;
   }
 
-  /** Returns one that shares all but the failure, which a restart of the job leaves behind. */
-  RunState forAttempt() {
-    return new RunState(owner, stats, isActive, isEnded);
+  /**
+   * Returns the state for one attempt of the engine's job. It shares all but the failure, which a
+   * restart of the job leaves behind. A local run is never restarted, and shares that too.
+   */
+  public RunState forAttempt() {
+    return mode.isLocal() ? this : new RunState(mode, stats, isActive, isEnded);
   }
 
-  public boolean isLaunchedHere() {
-    return owner == Owner.LAUNCH;
+  public RunMode mode() {
+    return mode;
   }
 
-  /** Whether the engine may start the tasks again once these have stopped. */
-  boolean mayRestart() {
-    return !isLaunchedHere() && !isEnded.get();
-  }
-
-  boolean recreatesTasks() {
-    return owner == Owner.STEWARD;
+  /** Whether the engine may start the tasks again once the present ones have stopped. */
+  public boolean mayRestart() {
+    return !mode.isLocal() && !isEnded.get();
   }
 
   public RunStats stats() {
@@ -88,7 +79,7 @@ public final class RunState {
     isActive.set(active);
   }
 
-  /** Whether it is too late to start an executor. */
+  /** Whether the run has been ended or has failed, so that it is too late to start an executor. */
   public boolean isEnded() {
     return isEnded.get() || failure.isDone();
   }

@@ -16,21 +16,23 @@ import org.apache.storm.trident.topology.MasterBatchCoordinator;
 import org.apache.storm.utils.Time;
 import org.jspecify.annotations.Nullable;
 
-/** One spout task's emits, and the news of how each tracked one ended. */
+/** One spout task's emits, and the calls of its {@code ack} and {@code fail}. */
 final class SpoutCollector implements ISpoutOutputCollector {
   private final SpoutLoop loop;
   private final Task<ISpout> task;
   private final boolean hasAckers;
   private final SpoutOutputCollector forSpout;
-  private final SplittableRandom random = new SplittableRandom();
+  private final SplittableRandom random;
 
-  /** Starts at random, so that news for an earlier instance of the task meets no tree. */
-  private long sequence = random.nextLong();
+  /** Starts at random, so that a late ack for an earlier copy of the task matches no tree. */
+  private long sequence;
 
-  SpoutCollector(SpoutLoop loop, Task<ISpout> task) {
+  SpoutCollector(SpoutLoop loop, Task<ISpout> task, ExecutorContext context) {
     this.loop = loop;
     this.task = task;
-    hasAckers = loop.runtime.plan().hasAckers();
+    hasAckers = context.plan().hasAckers();
+    random = context.services().newRandom();
+    sequence = random.nextLong();
     forSpout =
         task.component instanceof MasterBatchCoordinator
             ? new TridentMasterCollector(this)
@@ -111,7 +113,7 @@ final class SpoutCollector implements ISpoutOutputCollector {
     List<Integer> receivers;
     task.outbox.lock();
     try {
-      loop.emits++;
+      loop.countEmit();
       receivers = stream.route(values, directTask);
       if (messageId != null && hasAckers) {
         track(stream, receivers, values, messageId);
@@ -140,8 +142,7 @@ final class SpoutCollector implements ISpoutOutputCollector {
         edges ^= task.outbox.edgesOfCopies(edge);
       }
     }
-    long sampledAt = loop.sampler.getAsBoolean() ? Time.currentTimeMillis() : 0;
-    loop.ledger.open(new Tree(root, messageId, stream.counts, sampledAt), edges);
+    loop.track(root, messageId, stream.counts, edges);
     if (receivers.isEmpty()) {
       task.outbox.report(AckBatch.Kind.ACK, root, 0); // Complete, but ack must not run inside emit.
     }

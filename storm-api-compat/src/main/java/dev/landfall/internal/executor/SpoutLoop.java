@@ -3,62 +3,78 @@ package dev.landfall.internal.executor;
 import dev.landfall.internal.acking.Ids;
 import dev.landfall.internal.acking.Ledger;
 import dev.landfall.internal.acking.Tree;
+import dev.landfall.internal.metrics.Counts;
 import dev.landfall.internal.plan.Confs;
 import dev.landfall.internal.transport.AckBatch;
 import dev.landfall.internal.transport.Inbox;
 import dev.landfall.internal.transport.Message;
+import dev.landfall.internal.transport.Outbox;
 import dev.landfall.internal.worker.Worker;
 import java.util.ArrayDeque;
 import java.util.List;
+import java.util.Map;
 import java.util.Queue;
 import java.util.concurrent.TimeUnit;
+import java.util.function.BooleanSupplier;
 import java.util.function.Predicate;
 import org.apache.storm.Config;
 import org.apache.storm.policy.IWaitStrategy;
 import org.apache.storm.policy.WaitStrategyProgressive;
 import org.apache.storm.spout.ISpout;
+import org.apache.storm.utils.ConfigUtils;
 import org.apache.storm.utils.ObjectReader;
 import org.apache.storm.utils.ReflectionUtils;
+import org.apache.storm.utils.Time;
 import org.jspecify.annotations.Nullable;
 
 /** Calls {@code nextTuple}, {@code ack} and {@code fail}, and keeps the ledger. */
 final class SpoutLoop extends ExecutorLoop<ISpout> {
-  /** Guarded by the outbox's lock. */
-  final Ledger ledger = new Ledger();
+  /** Guarded by the outbox's lock, as is {@link #emits}. */
+  private final Ledger ledger = new Ledger();
 
-  /** Emits so far. */
-  long emits;
+  private long emits;
 
+  private final Executor executor;
+  private final ExecutorContext context;
+  private final Inbox inbox;
+  private final Outbox outbox;
+  private final BooleanSupplier sampler;
   private final int maxPending;
   private final long idleNanos;
   private final @Nullable IWaitStrategy ownWaitStrategy;
   private final SpoutCollector[] collectors;
 
   /**
-   * A sender on a feedback edge never waits, lest a cycle deadlock, so its spouts wait in its
-   * place.
+   * The sender on a feedback edge never waits, or a cycle could deadlock. The spouts pause instead
+   * while one of these is full.
    */
   private final List<Inbox> behindFeedbackEdges;
 
-  /** News that has not been told yet. It outlasts an exception from one of the tasks. */
+  /** Timeouts that the spout has yet to be told. Like {@link #acks}, they outlast an exception. */
   private final Queue<Tree> expired = new ArrayDeque<>();
 
   private @Nullable AckBatch acks;
   private int nextAck;
 
   private int idleCount;
-  private volatile boolean isActive;
+  private boolean isActive;
 
   SpoutLoop(Executor executor, Worker worker) {
     super(executor, worker, ISpout.class);
+    this.executor = executor;
+    context = executor.context();
+    inbox = executor.inbox();
+    outbox = outbox();
+    Map<String, Object> conf = conf();
+    sampler = ConfigUtils.mkStatsSampler(conf);
     collectors = new SpoutCollector[executor.spec().tasks().size()];
     behindFeedbackEdges =
-        runtime
+        context
             .plan()
-            .behindFeedbackEdges(runtime.plan().component(executor.spec().component()))
+            .behindFeedbackEdges(context.plan().component(executor.spec().component()))
             .stream()
             .flatMap(bolt -> bolt.executors().stream())
-            .map(spec -> runtime.inboxes().inboxOf(spec.firstTask()))
+            .map(spec -> context.inboxes().inboxOf(spec.firstTask()))
             .toList();
     maxPending =
         ObjectReader.getInt(conf.get(Config.TOPOLOGY_MAX_SPOUT_PENDING), 0)
@@ -78,21 +94,38 @@ final class SpoutLoop extends ExecutorLoop<ISpout> {
     }
   }
 
+  @Override
   int pendingCount() {
     return ledger.size();
   }
 
+  /** The caller holds the outbox's lock. */
+  void countEmit() {
+    emits++;
+  }
+
+  /**
+   * Starts to track a tree, given the XOR of its first edges. The caller holds the outbox's lock.
+   */
+  void track(long root, Object messageId, Counts counts, long edges) {
+    long sampledAt = sampler.getAsBoolean() ? Time.currentTimeMillis() : 0;
+    ledger.open(new Tree(root, messageId, counts, sampledAt), edges);
+  }
+
   @Override
   void open(Task<ISpout> task) {
-    SpoutCollector collector = new SpoutCollector(this, task);
+    SpoutCollector collector = new SpoutCollector(this, task, context);
     collectors[task.id - executor.spec().firstTask()] = collector;
-    task.component.open(conf, task.context, collector.forSpout());
+    task.component.open(conf(), task.context, collector.forSpout());
     if (isActive) {
       task.component.activate();
     }
   }
 
-  /** As after the restart of a Storm worker, a new copy hears nothing of the old one's trees. */
+  /**
+   * As after the restart of a Storm worker, a new copy gets no ack or fail for the old copy's
+   * trees.
+   */
   @Override
   void abandon(Task<ISpout> task) {
     Predicate<Tree> isItsOwn = tree -> Ids.spoutTask(tree.root()) == task.id;
@@ -107,8 +140,8 @@ final class SpoutLoop extends ExecutorLoop<ISpout> {
 
   @Override
   boolean wantsTicks() {
-    return ObjectReader.getBoolean(conf.get(Config.TOPOLOGY_ENABLE_MESSAGE_TIMEOUTS), true)
-        && !conf.containsKey(Confs.NO_TIMEOUTS);
+    return ObjectReader.getBoolean(conf().get(Config.TOPOLOGY_ENABLE_MESSAGE_TIMEOUTS), true)
+        && !conf().containsKey(Confs.NO_TIMEOUTS);
   }
 
   @Override
@@ -122,21 +155,13 @@ final class SpoutLoop extends ExecutorLoop<ISpout> {
   }
 
   @Override
-  void step() throws InterruptedException {
+  long work() throws InterruptedException {
     takeMessages();
     followActivation();
     if (!isActive || (maxPending > 0 && ledger.size() >= maxPending)) {
-      pause(LONG_WAIT_NANOS);
-    } else if (outbox.isCongested() || isCycleFull()) {
-      pause(CONGESTION_WAIT_NANOS);
-    } else {
-      nextTuple();
+      return pause(LONG_WAIT_NANOS);
     }
-  }
-
-  @Override
-  boolean isQuiet() {
-    return !isActive && super.isQuiet();
+    return outbox.isCongested() || isCycleFull() ? pause(CONGESTION_WAIT_NANOS) : nextTuple();
   }
 
   @Override
@@ -155,7 +180,7 @@ final class SpoutLoop extends ExecutorLoop<ISpout> {
 
   /** Takes only what is there now: a spout that replays inside fail could go on for ever. */
   private void takeMessages() {
-    tell();
+    notifySpout();
     for (int left = inbox.size(); left > 0 && !executor.isStopping(); left--) {
       Message message = inbox.poll();
       try {
@@ -165,14 +190,14 @@ final class SpoutLoop extends ExecutorLoop<ISpout> {
         } else if (message instanceof Message.Action action) {
           action.work().run();
         }
-        tell();
+        notifySpout();
       } finally {
         inbox.doneWithOther();
       }
     }
   }
 
-  private void tell() {
+  private void notifySpout() {
     while (!expired.isEmpty()) {
       Tree tree = expired.remove();
       collectorOf(tree).failed(tree);
@@ -215,39 +240,38 @@ final class SpoutLoop extends ExecutorLoop<ISpout> {
   }
 
   private void followActivation() {
-    boolean wanted = runtime.state().isActive();
+    boolean wanted = context.state().isActive();
     if (wanted != isActive) {
       for (int id : executor.spec().tasks()) {
         if (wanted) {
-          task(id).component.activate();
+          enter(id).component.activate();
         } else {
-          task(id).component.deactivate();
+          enter(id).component.deactivate();
         }
       }
       isActive = wanted;
     }
   }
 
-  private void nextTuple() throws InterruptedException {
+  private long nextTuple() throws InterruptedException {
     long before = emits;
-    for (int i = 0; i < tasks.size(); i++) {
-      Task<ISpout> task = tasks.get(i);
-      currentTask = task.id;
-      task.component.nextTuple();
+    int first = executor.spec().firstTask();
+    for (int i = 0; i < collectors.length; i++) {
+      enter(first + i).component.nextTuple();
     }
     if (emits != before) {
       idleCount = 0;
     } else if (ownWaitStrategy == null) {
-      pause(idleNanos);
+      return pause(idleNanos);
     } else {
       outbox.flush();
-      executor.signalIdle();
+      executor.countPause();
       idleCount = ownWaitStrategy.idle(idleCount);
     }
+    return NO_WAIT;
   }
 
   private SpoutCollector collectorOf(Tree tree) {
-    currentTask = Ids.spoutTask(tree.root());
-    return collectors[currentTask - executor.spec().firstTask()];
+    return collectors[enter(Ids.spoutTask(tree.root())).id - executor.spec().firstTask()];
   }
 }

@@ -1,23 +1,17 @@
 package dev.landfall.internal.executor;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.landfall.internal.metrics.Counts;
 import dev.landfall.internal.metrics.RunStats;
 import dev.landfall.internal.plan.StreamSpec;
-import dev.landfall.internal.transport.Message;
 import dev.landfall.internal.transport.Outbox;
 import dev.landfall.internal.workarounds.ShellExitGuard;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.BiConsumer;
 import org.apache.storm.Config;
-import org.apache.storm.Thrift;
-import org.apache.storm.generated.ComponentObject;
-import org.apache.storm.generated.SpoutSpec;
-import org.apache.storm.generated.StormTopology;
-import org.apache.storm.spout.ShellSpout;
-import org.apache.storm.task.ShellBolt;
+import org.apache.storm.Constants;
 import org.apache.storm.task.TopologyContext;
 import org.apache.storm.utils.ObjectReader;
 import org.apache.storm.utils.ReflectionUtils;
@@ -43,32 +37,37 @@ final class Task<T> {
   /** Whether its {@code open} or {@code prepare} has returned. */
   volatile boolean isOpen;
 
-  private final Runnable closeDiscarded;
+  private final BiConsumer<Task<T>, RuntimeException> onSubprocessDeath;
   private final AtomicBoolean isClosed = new AtomicBoolean();
-  private volatile @Nullable Throwable death;
-  private final Executor executor;
+  private volatile @Nullable Throwable failure;
+
   private final RunStats stats;
   private final Map<String, OutStream> streams = new HashMap<>();
 
   /** Spares most emits the lookup. */
   private final @Nullable OutStream defaultStream;
 
-  Task(ExecutorLoop<T> loop, Class<T> type, TopologyContext context) {
+  Task(
+      T component,
+      TopologyContext context,
+      Map<String, Object> conf,
+      Outbox outbox,
+      Routes routes,
+      RunStats stats,
+      BiConsumer<Task<T>, RuntimeException> onSubprocessDeath) {
+    this.component = component;
     this.context = context;
+    this.outbox = outbox;
+    this.stats = stats;
+    this.onSubprocessDeath = onSubprocessDeath;
     id = context.getThisTaskId();
-    outbox = loop.outbox;
-    executor = loop.executor;
-    closeDiscarded = () -> loop.closeDiscarded(this);
-    stats = loop.runtime.state().stats();
-    isDebug = ObjectReader.getBoolean(loop.conf.get(Config.TOPOLOGY_DEBUG), false);
-    for (Routes.Route route : loop.routes.all()) {
+    isDebug = ObjectReader.getBoolean(conf.get(Config.TOPOLOGY_DEBUG), false);
+    for (Routes.Route route : routes.all()) {
       streams.put(route.stream().id(), new OutStream(this, route, counts(route.stream())));
     }
     defaultStream = streams.get(Utils.DEFAULT_STREAM_ID);
-    component =
-        type.cast(
-            instantiate(loop.worker.context().getRawTopology(), context.getThisComponentId()));
-    for (String hook : ObjectReader.getStrings(loop.conf.get(Config.TOPOLOGY_AUTO_TASK_HOOKS))) {
+
+    for (String hook : ObjectReader.getStrings(conf.get(Config.TOPOLOGY_AUTO_TASK_HOOKS))) {
       context.addTaskHook(ReflectionUtils.newInstance(hook));
     }
   }
@@ -102,77 +101,51 @@ final class Task<T> {
     LOG.info("{}:{} {} {}", context.getThisComponentId(), id, step, subject);
   }
 
-  /** Whether it has failed and is to be replaced. Its threads may live on, but are not heard. */
+  /**
+   * Whether this copy has failed. Its threads may live on, but their emits and acks are dropped.
+   */
   boolean isDiscarded() {
-    return death != null;
+    return failure != null;
   }
 
-  /** Returns the first cause that was given. {@code ifFirst} runs before another caller returns. */
+  /**
+   * Returns the first cause that any caller gave. {@code ifFirst} runs before a second caller
+   * returns.
+   */
   synchronized Throwable markDiscarded(Throwable cause, Runnable ifFirst) {
-    Throwable first = death;
+    Throwable first = failure;
     if (first != null) {
       return first;
     }
-    death = cause;
+    failure = cause;
     ifFirst.run();
     return cause;
   }
 
-  /** Returns true once. */
+  /** Returns true to the one caller that is to close the task. */
   boolean claimClose() {
     return !isClosed.getAndSet(true);
   }
 
   void reportError(Throwable error) {
     if (ShellExitGuard.isBeingReported()) {
-      if (!executor.isStopping()) {
-        failFromOutside(
-            new IllegalStateException(
-                "Its subprocess has died, hangs or broke the protocol", error));
-      }
+      onSubprocessDeath.accept(
+          this,
+          new IllegalStateException("Its subprocess has died, hangs or broke the protocol", error));
       throw ShellExitGuard.endOfThread();
     }
     LOG.error("Task {} of \"{}\" reported an error", id, context.getThisComponentId(), error);
     stats.report(context.getThisComponentId(), error);
   }
 
-  private void failFromOutside(RuntimeException cause) {
-    if (!executor.runtime().state().recreatesTasks()) {
-      executor.fail(id, cause);
-      return;
+  /** Emits, untracked, to the topology's metrics consumers. */
+  void emitMetrics(List<Object> values) {
+    OutStream stream = stream(Constants.METRICS_STREAM_ID, null);
+    outbox.lock();
+    try {
+      stream.route(values, null).forEach(consumer -> stream.add(consumer, values));
+    } finally {
+      outbox.unlock();
     }
-    var unused =
-        markDiscarded(
-            cause,
-            () -> {
-              executor
-                  .inbox()
-                  .add(
-                      new Message.Action(
-                          () -> {
-                            if (requireNonNull(executor.loop()).tasks.contains(this)) {
-                              throw cause;
-                            }
-                          }));
-              // The executor may be waiting for the subprocess: a bolt on a queue, a spout on a
-              // pipe.
-              executor.interrupt();
-              closeDiscarded.run();
-            });
-  }
-
-  private static Object instantiate(StormTopology topology, String id) {
-    SpoutSpec spout = topology.get_spouts().get(id);
-    ComponentObject spec =
-        spout != null
-            ? spout.get_spout_object()
-            : requireNonNull(topology.get_bolts().get(id)).get_bolt_object();
-    return switch (spec.getSetField()) {
-      // A copy, because reading a Thrift field of bytes moves its buffer.
-      case SERIALIZED_JAVA -> Utils.getSetComponentObject(spec.deepCopy());
-      case JAVA_OBJECT -> Thrift.instantiateJavaObject(spec.get_java_object());
-      case SHELL ->
-          spout != null ? new ShellSpout(spec.get_shell()) : new ShellBolt(spec.get_shell());
-    };
   }
 }

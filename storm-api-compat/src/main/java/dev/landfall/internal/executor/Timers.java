@@ -1,57 +1,17 @@
 package dev.landfall.internal.executor;
 
 import java.time.Duration;
-import java.util.ArrayList;
-import java.util.List;
-import java.util.function.BiConsumer;
-import org.apache.storm.utils.Time;
 
-/** Periodic work by Storm's clock, which a test may simulate. Thread safe. */
-final class Timers {
-  /** Nothing says when simulated time has moved. */
-  private static final Duration POLL = Duration.ofMillis(5);
+/** Periodic work that shares one thread. Thread safe. */
+public interface Timers {
+  /** Repeats {@code work} by Storm's clock, which a user's test may simulate. */
+  void every(Duration period, Runnable work);
 
-  private static final class SimulatedTimer {
-    final Duration period;
-    final Runnable work;
-    long dueMillis;
+  /** Repeats {@code work} even while Storm's clock stands still. */
+  void everyInRealTime(Duration period, Runnable work);
 
-    SimulatedTimer(Duration period, Runnable work) {
-      this.period = period;
-      this.work = work;
-      rewind();
-    }
+  /** Runs at once the work that an advance of Storm's simulated clock has made due. */
+  void runDue();
 
-    void rewind() {
-      dueMillis = Time.currentTimeMillis() + period.toMillis();
-    }
-  }
-
-  private final BiConsumer<Duration, Runnable> realTimer;
-  private final List<SimulatedTimer> simulated = new ArrayList<>();
-
-  Timers(BiConsumer<Duration, Runnable> realTimer) {
-    this.realTimer = realTimer;
-  }
-
-  synchronized void every(Duration period, Runnable work) {
-    if (!Time.isSimulating()) {
-      realTimer.accept(period, work);
-      return;
-    }
-    if (simulated.isEmpty()) {
-      realTimer.accept(POLL, this::runDue);
-    }
-    simulated.add(new SimulatedTimer(period, work));
-  }
-
-  /** As on Storm, an alarm rings once however far the time has jumped. */
-  synchronized void runDue() {
-    for (SimulatedTimer timer : simulated) {
-      if (Time.currentTimeMillis() >= timer.dueMillis) {
-        timer.rewind();
-        timer.work.run();
-      }
-    }
-  }
+  void shutDown();
 }

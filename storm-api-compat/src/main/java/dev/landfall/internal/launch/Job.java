@@ -9,13 +9,12 @@ import java.util.concurrent.CompletableFuture;
 /**
  * An engine's job that carries one topology.
  *
- * @param isInOneJvm whether its tasks run in this JVM
  * @param result completes when the job has ended, exceptionally if it failed
  * @param stopper ends the job and frees what it holds, after the executors here have stopped
  */
-public record Job(boolean isInOneJvm, CompletableFuture<?> result, AutoCloseable stopper) {
-  /** Runs no task, for a topology that is only looked at. It can be steered and killed. */
-  public static final Job IDLE = new Job(true, new CompletableFuture<>(), () -> {});
+public record Job(CompletableFuture<?> result, AutoCloseable stopper) {
+  /** Runs no task, for a topology that is only looked at. It can be activated and killed. */
+  public static final Job IDLE = new Job(new CompletableFuture<>(), () -> {});
 
   /** Starts a job that keeps its files in the given folder. */
   public interface Starter {
@@ -31,7 +30,6 @@ public record Job(boolean isInOneJvm, CompletableFuture<?> result, AutoCloseable
     try {
       Job job = starter.start(folder);
       return new Job(
-          job.isInOneJvm,
           job.result,
           () -> {
             try (removal) {

@@ -2,12 +2,13 @@ package dev.landfall.internal.launch;
 
 import dev.landfall.RunningTopology;
 import dev.landfall.TopologyFailedException;
-import dev.landfall.internal.executor.Quiescence;
 import dev.landfall.internal.executor.RunState;
-import dev.landfall.internal.executor.RuntimeRegistry;
-import dev.landfall.internal.executor.TopologyRuntime;
 import dev.landfall.internal.metrics.RunStats;
 import dev.landfall.internal.plan.Plan;
+import dev.landfall.internal.plan.RunMode;
+import dev.landfall.internal.runtime.HostedRun;
+import dev.landfall.internal.runtime.RuntimeRegistry;
+import dev.landfall.internal.runtime.TopologyRuntime;
 import java.time.Duration;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
@@ -21,6 +22,8 @@ public final class LaunchedTopology implements RunningTopology, TopologyHandle {
   private static final Duration POLL = Duration.ofMillis(10);
 
   private final Plan plan;
+  private final RunMode mode;
+  private final HostedRun run;
   private final RunState state;
 
   /** Completes when the engine has taken the plan. A task may be running by then. */
@@ -37,19 +40,21 @@ public final class LaunchedTopology implements RunningTopology, TopologyHandle {
   private volatile long killAtMillis = Long.MAX_VALUE;
 
   /** Returns a run that can be described and commanded, but has yet to be {@link #start}ed. */
-  public LaunchedTopology(Plan plan) {
+  public LaunchedTopology(Plan plan, RunMode mode) {
     this.plan = plan;
-    state = new RunState(plan, RunState.Owner.LAUNCH);
+    this.mode = mode;
+    run = RuntimeRegistry.register(plan, mode);
+    state = run.state();
   }
 
-  /** Starts the job, and for an embedded one waits until its executors run or it has failed. */
+  /** Starts the job, and for a local run waits until its executors run or it has failed. */
   public LaunchedTopology start(Callable<Job> engine) {
-    RuntimeRegistry.launched(plan, state);
+
     Job started;
     try {
       started = engine.call();
     } catch (Exception | Error e) {
-      RuntimeRegistry.forget(plan);
+      RuntimeRegistry.unregister(plan);
       TopologyFailedException failure =
           new TopologyFailedException(
               "The engine could not start topology \"" + plan.submission().name() + "\"", e);
@@ -59,10 +64,10 @@ public final class LaunchedTopology implements RunningTopology, TopologyHandle {
     }
     job.complete(started);
     supervise(started);
-    while (started.isInOneJvm()
+    while (mode.isLocal()
         && !started.equals(Job.IDLE)
         && !ending.isDone()
-        && RuntimeRegistry.of(plan).stream().noneMatch(TopologyRuntime::isComplete)) {
+        && run.runtimes().stream().noneMatch(TopologyRuntime::isComplete)) {
       Uninterruptibles.sleepUninterruptibly(POLL);
     }
     return this;
@@ -127,14 +132,14 @@ public final class LaunchedTopology implements RunningTopology, TopologyHandle {
   }
 
   /**
-   * Waits for the tasks to come to {@link Quiescence}, or for the end of a kill whose wait is over.
-   * Returns false if tuples still flow after {@code limit}.
+   * Waits until the topology is idle, or for the end of a kill whose wait is over. Returns false if
+   * tuples still flow after {@code limit}.
    */
   public boolean awaitIdle(Duration limit) {
     if (Time.currentTimeMillis() >= killAtMillis) {
       termination.exceptionally(failure -> null).join();
     }
-    return RuntimeRegistry.of(plan).stream().allMatch(runtime -> Quiescence.await(runtime, limit));
+    return run.awaitIdle(limit);
   }
 
   public void throwIfFailed() {
@@ -148,7 +153,7 @@ public final class LaunchedTopology implements RunningTopology, TopologyHandle {
 
   /** Begins what {@link #close} does, without waiting. */
   public void drainAndShutDown() {
-    if (job.join().isInOneJvm()) {
+    if (mode.isLocal()) {
       markKilled();
     }
     ending.complete(true);
@@ -177,14 +182,14 @@ public final class LaunchedTopology implements RunningTopology, TopologyHandle {
   }
 
   private void setActive(boolean isActive) {
-    if (!job.join().isInOneJvm()) {
+    job.join(); // The engine may still be starting.
+    if (!mode.isLocal()) {
       throw new UnsupportedOperationException(
           "Topology \""
               + plan.submission().name()
               + "\" runs on a remote cluster, where it can only be closed.");
     }
-    state.setActive(isActive);
-    RuntimeRegistry.of(plan).forEach(TopologyRuntime::wakeAll);
+    run.setActive(isActive);
   }
 
   @SuppressWarnings("FutureReturnValueIgnored") // The callbacks only complete other futures.
@@ -209,20 +214,16 @@ public final class LaunchedTopology implements RunningTopology, TopologyHandle {
 
   private void shutDownWhenEnding() {
     try {
-      if (ending.join()) {
-        wasCutShort = !Drain.await(plan, state, DRAIN_LIMIT) && !hasFailed();
-      } else {
-        Drain.afterKill(plan, state);
-      }
-      state.end();
-      RuntimeRegistry.of(plan).forEach(TopologyRuntime::shutDown);
+      boolean drains = ending.join();
+      boolean isDrained = run.shutDown(drains ? DRAIN_LIMIT : HostedRun.DRAIN_AFTER_KILL);
+      wasCutShort = drains && !isDrained && !hasFailed();
       job.join().stopper().close();
     } catch (Throwable e) {
       state.fail(
           "The engine's job for topology \"" + plan.submission().name() + "\" did not end cleanly",
           e);
     }
-    RuntimeRegistry.forget(plan);
+    RuntimeRegistry.unregister(plan);
     TopologyFailedException failure = state.failure().getNow(null);
     if (failure == null) {
       termination.complete(null);

@@ -18,8 +18,8 @@ import org.apache.storm.utils.Utils;
  * Storm's own metrics of one task, such as {@code __emit-count-default}. They are copied from its
  * counts each second, so that a tuple pays nothing for them. For the executor's thread.
  */
-public final class BuiltinMetrics {
-  public static final int PERIOD_SECONDS = 1;
+final class BuiltinMetrics {
+  static final int PERIOD_SECONDS = 1;
 
   private final TopologyContext context;
   private final StormMetricRegistry registry;
@@ -28,18 +28,18 @@ public final class BuiltinMetrics {
   private final Map<GlobalStreamId, Counts> copied = new HashMap<>();
   private long copiedAtMillis = Time.currentTimeMillis();
 
-  public BuiltinMetrics(TopologyContext context, StormMetricRegistry registry) {
+  BuiltinMetrics(TopologyContext context, StormMetricRegistry registry) {
     this.context = context;
     this.registry = registry;
   }
 
   /** Whether anything would read them. */
-  public static boolean areWanted(Map<String, Object> conf) {
+  static boolean areWanted(Map<String, Object> conf) {
     return Stream.of(Config.TOPOLOGY_METRICS_CONSUMER_REGISTER, Config.TOPOLOGY_METRICS_REPORTERS)
         .anyMatch(key -> conf.get(key) instanceof Collection<?> readers && !readers.isEmpty());
   }
 
-  public void refresh(RunStats stats, boolean isSpout) {
+  void refresh(RunStats stats, boolean isSpout) {
     double busyMillis = 0;
     for (var each : stats.byStream(List.of(context.getThisTaskId()), Window.ALL_TIME).entrySet()) {
       Counts added = each.getValue().since(copied.getOrDefault(each.getKey(), new Counts()));

@@ -11,7 +11,7 @@ import org.apache.storm.metrics2.PerReporterGauge;
 import org.apache.storm.metrics2.StormMetricRegistry;
 
 /** A task's v2 metrics under the names that a v1 consumer knows them by. */
-public final class V2DataPoints {
+final class V2DataPoints {
   private static final double NANOS_PER_MILLI = 1e6;
   private static final Map<String, Double> QUANTILES =
       new TreeMap<>(
@@ -22,7 +22,7 @@ public final class V2DataPoints {
   private V2DataPoints() {}
 
   /** {@code reader} stands for one executor, towards gauges that keep a value for each reader. */
-  public static List<DataPoint> of(StormMetricRegistry registry, int task, Object reader) {
+  static List<DataPoint> of(StormMetricRegistry registry, int task, Object reader) {
     V2DataPoints all = new V2DataPoints();
     registry
         .getTaskGauges(task)

@@ -4,6 +4,7 @@ import dev.landfall.TopologyFailedException;
 import dev.landfall.internal.launch.Engine;
 import dev.landfall.internal.launch.LaunchedTopology;
 import dev.landfall.internal.plan.Plan;
+import dev.landfall.internal.plan.RunMode;
 import dev.landfall.internal.plan.Submission;
 import java.io.Closeable;
 import java.io.IOException;
@@ -81,7 +82,7 @@ public final class InProcessCluster implements Closeable {
   }
 
   /**
-   * Returns whether every topology came to rest within {@code limit}, or throws the failure of one.
+   * Returns whether every topology became idle within {@code limit}, or throws the failure of one.
    */
   public boolean awaitIdle(Duration limit) {
     boolean allRest =
@@ -107,7 +108,7 @@ public final class InProcessCluster implements Closeable {
       throw new WrappedAlreadyAliveException(name + " is already alive");
     }
     Plan plan = Plan.of(Submission.ofRequest(name, conf, topologyConf, topology, options));
-    LaunchedTopology launch = new LaunchedTopology(plan);
+    LaunchedTopology launch = new LaunchedTopology(plan, new RunMode.Local());
     // A task may ask Nimbus about its own topology as soon as it runs.
     launches.add(launch);
     try {

@@ -16,8 +16,11 @@ import org.apache.storm.utils.Utils;
 
 /** Storm's rules for the conf of a component. {@link NimbusConf} has those for the topology's. */
 public final class Confs {
-  /** Is set for a topology that is part of a native program. */
-  public static final String EMBEDDED = "landfall.embedded";
+  /**
+   * In a component's conf, names a component whose id sorts earlier. Each executor then goes to the
+   * worker of that component's executor with the same index.
+   */
+  public static final String COLOCATE_WITH = "landfall.colocate.with";
 
   /** Is set for a spout whose trees do not time out, whatever the topology says. */
   public static final String NO_TIMEOUTS = "landfall.no.timeouts";

@@ -1,11 +1,15 @@
 package dev.landfall.internal.plan;
 
-/** What an engine promises of the JVMs in which it runs a plan's executors. */
+/** What an engine promises about the JVMs in which it runs a plan's executors. */
 public enum Locality {
-  /** All are in one. */
+  /** All executors are in one JVM. */
   ONE_JVM,
-  /** Those of a worker are in one, and the engine carries only what passes between workers. */
+  /** Each worker's executors share a JVM, and the engine carries only batches between workers. */
   BY_WORKER,
-  /** Each may be in any. */
-  ANY
+  /** Each executor may be in any JVM. */
+  ANY;
+
+  public static Locality of(boolean isInOneJvm) {
+    return isInOneJvm ? ONE_JVM : ANY;
+  }
 }

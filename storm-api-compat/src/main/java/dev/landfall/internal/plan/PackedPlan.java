@@ -7,8 +7,8 @@ import org.apache.storm.utils.Utils;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A plan for engine code to hold. Engines copy their functions many times and look into their
- * fields, which is cheap and safe with a packed plan; each JVM then unpacks it once.
+ * A plan and its {@link RunMode}, in a form for engine code to hold. Engines copy their functions
+ * many times and look into their fields, which is cheap and safe with a packed plan.
  */
 public final class PackedPlan implements Serializable {
   private static final long serialVersionUID = 1L;
@@ -19,42 +19,42 @@ public final class PackedPlan implements Serializable {
   }
 
   private final String runId;
+  private final RunMode mode;
   private final Source source;
 
-  private final Locality locality;
-  private final boolean isSteered;
-
-  public PackedPlan(Plan plan) {
-    this(plan, false);
-  }
-
-  /** {@code isInOneJvm} is for a run with no launch to say so: one inside a native program. */
-  public PackedPlan(Plan plan, boolean isInOneJvm) {
-    this(plan, compressed(plan), isInOneJvm ? Locality.ONE_JVM : Locality.ANY, false);
+  /** Carries the plan itself, compressed. */
+  public PackedPlan(Plan plan, RunMode mode) {
+    this(plan, mode, compressed(plan));
   }
 
   /**
-   * Returns the plan of a job on a cluster, whose JVMs each take orders from a control operator.
-   * Each operator has a copy of {@code source}, so a small one keeps the job from growing with the
-   * square of the topology.
+   * Carries only {@code source}. Each operator has a copy of it, so a small source keeps a job from
+   * growing with the square of the topology.
    */
-  public static PackedPlan steered(Plan plan, Source source, Locality locality) {
-    return new PackedPlan(plan, source, locality, true);
-  }
-
-  /**
-   * Returns the plan of a run whose host the caller acquires before the engine starts, and holds
-   * until it ends. Copies carry only the run id, by which they find that host.
-   */
-  public static PackedPlan held(Plan plan) {
-    return new PackedPlan(plan, new Uncopied(compressed(plan)), Locality.ANY, false);
-  }
-
-  private PackedPlan(Plan plan, Source source, Locality locality, boolean isSteered) {
-    this.locality = locality;
-    this.isSteered = isSteered;
+  public PackedPlan(Plan plan, RunMode mode, Source source) {
     runId = plan.runId();
+    this.mode = mode;
     this.source = source;
+  }
+
+  /**
+   * Packs a local run whose runtime the caller acquires before the engine starts, and holds until
+   * the engine has ended. Serialized copies carry only the run id, by which they find that runtime.
+   */
+  public static PackedPlan byRunId(Plan plan) {
+    return new PackedPlan(plan, new RunMode.Local(), new TransientSource(compressed(plan)));
+  }
+
+  public String runId() {
+    return runId;
+  }
+
+  public RunMode mode() {
+    return mode;
+  }
+
+  public Plan unpack() {
+    return source.get();
   }
 
   private static Source compressed(Plan plan) {
@@ -62,28 +62,12 @@ public final class PackedPlan implements Serializable {
     return () -> Utils.javaDeserialize(Utils.gunzip(bytes), Plan.class);
   }
 
-  public String runId() {
-    return runId;
-  }
-
-  public Locality locality() {
-    return locality;
-  }
-
-  public boolean isSteered() {
-    return isSteered;
-  }
-
-  public Plan unpack() {
-    return source.get();
-  }
-
-  private static final class Uncopied implements Source {
+  private static final class TransientSource implements Source {
     private static final long serialVersionUID = 1L;
 
     private final transient @Nullable Source original;
 
-    Uncopied(Source original) {
+    TransientSource(Source original) {
       this.original = original;
     }
 

@@ -9,6 +9,7 @@ import java.util.Deque;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import org.apache.storm.Config;
@@ -70,12 +71,15 @@ final class Planner {
   private List<ExecutorSpec> deal(String id, List<Integer> own) {
     int workers = Math.max(1, ObjectReader.getInt(conf.get(Config.TOPOLOGY_WORKERS), 1));
     int hint = Thrift.getParallelismHint(context.getComponentCommon(id));
+    Optional<Component> colocated =
+        Optional.ofNullable(
+                Utils.parseJson(context.getComponentCommon(id).get_json_conf())
+                    .get(Confs.COLOCATE_WITH))
+            .map(components::get);
     List<ExecutorSpec> dealt = new ArrayList<>();
     for (List<Integer> run : Utils.partitionFixed(hint, own)) {
-      // An output bolt stays with its source, whose values may never have needed Kryo.
       int worker =
-          Component.drainedBy(id)
-              .map(components::get)
+          colocated
               .map(source -> source.executors().get(dealt.size()).worker())
               .orElse(executors.size() % workers);
       ExecutorSpec executor =

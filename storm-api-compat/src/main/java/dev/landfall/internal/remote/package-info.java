@@ -1,7 +1,6 @@
 /**
- * Controls a topology on a cluster, which has no daemon of ours. The job's one {@link
- * TopologyMaster} takes Nimbus's calls, and a {@link ControlAgent} in each of its JVMs obeys the
- * desk and reports to it.
+ * What the command hands to a cluster's client, across class loaders: the {@link RemoteCluster}
+ * interface, and the {@link PackagedTopology} in a job's jar.
  */
 @NullMarked
 package dev.landfall.internal.remote;

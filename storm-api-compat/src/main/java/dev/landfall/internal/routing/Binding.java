@@ -2,6 +2,7 @@ package dev.landfall.internal.routing;
 
 import java.util.List;
 import java.util.Random;
+import java.util.function.LongSupplier;
 import org.apache.storm.generated.GlobalStreamId;
 import org.apache.storm.task.WorkerTopologyContext;
 
@@ -18,7 +19,18 @@ public record Binding(
     String subscriber,
     List<Integer> targets,
     WorkerTopologyContext context,
-    Random random) {
+    Random random,
+    LongSupplier nanos) {
+  /** For a sender that runs in real time. */
+  public Binding(
+      GlobalStreamId stream,
+      List<String> fields,
+      String subscriber,
+      List<Integer> targets,
+      WorkerTopologyContext context,
+      Random random) {
+    this(stream, fields, subscriber, targets, context, random, System::nanoTime);
+  }
 
   /** The start of an error message about this subscription. */
   String describe() {

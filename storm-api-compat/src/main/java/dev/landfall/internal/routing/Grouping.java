@@ -44,7 +44,7 @@ public sealed interface Grouping extends Serializable {
 
     @Override
     public Router bind(Binding binding) {
-      return new RoundRobinRouter(binding.targets(), binding.random());
+      return new RoundRobinRouter(binding.targets(), binding.random(), binding.nanos());
     }
   }
 
@@ -59,7 +59,8 @@ public sealed interface Grouping extends Serializable {
     public Router bind(Binding binding) {
       List<Integer> local = new ArrayList<>(binding.targets());
       local.retainAll(binding.context().getThisWorkerTasks());
-      return new RoundRobinRouter(local.isEmpty() ? binding.targets() : local, binding.random());
+      return new RoundRobinRouter(
+          local.isEmpty() ? binding.targets() : local, binding.random(), binding.nanos());
     }
   }
 

@@ -19,10 +19,6 @@ final class RoundRobinRouter implements Router {
   private int next;
   private int untilLook;
 
-  RoundRobinRouter(List<Integer> targets, Random random) {
-    this(targets, random, System::nanoTime);
-  }
-
   RoundRobinRouter(List<Integer> targets, Random random, LongSupplier nanos) {
     this.nanos = nanos;
     order = new ArrayList<>(targets);

@@ -4,9 +4,7 @@ import java.util.Map;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
-import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
-import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -14,6 +12,14 @@ import org.jspecify.annotations.Nullable;
  * #isFull}. Any thread may add; only the executor's thread takes.
  */
 public final class Inbox {
+  /** The executor's thread, as its inbox sees it. */
+  public interface Reader {
+    /** Ends the thread's present wait, or else its next one. */
+    void wake();
+
+    boolean isCurrentThread();
+  }
+
   private record BatchId(long handle, int task) {}
 
   private final int capacity;
@@ -30,15 +36,15 @@ public final class Inbox {
   private final AtomicLong others = new AtomicLong();
 
   private final AtomicLong executed = new AtomicLong();
-  private final AtomicBoolean isWoken = new AtomicBoolean();
-  private volatile @Nullable Thread reader;
+
+  private volatile @Nullable Reader reader;
 
   Inbox(int capacity) {
     this.capacity = capacity;
   }
 
   /** Says that the executor lives in this JVM, and on which thread. */
-  public void open(Thread executor) {
+  public void open(Reader executor) {
     reader = executor;
   }
 
@@ -81,23 +87,17 @@ public final class Inbox {
     others.incrementAndGet();
   }
 
-  /** Waits at most {@code nanos} for a message or a {@link #wake} since the last wait. */
-  public void await(long nanos) {
-    if (!isWoken.getAndSet(false)) {
-      LockSupport.parkNanos(this, nanos);
-      isWoken.set(false);
-    }
-  }
-
   public void wake() {
-    if (!isWoken.getAndSet(true)) {
-      LockSupport.unpark(reader);
+    Reader executor = reader;
+    if (executor != null) {
+      executor.wake();
     }
   }
 
   void wakeFromOtherThread() {
-    if (Thread.currentThread() != reader) {
-      wake();
+    Reader executor = reader;
+    if (executor != null && !executor.isCurrentThread()) {
+      executor.wake();
     }
   }
 

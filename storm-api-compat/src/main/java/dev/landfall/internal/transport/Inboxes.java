@@ -6,10 +6,10 @@ import dev.landfall.internal.plan.Locality;
 import dev.landfall.internal.plan.Plan;
 import java.util.List;
 import java.util.Optional;
-import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.function.BiConsumer;
+import java.util.function.LongSupplier;
 import org.apache.storm.Config;
 import org.apache.storm.utils.ObjectReader;
 
@@ -26,15 +26,24 @@ public final class Inboxes {
   private final int batchSize;
   private final List<Inbox> inboxes;
 
-  /** Starts at random, so that no handle from another JVM names a batch here. */
-  private final AtomicLong handles = new AtomicLong(ThreadLocalRandom.current().nextLong());
+  private final AtomicLong handles;
 
   private final Chunks chunks = new Chunks();
-  private final QueueLoads loads = new QueueLoads(this, System::nanoTime);
+  private final QueueLoads loads;
   private final LongAdder flushes = new LongAdder();
 
-  /** {@code onOverflow} is told of a task for which too much waits behind a feedback edge. */
-  public Inboxes(Plan plan, Locality locality, BiConsumer<Integer, Throwable> onOverflow) {
+  /**
+   * @param firstHandle is random, so that no handle from another JVM names a batch in this one
+   * @param onOverflow is told of a task for which too much waits behind a feedback edge
+   */
+  public Inboxes(
+      Plan plan,
+      Locality locality,
+      long firstHandle,
+      LongSupplier nanos,
+      BiConsumer<Integer, Throwable> onOverflow) {
+    handles = new AtomicLong(firstHandle);
+    loads = new QueueLoads(this, nanos);
     this.plan = plan;
     this.locality = locality;
     this.onOverflow = onOverflow;

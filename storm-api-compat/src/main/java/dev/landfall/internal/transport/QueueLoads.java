@@ -54,7 +54,7 @@ public final class QueueLoads {
   }
 
   /** Takes the surveys of all JVMs. */
-  public void hear(Map<Integer, Load> loads) {
+  public void update(Map<Integer, Load> loads) {
     news = new News(loads, nanos.getAsLong());
   }
 

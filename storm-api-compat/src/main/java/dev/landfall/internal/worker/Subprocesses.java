@@ -9,19 +9,17 @@ import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Stream;
 
 /** The multilang subprocesses of one worker, with their own children. */
-public final class Subprocesses {
+public record Subprocesses(List<ProcessHandle> found) {
   private static final Duration GRACE = Duration.ofSeconds(1);
   private static final Duration POLL = Duration.ofMillis(10);
-
-  private final List<ProcessHandle> found;
 
   /**
    * Finds them now: once a parent has ended, nothing shows that its children are ours. The protocol
    * has each write a file named by its pid. One that hangs before that is known by its working
    * directory, on Linux.
    */
-  Subprocesses(Path pidDir, Path codeDir) {
-    found =
+  static Subprocesses of(Path pidDir, Path codeDir) {
+    return new Subprocesses(
         ProcessHandle.current()
             .descendants()
             .filter(
@@ -30,7 +28,7 @@ public final class Subprocesses {
                         || runsIn(process, codeDir))
             .flatMap(process -> Stream.concat(Stream.of(process), process.descendants()))
             .distinct()
-            .toList();
+            .toList());
   }
 
   /**

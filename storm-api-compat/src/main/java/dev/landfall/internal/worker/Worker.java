@@ -2,13 +2,10 @@ package dev.landfall.internal.worker;
 
 import com.codahale.metrics.Metric;
 import com.codahale.metrics.MetricRegistry;
-import dev.landfall.internal.metrics.V2DataPoints;
 import dev.landfall.internal.plan.Plan;
 import dev.landfall.internal.plan.Submission;
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
-import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -26,7 +23,6 @@ import org.apache.storm.Config;
 import org.apache.storm.Constants;
 import org.apache.storm.hooks.IWorkerHook;
 import org.apache.storm.metric.SystemBolt;
-import org.apache.storm.metric.api.IMetricsConsumer;
 import org.apache.storm.metrics2.StormMetricRegistry;
 import org.apache.storm.task.TopologyContext;
 import org.apache.storm.task.WorkerTopologyContext;
@@ -52,16 +48,11 @@ public final class Worker {
   private volatile boolean hasBegun;
   private boolean isStarted;
 
-  public Worker(Plan plan, int index) {
+  public Worker(Plan plan, int index, WorkerFiles files) {
     submission = plan.submission();
     conf = submission.conf();
     layout = new TaskAssignment(plan, index, firstPort(conf));
-    try {
-      files = new WorkerFiles();
-    } catch (IOException e) {
-      throw new UncheckedIOException(
-          "Cannot make a worker's folder. Point java.io.tmpdir at a writable one.", e);
-    }
+    this.files = files;
     sharedExecutor =
         Executors.newFixedThreadPool(
             ObjectReader.getInt(conf.get(Config.TOPOLOGY_WORKER_SHARED_THREAD_POOL_SIZE)));
@@ -177,12 +168,7 @@ public final class Worker {
   }
 
   public Subprocesses findSubprocesses() {
-    return new Subprocesses(Path.of(files.pidDir()), Path.of(files.codeDir()));
-  }
-
-  /** Returns a task's v2 metrics as v1 data points. */
-  public List<IMetricsConsumer.DataPoint> v2Points(int task, Object reader) {
-    return V2DataPoints.of(metrics, task, reader);
+    return files.findSubprocesses();
   }
 
   public void shutDownHooks() {

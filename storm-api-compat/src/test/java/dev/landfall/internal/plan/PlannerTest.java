@@ -60,7 +60,7 @@ class PlannerTest {
     builder.setBolt("count", new TestWordCounter(), 2).fieldsGrouping("spout", new Fields("word"));
     Plan plan = plan(Map.of());
 
-    Plan copy = new PackedPlan(plan).unpack();
+    Plan copy = new PackedPlan(plan, new RunMode.Remote()).unpack();
 
     assertThat(copy.runId()).isEqualTo(plan.runId());
     assertThat(copy.components()).isEqualTo(plan.components());

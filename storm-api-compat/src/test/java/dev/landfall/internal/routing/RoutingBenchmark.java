@@ -43,7 +43,7 @@ public class RoutingBenchmark {
           new GrouperFactory.FieldsGrouper(
               new Fields(FIELDS), Thrift.prepareFieldsGrouping(FIELDS));
     } else {
-      router = new RoundRobinRouter(TASKS, new Random(1));
+      router = new RoundRobinRouter(TASKS, new Random(1), System::nanoTime);
       grouper = new ShuffleGrouping();
     }
     grouper.prepare(null, stream, TASKS);

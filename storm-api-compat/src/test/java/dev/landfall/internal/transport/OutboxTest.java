@@ -32,7 +32,7 @@ class OutboxTest {
                 Map.of(Config.TOPOLOGY_ACKER_EXECUTORS, ackers),
                 builder.createTopology()));
     return new Outbox(
-        new Inboxes(plan, Locality.ANY, (receiver, cause) -> {}),
+        new Inboxes(plan, Locality.ANY, 0, System::nanoTime, (receiver, cause) -> {}),
         plan.executorOf(task),
         plan.submission().conf(),
         output,

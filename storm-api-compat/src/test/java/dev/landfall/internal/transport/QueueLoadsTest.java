@@ -6,6 +6,7 @@ import dev.landfall.internal.plan.Locality;
 import dev.landfall.internal.plan.Plan;
 import dev.landfall.internal.plan.Submission;
 import dev.landfall.internal.routing.Load;
+import dev.landfall.internal.runtime.JvmServices;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
@@ -33,9 +34,9 @@ class QueueLoadsTest {
         Map.of(
             Config.TOPOLOGY_ACKER_EXECUTORS, 0, Config.TOPOLOGY_EXECUTOR_RECEIVE_BUFFER_SIZE, 1024);
     Plan plan = Plan.of(Submission.of("loads", conf, builder.createTopology()));
-    Inboxes inboxes = new Inboxes(plan, Locality.ANY, (task, cause) -> {});
+    Inboxes inboxes = new Inboxes(plan, Locality.ANY, 0, System::nanoTime, (task, cause) -> {});
     inbox = inboxes.inboxOf(HERE);
-    inbox.open(Thread.currentThread());
+    inbox.open(new JvmServices().newThread("never started", () -> 0));
     loads = new QueueLoads(inboxes, () -> TimeUnit.SECONDS.toNanos(seconds));
   }
 
@@ -54,7 +55,7 @@ class QueueLoadsTest {
   @Test
   void newsCountsOnlyForOtherJvmsAndOnlyWhileItIsFresh() {
     Load heard = new Load(0.5, 0.75);
-    loads.hear(Map.of(HERE, heard, ELSEWHERE, heard));
+    loads.update(Map.of(HERE, heard, ELSEWHERE, heard));
 
     assertThat(loads.of(HERE)).isEqualTo(Load.exactly(0));
     assertThat(loads.of(ELSEWHERE)).isEqualTo(heard);

@@ -9,7 +9,8 @@ import dev.landfall.beam.internal.station.Envelope;
 import dev.landfall.internal.embedding.Embedding;
 import dev.landfall.internal.embedding.InProcessTopology;
 import dev.landfall.internal.embedding.NativeGrouping;
-import dev.landfall.internal.plan.Component;
+import dev.landfall.internal.embedding.NativeOutput;
+import dev.landfall.internal.plan.PackedPlan;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -86,11 +87,14 @@ public final class BridgeTransforms {
   }
 
   /**
-   * Runs everything as islands, one for each index. They end with their inputs, unless they have a
-   * spout.
+   * Runs the components as one {@link InProcessTopology} for each task index. Those end with their
+   * inputs, unless they have a spout.
    */
   public void addInProcess(
-      Pipeline pipeline, int count, SerializableFunction<Integer, InProcessTopology> starter) {
+      Pipeline pipeline,
+      PackedPlan plan,
+      int count,
+      SerializableFunction<Integer, InProcessTopology> starter) {
     List<TaskKey> keys =
         IntStream.range(0, count).mapToObj(index -> new TaskKey(index, 0)).toList();
     // Timers die with the input's watermark, so a spout needs an input that never ends.
@@ -113,7 +117,7 @@ public final class BridgeTransforms {
             .setCoder(KvCoder.of(TaskKey.CODER, Envelope.CODER));
     add(
         "Run",
-        new InProcessExecutorSource(starter),
+        new InProcessExecutorSource(plan, starter),
         signals,
         keys,
         List.copyOf(inputs.keySet()),
@@ -136,7 +140,7 @@ public final class BridgeTransforms {
         keys,
         inputs.containsKey(id) ? List.of(id) : List.of(),
         outputs.stream()
-            .filter(output -> Component.outputBoltOf(output.component()).equals(id))
+            .filter(output -> NativeOutput.boltOf(output.component()).equals(id))
             .toList());
   }
 

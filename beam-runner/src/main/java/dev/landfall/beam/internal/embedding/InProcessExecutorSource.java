@@ -5,10 +5,11 @@ import static java.util.Objects.requireNonNull;
 import dev.landfall.beam.internal.runtime.SequencedBatch;
 import dev.landfall.internal.embedding.InProcessTopology;
 import dev.landfall.internal.embedding.NativeBridge;
-import java.util.HashMap;
+import dev.landfall.internal.plan.PackedPlan;
+import dev.landfall.internal.runtime.RuntimeRegistry;
+import dev.landfall.internal.runtime.TopologyRuntime;
 import java.util.Map;
 import java.util.Objects;
-import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import org.apache.beam.sdk.state.ValueState;
@@ -16,82 +17,79 @@ import org.apache.beam.sdk.transforms.SerializableFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
- * An {@link InProcessTopology} for each task. They live while this JVM has an instance of the
- * function.
+ * Gives each task an {@link InProcessTopology} of its own. They live while this JVM has an instance
+ * of the function: each instance holds a runtime without executors, whose shutdown closes them.
  */
 final class InProcessExecutorSource implements ExecutorSource {
   private static final long serialVersionUID = 1L;
 
-  private static final class Live {
+  private static final class RunningTask {
     final InProcessTopology topology;
     long calls;
 
-    Live(InProcessTopology topology, long calls) {
+    RunningTask(InProcessTopology topology, long calls) {
       this.topology = topology;
       this.calls = calls;
     }
   }
 
-  private static final class Lease {
-    final Map<Integer, Live> byTask = new ConcurrentHashMap<>();
-    int holders;
+  private static final class RunningTasks {
+    final Map<Integer, RunningTask> byIndex = new ConcurrentHashMap<>();
+
+    RunningTasks(TopologyRuntime owner) {
+      owner.afterShutDown(() -> byIndex.values().forEach(task -> task.topology.close()));
+    }
   }
 
-  private static final Map<UUID, Lease> LEASES = new HashMap<>();
-
-  private final UUID transform = UUID.randomUUID();
+  private final PackedPlan plan;
   private final SerializableFunction<Integer, InProcessTopology> starter;
-  private transient @Nullable Lease lease;
+  private transient @Nullable TopologyRuntime runtime;
 
-  InProcessExecutorSource(SerializableFunction<Integer, InProcessTopology> starter) {
+  InProcessExecutorSource(
+      PackedPlan plan, SerializableFunction<Integer, InProcessTopology> starter) {
+    this.plan = plan;
     this.starter = starter;
   }
 
   @Override
   public void setUp() {
-    synchronized (LEASES) {
-      lease = LEASES.computeIfAbsent(transform, unused -> new Lease());
-      lease.holders++;
-    }
+    runtime = RuntimeRegistry.acquire(plan, 0);
   }
 
   @Override
   public void tearDown() {
-    Lease held = lease;
-    lease = null;
-    synchronized (LEASES) {
-      if (held == null || --held.holders > 0) {
-        return;
-      }
-      LEASES.remove(transform);
+    TopologyRuntime held = runtime;
+    runtime = null;
+    if (held != null) {
+      RuntimeRegistry.release(held);
     }
-    held.byTask.values().forEach(live -> live.topology.close());
   }
 
   @Override
   public NativeBridge enter(int task, ValueState<Long> calls) {
     long stored = Objects.requireNonNullElse(calls.read(), 0L);
-    Live live = requireNonNull(lease).byTask.get(task);
-    if (live == null || live.calls != stored) {
+    RunningTask running = tasks().get(task);
+    if (running == null || running.calls != stored) {
       // After a rollback the task starts afresh, as it would in a new Storm worker.
-      if (live != null) {
-        live.topology.close();
+      if (running != null) {
+        running.topology.close();
       }
-      live = new Live(requireNonNull(starter.apply(task)), stored);
-      lease.byTask.put(task, live);
+      running = new RunningTask(requireNonNull(starter.apply(task)), stored);
+      tasks().put(task, running);
     }
-    calls.write(++live.calls);
-    return live.topology.bridge();
+    calls.write(++running.calls);
+    return running.topology.bridge();
   }
 
   @Override
   public void receive(SequencedBatch batch, int task, Runnable pump) {
-    throw new IllegalStateException("An island's batches never pass through the pipeline");
+    throw new IllegalStateException(
+        "The batches of an in-process topology never pass through the pipeline");
   }
 
   @Override
   public void ship(int task, Consumer<SequencedBatch> out) {
-    topology(task).state().throwIfFailed();
+    topologyOf(task).state().throwIfFailed();
   }
 
   @Override
@@ -101,10 +99,15 @@ final class InProcessExecutorSource implements ExecutorSource {
 
   @Override
   public void finish(int task, Runnable pump) throws InterruptedException {
-    topology(task).finish(pump);
+    topologyOf(task).finish(pump);
   }
 
-  private InProcessTopology topology(int task) {
-    return requireNonNull(requireNonNull(lease).byTask.get(task)).topology;
+  private InProcessTopology topologyOf(int task) {
+    return requireNonNull(tasks().get(task)).topology;
+  }
+
+  private Map<Integer, RunningTask> tasks() {
+    TopologyRuntime held = requireNonNull(runtime);
+    return held.engineState().get(RunningTasks.class, () -> new RunningTasks(held)).byIndex;
   }
 }

@@ -5,6 +5,8 @@ import dev.landfall.internal.embedding.Embedding;
 import dev.landfall.internal.embedding.InProcessTopology;
 import dev.landfall.internal.embedding.NativeGrouping;
 import dev.landfall.internal.embedding.SingleComponentTopology;
+import dev.landfall.internal.plan.PackedPlan;
+import dev.landfall.internal.plan.Plan;
 import dev.landfall.internal.plan.Submission;
 import java.util.Map;
 import java.util.TreeMap;
@@ -44,12 +46,16 @@ public record SingleComponent(
     Runners.requireSupported(pipeline.getOptions());
     new TreeMap<>(outputs).forEach((stream, schema) -> bridges.addOutput(id, stream, schema));
     Runners.requireCheckpoints(embedding, pipeline.getOptions());
-    Submission submission = embedding.plan().submission();
+    Plan plan = embedding.plan();
+    Submission submission = plan.submission();
     SingleComponentTopology.checkTasks(submission, id, tasks);
     String component = id;
     int count = tasks;
     bridges.addInProcess(
-        pipeline, count, index -> InProcessTopology.ofTask(submission, component, index, count));
+        pipeline,
+        new PackedPlan(plan, InProcessTopology.MODE),
+        count,
+        index -> InProcessTopology.ofTask(submission, component, index, count));
     PCollectionRowTuple result = PCollectionRowTuple.empty(pipeline);
     for (String stream : outputs.keySet()) {
       result = result.and(stream, bridges.output(id, stream));

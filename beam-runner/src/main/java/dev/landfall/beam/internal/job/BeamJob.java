@@ -11,6 +11,7 @@ import dev.landfall.internal.launch.Job;
 import dev.landfall.internal.plan.Edge;
 import dev.landfall.internal.plan.PackedPlan;
 import dev.landfall.internal.plan.Plan;
+import dev.landfall.internal.plan.RunMode;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
@@ -27,6 +28,10 @@ public final class BeamJob {
   private static final long STOP_SECONDS = 60;
 
   private BeamJob() {}
+
+  public static RunMode modeOf(PipelineOptions options) {
+    return Runners.isInOneJvm(options) ? new RunMode.Local() : new RunMode.Remote();
+  }
 
   public static Job start(Plan plan, PipelineOptions options) throws Exception {
     return start(plan, options, edges -> {});
@@ -49,18 +54,19 @@ public final class BeamJob {
               Runners.isFlink(options)
                   ? FlinkSetup.apply(plan, options, folder)
                   : Runners.anywhere(plan, options);
+          RunMode mode = modeOf(options);
           Deployment deployment =
               new Deployment(
-                  placement.isInOneJvm() && Runners.isFlink(options)
-                      ? PackedPlan.held(plan)
-                      : new PackedPlan(plan),
-                  SocketSettings.of(plan, placement.isInOneJvm()),
+                  mode.isLocal() && Runners.isFlink(options)
+                      ? PackedPlan.byRunId(plan)
+                      : new PackedPlan(plan, mode),
+                  SocketSettings.of(plan, mode.isLocal()),
                   Runners.isDirect(options),
                   placement.parallelism());
           Pipeline pipeline = Pipeline.create(options);
           observer.accept(
               PipelineTranslator.translate(plan, deployment, placement, pipeline, null));
-          return placement.isInOneJvm() ? runInOneJvm(pipeline, deployment) : runRemote(pipeline);
+          return mode.isLocal() ? runInOneJvm(pipeline, deployment) : runRemote(pipeline);
         });
   }
 
@@ -69,7 +75,6 @@ public final class BeamJob {
     BeamRuntime runtime = deployment.acquire();
     CompletableFuture<?> result = inBackground(() -> pipeline.run().waitUntilFinish());
     return new Job(
-        true,
         result,
         () -> {
           try (runtime) {
@@ -83,7 +88,6 @@ public final class BeamJob {
     PipelineResult running = pipeline.run();
     CompletableFuture<?> result = inBackground(running::waitUntilFinish);
     return new Job(
-        false,
         result,
         () -> {
           if (!result.isDone()) {

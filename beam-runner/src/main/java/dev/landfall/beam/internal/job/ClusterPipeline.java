@@ -18,7 +18,7 @@ public final class ClusterPipeline {
 
   /** {@code spansMachines} says that the cluster is known to have more than one. */
   public static void run(Plan plan, PackedPlan packed, int slots, boolean spansMachines) {
-    SocketSettings sockets = SocketSettings.of(plan, packed.locality() == Locality.ONE_JVM);
+    SocketSettings sockets = SocketSettings.of(plan, packed.mode().locality() == Locality.ONE_JVM);
     if (spansMachines) {
       sockets.requireReachable();
     }

@@ -7,9 +7,12 @@ import dev.landfall.beam.internal.pipeline.TaskPlacement;
 import dev.landfall.beam.internal.runtime.Deployment;
 import dev.landfall.beam.internal.socket.SocketSettings;
 import dev.landfall.internal.embedding.Embedding;
+import dev.landfall.internal.embedding.NativeOutput;
 import dev.landfall.internal.plan.Component;
+import dev.landfall.internal.plan.Locality;
 import dev.landfall.internal.plan.PackedPlan;
 import dev.landfall.internal.plan.Plan;
+import dev.landfall.internal.plan.RunMode;
 import java.util.Set;
 import org.apache.beam.sdk.Pipeline;
 import org.apache.beam.sdk.options.PipelineOptions;
@@ -68,23 +71,28 @@ public final class Runners {
     TaskPlacement placement = anywhere(plan, options);
     Deployment deployment =
         new Deployment(
-            new PackedPlan(plan, placement.isInOneJvm()),
+            new PackedPlan(plan, new RunMode.Embedded(Locality.of(placement.isInOneJvm()))),
             SocketSettings.of(plan, placement.isInOneJvm()),
             isDirect(options),
             placement.parallelism());
     PipelineTranslator.translate(plan, deployment, placement, pipeline, bridges);
   }
 
+  /** Whether the runner executes the whole pipeline in this JVM. */
+  static boolean isInOneJvm(PipelineOptions options) {
+    return isDirect(options) || (isFlink(options) && FlinkSetup.isInOneJvm(options));
+  }
+
   /** Leaves it to the runner where each task's key goes. */
   static TaskPlacement anywhere(Plan plan, PipelineOptions options) {
-    boolean isInOneJvm = isDirect(options) || (isFlink(options) && FlinkSetup.isInOneJvm(options));
+    boolean isInOneJvm = isInOneJvm(options);
     for (Component component : plan.components()) {
       if (!isInOneJvm
           && !component.isSpout()
           && component.tasks().size() > component.executors().size()) {
         throw new IllegalArgumentException(
             "\"%s\" has several tasks in one executor, which the runner may place in different JVMs. Give it one task per executor."
-                .formatted(Component.drainedBy(component.id()).orElse(component.id())));
+                .formatted(NativeOutput.componentOf(component.id()).orElse(component.id())));
       }
     }
     return new TaskPlacement(isInOneJvm, 0, (executor, task) -> new TaskKey(task, 0));

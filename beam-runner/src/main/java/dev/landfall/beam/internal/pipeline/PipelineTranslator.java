@@ -8,6 +8,7 @@ import dev.landfall.beam.internal.runtime.Deployment;
 import dev.landfall.beam.internal.runtime.SequencedBatch;
 import dev.landfall.beam.internal.station.Envelope;
 import dev.landfall.internal.embedding.NativeInput;
+import dev.landfall.internal.embedding.NativeOutput;
 import dev.landfall.internal.plan.Component;
 import dev.landfall.internal.plan.Edge;
 import dev.landfall.internal.plan.ExecutorSpec;
@@ -110,7 +111,7 @@ public final class PipelineTranslator {
     }
     PCollection<KV<TaskKey, SequencedBatch>> input =
         inputs.apply("(input of " + id + ")", Flatten.pCollections());
-    if (bridges != null && (isInputSpout || Component.drainedBy(id).isPresent())) {
+    if (bridges != null && (isInputSpout || NativeOutput.componentOf(id).isPresent())) {
       return bridges.addComponent(id, new RuntimeExecutorSource(deployment), input, keys);
     }
     return input.apply(id, ParDo.of(new BoltFn(deployment))).setCoder(Envelope.CODER);

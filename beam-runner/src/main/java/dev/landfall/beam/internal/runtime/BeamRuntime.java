@@ -3,8 +3,8 @@ package dev.landfall.beam.internal.runtime;
 import dev.landfall.beam.internal.socket.SocketChannel;
 import dev.landfall.beam.internal.socket.SocketSettings;
 import dev.landfall.internal.embedding.NativeBridge;
-import dev.landfall.internal.executor.RuntimeRegistry;
-import dev.landfall.internal.executor.TopologyRuntime;
+import dev.landfall.internal.runtime.RuntimeRegistry;
+import dev.landfall.internal.runtime.TopologyRuntime;
 import dev.landfall.internal.transport.BatchRecord;
 import dev.landfall.internal.transport.FeedbackChannel;
 import java.util.Map;
@@ -90,7 +90,7 @@ public final class BeamRuntime implements AutoCloseable {
    * A launch in this JVM reports a failure itself. Otherwise the runner must see it, to restart.
    */
   public void throwIfFailed() {
-    if (!runtime.state().isLaunchedHere()) {
+    if (!runtime.state().mode().isLocal()) {
       runtime.state().throwIfFailed();
     }
   }

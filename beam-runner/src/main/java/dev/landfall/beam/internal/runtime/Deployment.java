@@ -1,9 +1,9 @@
 package dev.landfall.beam.internal.runtime;
 
 import dev.landfall.beam.internal.socket.SocketSettings;
-import dev.landfall.internal.executor.RuntimeRegistry;
-import dev.landfall.internal.executor.TopologyRuntime;
 import dev.landfall.internal.plan.PackedPlan;
+import dev.landfall.internal.runtime.RuntimeRegistry;
+import dev.landfall.internal.runtime.TopologyRuntime;
 import java.io.Serializable;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -52,6 +52,6 @@ public record Deployment(
   }
 
   private BeamRuntime beamRuntimeOf(TopologyRuntime runtime) {
-    return runtime.engineState(BeamRuntime.class, () -> new BeamRuntime(runtime, sockets));
+    return runtime.engineState().get(BeamRuntime.class, () -> new BeamRuntime(runtime, sockets));
   }
 }

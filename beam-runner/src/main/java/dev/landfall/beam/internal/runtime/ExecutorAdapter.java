@@ -46,7 +46,7 @@ public final class ExecutorAdapter {
     this.runtime = runtime;
     this.executor = executor;
     Plan plan = runtime.runtime().plan();
-    isLaunchedHere = runtime.runtime().state().isLaunchedHere();
+    isLaunchedHere = runtime.runtime().state().mode().isLocal();
     isSink = plan.forwardEdgesFrom(plan.component(executor.spec().component())).isEmpty();
     executor.onReady(ready::release);
   }
@@ -132,13 +132,13 @@ public final class ExecutorAdapter {
 
   public void awaitIdle(long nanos) {
     if (!isSink) {
-      executor.awaitIdle(nanos);
+      executor.awaitFlush(nanos);
     }
   }
 
   /** Whether output for the input so far may still come. */
   public boolean isBusy() {
-    return !isSink && !executor.isIdle();
+    return !isSink && !executor.isCaughtUp();
   }
 
   /** When to look for output again. */

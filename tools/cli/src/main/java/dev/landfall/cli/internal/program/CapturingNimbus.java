@@ -5,6 +5,7 @@ import dev.landfall.internal.launch.LaunchedTopology;
 import dev.landfall.internal.launch.TopologyHandle;
 import dev.landfall.internal.nimbus.TopologyNimbus;
 import dev.landfall.internal.plan.Plan;
+import dev.landfall.internal.plan.RunMode;
 import dev.landfall.internal.plan.Submission;
 import java.util.List;
 import java.util.Map;
@@ -45,7 +46,7 @@ final class CapturingNimbus extends TopologyNimbus {
       throws TException {
     Plan plan =
         Plan.of(Submission.ofRequest(name, conf, Utils.parseJson(confJson), topology, options));
-    topologies.add(new LaunchedTopology(plan).start(() -> Job.IDLE));
+    topologies.add(new LaunchedTopology(plan, new RunMode.Local()).start(() -> Job.IDLE));
     listener.accept(plan);
   }
 }

@@ -83,7 +83,7 @@ final class ControlOperator extends AbstractStreamOperator<Boolean>
     JobRequirements.requireParallelism(getRuntimeContext().getTaskInfo(), Call.OPERATOR, slots);
     getProcessingTimeService()
         .scheduleWithFixedDelay(
-            time -> coordinator.sendEventToCoordinator(new ControlEvent(agent.report())),
+            time -> coordinator.sendEventToCoordinator(new ControlEvent(agent.heartbeat())),
             0,
             REPORT_MILLIS);
     gauges.start();
@@ -93,7 +93,7 @@ final class ControlOperator extends AbstractStreamOperator<Boolean>
   public void handleOperatorEvent(OperatorEvent event) {
     Object content = ((ControlEvent) event).content();
     if (content instanceof LoadUpdate loads) {
-      agent.hear(loads);
+      agent.apply(loads);
     } else {
       agent.apply((TopologyStatus) content);
     }

@@ -1,6 +1,6 @@
 package dev.landfall.cluster.internal.job;
 
-import dev.landfall.internal.executor.MetricsSnapshot;
+import dev.landfall.internal.metrics.MetricsSnapshot;
 import dev.landfall.internal.remote.ControlAgent;
 import java.util.HashSet;
 import java.util.Map;
@@ -38,7 +38,7 @@ final class Gauges implements AutoCloseable {
   @Override
   public void close() {
     thread.shutdownNow();
-    agent.leave(this);
+    agent.stopReading(this);
   }
 
   /** Flink cannot remove a gauge, so one whose task has moved shows 0. */

@@ -7,6 +7,7 @@ import dev.landfall.flink.internal.PinnedTranslator;
 import dev.landfall.internal.plan.Locality;
 import dev.landfall.internal.plan.PackedPlan;
 import dev.landfall.internal.plan.Plan;
+import dev.landfall.internal.plan.RunMode;
 import dev.landfall.internal.plan.SlotLayout;
 import dev.landfall.internal.remote.PackagedTopology;
 import java.time.Duration;
@@ -59,7 +60,8 @@ public final class JobMain {
       Plan plan, PlanFromJar source, boolean isPinned, PackagedTopology job, JobEnvironment env)
       throws Exception {
     PackedPlan packed =
-        PackedPlan.steered(plan, source, isPinned ? Locality.BY_WORKER : Locality.ANY);
+        new PackedPlan(
+            plan, new RunMode.Cluster(isPinned ? Locality.BY_WORKER : Locality.ANY), source);
     if (isPinned) {
       PinnedTranslator.translate(plan, packed, env);
       ControlOperator.addTo(
@@ -85,8 +87,7 @@ public final class JobMain {
     }
     // Executors have threads of their own, so one slot can carry a whole worker.
     int slots = isPinned ? 1 : plan.width();
-    PackedPlan packed =
-        PackedPlan.steered(plan, source, isPinned ? Locality.ONE_JVM : Locality.ANY);
+    PackedPlan packed = new PackedPlan(plan, new RunMode.Cluster(Locality.of(isPinned)), source);
     ControlOperator.addTo(env, packed, job.isPackaged(), List.of("default"), slots);
     env.setBufferTimeout(0);
     env.makeCurrent();

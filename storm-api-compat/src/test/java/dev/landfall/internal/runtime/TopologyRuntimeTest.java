@@ -1,4 +1,4 @@
-package dev.landfall.internal.executor;
+package dev.landfall.internal.runtime;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
@@ -9,11 +9,14 @@ import com.esotericsoftware.kryo.KryoException;
 import com.esotericsoftware.kryo.Serializer;
 import com.esotericsoftware.kryo.io.Input;
 import com.esotericsoftware.kryo.io.Output;
+import dev.landfall.internal.executor.RunState;
+import dev.landfall.internal.metrics.MetricsSnapshot;
 import dev.landfall.internal.plan.Component;
 import dev.landfall.internal.plan.ExecutorSpec;
 import dev.landfall.internal.plan.Locality;
 import dev.landfall.internal.plan.PackedPlan;
 import dev.landfall.internal.plan.Plan;
+import dev.landfall.internal.plan.RunMode;
 import dev.landfall.internal.plan.Submission;
 import dev.landfall.internal.transport.Outbox;
 import dev.landfall.internal.transport.OutputQueue;
@@ -82,7 +85,7 @@ class TopologyRuntimeTest {
 
     await().until(() -> Collections.frequency(SEEN, 2) == 2);
     assertThat(STARTS).as("two tasks, and one again").hasValue(3);
-    assertThat(MetricsSnapshot.of(runtime))
+    assertThat(runtime.metrics())
         .containsEntry(new MetricsSnapshot.Key("the.bolt", 3, "user_seen"), 2L)
         .containsEntry(new MetricsSnapshot.Key("the.bolt", 4, "user_seen"), 3L);
   }
@@ -151,7 +154,10 @@ class TopologyRuntimeTest {
     builder.setBolt("bolt", new Ticking()).shuffleGrouping("spout");
     conf.setNumWorkers(2);
     conf.registerSerialization(Integer.class, RefusingZero.class);
-    runtime = TopologyRuntime.standalone(plan());
+    Plan plan = plan();
+    runtime =
+        new TopologyRuntime(
+            plan, new RunState(plan, new RunMode.Embedded(Locality.ONE_JVM)), new JvmServices());
     var output = new OutputQueue();
     ExecutorSpec spout = runtime.plan().component("spout").executors().get(0);
     Outbox outbox =
@@ -191,7 +197,7 @@ class TopologyRuntimeTest {
 
   private void start() throws Exception {
     Plan plan = plan();
-    packed = PackedPlan.steered(plan, () -> plan, Locality.ONE_JVM);
+    packed = new PackedPlan(plan, new RunMode.Cluster(Locality.ONE_JVM), () -> plan);
     runtime = RuntimeRegistry.acquire(packed, 0);
     runtime.state().setActive(true);
     startExecutors();

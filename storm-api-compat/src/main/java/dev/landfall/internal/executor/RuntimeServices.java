@@ -1,0 +1,32 @@
+package dev.landfall.internal.executor;
+
+import dev.landfall.internal.worker.WorkerFiles;
+import java.time.Duration;
+import java.util.SplittableRandom;
+import java.util.function.Consumer;
+import java.util.function.LongSupplier;
+
+/**
+ * What executors take from the JVM: threads, timers, the clock, randomness and files. The test
+ * driver passes in its own, and so runs the same code on one thread in simulated time.
+ */
+public interface RuntimeServices {
+  long nanoTime();
+
+  /** Waits. Only code that controls a run calls this, and never an executor. */
+  void sleep(Duration time);
+
+  SplittableRandom newRandom();
+
+  /**
+   * Returns a thread that has not been started.
+   *
+   * @param step is {@link Executor#step}
+   */
+  ExecutorThread newThread(String name, LongSupplier step);
+
+  /** {@code onFailure} is told what any of the timers' work throws. */
+  Timers newTimers(String name, Consumer<Throwable> onFailure);
+
+  WorkerFiles newWorkerFiles();
+}

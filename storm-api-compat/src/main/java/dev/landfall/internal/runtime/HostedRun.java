@@ -1,0 +1,141 @@
+package dev.landfall.internal.runtime;
+
+import dev.landfall.internal.executor.Executor;
+import dev.landfall.internal.executor.RunState;
+import dev.landfall.internal.executor.RuntimeServices;
+import dev.landfall.internal.plan.Plan;
+import dev.landfall.internal.plan.RunMode;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Supplier;
+
+/**
+ * One run of a topology, as one JVM holds it. It has a {@link TopologyRuntime} for each attempt of
+ * the engine's job, and outlasts them. Thread safe.
+ */
+public final class HostedRun {
+  /** Even after a kill with no wait, the spouts get this long to see their deactivation. */
+  public static final Duration DRAIN_AFTER_KILL = Duration.ofMillis(100);
+
+  private static final Duration IDLE_POLL = Duration.ofMillis(1);
+  private static final Duration DRAIN_POLL = Duration.ofMillis(10);
+
+  /** A bolt's own thread may be about to emit, so a drain wants several idle polls in a row. */
+  private static final int IDLE_POLLS = 3;
+
+  /**
+   * A bolt may ack a pending tree soon, or hold it for good in a window. A drain waits this long.
+   */
+  private static final int IDLE_POLLS_WITH_PENDING = 50;
+
+  private final RunState state;
+  private final RuntimeServices services;
+  private final Map<Integer, TopologyRuntime> byAttempt = new ConcurrentHashMap<>();
+  private final CompletableFuture<Void> termination = new CompletableFuture<>();
+  private final EngineState engineState = new EngineState();
+
+  public HostedRun(Plan plan, RunMode mode, RuntimeServices services) {
+    state = new RunState(plan, mode);
+    this.services = services;
+  }
+
+  public RunState state() {
+    return state;
+  }
+
+  public EngineState engineState() {
+    return engineState;
+  }
+
+  /** Returns the runtimes that this JVM has now: at most one, except during a restart. */
+  public List<TopologyRuntime> runtimes() {
+    return List.copyOf(byAttempt.values());
+  }
+
+  /** Returns the runtime of an attempt, which the first call makes from {@code plan}. */
+  public TopologyRuntime runtimeOf(int attempt, Supplier<Plan> plan) {
+    return byAttempt.computeIfAbsent(attempt, unused -> newRuntime(plan.get()));
+  }
+
+  /** Has the spouts activated or deactivated, on their own threads. */
+  public void setActive(boolean isActive) {
+    state.setActive(isActive);
+    runtimes().forEach(runtime -> runtime.executors().forEach(Executor::wake));
+  }
+
+  /**
+   * Waits for {@link Quiescence} or the end of the run. Returns false if {@code limit} comes first.
+   */
+  public boolean awaitIdle(Duration limit) {
+    long deadline = services.nanoTime() + limit.toNanos();
+    Quiescence quiescence = new Quiescence(runtimes());
+    do {
+      if (state.isEnded() || quiescence.isReached()) {
+        return true;
+      }
+      services.sleep(IDLE_POLL);
+    } while (services.nanoTime() - deadline < 0);
+    return false;
+  }
+
+  /**
+   * Ends the run in this JVM for good, once the caller has deactivated the spouts. It lets the
+   * tuples that are on their way finish, stops the executors, and closes the tasks and workers.
+   *
+   * @return whether all tuples finished within {@code drainLimit}
+   */
+  public boolean shutDown(Duration drainLimit) {
+    try {
+      boolean isDrained = drain(drainLimit);
+      state.end();
+      for (TopologyRuntime runtime : runtimes()) {
+        runtime.shutDown();
+        if (state.mode().isOnCluster()) {
+          runtime.awaitExecutors();
+        }
+      }
+      return isDrained;
+    } finally {
+      termination.complete(null);
+    }
+  }
+
+  /** Completes when {@link #shutDown} has closed the tasks, so that the engine's job may finish. */
+  public CompletableFuture<Void> termination() {
+    return termination.copy();
+  }
+
+  Optional<TopologyRuntime> findRuntime(int attempt) {
+    return Optional.ofNullable(byAttempt.get(attempt));
+  }
+
+  void remove(TopologyRuntime runtime) {
+    byAttempt.values().remove(runtime);
+  }
+
+  private TopologyRuntime newRuntime(Plan plan) {
+    TopologyRuntime runtime = new TopologyRuntime(plan, state.forAttempt(), services);
+    if (!state.mode().isLocal() && state.isEnded()) {
+      runtime.shutDown(); // The job has restarted after the kill.
+    }
+    return runtime;
+  }
+
+  private boolean drain(Duration limit) {
+    long deadline = services.nanoTime() + limit.toNanos();
+    Quiescence quiescence = new Quiescence(runtimes());
+    int idlePolls = 0;
+    while (services.nanoTime() - deadline < 0 && !state.isEnded()) {
+      idlePolls = quiescence.isReached() && !quiescence.hasBacklog() ? idlePolls + 1 : 0;
+      if (idlePolls >= (quiescence.hasPendingTrees() ? IDLE_POLLS_WITH_PENDING : IDLE_POLLS)) {
+        return true;
+      }
+      services.sleep(DRAIN_POLL);
+    }
+    return false;
+  }
+}

@@ -1,0 +1,62 @@
+package dev.landfall.internal.runtime;
+
+import dev.landfall.internal.executor.ExecutorThread;
+import dev.landfall.internal.executor.RuntimeServices;
+import dev.landfall.internal.executor.Timers;
+import dev.landfall.internal.worker.TemporaryWorkerFiles;
+import dev.landfall.internal.worker.WorkerFiles;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.time.Duration;
+import java.util.SplittableRandom;
+import java.util.function.Consumer;
+import java.util.function.LongSupplier;
+import org.apache.storm.shade.com.google.common.util.concurrent.Uninterruptibles;
+
+/** Real threads, time, randomness and files. */
+public final class JvmServices implements RuntimeServices {
+  /** The loader of Storm and the user's jar. An engine's own loader must not reach user code. */
+  static final ClassLoader TOPOLOGY_LOADER = JvmServices.class.getClassLoader();
+
+  @Override
+  public long nanoTime() {
+    return System.nanoTime();
+  }
+
+  @Override
+  public void sleep(Duration time) {
+    Uninterruptibles.sleepUninterruptibly(time);
+  }
+
+  @Override
+  public SplittableRandom newRandom() {
+    return new SplittableRandom();
+  }
+
+  @Override
+  public ExecutorThread newThread(String name, LongSupplier step) {
+    return new JvmExecutorThread(name, step);
+  }
+
+  @Override
+  public Timers newTimers(String name, Consumer<Throwable> onFailure) {
+    return new JvmTimers(name, onFailure);
+  }
+
+  @Override
+  public WorkerFiles newWorkerFiles() {
+    try {
+      return new TemporaryWorkerFiles();
+    } catch (IOException e) {
+      throw new UncheckedIOException(
+          "Cannot make a worker's folder. Point java.io.tmpdir at a writable one.", e);
+    }
+  }
+
+  static Thread newDaemon(Runnable work, String name) {
+    Thread thread = new Thread(work, name);
+    thread.setDaemon(true);
+    thread.setContextClassLoader(TOPOLOGY_LOADER);
+    return thread;
+  }
+}
