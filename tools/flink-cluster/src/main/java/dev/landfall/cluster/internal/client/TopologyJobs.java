@@ -1,8 +1,8 @@
 package dev.landfall.cluster.internal.client;
 
+import dev.landfall.cluster.internal.control.ThriftCodec;
 import dev.landfall.cluster.internal.job.Call;
 import dev.landfall.internal.launch.Engine;
-import dev.landfall.internal.remote.ThriftCodec;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;

@@ -1,6 +1,6 @@
 package dev.landfall.cluster.internal.job;
 
-import dev.landfall.internal.remote.ThriftCodec;
+import dev.landfall.cluster.internal.control.ThriftCodec;
 import org.apache.flink.runtime.operators.coordination.CoordinationRequest;
 import org.apache.flink.runtime.operators.coordination.CoordinationResponse;
 

@@ -1,6 +1,6 @@
 package dev.landfall.cluster.internal.job;
 
-import dev.landfall.internal.remote.Heartbeat;
+import dev.landfall.cluster.internal.control.Heartbeat;
 import java.io.IOException;
 import java.util.HashMap;
 import java.util.Map;

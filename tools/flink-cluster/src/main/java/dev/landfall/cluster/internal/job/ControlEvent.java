@@ -1,8 +1,8 @@
 package dev.landfall.cluster.internal.job;
 
-import dev.landfall.internal.remote.Heartbeat;
-import dev.landfall.internal.remote.LoadUpdate;
-import dev.landfall.internal.remote.TopologyStatus;
+import dev.landfall.cluster.internal.control.Heartbeat;
+import dev.landfall.cluster.internal.control.LoadUpdate;
+import dev.landfall.cluster.internal.control.TopologyStatus;
 import java.io.Serializable;
 import org.apache.flink.runtime.operators.coordination.OperatorEvent;
 

@@ -1,11 +1,11 @@
 package dev.landfall.cluster.internal.job;
 
+import dev.landfall.cluster.internal.control.ControlAgent;
+import dev.landfall.cluster.internal.control.LoadUpdate;
+import dev.landfall.cluster.internal.control.TopologyStatus;
 import dev.landfall.flink.internal.JobRequirements;
 import dev.landfall.flink.internal.KeepAliveSource;
 import dev.landfall.internal.plan.PackedPlan;
-import dev.landfall.internal.remote.ControlAgent;
-import dev.landfall.internal.remote.LoadUpdate;
-import dev.landfall.internal.remote.TopologyStatus;
 import java.util.List;
 import org.apache.flink.api.common.typeinfo.Types;
 import org.apache.flink.configuration.Configuration;

@@ -1,7 +1,7 @@
 package dev.landfall.cluster.internal.job;
 
+import dev.landfall.cluster.internal.control.ControlAgent;
 import dev.landfall.internal.metrics.MetricsSnapshot;
-import dev.landfall.internal.remote.ControlAgent;
 import java.util.HashSet;
 import java.util.Map;
 import java.util.Set;

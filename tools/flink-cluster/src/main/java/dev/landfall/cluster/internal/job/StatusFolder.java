@@ -1,6 +1,6 @@
 package dev.landfall.cluster.internal.job;
 
-import dev.landfall.internal.remote.TopologyStatus;
+import dev.landfall.cluster.internal.control.TopologyStatus;
 import java.io.IOException;
 import java.util.List;
 import java.util.Optional;

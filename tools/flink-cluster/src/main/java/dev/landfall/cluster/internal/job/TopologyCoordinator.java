@@ -1,10 +1,10 @@
 package dev.landfall.cluster.internal.job;
 
-import dev.landfall.internal.remote.Heartbeat;
-import dev.landfall.internal.remote.JobNimbus;
-import dev.landfall.internal.remote.ThriftCodec;
-import dev.landfall.internal.remote.TopologyMaster;
-import dev.landfall.internal.remote.TopologyStatus;
+import dev.landfall.cluster.internal.control.Heartbeat;
+import dev.landfall.cluster.internal.control.JobNimbus;
+import dev.landfall.cluster.internal.control.ThriftCodec;
+import dev.landfall.cluster.internal.control.TopologyMaster;
+import dev.landfall.cluster.internal.control.TopologyStatus;
 import dev.landfall.internal.workarounds.ContextLoader;
 import dev.landfall.internal.worker.ClassPaths;
 import java.io.IOException;

@@ -3,10 +3,10 @@ package dev.landfall.cluster.internal.job;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import dev.landfall.cluster.internal.control.ThriftCodec;
 import dev.landfall.flink.FlinkTopologies;
 import dev.landfall.internal.plan.Submission;
 import dev.landfall.internal.remote.PackagedTopology;
-import dev.landfall.internal.remote.ThriftCodec;
 import java.net.URI;
 import java.net.URL;
 import java.nio.file.Files;

@@ -2,7 +2,7 @@ package dev.landfall.cluster.internal.job;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.landfall.internal.remote.TopologyStatus;
+import dev.landfall.cluster.internal.control.TopologyStatus;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

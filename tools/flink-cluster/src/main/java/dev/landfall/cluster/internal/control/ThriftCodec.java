@@ -1,4 +1,4 @@
-package dev.landfall.internal.remote;
+package dev.landfall.cluster.internal.control;
 
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
