@@ -111,7 +111,7 @@ public final class RuntimeRegistry {
   }
 
   private static TopologyRuntime hold(PackedPlan packed, int attempt, int holders) {
-    Supplier<Plan> plan = Suppliers.memoize(packed::unpack)::get;
+    Supplier<Plan> plan = Suppliers.memoize(packed::unpack);
     Entry entry = RUNS.computeIfAbsent(packed.runId(), id -> new Entry(plan.get(), packed.mode()));
     TopologyRuntime runtime = entry.run.runtimeOf(attempt, plan);
     entry.holders.merge(runtime, holders, Integer::sum);
