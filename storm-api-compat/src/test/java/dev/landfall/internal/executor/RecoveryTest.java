@@ -1,0 +1,147 @@
+package dev.landfall.internal.executor;
+
+import static dev.landfall.driver.Call.Method.ACK;
+import static dev.landfall.driver.Call.Method.CLOSE;
+import static dev.landfall.driver.Call.Method.EXECUTE;
+import static dev.landfall.driver.Call.Method.FAIL;
+import static dev.landfall.driver.Call.Method.NEXT_TUPLE;
+import static dev.landfall.driver.Call.Method.OPEN;
+import static java.time.Duration.ofMinutes;
+import static java.time.Duration.ofSeconds;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.landfall.TopologyFailedException;
+import dev.landfall.driver.Call;
+import dev.landfall.driver.DriverTest;
+import dev.landfall.driver.ScriptedBolt;
+import dev.landfall.internal.plan.Locality;
+import dev.landfall.internal.plan.RunMode;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.apache.storm.tuple.Values;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
+class RecoveryTest extends DriverTest {
+  private final RuntimeException thrown = new IllegalStateException("Thrown on purpose");
+
+  @Test
+  void aBoltThatThrowsIsReplacedAndOnlyItsInputFails() {
+    builder.setBolt("bolt", ScriptedBolt.relaying()).shuffleGrouping("spout");
+    start(CLUSTER);
+    driver.throwIn(driver.taskOf("bolt"), EXECUTE, thrown);
+
+    process(1, 2, 3);
+
+    assertThat(historyOf("bolt"))
+        .containsExactly("0 OPEN", "0 EXECUTE", "0 CLOSE", "1 OPEN", "1 EXECUTE", "1 EXECUTE");
+    assertThat(driver.values("spout", FAIL)).containsExactly(1);
+    assertThat(driver.values("spout", ACK)).containsExactly(2, 3);
+    assertThat(driver.errors("bolt")).singleElement().asString().contains("Thrown on purpose");
+  }
+
+  @Test
+  void theOtherTasksOfItsExecutorAreKept() {
+    builder.setBolt("bolt", ScriptedBolt.relaying()).setNumTasks(2).allGrouping("spout");
+    start(CLUSTER);
+    driver.throwIn(driver.taskOf("bolt") + 1, EXECUTE, thrown);
+
+    process(1);
+    process(2);
+
+    assertThat(historyOf("bolt")).containsExactly("0 OPEN", "0 EXECUTE", "0 EXECUTE");
+    assertThat(driver.values("spout", ACK)).containsExactly(2);
+  }
+
+  @Test
+  void theBackOffDoublesUpToTenSecondsAndStartsOverAfterAQuietTime() {
+    builder.setBolt("bolt", ScriptedBolt.relaying()).shuffleGrouping("spout");
+    create(CLUSTER);
+    IntStream.range(0, 9).forEach(i -> driver.throwIn(driver.taskOf("bolt"), OPEN, thrown));
+    driver.advanceTime(ofSeconds(45));
+    driver.throwIn(driver.taskOf("bolt"), EXECUTE, thrown);
+    process(1);
+
+    List<Call> closed = driver.calls("bolt", CLOSE);
+    List<Call> opened = driver.calls("bolt", OPEN);
+    assertThat(
+            IntStream.range(0, closed.size())
+                .mapToLong(i -> opened.get(i + 1).time().minus(closed.get(i).time()).toMillis()))
+        .containsExactly(100L, 200L, 400L, 800L, 1600L, 3200L, 6400L, 10_000L, 10_000L, 100L);
+  }
+
+  @Test
+  void aDiscardedCopyCanNeitherEmitNorAck() {
+    builder.setBolt("bolt", ScriptedBolt.holding()).shuffleGrouping("spout");
+    builder.setBolt("last", ScriptedBolt.holding()).shuffleGrouping("bolt");
+    start(CLUSTER);
+    process(1);
+    driver.throwIn(driver.taskOf("bolt"), EXECUTE, thrown);
+    process(2);
+
+    collectorOf("bolt").emit(new Values(9));
+    collectorOf("bolt").ack(inputOf("bolt", 0));
+    driver.advanceTime(ofMinutes(1));
+
+    assertThat(driver.values("last", EXECUTE)).isEmpty();
+    assertThat(driver.values("spout", FAIL)).containsExactly(2, 1);
+  }
+
+  @Test
+  void aNewCopyOfASpoutIsActivatedAndIsNotToldOfTheOldCopysTrees() {
+    builder.setBolt("bolt", ScriptedBolt.holding()).shuffleGrouping("spout");
+    start(CLUSTER);
+    process(1, 2);
+    driver.throwIn(driver.taskOf("spout"), NEXT_TUPLE, thrown);
+    driver.advanceTime(ofSeconds(1));
+
+    collectorOf("bolt").ack(inputOf("bolt", 0));
+    driver.advanceTime(ofMinutes(2));
+
+    assertThat(historyOf("spout"))
+        .containsExactly("0 OPEN", "0 ACTIVATE", "0 CLOSE", "1 OPEN", "1 ACTIVATE");
+  }
+
+  @Test
+  void theTreesOfALostWorkerTimeOutAndItsSuccessorTakesOver() {
+    builder.setBolt("bolt", ScriptedBolt.holding()).shuffleGrouping("spout");
+    conf.setNumWorkers(2);
+    start(CLUSTER);
+    process(1);
+
+    driver.loseWorker(driver.taskOf("bolt"), ofSeconds(3));
+    process(2);
+
+    assertThat(historyOf("bolt")).containsExactly("0 OPEN", "0 EXECUTE", "1 OPEN", "1 EXECUTE");
+    driver.advanceTime(ofMinutes(1));
+    assertThat(historyOf("spout")).containsExactly("0 OPEN", "0 ACTIVATE", "0 FAIL", "0 FAIL");
+  }
+
+  @Test
+  void anOutOfMemoryErrorFailsTheRunEvenOnACluster() {
+    builder.setBolt("bolt", ScriptedBolt.relaying()).shuffleGrouping("spout");
+    start(CLUSTER);
+    driver.throwIn(driver.taskOf("bolt"), EXECUTE, new OutOfMemoryError("on purpose"));
+
+    assertThatThrownBy(() -> process(1)).hasRootCauseInstanceOf(OutOfMemoryError.class);
+  }
+
+  @ParameterizedTest
+  @MethodSource("modesWithoutRecovery")
+  void elsewhereAnExceptionFailsTheRunAndNamesTheTask(RunMode mode) {
+    builder.setBolt("bolt", ScriptedBolt.relaying()).shuffleGrouping("spout");
+    start(mode);
+    driver.throwIn(driver.taskOf("bolt"), EXECUTE, thrown);
+
+    assertThatThrownBy(() -> process(1))
+        .isInstanceOf(TopologyFailedException.class)
+        .hasMessageStartingWith("Bolt \"bolt\", task 2, failed")
+        .hasCause(thrown);
+  }
+
+  static List<RunMode> modesWithoutRecovery() {
+    return List.of(LOCAL, new RunMode.Remote(), new RunMode.Embedded(Locality.ONE_JVM));
+  }
+}
