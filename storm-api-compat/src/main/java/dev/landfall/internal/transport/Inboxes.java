@@ -5,6 +5,7 @@ import dev.landfall.internal.plan.ExecutorSpec;
 import dev.landfall.internal.plan.Locality;
 import dev.landfall.internal.plan.Plan;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.LongAdder;
@@ -47,12 +48,11 @@ public final class Inboxes {
     this.plan = plan;
     this.locality = locality;
     this.onOverflow = onOverflow;
-    capacity =
-        ObjectReader.getInt(
-            plan.submission().conf().get(Config.TOPOLOGY_EXECUTOR_RECEIVE_BUFFER_SIZE));
+    Map<String, Object> conf = plan.submission().conf();
+    capacity = ObjectReader.getInt(conf.get(Config.TOPOLOGY_EXECUTOR_RECEIVE_BUFFER_SIZE));
 
     batchSize = Math.max(1024, Math.min(4096, capacity / 8));
-    cycleLimit = new CycleLimit(plan.submission().conf(), capacity);
+    cycleLimit = new CycleLimit(conf, capacity);
     inboxes = plan.executors().stream().map(executor -> new Inbox(capacity)).toList();
   }
 
