@@ -19,6 +19,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.LongStream;
 import org.apache.beam.runners.flink.FlinkPipelineOptions;
 import org.apache.beam.sdk.Pipeline;
+import org.apache.beam.sdk.coders.DelegateCoder;
 import org.apache.beam.sdk.coders.SetCoder;
 import org.apache.beam.sdk.coders.VarLongCoder;
 import org.apache.beam.sdk.state.StateSpec;
@@ -38,10 +39,14 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** A failure after a checkpoint of the Flink runner loses nothing, across each seam. */
+/**
+ * A failure after a checkpoint of the Flink runner loses nothing, into and out of each kind of
+ * embedded component.
+ */
 @Timeout(120)
 class DeliveryTest {
   private static final AtomicBoolean HAS_FAILED = new AtomicBoolean();
+  private static final AtomicInteger FAILED_CHECKPOINTS = new AtomicInteger();
   private static final AtomicInteger SINCE_CHECKPOINT = new AtomicInteger();
 
   /** What the sink's state holds now. */
@@ -104,6 +109,24 @@ class DeliveryTest {
         true);
   }
 
+  @Test
+  void aLaterCheckpointAcksWhatAFailedOneHeld() throws Exception {
+    FlinkPipelineOptions options = pipeline.getOptions().as(FlinkPipelineOptions.class);
+    options.setTolerableCheckpointFailureNumber(2);
+    options.setNumberOfExecutionRetries(0);
+    pipeline
+        .apply(ReadSpout.of("log", new LogSpout(), 1).withOutput(NUMBER))
+        .getSinglePCollection()
+        .apply(WithKeys.of(0))
+        .apply(ParDo.of(new CheckpointBreaker()));
+
+    try (AutoCloseable running = Pipelines.start(pipeline)) {
+      await().untilAsserted(() -> assertThat(LogSpout.ACKED).hasSize(LogSpout.COUNT));
+      assertThat(FAILED_CHECKPOINTS).hasValueGreaterThanOrEqualTo(2);
+    }
+    await().until(() -> LogSpout.OPEN.get() == 0);
+  }
+
   private void assertNothingIsLost(PCollectionRowTuple output, boolean isFromSpout)
       throws Exception {
     output.getSinglePCollection().apply(WithKeys.of(0)).apply(ParDo.of(new Keeper()));
@@ -143,6 +166,27 @@ class DeliveryTest {
       state.write(numbers);
       kept = numbers;
       finalizer.afterBundleCommit(BoundedWindow.TIMESTAMP_MAX_VALUE, () -> SINCE_CHECKPOINT.set(0));
+    }
+  }
+
+  /** Has a state that the first two checkpoints after its first element cannot write. */
+  private static final class CheckpointBreaker extends DoFn<KV<Integer, Row>, Integer> {
+    @StateId("any")
+    @SuppressWarnings("unused")
+    private final StateSpec<ValueState<Long>> spec =
+        StateSpecs.value(DelegateCoder.of(VarLongCoder.of(), CheckpointBreaker::encode, n -> n));
+
+    @ProcessElement
+    public void write(@StateId("any") ValueState<Long> state) {
+      state.write(1L);
+    }
+
+    private static Long encode(Long value) throws IOException {
+      if (Thread.currentThread().getName().startsWith("AsyncOperations")
+          && FAILED_CHECKPOINTS.incrementAndGet() <= 2) {
+        throw new IOException("The injected failure");
+      }
+      return value;
     }
   }
 }

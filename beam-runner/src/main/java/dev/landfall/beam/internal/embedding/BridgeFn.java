@@ -24,7 +24,6 @@ import org.apache.beam.sdk.state.TimerSpecs;
 import org.apache.beam.sdk.state.ValueState;
 import org.apache.beam.sdk.transforms.DoFn;
 import org.apache.beam.sdk.transforms.join.RawUnionValue;
-import org.apache.beam.sdk.transforms.windowing.BoundedWindow;
 import org.apache.beam.sdk.transforms.windowing.GlobalWindow;
 import org.apache.beam.sdk.values.KV;
 import org.apache.beam.sdk.values.Row;
@@ -69,6 +68,7 @@ final class BridgeFn extends DoFn<KV<TaskKey, RawUnionValue>, SequencedBatch> {
   private final TupleTag<SequencedBatch> batches;
   private final boolean isDirectRunner;
   private transient NativeOutput.@Nullable PendingAcks pendingAcks;
+  private transient @Nullable UncommittedBundles uncommitted;
   private transient long lastWorkNanos;
 
   BridgeFn(
@@ -93,6 +93,7 @@ final class BridgeFn extends DoFn<KV<TaskKey, RawUnionValue>, SequencedBatch> {
   @Setup
   public void setUp() {
     lastWorkNanos = System.nanoTime();
+    uncommitted = new UncommittedBundles();
     source.setUp();
   }
 
@@ -164,8 +165,8 @@ final class BridgeFn extends DoFn<KV<TaskKey, RawUnionValue>, SequencedBatch> {
 
   @FinishBundle
   public void finishBundle(BundleFinalizer finalizer) {
-    if (pendingAcks != null && !pendingAcks.isEmpty()) {
-      finalizer.afterBundleCommit(BoundedWindow.TIMESTAMP_MAX_VALUE, pendingAcks::ack);
+    if (pendingAcks != null) {
+      requireNonNull(uncommitted).add(pendingAcks, finalizer);
       pendingAcks = null;
     }
   }
