@@ -158,7 +158,7 @@ class BeamTopologiesTest {
 
     // Batch 0 has come, so this is what losing batch 1 looks like.
     runtime
-        .portOf(2)
+        .adapterOf(2)
         .receive(new SequencedBatch(2, new BatchRecord(0, spout, 2, 0, new byte[0])), 2, () -> {});
 
     assertThatThrownBy(launch::close)
@@ -202,9 +202,9 @@ class BeamTopologiesTest {
                 false,
                 0)
             .acquire()) {
-      runtime.portOf(2).receive(batch, 2, () -> {});
+      runtime.adapterOf(2).receive(batch, 2, () -> {});
 
-      assertThatThrownBy(() -> runtime.portOf(2).receive(batch, 2, () -> {}))
+      assertThatThrownBy(() -> runtime.adapterOf(2).receive(batch, 2, () -> {}))
           .hasMessageContaining("two copies of one executor");
     }
   }

@@ -42,7 +42,7 @@ final class ExecutorOperator<I> extends HostingOperator<I, BatchRecord> {
   /** Both by edge and receiving task. */
   private final Map<Address, List<OutputTag<BatchRecord>>> forwardOutputs = new HashMap<>();
 
-  private final Map<Address, OutputTag<BatchRecord>> backOutputs = new HashMap<>();
+  private final Map<Address, OutputTag<BatchRecord>> feedbackOutputs = new HashMap<>();
   private final FeedbackQueue feedback = new FeedbackQueue();
 
   private @Nullable TopologyRuntime runtime;
@@ -80,10 +80,10 @@ final class ExecutorOperator<I> extends HostingOperator<I, BatchRecord> {
     if (!(input instanceof BatchRecord record)) {
       super.process(input);
     } else if (record.task() != BatchRecord.EVERY_TASK) {
-      running.receive(record, record.task(), this::pump);
+      running.receive(record, record.task(), this::emitOutput);
     } else {
       for (int task : running.spec().tasks()) {
-        running.receive(record, task, this::pump);
+        running.receive(record, task, this::emitOutput);
       }
     }
   }
@@ -95,8 +95,8 @@ final class ExecutorOperator<I> extends HostingOperator<I, BatchRecord> {
     feedback.drainTo(
         record ->
             emit(
-                backOutputs.computeIfAbsent(
-                    new Address(record), unused -> wiring.back(plan, record)),
+                feedbackOutputs.computeIfAbsent(
+                    new Address(record), unused -> wiring.feedback(plan, record)),
                 record));
     requireNonNull(executor)
         .ship(
@@ -113,7 +113,7 @@ final class ExecutorOperator<I> extends HostingOperator<I, BatchRecord> {
     // A spout's input ends only when the job is being stopped, and it would never be idle.
     // A cluster run's input ends only after its tasks have been closed.
     if (!packed.mode().isOnCluster() && !NativeInput.isOwnSpout(plan, component)) {
-      bridge().awaitEnd(requireNonNull(executor)::isCaughtUp, this::pump);
+      bridge().awaitEnd(requireNonNull(executor)::isCaughtUp, this::emitOutput);
     }
   }
 

@@ -16,8 +16,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * An operator whose work is done by executors, on their own threads. They call {@link #postMail}
- * when they have output, and Flink's thread then runs {@link #pump}. A barrier never waits for
- * them.
+ * when they have output, and Flink's thread then runs {@link #emitOutput}. A barrier never waits
+ * for them.
  */
 abstract class HostingOperator<I, O> extends FlinkInternals.Operator<I, O>
     implements BoundedOneInput {
@@ -60,15 +60,15 @@ abstract class HostingOperator<I, O> extends FlinkInternals.Operator<I, O>
   @Override
   public final void open() throws Exception {
     bridge = startExecutors();
-    bridge.outlets().onReady(this::postMail);
+    bridge.output().onReady(this::postMail);
     if (inputState != null) {
-      inputState.replay(bridge.inlets());
+      inputState.replay(bridge.input());
     }
   }
 
   @Override
   void process(I record) throws InterruptedException {
-    requireNonNull(inputState).accept(record, bridge().inlets(), this::pump);
+    requireNonNull(inputState).accept(record, bridge().input(), this::emitOutput);
   }
 
   @Override
@@ -81,7 +81,7 @@ abstract class HostingOperator<I, O> extends FlinkInternals.Operator<I, O>
   @Override
   public final void snapshotState(StateSnapshotContext context) throws Exception {
     if (inputState != null) {
-      inputState.snapshot(bridge().inlets());
+      inputState.snapshot(bridge().input());
     }
   }
 
@@ -104,9 +104,9 @@ abstract class HostingOperator<I, O> extends FlinkInternals.Operator<I, O>
     return requireNonNull(bridge);
   }
 
-  final void pump() {
+  final void emitOutput() {
     if (emitter != null) {
-      emitter.drain(bridge().outlets(), this::emit);
+      emitter.drain(bridge().output(), this::emit);
     }
     ship();
   }
@@ -124,7 +124,7 @@ abstract class HostingOperator<I, O> extends FlinkInternals.Operator<I, O>
   private void readMail() {
     isMailPosted.set(false);
     if (!hasEnded) {
-      pump();
+      emitOutput();
     }
   }
 }

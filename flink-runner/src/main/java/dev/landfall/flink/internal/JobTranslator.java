@@ -89,13 +89,15 @@ public final class JobTranslator {
     plan.components().forEach(this::addFeedbackSink);
   }
 
-  private <T> void addInputSpout(Component inlet, Input<T> input) {
+  private <T> void addInputSpout(Component inputSpout, Input<T> input) {
     DataStream<T> records = input.records();
     if (!endsWithItsInputs) {
-      records = union(records, keepAlive(inlet, records.getType()));
+      records = union(records, keepAlive(inputSpout, records.getType()));
     }
     // Apart from the user's operators, so that it can share a slot with its tail.
-    addOperator(inlet, records, input.inputState()).startNewChain().slotSharingGroup("default");
+    addOperator(inputSpout, records, input.inputState())
+        .startNewChain()
+        .slotSharingGroup("default");
   }
 
   private void addComponent(Component component) {
@@ -108,7 +110,9 @@ public final class JobTranslator {
             .anyMatch(edge -> edge.isFeedback() && edge.to().equals(component.id()));
     if (endsWithItsInputs && (records.isEmpty() || hasFeedbackEdge)) {
       // Its own edges do not say how long it is needed.
-      inputs.keySet().forEach(inlet -> records.add(outputOf(inlet, SideOutputs.tie()).global()));
+      inputs
+          .keySet()
+          .forEach(inputSpout -> records.add(outputOf(inputSpout, SideOutputs.control()).global()));
     }
     addOperator(
         component, records.stream().reduce(JobTranslator::union).orElseGet(this::start), null);
@@ -163,10 +167,11 @@ public final class JobTranslator {
         .filter(sender -> plan.feedbackReceivers(sender).contains(receiver))
         .map(
             sender ->
-                toChosenSubtask(outputOf(sender.id(), SideOutputs.back(receiver.id())), receiver))
+                toChosenSubtask(
+                    outputOf(sender.id(), SideOutputs.feedback(receiver.id())), receiver))
         .reduce(JobTranslator::union)
         // Flink co-locates only subtasks that edges connect.
-        .map(input -> union(input, outputOf(receiver.id(), SideOutputs.tie()).forward()))
+        .map(input -> union(input, outputOf(receiver.id(), SideOutputs.control()).forward()))
         .ifPresent(
             input ->
                 place(

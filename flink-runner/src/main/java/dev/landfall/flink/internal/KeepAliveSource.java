@@ -27,10 +27,10 @@ import org.jspecify.annotations.Nullable;
 public final class KeepAliveSource<T> implements Source<T, SourceSplit, Boolean> {
   private static final long serialVersionUID = 1L;
 
-  private final @Nullable PackedPlan steered;
+  private final @Nullable PackedPlan onCluster;
 
-  private KeepAliveSource(@Nullable PackedPlan steered) {
-    this.steered = steered;
+  private KeepAliveSource(@Nullable PackedPlan onCluster) {
+    this.onCluster = onCluster;
   }
 
   public static <T> SingleOutputStreamOperator<T> addTo(
@@ -53,7 +53,9 @@ public final class KeepAliveSource<T> implements Source<T, SourceSplit, Boolean>
   @Override
   public SourceReader<T, SourceSplit> createReader(SourceReaderContext context) {
     return new Reader<>(
-        steered == null ? new CompletableFuture<>() : RuntimeRegistry.runOf(steered).termination());
+        onCluster == null
+            ? new CompletableFuture<>()
+            : RuntimeRegistry.runOf(onCluster).termination());
   }
 
   @Override

@@ -62,7 +62,7 @@ public final class PinnedTranslator {
           senders.stream().filter(sender -> sender.worker() != executor.worker()).toList();
       remote.forEach(sender -> inputs.add(outputOf(sender, SideOutputs.toExecutor(executor))));
       if (remote.isEmpty()) {
-        inputs.add(outputOf(senders.get(executor.index() % senders.size()), SideOutputs.tie()));
+        inputs.add(outputOf(senders.get(executor.index() % senders.size()), SideOutputs.control()));
       }
     }
     PackedPlan run = packed;
@@ -89,7 +89,7 @@ public final class PinnedTranslator {
                     plan.feedbackReceivers(plan.component(sender.component())).stream()
                         .flatMap(receiver -> receiver.executors().stream())
                         .anyMatch(receiver -> receiver.worker() == worker))
-            .map(sender -> outputOf(sender, SideOutputs.backToWorker(worker)))
+            .map(sender -> outputOf(sender, SideOutputs.feedbackToWorker(worker)))
             .toList();
     if (!inputs.isEmpty()) {
       String name = "back to " + slotOf(worker);

@@ -14,11 +14,11 @@ final class SideOutputs {
   }
 
   /** For an edge that carries nothing but barriers and the end of the input. */
-  static OutputTag<BatchRecord> tie() {
+  static OutputTag<BatchRecord> control() {
     return new OutputTag<>("tie", BatchRecordType.INSTANCE);
   }
 
-  static OutputTag<BatchRecord> back(String receiver) {
+  static OutputTag<BatchRecord> feedback(String receiver) {
     return new OutputTag<>("back to " + receiver, BatchRecordType.INSTANCE);
   }
 
@@ -26,7 +26,7 @@ final class SideOutputs {
     return new OutputTag<>("to executor " + receiver.id(), BatchRecordType.INSTANCE);
   }
 
-  static OutputTag<BatchRecord> backToWorker(int worker) {
+  static OutputTag<BatchRecord> feedbackToWorker(int worker) {
     return new OutputTag<>("back to worker " + worker, BatchRecordType.INSTANCE);
   }
 }

@@ -110,7 +110,7 @@ public final class SingleComponentOperator<I, O> extends HostingOperator<I, O> {
 
   @Override
   void awaitEnd() throws InterruptedException {
-    requireNonNull(topology).finish(this::pump);
+    requireNonNull(topology).finish(this::emitOutput);
   }
 
   @Override

@@ -14,7 +14,7 @@ sealed interface SubtaskWiring extends Serializable {
 
   List<OutputTag<BatchRecord>> forward(Plan plan, BatchRecord record);
 
-  OutputTag<BatchRecord> back(Plan plan, BatchRecord record);
+  OutputTag<BatchRecord> feedback(Plan plan, BatchRecord record);
 
   /** For {@link JobTranslator}. */
   record Spread(String component) implements SubtaskWiring {
@@ -31,8 +31,8 @@ sealed interface SubtaskWiring extends Serializable {
     }
 
     @Override
-    public OutputTag<BatchRecord> back(Plan plan, BatchRecord record) {
-      return SideOutputs.back(plan.executorOf(record.task()).component());
+    public OutputTag<BatchRecord> feedback(Plan plan, BatchRecord record) {
+      return SideOutputs.feedback(plan.executorOf(record.task()).component());
     }
   }
 
@@ -54,8 +54,8 @@ sealed interface SubtaskWiring extends Serializable {
     }
 
     @Override
-    public OutputTag<BatchRecord> back(Plan plan, BatchRecord record) {
-      return SideOutputs.backToWorker(plan.executorOf(record.task()).worker());
+    public OutputTag<BatchRecord> feedback(Plan plan, BatchRecord record) {
+      return SideOutputs.feedbackToWorker(plan.executorOf(record.task()).worker());
     }
   }
 }

@@ -39,7 +39,7 @@ public final class Embedding {
   private final Map<String, Object> conf;
   private final StormTopology topology;
   private final boolean isAtMostOnce;
-  private final Set<String> inlets = new TreeSet<>();
+  private final Set<String> inputSpouts = new TreeSet<>();
   private final Map<String, Set<String>> outputs = new TreeMap<>();
 
   /** {@code isAtMostOnce} says that the user accepts a loss when the job fails. */
@@ -61,15 +61,15 @@ public final class Embedding {
 
   /** Lets native input stand in for the spout {@code id}, which the topology need not have. */
   public void addInput(String id, List<String> fields) {
-    if (topology.get_bolts().containsKey(id) || !inlets.add(id)) {
+    if (topology.get_bolts().containsKey(id) || !inputSpouts.add(id)) {
       throw new IllegalArgumentException(
           "\"%s\" is a bolt, or has an input already. Name a spout once, or a component that bolts subscribe to but the topology lacks."
               .formatted(id));
     }
     TopologyBuilder builder = new TopologyBuilder();
-    SpoutDeclarer inlet =
+    SpoutDeclarer inputSpout =
         builder.setSpout(id, new InputSpout(subscribedStream(id), fields), executorsOf(id));
-    inlet.addConfigurations(
+    inputSpout.addConfigurations(
         ownSettings(
             id,
             Config.TOPOLOGY_TASKS,
@@ -78,7 +78,7 @@ public final class Embedding {
     // A lost ack means a failed job, which replays anyway. So a timeout would only repeat what is
     // queued or held.
     if (!ObjectReader.getBoolean(conf.get(Config.TOPOLOGY_ENABLE_MESSAGE_TIMEOUTS), false)) {
-      inlet.addConfiguration(Confs.NO_TIMEOUTS, true);
+      inputSpout.addConfiguration(Confs.NO_TIMEOUTS, true);
     }
     topology.put_to_spouts(id, builder.createTopology().get_spouts().get(id));
   }
@@ -120,14 +120,14 @@ public final class Embedding {
     StormTopology whole = topology.deepCopy();
     outputs.forEach(
         (component, streams) ->
-            whole.put_to_bolts(NativeOutput.boltOf(component), outlet(component, streams)));
+            whole.put_to_bolts(NativeOutput.boltOf(component), outputBolt(component, streams)));
     Plan plan;
     try {
       plan = Plan.of(Submission.of(name, conf, whole));
     } catch (InvalidTopologyException e) {
       throw new IllegalArgumentException("The topology is invalid. " + e.get_msg(), e);
     }
-    if (!plan.hasAckers() && !isAtMostOnce && !(inlets.isEmpty() && outputs.isEmpty())) {
+    if (!plan.hasAckers() && !isAtMostOnce && !(inputSpouts.isEmpty() && outputs.isEmpty())) {
       throw new IllegalArgumentException(
           "\"%s\" has no ackers, so nothing says when a tuple is done. Leave %s unset, or call atMostOnce() to accept that a failure loses tuples."
               .formatted(name, Config.TOPOLOGY_ACKER_EXECUTORS));
@@ -142,26 +142,27 @@ public final class Embedding {
     return plan;
   }
 
-  private Bolt outlet(String component, Set<String> streams) {
+  private Bolt outputBolt(String component, Set<String> streams) {
     TopologyBuilder builder = new TopologyBuilder();
-    BoltDeclarer outlet =
+    BoltDeclarer outputBolt =
         builder.setBolt("outlet", new OutputBolt(durableSpouts()), executorsOf(component));
-    outlet.addConfigurations(
+    outputBolt.addConfigurations(
         ownSettings(component, Config.TOPOLOGY_TASKS, Config.TOPOLOGY_MAX_TASK_PARALLELISM));
     // The component's values may never have needed Kryo, so they must not cross workers here.
-    outlet.addConfiguration(Confs.COLOCATE_WITH, component);
+    outputBolt.addConfiguration(Confs.COLOCATE_WITH, component);
     int timeout =
         ObjectReader.getInt(
             Utils.merge(Utils.readStormConfig(), conf).get(Config.TOPOLOGY_MESSAGE_TIMEOUT_SECS));
-    outlet.addConfiguration(Config.TOPOLOGY_TICK_TUPLE_FREQ_SECS, Math.max(1, timeout / 3));
-    streams.forEach(stream -> outlet.customGrouping(component, stream, new IdentityGrouping()));
-    inlets.forEach(inlet -> outlet.globalGrouping(inlet, InputSpout.TIE));
+    outputBolt.addConfiguration(Config.TOPOLOGY_TICK_TUPLE_FREQ_SECS, Math.max(1, timeout / 3));
+    streams.forEach(stream -> outputBolt.customGrouping(component, stream, new IdentityGrouping()));
+    inputSpouts.forEach(
+        inputSpout -> outputBolt.globalGrouping(inputSpout, InputSpout.CONTROL_STREAM));
     return requireNonNull(builder.createTopology().get_bolts().get("outlet"));
   }
 
   private Set<String> spouts() {
     Set<String> spouts = new TreeSet<>(topology.get_spouts().keySet());
-    spouts.removeAll(inlets);
+    spouts.removeAll(inputSpouts);
     return spouts;
   }
 
@@ -213,7 +214,7 @@ public final class Embedding {
     StreamInfo info = streams.get(stream);
     if (info == null) {
       Set<String> declared = new TreeSet<>(streams.keySet());
-      declared.removeAll(Set.of(OrderedAckBolt.VERDICTS, InputSpout.TIE));
+      declared.removeAll(Set.of(OrderedAckBolt.ACK_STREAM, InputSpout.CONTROL_STREAM));
       throw new IllegalArgumentException(
           "\"%s\" has no stream \"%s\". Choose among %s, or declare it in declareOutputFields."
               .formatted(component, stream, declared));

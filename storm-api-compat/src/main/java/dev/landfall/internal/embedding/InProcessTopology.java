@@ -79,16 +79,17 @@ public final class InProcessTopology implements AutoCloseable {
   }
 
   /**
-   * Works off the input, which has ended, and shuts down. {@code pump} must drain the output bolts.
+   * Works off the input, which has ended, and shuts down. {@code emitOutput} must drain the output
+   * bolts.
    */
-  public void finish(Runnable pump) throws InterruptedException {
+  public void finish(Runnable emitOutput) throws InterruptedException {
     if (runtime.isShutDown()) {
       return;
     }
     // A spout of the user's has no end; it is here only if the job is being stopped.
     if (runtime.plan().components().stream()
         .noneMatch(each -> NativeInput.isOwnSpout(runtime.plan(), each))) {
-      bridge.awaitEnd(() -> executors.stream().allMatch(Executor::isCaughtUp), pump);
+      bridge.awaitEnd(() -> executors.stream().allMatch(Executor::isCaughtUp), emitOutput);
     }
     close();
     runtime.state().throwIfFailed();

@@ -27,7 +27,7 @@ final class InputSpout extends BaseRichSpout {
    * Carries no tuple, but puts each output bolt behind this input spout in the order of a
    * checkpoint.
    */
-  static final String TIE = "landfall-tie";
+  static final String CONTROL_STREAM = "landfall-tie";
 
   static final int DEFAULT_REPLAYS = 3;
 
@@ -42,7 +42,7 @@ final class InputSpout extends BaseRichSpout {
   private final Deque<Replay> replays = new ArrayDeque<>();
   private String id = "";
   private int maxReplays;
-  private transient @Nullable NativeInput inlets;
+  private transient @Nullable NativeInput nativeInput;
   private transient @Nullable SpoutOutputCollector collector;
 
   InputSpout(String stream, List<String> fields) {
@@ -55,7 +55,7 @@ final class InputSpout extends BaseRichSpout {
       Map<String, Object> conf, TopologyContext context, SpoutOutputCollector collector) {
     this.collector = collector;
     id = context.getThisComponentId();
-    inlets = NativeBridge.of(context).inlets();
+    nativeInput = NativeBridge.of(context).input();
     maxReplays = ObjectReader.getInt(conf.get(NativeInput.REPLAYS), DEFAULT_REPLAYS);
   }
 
@@ -64,16 +64,16 @@ final class InputSpout extends BaseRichSpout {
     boolean isReplayDue =
         !replays.isEmpty() && System.nanoTime() - replays.getFirst().dueNanos() >= 0;
     Input next =
-        isReplayDue ? replays.removeFirst().input() : requireNonNull(inlets).queue(id).poll();
+        isReplayDue ? replays.removeFirst().input() : requireNonNull(nativeInput).queue(id).poll();
     if (next != null) {
       requireNonNull(collector).emit(stream, next.values(), next);
-      requireNonNull(inlets).sent();
+      requireNonNull(nativeInput).sent();
     }
   }
 
   @Override
   public void ack(Object input) {
-    requireNonNull(inlets).acked((Input) input);
+    requireNonNull(nativeInput).acked((Input) input);
   }
 
   @Override
@@ -90,7 +90,7 @@ final class InputSpout extends BaseRichSpout {
         id,
         failures,
         maxReplays);
-    requireNonNull(inlets).willReplay();
+    requireNonNull(nativeInput).willReplay();
     replays.add(
         new Replay(
             System.nanoTime() + Math.min(failures, 10) * BACKOFF.toNanos(),
@@ -100,7 +100,7 @@ final class InputSpout extends BaseRichSpout {
   @Override
   public void declareOutputFields(OutputFieldsDeclarer declarer) {
     declarer.declareStream(stream, fields);
-    declarer.declareStream(TIE, new Fields());
+    declarer.declareStream(CONTROL_STREAM, new Fields());
   }
 
   @Override

@@ -6,7 +6,7 @@ import java.util.function.BooleanSupplier;
 import org.apache.storm.task.TopologyContext;
 
 /** The input spouts and output bolts that one engine instance serves. */
-public record NativeBridge(NativeInput inlets, NativeOutput outlets) {
+public record NativeBridge(NativeInput input, NativeOutput output) {
   private static final String KEY = "landfall.seam";
 
   public NativeBridge(Plan plan) {
@@ -19,11 +19,11 @@ public record NativeBridge(NativeInput inlets, NativeOutput outlets) {
   }
 
   /**
-   * Works off the input, which has ended. {@code isIdle} speaks for the executors, and {@code pump}
-   * must drain the output bolts.
+   * Works off the input, which has ended. {@code isIdle} speaks for the executors, and {@code
+   * emitOutput} must drain the output bolts.
    */
-  public void awaitEnd(BooleanSupplier isIdle, Runnable pump) throws InterruptedException {
-    inlets.awaitEnd(() -> isIdle.getAsBoolean() && outlets.isEmpty(), pump);
+  public void awaitEnd(BooleanSupplier isIdle, Runnable emitOutput) throws InterruptedException {
+    input.awaitEnd(() -> isIdle.getAsBoolean() && output.isEmpty(), emitOutput);
   }
 
   static NativeBridge of(TopologyContext context) {

@@ -88,7 +88,7 @@ public final class NativeInput {
   }
 
   /** Queues a record, and never blocks. */
-  public void offer(String inlet, long number, List<Object> values) {
+  public void offer(String inputSpout, long number, List<Object> values) {
     if (unacked.incrementAndGet() > MAX_UNACKED && !hasOwnLimit) {
       throw new IllegalStateException(
           "\"%s\" has not acked %,d of its inputs. Ack each input, or run it without acks; if it has to hold so many, set %s above that."
@@ -97,18 +97,19 @@ public final class NativeInput {
     if (unsent.incrementAndGet() > MAX_UNACKED) {
       throw stalled();
     }
-    queue(inlet).add(new Input(number, values, 0));
+    queue(inputSpout).add(new Input(number, values, 0));
   }
 
   /**
-   * Holds up the engine while the input spout is behind. {@code pump} carries output meanwhile.
+   * Holds up the engine while the input spout is behind. {@code emitOutput} carries output
+   * meanwhile.
    *
    * <p>An input spout that stands at its pending limit may be waiting for a checkpoint, whose
    * barrier is behind the input. So input then trickles on.
    */
-  public void awaitRoom(String inlet, Runnable pump) throws InterruptedException {
-    while (queue(inlet).size() >= MAX_QUEUED) {
-      pump.run();
+  public void awaitRoom(String inputSpout, Runnable emitOutput) throws InterruptedException {
+    while (queue(inputSpout).size() >= MAX_QUEUED) {
+      emitOutput.run();
       TimeUnit.NANOSECONDS.sleep(POLL_NANOS);
       if (hasOwnLimit && System.nanoTime() - lastSentNanos > STALL_NANOS) {
         return;
@@ -127,17 +128,17 @@ public final class NativeInput {
    * Waits, once the input has ended, until all of it is acked. A bolt may hold some for good, in a
    * window that will never fill, so the wait also ends when nothing has happened for a while.
    */
-  void awaitEnd(BooleanSupplier isIdle, Runnable pump) throws InterruptedException {
+  void awaitEnd(BooleanSupplier isIdle, Runnable emitOutput) throws InterruptedException {
     long lastChange = System.nanoTime();
     long lastUnacked = -1;
     while (true) {
       long left = unacked.get();
       long waiting = unsent.get();
-      boolean isAtRest = isIdle.getAsBoolean();
-      pump.run();
+      boolean isCaughtUp = isIdle.getAsBoolean();
+      emitOutput.run();
       long now = System.nanoTime();
       long quietNanos = Math.min(now - lastChange, now - lastSentNanos);
-      if (!isAtRest || left != lastUnacked) {
+      if (!isCaughtUp || left != lastUnacked) {
         lastChange = now;
         lastUnacked = left;
       } else if (waiting > 0) {
@@ -164,8 +165,8 @@ public final class NativeInput {
             .formatted(name, unsent.get(), Config.TOPOLOGY_MAX_SPOUT_PENDING));
   }
 
-  BlockingQueue<Input> queue(String inlet) {
-    return queues.computeIfAbsent(inlet, unused -> new LinkedBlockingQueue<>());
+  BlockingQueue<Input> queue(String inputSpout) {
+    return queues.computeIfAbsent(inputSpout, unused -> new LinkedBlockingQueue<>());
   }
 
   void sent() {

@@ -63,7 +63,7 @@ public final class NativeOutput {
     queue.drainTo(outputs);
     for (Output output : outputs) {
       Tuple tuple = output.tuple();
-      if (tuple.getSourceStreamId().equals(OrderedAckBolt.VERDICTS)) {
+      if (tuple.getSourceStreamId().equals(OrderedAckBolt.ACK_STREAM)) {
         ((Runnable) tuple.getValue(0)).run();
         continue;
       }

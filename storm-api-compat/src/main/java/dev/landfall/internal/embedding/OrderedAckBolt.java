@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class OrderedAckBolt implements IRichBolt, ICredentialsListener {
   /** Each tuple on it holds an ack or a fail, as a {@link Runnable}. */
-  static final String VERDICTS = "landfall-verdicts";
+  static final String ACK_STREAM = "landfall-verdicts";
 
   private static final long serialVersionUID = 1L;
 
@@ -60,8 +60,8 @@ final class OrderedAckBolt implements IRichBolt, ICredentialsListener {
             queue(() -> collector.fail(input));
           }
 
-          private void queue(Runnable verdict) {
-            collector.emit(VERDICTS, new Values(verdict));
+          private void queue(Runnable ackOrFail) {
+            collector.emit(ACK_STREAM, new Values(ackOrFail));
           }
         });
   }
@@ -86,7 +86,7 @@ final class OrderedAckBolt implements IRichBolt, ICredentialsListener {
   @Override
   public void declareOutputFields(OutputFieldsDeclarer declarer) {
     bolt.declareOutputFields(declarer);
-    declarer.declareStream(VERDICTS, new Fields("verdict"));
+    declarer.declareStream(ACK_STREAM, new Fields("verdict"));
   }
 
   @Override

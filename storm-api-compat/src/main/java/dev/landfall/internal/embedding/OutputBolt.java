@@ -21,7 +21,7 @@ final class OutputBolt extends BaseRichBolt {
   private final Set<String> durableSpouts;
 
   private transient @Nullable TopologyContext context;
-  private transient @Nullable NativeOutput outlets;
+  private transient @Nullable NativeOutput nativeOutput;
   private transient @Nullable OutputCollector collector;
 
   OutputBolt(Set<String> durableSpouts) {
@@ -33,13 +33,13 @@ final class OutputBolt extends BaseRichBolt {
       Map<String, Object> conf, TopologyContext context, OutputCollector collector) {
     this.context = context;
     this.collector = collector;
-    outlets = NativeBridge.of(context).outlets();
+    nativeOutput = NativeBridge.of(context).output();
   }
 
   @Override
   public void execute(Tuple tuple) {
     if (TupleUtils.isTick(tuple)) {
-      requireNonNull(outlets).resetTimeouts();
+      requireNonNull(nativeOutput).resetTimeouts();
       return;
     }
     boolean awaitsDurability =
@@ -50,7 +50,7 @@ final class OutputBolt extends BaseRichBolt {
                         durableSpouts.contains(
                             requireNonNull(context).getComponentId(Ids.spoutTask(root))));
     try {
-      requireNonNull(outlets)
+      requireNonNull(nativeOutput)
           .put(new NativeOutput.Output(requireNonNull(collector), tuple, awaitsDurability));
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();

@@ -78,7 +78,7 @@ public final class SingleComponentTopology {
     }
     Embedding embedding = embed(id, builder, all, hasAcks ? 1 : 0, !hasAcks);
     embedding.addInput(source.get_componentId(), fields);
-    embedding.addOutput(id, OrderedAckBolt.VERDICTS);
+    embedding.addOutput(id, OrderedAckBolt.ACK_STREAM);
     return embedding;
   }
 

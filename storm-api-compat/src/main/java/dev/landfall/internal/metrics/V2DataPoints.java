@@ -42,7 +42,7 @@ final class V2DataPoints {
         .getTaskHistograms(task)
         .forEach(
             (name, histogram) -> {
-              all.addSpread(name, histogram.getSnapshot());
+              all.addDistribution(name, histogram.getSnapshot());
               all.add(name, "count", histogram.getCount());
             });
     registry.getTaskMeters(task).forEach(all::addRates);
@@ -50,14 +50,14 @@ final class V2DataPoints {
         .getTaskTimers(task)
         .forEach(
             (name, timer) -> {
-              all.addSpread(name, timer.getSnapshot());
+              all.addDistribution(name, timer.getSnapshot());
               all.addRates(name, timer);
             });
     return all.points;
   }
 
   /** Storm takes the values for nanoseconds and reports milliseconds, for a histogram too. */
-  private void addSpread(String name, Snapshot values) {
+  private void addDistribution(String name, Snapshot values) {
     Map.<String, Number>of(
             "min",
             values.getMin(),

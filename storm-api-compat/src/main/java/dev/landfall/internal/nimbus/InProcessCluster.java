@@ -85,10 +85,10 @@ public final class InProcessCluster implements Closeable {
    * Returns whether every topology became idle within {@code limit}, or throws the failure of one.
    */
   public boolean awaitIdle(Duration limit) {
-    boolean allRest =
+    boolean areAllIdle =
         running().stream().filter(launch -> !launch.awaitIdle(limit)).toList().isEmpty();
     throwIfFailed();
-    return allRest;
+    return areAllIdle;
   }
 
   private boolean isFree(String name) {

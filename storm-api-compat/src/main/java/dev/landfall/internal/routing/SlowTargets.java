@@ -17,7 +17,7 @@ final class SlowTargets {
   private static final double MARGIN = 0.05;
 
   /** The strikes that make a laggard. Each look adds one if it is behind, else takes one off. */
-  private static final int PATIENCE = 10;
+  private static final int STRIKES_TO_SKIP = 10;
 
   private final List<Integer> targets;
   private final IntFunction<Load> loadOfTask;
@@ -50,8 +50,9 @@ final class SlowTargets {
     double shortest = loads.stream().mapToDouble(Load::atMost).min().orElseThrow();
     for (int i = 0; i < strikes.length; i++) {
       boolean isBehind = loads.get(i).atLeast() > shortest + MARGIN;
-      strikes[i] = isBehind ? Math.min(2 * PATIENCE, strikes[i] + 1) : Math.max(0, strikes[i] - 1);
-      isLagging[i] = isBehind && strikes[i] >= PATIENCE;
+      strikes[i] =
+          isBehind ? Math.min(2 * STRIKES_TO_SKIP, strikes[i] + 1) : Math.max(0, strikes[i] - 1);
+      isLagging[i] = isBehind && strikes[i] >= STRIKES_TO_SKIP;
     }
   }
 }

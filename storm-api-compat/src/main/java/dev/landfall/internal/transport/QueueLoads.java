@@ -15,7 +15,7 @@ public final class QueueLoads {
   /** How old a survey may be while another JVM still acts on it. */
   private static final long DELAY_NANOS = Duration.ofSeconds(2).toNanos();
 
-  private record News(Map<Integer, Load> loads, long atNanos) {}
+  private record RemoteLoads(Map<Integer, Load> loads, long atNanos) {}
 
   private record Mark(long executed, long atNanos) {}
 
@@ -23,7 +23,7 @@ public final class QueueLoads {
   private final LongSupplier nanos;
   private final Map<Integer, Mark> marks = new HashMap<>();
   private final Map<Integer, Double> paces = new HashMap<>();
-  private volatile News news = new News(Map.of(), 0);
+  private volatile RemoteLoads remote = new RemoteLoads(Map.of(), 0);
 
   QueueLoads(Inboxes inboxes, LongSupplier nanos) {
     this.inboxes = inboxes;
@@ -34,7 +34,7 @@ public final class QueueLoads {
     if (inboxes.holds(task)) {
       return Load.exactly(inboxes.inboxOf(task).load());
     }
-    News last = news;
+    RemoteLoads last = remote;
     return nanos.getAsLong() - last.atNanos() > DELAY_NANOS
         ? Load.UNKNOWN
         : last.loads().getOrDefault(task, Load.UNKNOWN);
@@ -55,7 +55,7 @@ public final class QueueLoads {
 
   /** Takes the surveys of all JVMs. */
   public void update(Map<Integer, Load> loads) {
-    news = new News(loads, nanos.getAsLong());
+    remote = new RemoteLoads(loads, nanos.getAsLong());
   }
 
   /** Returns how many tuples the task has lately executed in the time of the delay. */

@@ -50,7 +50,7 @@ class OutboxTest {
   }
 
   @Test
-  void acksHoldTheSenderBackUntilTheBackChannelHasCarriedThem() throws Exception {
+  void acksHoldTheSenderBackUntilTheFeedbackChannelHasCarriedThem() throws Exception {
     Outbox outbox = outboxOf(BOLT, 1);
 
     for (int ack = 0; ack < OutputQueue.MAX_BYTES / 16; ack++) {

@@ -53,12 +53,12 @@ class QueueLoadsTest {
   }
 
   @Test
-  void newsCountsOnlyForOtherJvmsAndOnlyWhileItIsFresh() {
-    Load heard = new Load(0.5, 0.75);
-    loads.update(Map.of(HERE, heard, ELSEWHERE, heard));
+  void reportedLoadsCountOnlyForOtherJvmsAndOnlyWhileFresh() {
+    Load reported = new Load(0.5, 0.75);
+    loads.update(Map.of(HERE, reported, ELSEWHERE, reported));
 
     assertThat(loads.of(HERE)).isEqualTo(Load.exactly(0));
-    assertThat(loads.of(ELSEWHERE)).isEqualTo(heard);
+    assertThat(loads.of(ELSEWHERE)).isEqualTo(reported);
 
     seconds += 3;
     assertThat(loads.of(ELSEWHERE)).isEqualTo(Load.UNKNOWN);

@@ -43,7 +43,7 @@ final class BridgeFn extends DoFn<KV<TaskKey, RawUnionValue>, SequencedBatch> {
   private static final long serialVersionUID = 1L;
   private static final String CALLS = "calls-1";
   private static final String UNACKED = "unacked-input-1";
-  private static final String PUMP = "pump";
+  private static final String POLL = "pump";
   private static final String END = "end";
 
   @StateId(CALLS)
@@ -54,16 +54,16 @@ final class BridgeFn extends DoFn<KV<TaskKey, RawUnionValue>, SequencedBatch> {
   @SuppressWarnings("unused")
   private final StateSpec<MapState<Long, RawUnionValue>> unackedSpec;
 
-  @TimerId(PUMP)
+  @TimerId(POLL)
   @SuppressWarnings("unused")
-  private final TimerSpec pumpSpec = TimerSpecs.timer(TimeDomain.PROCESSING_TIME);
+  private final TimerSpec pollSpec = TimerSpecs.timer(TimeDomain.PROCESSING_TIME);
 
   @TimerId(END)
   @SuppressWarnings("unused")
   private final TimerSpec endSpec = TimerSpecs.timer(TimeDomain.EVENT_TIME);
 
   private final ExecutorSource source;
-  private final List<String> inlets;
+  private final List<String> inputSpouts;
   private final Map<String, Map<String, RowOutput>> outputs = new HashMap<>();
   private final TupleTag<SequencedBatch> batches;
   private final boolean isDirectRunner;
@@ -73,14 +73,14 @@ final class BridgeFn extends DoFn<KV<TaskKey, RawUnionValue>, SequencedBatch> {
 
   BridgeFn(
       ExecutorSource source,
-      List<String> inlets,
+      List<String> inputSpouts,
       Coder<RawUnionValue> coder,
       List<RowOutput> outputs,
       TupleTag<SequencedBatch> batches,
       boolean isDirectRunner) {
     this.isDirectRunner = isDirectRunner;
     this.source = source;
-    this.inlets = inlets;
+    this.inputSpouts = inputSpouts;
     this.batches = batches;
     outputs.forEach(
         each ->
@@ -108,7 +108,7 @@ final class BridgeFn extends DoFn<KV<TaskKey, RawUnionValue>, SequencedBatch> {
       @Timestamp Instant time,
       @StateId(CALLS) ValueState<Long> calls,
       @StateId(UNACKED) MapState<Long, RawUnionValue> unacked,
-      @TimerId(PUMP) Timer timer,
+      @TimerId(POLL) Timer timer,
       @TimerId(END) Timer end,
       MultiOutputReceiver out)
       throws InterruptedException {
@@ -119,28 +119,28 @@ final class BridgeFn extends DoFn<KV<TaskKey, RawUnionValue>, SequencedBatch> {
       unacked.put(number, value);
       call.offer(number, value);
       if (source.mayWait()) {
-        call.bridge.inlets().awaitRoom(inlets.get(value.getUnionTag() - 1), call::pump);
+        call.bridge.input().awaitRoom(inputSpouts.get(value.getUnionTag() - 1), call::emitOutput);
       }
       lastWorkNanos = System.nanoTime();
     } else if (batch.isSignal()) {
       PollTimers.set(timer, time, 1);
       holdAt(end, time);
     } else {
-      source.receive(batch, call.task, call::pump);
+      source.receive(batch, call.task, call::emitOutput);
     }
-    call.pump();
+    call.emitOutput();
   }
 
-  @OnTimer(PUMP)
-  public void pump(
+  @OnTimer(POLL)
+  public void onPoll(
       @Key TaskKey key,
       @Timestamp Instant time,
       @StateId(CALLS) ValueState<Long> calls,
       @StateId(UNACKED) MapState<Long, RawUnionValue> unacked,
-      @TimerId(PUMP) Timer timer,
+      @TimerId(POLL) Timer timer,
       @TimerId(END) Timer end,
       MultiOutputReceiver out) {
-    new Call(key.task(), time, calls, unacked, out).pump();
+    new Call(key.task(), time, calls, unacked, out).emitOutput();
     PollTimers.set(timer, time, PollTimers.millisAfter(lastWorkNanos, isDirectRunner, 1));
     // The DirectRunner puts off a due timer that its bundle has set again, so not every call may.
     if (requireNonNull(calls.read()) % 2 == 0) {
@@ -160,7 +160,7 @@ final class BridgeFn extends DoFn<KV<TaskKey, RawUnionValue>, SequencedBatch> {
       @StateId(UNACKED) MapState<Long, RawUnionValue> unacked,
       MultiOutputReceiver out)
       throws InterruptedException {
-    source.finish(key.task(), new Call(key.task(), time, calls, unacked, out)::pump);
+    source.finish(key.task(), new Call(key.task(), time, calls, unacked, out)::emitOutput);
   }
 
   @FinishBundle
@@ -194,7 +194,7 @@ final class BridgeFn extends DoFn<KV<TaskKey, RawUnionValue>, SequencedBatch> {
       this.unacked = unacked;
       this.out = out;
       bridge = source.enter(task, calls);
-      if (bridge.inlets().claimRestore()) {
+      if (bridge.input().claimRestore()) {
         Map<Long, RawUnionValue> inOrder = new TreeMap<>();
         unacked.entries().read().forEach(entry -> inOrder.put(entry.getKey(), entry.getValue()));
         inOrder.forEach(this::offer);
@@ -203,18 +203,18 @@ final class BridgeFn extends DoFn<KV<TaskKey, RawUnionValue>, SequencedBatch> {
 
     void offer(long number, RawUnionValue input) {
       bridge
-          .inlets()
+          .input()
           .offer(
-              inlets.get(input.getUnionTag() - 1),
+              inputSpouts.get(input.getUnionTag() - 1),
               number,
               new ArrayList<>(((Row) requireNonNull(input.getValue())).getValues()));
     }
 
-    void pump() {
+    void emitOutput() {
       if (pendingAcks == null) {
         pendingAcks = new NativeOutput.PendingAcks();
       }
-      if (bridge.outlets().drain(this::output, pendingAcks) > 0) {
+      if (bridge.output().drain(this::output, pendingAcks) > 0) {
         lastWorkNanos = System.nanoTime();
       }
       source.ship(
@@ -223,7 +223,7 @@ final class BridgeFn extends DoFn<KV<TaskKey, RawUnionValue>, SequencedBatch> {
             lastWorkNanos = System.nanoTime();
             out.get(batches).outputWithTimestamp(batch, time);
           });
-      bridge.inlets().settle(unacked::remove);
+      bridge.input().settle(unacked::remove);
     }
 
     private void output(String component, String stream, List<Object> values) {

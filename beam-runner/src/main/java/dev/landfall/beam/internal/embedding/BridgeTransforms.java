@@ -68,13 +68,13 @@ public final class BridgeTransforms {
   }
 
   /** Takes Rows that are keyed by the index of one of the input spout's keys. */
-  public void addInput(String inlet, PCollection<KV<Integer, Row>> rows) {
+  public void addInput(String inputSpout, PCollection<KV<Integer, Row>> rows) {
     if (!(rows.getWindowingStrategy().getWindowFn() instanceof GlobalWindows)) {
       throw new IllegalArgumentException(
           "The input has %s, but a Storm task sees one stream. Apply Window.into(new GlobalWindows()) first."
               .formatted(rows.getWindowingStrategy().getWindowFn().getClass().getSimpleName()));
     }
-    inputs.put(inlet, rows);
+    inputs.put(inputSpout, rows);
   }
 
   public void addOutput(String component, String stream, Schema schema) {
@@ -149,10 +149,11 @@ public final class BridgeTransforms {
       ExecutorSource source,
       PCollection<KV<TaskKey, SequencedBatch>> batches,
       List<TaskKey> keys,
-      List<String> inlets,
+      List<String> inputSpouts,
       List<RowOutput> own) {
     List<Coder<?>> coders = new ArrayList<>(List.of(Envelope.CODER));
-    inlets.forEach(inlet -> coders.add(RowCoder.of(schemaOf(requireNonNull(inputs.get(inlet))))));
+    inputSpouts.forEach(
+        inputSpout -> coders.add(RowCoder.of(schemaOf(requireNonNull(inputs.get(inputSpout))))));
     UnionCoder union = UnionCoder.of(coders);
     Coder<KV<TaskKey, RawUnionValue>> coder = KvCoder.of(TaskKey.CODER, union);
 
@@ -161,17 +162,17 @@ public final class BridgeTransforms {
             batches
                 .apply("(batches of " + name + ")", unite(0, (TaskKey key) -> key))
                 .setCoder(coder));
-    for (String inlet : inlets) {
+    for (String inputSpout : inputSpouts) {
       all =
           all.and(
-              requireNonNull(inputs.get(inlet))
+              requireNonNull(inputs.get(inputSpout))
                   .apply(
-                      "(no trigger on " + inlet + ")",
+                      "(no trigger on " + inputSpout + ")",
                       Window.<KV<Integer, Row>>configure()
                           .triggering(DefaultTrigger.of())
                           .discardingFiredPanes())
                   .apply(
-                      "(rows of " + inlet + ")",
+                      "(rows of " + inputSpout + ")",
                       unite(
                           all.size(),
                           (Integer index) ->
@@ -184,7 +185,7 @@ public final class BridgeTransforms {
         all.apply("(all input of " + name + ")", Flatten.pCollections())
             .apply(
                 name,
-                ParDo.of(new BridgeFn(source, inlets, union, own, main, isDirectRunner))
+                ParDo.of(new BridgeFn(source, inputSpouts, union, own, main, isDirectRunner))
                     .withOutputTags(
                         main,
                         TupleTagList.of(own.stream().<TupleTag<?>>map(RowOutput::tag).toList())));

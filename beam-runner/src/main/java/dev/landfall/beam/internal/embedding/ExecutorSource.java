@@ -21,7 +21,7 @@ public interface ExecutorSource extends Serializable {
    */
   NativeBridge enter(int task, ValueState<Long> calls);
 
-  void receive(SequencedBatch batch, int task, Runnable pump) throws InterruptedException;
+  void receive(SequencedBatch batch, int task, Runnable emitOutput) throws InterruptedException;
 
   /** Outputs the task's batches for other transforms, or throws if an executor has failed. */
   void ship(int task, Consumer<SequencedBatch> out);
@@ -32,5 +32,5 @@ public interface ExecutorSource extends Serializable {
   boolean mayWait();
 
   /** Works off the task's input, which has ended. */
-  void finish(int task, Runnable pump) throws InterruptedException;
+  void finish(int task, Runnable emitOutput) throws InterruptedException;
 }

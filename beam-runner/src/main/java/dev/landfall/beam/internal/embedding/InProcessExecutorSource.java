@@ -82,7 +82,7 @@ final class InProcessExecutorSource implements ExecutorSource {
   }
 
   @Override
-  public void receive(SequencedBatch batch, int task, Runnable pump) {
+  public void receive(SequencedBatch batch, int task, Runnable emitOutput) {
     throw new IllegalStateException(
         "The batches of an in-process topology never pass through the pipeline");
   }
@@ -98,8 +98,8 @@ final class InProcessExecutorSource implements ExecutorSource {
   }
 
   @Override
-  public void finish(int task, Runnable pump) throws InterruptedException {
-    topologyOf(task).finish(pump);
+  public void finish(int task, Runnable emitOutput) throws InterruptedException {
+    topologyOf(task).finish(emitOutput);
   }
 
   private InProcessTopology topologyOf(int task) {

@@ -26,7 +26,7 @@ import org.apache.storm.shade.net.minidev.json.JSONValue;
 /** All that is particular to Beam's Flink runner, its internals included. */
 final class FlinkSetup {
   /** Subtasks only carry batches, while executors have threads of their own, so few are needed. */
-  private static final int MAX_EMBEDDED_PARALLELISM = 2;
+  private static final int MAX_LOCAL_PARALLELISM = 2;
 
   private static final int MAX_PARALLELISM = 128;
   private static final String LOOPBACK = "127.0.0.1";
@@ -41,12 +41,12 @@ final class FlinkSetup {
     }
     size(
         options,
-        isInOneJvm ? Math.min(plan.width(), MAX_EMBEDDED_PARALLELISM) : plan.width(),
+        isInOneJvm ? Math.min(plan.width(), MAX_LOCAL_PARALLELISM) : plan.width(),
         isInOneJvm);
     if (options.getFlinkConfDir() == null && System.getenv("FLINK_CONF_DIR") == null) {
       Map<String, Object> conf = new TreeMap<>(Map.of("execution.buffer-timeout.interval", "0 ms"));
       if (isInOneJvm) {
-        conf.putAll(embeddedConf(plan, options.getParallelism(), folder));
+        conf.putAll(miniClusterConf(plan, options.getParallelism(), folder));
       }
       Files.writeString(
           folder.resolve("config.yaml"), JSONValue.toJSONString(conf, JSONStyle.LT_COMPRESS));
@@ -155,7 +155,7 @@ final class FlinkSetup {
     }
   }
 
-  private static Map<String, Object> embeddedConf(Plan plan, int parallelism, Path folder) {
+  private static Map<String, Object> miniClusterConf(Plan plan, int parallelism, Path folder) {
     Map<String, Object> conf = new TreeMap<>();
     Stream.of(
             "jobmanager.bind-host",

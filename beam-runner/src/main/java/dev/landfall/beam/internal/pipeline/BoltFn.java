@@ -49,7 +49,7 @@ final class BoltFn extends DoFn<KV<TaskKey, SequencedBatch>, SequencedBatch> {
 
   @TimerId("pump")
   @SuppressWarnings("unused")
-  private final TimerSpec pumpSpec = TimerSpecs.timer(TimeDomain.PROCESSING_TIME);
+  private final TimerSpec pollSpec = TimerSpecs.timer(TimeDomain.PROCESSING_TIME);
 
   private final Deployment deployment;
   private transient @Nullable BeamRuntime runtime;
@@ -81,53 +81,53 @@ final class BoltFn extends DoFn<KV<TaskKey, SequencedBatch>, SequencedBatch> {
       @Timestamp Instant time,
       @StateId("calls") ValueState<Long> calls,
       @StateId("due") ValueState<Long> due,
-      @TimerId("pump") Timer pump,
+      @TimerId("pump") Timer poll,
       OutputReceiver<SequencedBatch> out)
       throws InterruptedException {
     int task = element.getKey().task();
-    ExecutorAdapter port = enter(task, calls);
+    ExecutorAdapter adapter = enter(task, calls);
     boolean isStart = element.getValue().isSignal();
     if (!isStart) {
-      port.receive(element.getValue(), task, () -> port.ship(out::output));
-      port.awaitIdle(PROMPT_NANOS);
+      adapter.receive(element.getValue(), task, () -> adapter.ship(out::output));
+      adapter.awaitIdle(PROMPT_NANOS);
     }
-    leave(port, isStart && port.isPumpedBy(task), time, due, pump, out);
+    leave(adapter, isStart && adapter.isPolledBy(task), time, due, poll, out);
   }
 
   @OnTimer("pump")
-  public void pump(
+  public void onPoll(
       @Key TaskKey key,
       @Timestamp Instant time,
       @StateId("calls") ValueState<Long> calls,
       @StateId("due") ValueState<Long> due,
-      @TimerId("pump") Timer pump,
+      @TimerId("pump") Timer poll,
       OutputReceiver<SequencedBatch> out) {
     due.clear();
-    ExecutorAdapter port = enter(key.task(), calls);
-    leave(port, port.isPumpedBy(key.task()), time, due, pump, out);
+    ExecutorAdapter adapter = enter(key.task(), calls);
+    leave(adapter, adapter.isPolledBy(key.task()), time, due, poll, out);
   }
 
   private ExecutorAdapter enter(int task, ValueState<Long> calls) {
-    ExecutorAdapter port = requireNonNull(runtime).portOf(task);
-    if (requireNonNull(visited).add(port)) {
-      port.shipAgain();
+    ExecutorAdapter adapter = requireNonNull(runtime).adapterOf(task);
+    if (requireNonNull(visited).add(adapter)) {
+      adapter.shipAgain();
     }
-    calls.write(port.countCall(task, Objects.requireNonNullElse(calls.read(), 0L)));
-    return port;
+    calls.write(adapter.countCall(task, Objects.requireNonNullElse(calls.read(), 0L)));
+    return adapter;
   }
 
   private void leave(
-      ExecutorAdapter port,
-      boolean keepsPumping,
+      ExecutorAdapter adapter,
+      boolean keepsPolling,
       Instant time,
       ValueState<Long> due,
-      Timer pump,
+      Timer poll,
       OutputReceiver<SequencedBatch> out) {
-    boolean isBusy = port.isBusy();
-    port.ship(out::output);
+    boolean isBusy = adapter.isBusy();
+    adapter.ship(out::output);
     // The pipeline can end only when no timer is left.
-    if ((keepsPumping || isBusy) && !requireNonNull(runtime).isShutDown()) {
-      setPump(port.pumpMillis(deployment.isDirectRunner()), time, due, pump);
+    if ((keepsPolling || isBusy) && !requireNonNull(runtime).isShutDown()) {
+      setPollTimer(adapter.pollMillis(deployment.isDirectRunner()), time, due, poll);
     }
   }
 
@@ -136,12 +136,12 @@ final class BoltFn extends DoFn<KV<TaskKey, SequencedBatch>, SequencedBatch> {
    * Flink gains a second series of callbacks, and under load those pile up. The DirectRunner
    * instead needs timers put off, as it reads no input while one is due.
    */
-  private void setPump(long millis, Instant time, ValueState<Long> due, Timer pump) {
+  private void setPollTimer(long millis, Instant time, ValueState<Long> due, Timer poll) {
     long wanted = System.currentTimeMillis() + millis;
     Long pending = due.read();
     if (pending == null || wanted < pending || deployment.isDirectRunner()) {
       due.write(wanted);
-      PollTimers.set(pump, time, millis);
+      PollTimers.set(poll, time, millis);
     }
   }
 }

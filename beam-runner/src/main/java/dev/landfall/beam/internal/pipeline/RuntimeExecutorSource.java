@@ -41,18 +41,19 @@ final class RuntimeExecutorSource implements ExecutorSource {
 
   @Override
   public NativeBridge enter(int task, ValueState<Long> calls) {
-    calls.write(port(task).countCall(task, Objects.requireNonNullElse(calls.read(), 0L)));
-    return port(task).bridge();
+    calls.write(adapter(task).countCall(task, Objects.requireNonNullElse(calls.read(), 0L)));
+    return adapter(task).bridge();
   }
 
   @Override
-  public void receive(SequencedBatch batch, int task, Runnable pump) throws InterruptedException {
-    port(task).receive(batch, task, pump);
+  public void receive(SequencedBatch batch, int task, Runnable emitOutput)
+      throws InterruptedException {
+    adapter(task).receive(batch, task, emitOutput);
   }
 
   @Override
   public void ship(int task, Consumer<SequencedBatch> out) {
-    port(task).ship(out);
+    adapter(task).ship(out);
   }
 
   @Override
@@ -64,11 +65,11 @@ final class RuntimeExecutorSource implements ExecutorSource {
    * The start signal's source never ends, so this comes only when the pipeline is being drained.
    */
   @Override
-  public void finish(int task, Runnable pump) {
-    pump.run();
+  public void finish(int task, Runnable emitOutput) {
+    emitOutput.run();
   }
 
-  private ExecutorAdapter port(int task) {
-    return requireNonNull(runtime).portOf(task);
+  private ExecutorAdapter adapter(int task) {
+    return requireNonNull(runtime).adapterOf(task);
   }
 }

@@ -41,10 +41,10 @@ final class SpoutSource extends StationSource {
       @Override
       @Nullable SequencedBatch next() throws InterruptedException {
         // Not in the constructor: if that threw, nothing would close the reader.
-        ExecutorAdapter port = runtime.port(executors.get(0));
-        calls = port.countCall(port.firstTask(), calls);
+        ExecutorAdapter adapter = runtime.adapter(executors.get(0));
+        calls = adapter.countCall(adapter.firstTask(), calls);
         // The DirectRunner passes a bundle on only when the source is dry, so say that at once.
-        SequencedBatch next = port.poll(hadBatch && !sendsHeartbeats ? 0 : WAIT_NANOS);
+        SequencedBatch next = adapter.poll(hadBatch && !sendsHeartbeats ? 0 : WAIT_NANOS);
         hadBatch = next != null;
         return next == null && sendsHeartbeats ? SequencedBatch.SIGNAL : next;
       }

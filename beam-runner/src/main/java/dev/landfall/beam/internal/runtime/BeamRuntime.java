@@ -19,7 +19,7 @@ public final class BeamRuntime implements AutoCloseable {
   private final TopologyRuntime runtime;
   private final @Nullable SocketChannel sockets;
   private final FeedbackChannel feedbackChannel;
-  private final Map<Integer, ExecutorAdapter> ports = new ConcurrentHashMap<>();
+  private final Map<Integer, ExecutorAdapter> adapters = new ConcurrentHashMap<>();
   private final Map<Link, Sequencer> sequencers = new ConcurrentHashMap<>();
 
   BeamRuntime(TopologyRuntime runtime, SocketSettings settings) {
@@ -62,8 +62,8 @@ public final class BeamRuntime implements AutoCloseable {
   }
 
   /** Returns an executor's port, and starts the executor at the first call. */
-  public ExecutorAdapter port(int executor) {
-    return ports.computeIfAbsent(
+  public ExecutorAdapter adapter(int executor) {
+    return adapters.computeIfAbsent(
         executor,
         id -> {
           if (sockets != null) {
@@ -78,8 +78,8 @@ public final class BeamRuntime implements AutoCloseable {
         });
   }
 
-  public ExecutorAdapter portOf(int task) {
-    return port(runtime.plan().executorOf(task).id());
+  public ExecutorAdapter adapterOf(int task) {
+    return adapter(runtime.plan().executorOf(task).id());
   }
 
   public boolean isShutDown() {
@@ -117,8 +117,8 @@ public final class BeamRuntime implements AutoCloseable {
     RuntimeRegistry.release(runtime);
   }
 
-  int portCount() {
-    return ports.size();
+  int adapterCount() {
+    return adapters.size();
   }
 
   TopologyRuntime runtime() {

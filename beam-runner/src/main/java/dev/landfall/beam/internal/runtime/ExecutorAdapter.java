@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
 public final class ExecutorAdapter {
 
   /** For a bolt that has nothing to output, the pump only notices failures. */
-  private static final long SINK_PUMP_MILLIS = 250;
+  private static final long SINK_POLL_MILLIS = 250;
 
   private record Address(int edge, int task) {}
 
@@ -60,7 +60,7 @@ public final class ExecutorAdapter {
   }
 
   /** Whether this task's key keeps the executor's timer running while all is idle. */
-  public boolean isPumpedBy(int task) {
+  public boolean isPolledBy(int task) {
     return task == firstTask();
   }
 
@@ -142,10 +142,10 @@ public final class ExecutorAdapter {
   }
 
   /** When to look for output again. */
-  public long pumpMillis(boolean isDirectRunner) {
+  public long pollMillis(boolean isDirectRunner) {
     return isSink
-        ? SINK_PUMP_MILLIS
-        : PollTimers.millisAfter(lastWorkNanos, isDirectRunner, runtime.portCount());
+        ? SINK_POLL_MILLIS
+        : PollTimers.millisAfter(lastWorkNanos, isDirectRunner, runtime.adapterCount());
   }
 
   private synchronized void collect() {

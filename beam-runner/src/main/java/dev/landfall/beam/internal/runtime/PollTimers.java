@@ -14,7 +14,7 @@ public final class PollTimers {
    * How many idle timers may fire each millisecond. Hundreds at the usual pace would fill the
    * cores.
    */
-  private static final int IDLE_PUMPS_PER_MILLI = 2;
+  private static final int IDLE_POLLS_PER_MILLI = 2;
 
   private PollTimers() {}
 
@@ -23,12 +23,12 @@ public final class PollTimers {
    *
    * @param isDirectRunner whether it is the DirectRunner. That reads on from a source only while no
    *     timer is due, so idle timers fire together there, with ever longer gaps.
-   * @param pumps how many such timers this JVM has
+   * @param timers how many such timers this JVM has
    */
-  public static long millisAfter(long lastWorkNanos, boolean isDirectRunner, int pumps) {
+  public static long millisAfter(long lastWorkNanos, boolean isDirectRunner, int timers) {
     long millis = 1 + TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - lastWorkNanos) / 4;
     if (millis <= MAX_MILLIS || !isDirectRunner) {
-      return Math.min(Math.max(MAX_MILLIS, pumps / IDLE_PUMPS_PER_MILLI), millis);
+      return Math.min(Math.max(MAX_MILLIS, timers / IDLE_POLLS_PER_MILLI), millis);
     }
     long period = Long.highestOneBit(Math.min(MAX_LOCKSTEP_MILLIS, millis));
     return period - System.currentTimeMillis() % period;
@@ -38,8 +38,8 @@ public final class PollTimers {
    * By default a timer would hold the watermark at {@code callTime}, and so would each that it
    * sets.
    */
-  public static void set(Timer pump, Instant callTime, long millis) {
-    pump.withOutputTimestamp(notBefore(callTime)).offset(Duration.millis(millis)).setRelative();
+  public static void set(Timer timer, Instant callTime, long millis) {
+    timer.withOutputTimestamp(notBefore(callTime)).offset(Duration.millis(millis)).setRelative();
   }
 
   /** Returns the processing time, unless Beam would refuse it as earlier than the call's own. */

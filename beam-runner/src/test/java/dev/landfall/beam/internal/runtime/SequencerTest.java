@@ -14,7 +14,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 class SequencerTest {
   @ParameterizedTest
   @ValueSource(longs = {1, 2, 3})
-  void shuffledAndRepeatedEnvelopesComeOutOnceAndInOrder(long seed) {
+  void shuffledAndRepeatedBatchesComeOutOnceAndInOrder(long seed) {
     List<Long> numbers = new ArrayList<>(LongStream.range(0, 400).map(n -> n / 2).boxed().toList());
     Collections.shuffle(numbers, new Random(seed));
     Sequencer sequencer = new Sequencer();

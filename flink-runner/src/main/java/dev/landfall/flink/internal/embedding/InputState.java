@@ -27,7 +27,7 @@ public final class InputState<T> implements Serializable {
   /** Holds the operator's parallelism, if its records are bound to their subtask. */
   private static final String PARALLELISM = "landfall-input-parallelism-1";
 
-  private final String inlet;
+  private final String inputSpout;
   private final boolean isRouted;
   private final TypeSerializer<T> serializer;
   private final RecordFields.Reader<T> reader;
@@ -38,9 +38,10 @@ public final class InputState<T> implements Serializable {
   private long next;
 
   /** {@code isRouted} says that a grouping has chosen each record's subtask. */
-  public InputState(String inlet, DataStream<T> records, List<String> fields, boolean isRouted) {
+  public InputState(
+      String inputSpout, DataStream<T> records, List<String> fields, boolean isRouted) {
     this.isRouted = isRouted;
-    this.inlet = inlet;
+    this.inputSpout = inputSpout;
     serializer =
         records.getType().createSerializer(records.getExecutionConfig().getSerializerConfig());
     reader = new RecordFields<>(records.getType()).asTuple(fields);
@@ -59,26 +60,27 @@ public final class InputState<T> implements Serializable {
     state = store.getListState(new ListStateDescriptor<>(STATE, serializer));
   }
 
-  public void replay(NativeInput inlets) throws Exception {
-    requireNonNull(state).get().forEach(record -> offer(record, inlets));
+  public void replay(NativeInput nativeInput) throws Exception {
+    requireNonNull(state).get().forEach(record -> offer(record, nativeInput));
   }
 
-  public void accept(T record, NativeInput inlets, Runnable pump) throws InterruptedException {
-    inlets.settle(unacked::remove);
-    offer(record, inlets);
-    inlets.awaitRoom(inlet, pump);
+  public void accept(T record, NativeInput nativeInput, Runnable emitOutput)
+      throws InterruptedException {
+    nativeInput.settle(unacked::remove);
+    offer(record, nativeInput);
+    nativeInput.awaitRoom(inputSpout, emitOutput);
   }
 
-  public void snapshot(NativeInput inlets) throws Exception {
-    inlets.settle(unacked::remove);
+  public void snapshot(NativeInput nativeInput) throws Exception {
+    nativeInput.settle(unacked::remove);
     requireNonNull(storedParallelism)
         .update(isRouted && !unacked.isEmpty() ? List.of(parallelism) : List.of());
     requireNonNull(state).update(new ArrayList<>(unacked.values()));
   }
 
   /** Two copies, as Flink may reuse the record and a bolt may change its values. */
-  private void offer(T record, NativeInput inlets) {
+  private void offer(T record, NativeInput nativeInput) {
     unacked.put(next, serializer.copy(record));
-    inlets.offer(inlet, next++, reader.read(serializer.copy(record)));
+    nativeInput.offer(inputSpout, next++, reader.read(serializer.copy(record)));
   }
 }

@@ -65,11 +65,11 @@ public final class OutputEmitter implements Serializable {
     return emitter;
   }
 
-  public void drain(NativeOutput outlets, Target target) {
+  public void drain(NativeOutput nativeOutput, Target target) {
     if (open == null) {
       open = new NativeOutput.PendingAcks();
     }
-    outlets.drain(
+    nativeOutput.drain(
         (source, stream, values) -> requireNonNull(byStream.get(stream)).emit(values, target),
         open);
   }

@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 /** The state of one tracked cluster. Storm's {@link SpoutTracker} counts into it by its id. */
 public final class Tracking {
   private static final String EMITTED = "spout-emitted";
-  private static final Duration PATIENCE = Duration.ofMillis(100);
+  private static final Duration IDLE_WAIT = Duration.ofMillis(100);
   private static final Map<String, Tracking> BY_ID = new ConcurrentHashMap<>();
 
   private final String id;
@@ -75,6 +75,6 @@ public final class Tracking {
   /** Whether the spouts have emitted exactly that many tuples, and all that followed is done. */
   public boolean restsAt(int emits) {
     boolean wasThere = emitted.get() == emits;
-    return cluster.awaitIdle(PATIENCE) && wasThere && emitted.get() == emits;
+    return cluster.awaitIdle(IDLE_WAIT) && wasThere && emitted.get() == emits;
   }
 }

@@ -108,7 +108,7 @@ final class ClusterNimbus extends BaseNimbus {
       // The wait is here and not in the job, so that an interruption loses nothing.
       old.master().deactivate(name);
       Utils.sleep(Rebalance.waitOf(own, options).toMillis());
-      Retry.untilAnswered(() -> requireAtRest(old));
+      Retry.untilAnswered(() -> requireStillInactive(old));
       replace(old, graph);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
@@ -139,38 +139,38 @@ final class ClusterNimbus extends BaseNimbus {
 
   @Override
   public TopologyInfo getTopologyInfoWithOpts(String id, GetInfoOptions options) throws TException {
-    return deskOf(id).getTopologyInfoWithOpts(id, options);
+    return masterOf(id).getTopologyInfoWithOpts(id, options);
   }
 
   @Override
   public TopologyPageInfo getTopologyPageInfo(
       String id, @Nullable String window, boolean includesSystem) throws TException {
-    return deskOf(id).getTopologyPageInfo(id, window, includesSystem);
+    return masterOf(id).getTopologyPageInfo(id, window, includesSystem);
   }
 
   @Override
   public ComponentPageInfo getComponentPageInfo(
       String id, String component, @Nullable String window, boolean includesSystem)
       throws TException {
-    return deskOf(id).getComponentPageInfo(id, component, window, includesSystem);
+    return masterOf(id).getComponentPageInfo(id, component, window, includesSystem);
   }
 
   @Override
   public String getTopologyConf(String id) throws TException {
-    return deskOf(id).getTopologyConf(id);
+    return masterOf(id).getTopologyConf(id);
   }
 
   @Override
   public StormTopology getTopology(String id) throws TException {
-    return deskOf(id).getTopology(id);
+    return masterOf(id).getTopology(id);
   }
 
   @Override
   public StormTopology getUserTopology(String id) throws TException {
-    return deskOf(id).getUserTopology(id);
+    return masterOf(id).getUserTopology(id);
   }
 
-  private void requireAtRest(Deployed before) throws TException {
+  private void requireStillInactive(Deployed before) throws TException {
     String name = before.summary().get_name();
     Deployed now = unkilled(name);
     if (!now.job().getJobId().equals(before.job().getJobId())
@@ -251,7 +251,7 @@ final class ClusterNimbus extends BaseNimbus {
     return topology;
   }
 
-  private Nimbus.Iface deskOf(String id) throws TException {
+  private Nimbus.Iface masterOf(String id) throws TException {
     return find(
             topologies.among(api.jobs(), job -> id.startsWith(job.getJobName())),
             id,

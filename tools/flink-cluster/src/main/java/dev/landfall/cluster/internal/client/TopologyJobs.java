@@ -24,7 +24,7 @@ final class TopologyJobs {
   record Deployed(JobStatusMessage job, Nimbus.Iface master, TopologySummary summary) {}
 
   /** A vertex has the id of its first operator. Its name, unlike that, is up to any job. */
-  private static final JobVertexID STEWARD =
+  private static final JobVertexID CONTROL_VERTEX =
       new JobVertexID(StreamGraphHasherV2.generateUserSpecifiedHash(Call.sourceOf(Call.OPERATOR)));
 
   private final RestApi api;
@@ -42,7 +42,7 @@ final class TopologyJobs {
       JobID id = job.getJobId();
       try {
         if (job.getJobState() != JobStatus.INITIALIZING
-            && isOurs.computeIfAbsent(id, this::hasSteward)) {
+            && isOurs.computeIfAbsent(id, this::hasControlOperator)) {
           Nimbus.Iface master = ThriftCodec.client(call -> ask(job, call));
           found.add(new Deployed(job, master, master.getTopologySummaries().get(0)));
         }
@@ -67,7 +67,8 @@ final class TopologyJobs {
     }
   }
 
-  private boolean hasSteward(JobID job) {
-    return api.vertices(job).stream().anyMatch(vertex -> vertex.getJobVertexID().equals(STEWARD));
+  private boolean hasControlOperator(JobID job) {
+    return api.vertices(job).stream()
+        .anyMatch(vertex -> vertex.getJobVertexID().equals(CONTROL_VERTEX));
   }
 }

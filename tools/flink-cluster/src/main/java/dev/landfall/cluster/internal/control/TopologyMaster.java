@@ -17,11 +17,11 @@ public final class TopologyMaster implements TopologyHandle {
   /** Three missed reports. A JVM that has frozen must not pass for one with empty queues. */
   private static final long LOAD_LIFE_MILLIS = 3000;
 
-  private record Heard(Load load, long atMillis) {}
+  private record ReportedLoad(Load load, long atMillis) {}
 
   private final Plan plan;
   private final RunStats stats;
-  private final Map<Integer, Heard> loads = new ConcurrentHashMap<>();
+  private final Map<Integer, ReportedLoad> loads = new ConcurrentHashMap<>();
   private final long startedAtMillis;
   private TopologyStatus status;
 
@@ -39,7 +39,7 @@ public final class TopologyMaster implements TopologyHandle {
   }
 
   /** Returns what the posts are to do now. */
-  public synchronized TopologyStatus order() {
+  public synchronized TopologyStatus currentStatus() {
     if (status.state() == TopologyStatus.State.KILLED
         && Time.currentTimeMillis() >= status.endAtMillis()) {
       set(TopologyStatus.State.ENDED, status.endAtMillis());
@@ -52,20 +52,20 @@ public final class TopologyMaster implements TopologyHandle {
     status = status.orLater(earlier);
   }
 
-  public void absorb(Heartbeat report) {
-    restore(report.status());
-    stats.absorb(report.stats());
+  public void absorb(Heartbeat heartbeat) {
+    restore(heartbeat.status());
+    stats.absorb(heartbeat.stats());
     long now = Time.currentTimeMillis();
-    report.loads().forEach((task, load) -> loads.put(task, new Heard(load, now)));
+    heartbeat.loads().forEach((task, load) -> loads.put(task, new ReportedLoad(load, now)));
   }
 
   /** Is empty unless some task has a lasting queue, so that most runs need no such messages. */
   public Optional<LoadUpdate> loadUpdate() {
     Map<Integer, Load> fresh = new HashMap<>();
     loads.forEach(
-        (task, heard) -> {
-          if (Time.deltaMs(heard.atMillis()) <= LOAD_LIFE_MILLIS) {
-            fresh.put(task, heard.load());
+        (task, reported) -> {
+          if (Time.deltaMs(reported.atMillis()) <= LOAD_LIFE_MILLIS) {
+            fresh.put(task, reported.load());
           }
         });
     return fresh.values().stream().anyMatch(load -> load.atLeast() > 0)

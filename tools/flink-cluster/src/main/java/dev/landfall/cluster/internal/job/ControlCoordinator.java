@@ -62,7 +62,7 @@ final class ControlCoordinator implements OperatorCoordinator, CoordinationReque
   public void handleEventFromOperator(int subtask, int attempt, OperatorEvent event) {
     SubtaskGateway gateway = gateways.get(subtask);
     if (gateway != null) {
-      coordinator().hear(gateway, (Heartbeat) ((ControlEvent) event).content());
+      coordinator().onHeartbeat(gateway, (Heartbeat) ((ControlEvent) event).content());
     }
   }
 

@@ -18,11 +18,11 @@ import org.apache.storm.shade.com.google.common.util.concurrent.Uninterruptibles
 /**
  * Makes a job's plan from the {@link PackagedTopology} in its jars, in each JVM that needs it.
  *
- * @param frozenId tells that topology from any other
+ * @param topologyId tells that topology from any other
  * @param arguments of {@link JobMain}: for a packaged job {@code --deployment NAME}, and from a
  *     rebalance a {@link Rescaling}
  */
-record PlanFromJar(String frozenId, String runId, List<String> arguments)
+record PlanFromJar(String topologyId, String runId, List<String> arguments)
     implements PackedPlan.Source {
   private static final String DEPLOYMENT = "--deployment";
 
@@ -43,10 +43,10 @@ record PlanFromJar(String frozenId, String runId, List<String> arguments)
   }
 
   Plan from(PackagedTopology job) {
-    if (!job.submission().id().equals(frozenId)) {
+    if (!job.submission().id().equals(topologyId)) {
       throw new IllegalStateException(
           "The job was built for topology %s, but this JVM's jar holds %s. Give all of Flink's processes the same jar, and kill the old job before you deploy a new one."
-              .formatted(frozenId, job.submission().id()));
+              .formatted(topologyId, job.submission().id()));
     }
     try {
       return Plan.of(submissionOf(job), runId);
@@ -56,15 +56,15 @@ record PlanFromJar(String frozenId, String runId, List<String> arguments)
   }
 
   private Submission submissionOf(PackagedTopology job) throws InvalidTopologyException {
-    Submission frozen = job.submission();
+    Submission packaged = job.submission();
     if (arguments.isEmpty()) {
-      return frozen;
+      return packaged;
     }
     if (job.isPackaged()) {
-      return frozen.withId(frozen.name() + "-" + deployment());
+      return packaged.withId(packaged.name() + "-" + deployment());
     }
     Rescaling change = Rescaling.parse(arguments.get(0));
-    return frozen.rebalanced(change.workers(), change.executors(), change.isActive());
+    return packaged.rebalanced(change.workers(), change.executors(), change.isActive());
   }
 
   /**

@@ -34,16 +34,16 @@ final class TopologyCoordinator implements AutoCloseable {
   private static final long TICK_MILLIS = 100;
 
   /** A killed job ends by its tasks finishing, which they cannot while they lack slots. */
-  private static final long END_PATIENCE_MILLIS = 30_000;
+  private static final long END_LIMIT_MILLIS = 30_000;
 
   private final OperatorCoordinator.Context context;
   private final TopologyMaster master;
   private final JobNimbus nimbus;
-  private final @Nullable StatusFolder kept;
+  private final @Nullable StatusFolder statusFolder;
   private final ScheduledExecutorService thread;
 
   /** What each control operator was told last. Only one that has reported is sure to be running. */
-  private final Map<OperatorCoordinator.SubtaskGateway, Optional<TopologyStatus>> told =
+  private final Map<OperatorCoordinator.SubtaskGateway, Optional<TopologyStatus>> lastSent =
       new HashMap<>();
 
   @SuppressWarnings("FutureReturnValueIgnored") // The timer ends with the thread.
@@ -53,10 +53,11 @@ final class TopologyCoordinator implements AutoCloseable {
     try (ContextLoader unused = new ContextLoader(loader)) {
       master = new TopologyMaster(job.packed().unpack(), job.startedAtMillis());
     }
-    kept = job.storage() == null ? null : new StatusFolder(job.storage(), context.getJobID());
-    if (kept != null) {
+    statusFolder =
+        job.storage() == null ? null : new StatusFolder(job.storage(), context.getJobID());
+    if (statusFolder != null) {
       try {
-        kept.read().forEach(master::restore);
+        statusFolder.read().forEach(master::restore);
       } catch (IOException e) {
         throw new UncheckedIOException(e);
       }
@@ -77,12 +78,12 @@ final class TopologyCoordinator implements AutoCloseable {
     return CompletableFuture.supplyAsync(
         () -> {
           try {
-            TopologyStatus before = master.order();
+            TopologyStatus before = master.currentStatus();
             byte[] answer = ThriftCodec.answer(nimbus, call);
-            if (kept != null && !master.order().equals(before)) {
-              kept.write(master.order());
+            if (statusFolder != null && !master.currentStatus().equals(before)) {
+              statusFolder.write(master.currentStatus());
             }
-            tell();
+            broadcastStatus();
             return answer;
           } catch (TException | IOException e) {
             throw new CompletionException(e);
@@ -92,20 +93,20 @@ final class TopologyCoordinator implements AutoCloseable {
   }
 
   @SuppressWarnings("FutureReturnValueIgnored") // As for tell.
-  synchronized void hear(OperatorCoordinator.SubtaskGateway operator, Heartbeat report) {
-    master.absorb(report);
-    told.putIfAbsent(operator, Optional.empty());
-    tell();
+  synchronized void onHeartbeat(OperatorCoordinator.SubtaskGateway operator, Heartbeat heartbeat) {
+    master.absorb(heartbeat);
+    lastSent.putIfAbsent(operator, Optional.empty());
+    broadcastStatus();
     master.loadUpdate().ifPresent(loads -> operator.sendEvent(new ControlEvent(loads)));
   }
 
   synchronized void forget(OperatorCoordinator.SubtaskGateway operator) {
-    told.remove(operator);
+    lastSent.remove(operator);
   }
 
   /** Savepoints hold this: the format's version, the run's id and the status. */
   byte[] save() throws IOException {
-    TopologyStatus status = master.order();
+    TopologyStatus status = master.currentStatus();
     DataOutputSerializer out = new DataOutputSerializer(0x40);
     out.writeInt(STATE_VERSION);
     out.writeUTF(master.plan().runId());
@@ -135,10 +136,10 @@ final class TopologyCoordinator implements AutoCloseable {
   }
 
   private void tick() {
-    tell();
-    TopologyStatus status = master.order();
+    broadcastStatus();
+    TopologyStatus status = master.currentStatus();
     if (status.state() == TopologyStatus.State.ENDED
-        && System.currentTimeMillis() > status.endAtMillis() + END_PATIENCE_MILLIS) {
+        && System.currentTimeMillis() > status.endAtMillis() + END_LIMIT_MILLIS) {
       context.failJob(
           new SuppressRestartsException(
               new IllegalStateException(
@@ -147,14 +148,14 @@ final class TopologyCoordinator implements AutoCloseable {
   }
 
   @SuppressWarnings("FutureReturnValueIgnored") // Flink restarts a subtask whose event was lost.
-  private synchronized void tell() {
-    TopologyStatus order = master.order();
-    told.replaceAll(
+  private synchronized void broadcastStatus() {
+    TopologyStatus status = master.currentStatus();
+    lastSent.replaceAll(
         (operator, last) -> {
-          if (!last.equals(Optional.of(order))) {
-            operator.sendEvent(new ControlEvent(order));
+          if (!last.equals(Optional.of(status))) {
+            operator.sendEvent(new ControlEvent(status));
           }
-          return Optional.of(order);
+          return Optional.of(status);
         });
   }
 }

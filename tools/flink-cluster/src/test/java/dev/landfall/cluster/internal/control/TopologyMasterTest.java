@@ -37,6 +37,7 @@ class TopologyMasterTest {
 
   private static void report(TopologyMaster master, int task, Load load) {
     master.absorb(
-        new Heartbeat(master.order(), master.stats().snapshot(List.of()), Map.of(task, load)));
+        new Heartbeat(
+            master.currentStatus(), master.stats().snapshot(List.of()), Map.of(task, load)));
   }
 }
