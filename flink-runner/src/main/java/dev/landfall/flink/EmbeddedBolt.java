@@ -1,9 +1,9 @@
 package dev.landfall.flink;
 
-import dev.landfall.flink.internal.FlinkInternals;
 import dev.landfall.flink.internal.SingleComponentOperator;
 import dev.landfall.flink.internal.embedding.InputState;
 import dev.landfall.flink.internal.embedding.OutputEmitter;
+import dev.landfall.flink.internal.flinkapi.FlinkInternals;
 import dev.landfall.flink.internal.values.RecordFields;
 import dev.landfall.internal.embedding.Embedding;
 import dev.landfall.internal.embedding.SingleComponentTopology;

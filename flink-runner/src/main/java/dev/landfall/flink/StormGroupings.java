@@ -1,6 +1,6 @@
 package dev.landfall.flink;
 
-import dev.landfall.flink.internal.FlinkInternals;
+import dev.landfall.flink.internal.flinkapi.FlinkInternals;
 import dev.landfall.flink.internal.keys.KeyPlacement;
 import dev.landfall.flink.internal.keys.KeyType;
 import dev.landfall.flink.internal.keys.RouteFunction;
@@ -189,6 +189,10 @@ public final class StormGroupings {
         records,
         record -> placement.keyOf(values.getKey(record)),
         new KeyType(types, placement),
-        placement);
+        placement.maxParallelism(),
+        (parallelism, max) -> {
+          placement.checkParallelism(parallelism);
+          placement.checkMaxParallelism(max);
+        });
   }
 }

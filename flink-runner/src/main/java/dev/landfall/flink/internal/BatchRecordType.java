@@ -1,5 +1,6 @@
 package dev.landfall.flink.internal;
 
+import dev.landfall.flink.internal.flinkapi.AtomicTypeInfo;
 import dev.landfall.internal.transport.BatchRecord;
 import org.apache.flink.api.common.serialization.SerializerConfig;
 import org.apache.flink.api.common.typeutils.TypeSerializer;

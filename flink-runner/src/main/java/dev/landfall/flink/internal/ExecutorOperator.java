@@ -75,7 +75,7 @@ final class ExecutorOperator<I> extends HostingOperator<I, BatchRecord> {
   }
 
   @Override
-  void process(I input) throws InterruptedException {
+  protected void process(I input) throws InterruptedException {
     Executor running = requireNonNull(executor);
     if (!(input instanceof BatchRecord record)) {
       super.process(input);

@@ -1,6 +1,7 @@
 package dev.landfall.flink.internal;
 
 import com.sun.management.HotSpotDiagnosticMXBean;
+import dev.landfall.flink.internal.flinkapi.FlinkInternals;
 import dev.landfall.internal.launch.Engine;
 import dev.landfall.internal.launch.Job;
 import dev.landfall.internal.plan.Component;

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.landfall.flink.internal.embedding.InputState;
 import dev.landfall.flink.internal.embedding.OutputEmitter;
+import dev.landfall.flink.internal.flinkapi.FlinkInternals;
 import dev.landfall.internal.embedding.NativeBridge;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -67,7 +68,7 @@ abstract class HostingOperator<I, O> extends FlinkInternals.Operator<I, O>
   }
 
   @Override
-  void process(I record) throws InterruptedException {
+  protected void process(I record) throws InterruptedException {
     requireNonNull(inputState).accept(record, bridge().input(), this::emitOutput);
   }
 

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.landfall.flink.internal.embedding.InputState;
 import dev.landfall.flink.internal.embedding.OutputEmitter;
+import dev.landfall.flink.internal.flinkapi.FlinkInternals;
 import dev.landfall.internal.plan.Component;
 import dev.landfall.internal.plan.Edge;
 import dev.landfall.internal.plan.ExecutorSpec;

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.landfall.flink.internal.embedding.InputState;
 import dev.landfall.flink.internal.embedding.OutputEmitter;
+import dev.landfall.flink.internal.flinkapi.FlinkInternals;
 import dev.landfall.flink.internal.keys.KeyType;
 import dev.landfall.internal.embedding.Embedding;
 import dev.landfall.internal.embedding.InProcessTopology;

@@ -3,7 +3,9 @@ package dev.landfall.beam.internal.embedding;
 import static java.util.Objects.requireNonNull;
 
 import dev.landfall.beam.internal.job.Runners;
+import dev.landfall.beam.internal.pipeline.NativeComponents;
 import dev.landfall.beam.internal.pipeline.TaskKey;
+import dev.landfall.beam.internal.runtime.Deployment;
 import dev.landfall.beam.internal.runtime.SequencedBatch;
 import dev.landfall.beam.internal.station.Envelope;
 import dev.landfall.internal.embedding.Embedding;
@@ -47,7 +49,7 @@ import org.apache.beam.sdk.values.TypeDescriptors;
 import org.joda.time.Duration;
 
 /** The Row inputs and outputs of one embedding, and the transforms that serve them. */
-public final class BridgeTransforms {
+public final class BridgeTransforms implements NativeComponents {
   private final Embedding embedding;
   private final Map<String, PCollection<KV<Integer, Row>>> inputs = new LinkedHashMap<>();
   private final List<RowOutput> outputs = new ArrayList<>();
@@ -124,18 +126,15 @@ public final class BridgeTransforms {
         outputs);
   }
 
-  /**
-   * Adds the transform of a topology's input spout or output bolt, and returns the batches that it
-   * sends.
-   */
+  @Override
   public PCollection<SequencedBatch> addComponent(
       String id,
-      ExecutorSource source,
+      Deployment deployment,
       PCollection<KV<TaskKey, SequencedBatch>> batches,
       List<TaskKey> keys) {
     return add(
         id,
-        source,
+        new RuntimeExecutorSource(deployment),
         batches,
         keys,
         inputs.containsKey(id) ? List.of(id) : List.of(),

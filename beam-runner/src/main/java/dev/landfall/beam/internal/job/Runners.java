@@ -1,6 +1,6 @@
 package dev.landfall.beam.internal.job;
 
-import dev.landfall.beam.internal.embedding.BridgeTransforms;
+import dev.landfall.beam.internal.pipeline.NativeComponents;
 import dev.landfall.beam.internal.pipeline.PipelineTranslator;
 import dev.landfall.beam.internal.pipeline.TaskKey;
 import dev.landfall.beam.internal.pipeline.TaskPlacement;
@@ -65,7 +65,7 @@ public final class Runners {
   }
 
   /** Adds a topology to a pipeline whose runner the user has set up. */
-  public static void addTopology(Plan plan, Pipeline pipeline, BridgeTransforms bridges) {
+  public static void addTopology(Plan plan, Pipeline pipeline, NativeComponents natives) {
     PipelineOptions options = pipeline.getOptions();
     requireSupportedForTopology(options);
     TaskPlacement placement = anywhere(plan, options);
@@ -75,7 +75,7 @@ public final class Runners {
             SocketSettings.of(plan, placement.isInOneJvm()),
             isDirect(options),
             placement.parallelism());
-    PipelineTranslator.translate(plan, deployment, placement, pipeline, bridges);
+    PipelineTranslator.translate(plan, deployment, placement, pipeline, natives);
   }
 
   /** Whether the runner executes the whole pipeline in this JVM. */

@@ -3,7 +3,6 @@ package dev.landfall.beam.internal.pipeline;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
-import dev.landfall.beam.internal.embedding.BridgeTransforms;
 import dev.landfall.beam.internal.runtime.Deployment;
 import dev.landfall.beam.internal.runtime.SequencedBatch;
 import dev.landfall.beam.internal.station.Envelope;
@@ -35,7 +34,7 @@ public final class PipelineTranslator {
   private final Deployment deployment;
   private final TaskPlacement placement;
   private final Pipeline pipeline;
-  private final @Nullable BridgeTransforms bridges;
+  private final @Nullable NativeComponents natives;
   private final DeploymentKey key;
   private final PCollection<SequencedBatch> start;
   private final Map<Edge, PCollection<KV<TaskKey, SequencedBatch>>> edges = new LinkedHashMap<>();
@@ -45,18 +44,18 @@ public final class PipelineTranslator {
       Deployment deployment,
       TaskPlacement placement,
       Pipeline pipeline,
-      @Nullable BridgeTransforms bridges) {
+      @Nullable NativeComponents natives) {
     this.plan = plan;
     this.deployment = deployment;
     this.placement = placement;
     this.pipeline = pipeline;
-    this.bridges = bridges;
+    this.natives = natives;
     key = DeploymentKey.register(deployment, layout(), pipeline.getOptions());
     start = pipeline.apply("(start)", Read.from(new StartSource(key)));
   }
 
   /**
-   * Returns the keyed elements of each forward edge. {@code bridges} is null if the plan has no
+   * Returns the keyed elements of each forward edge. {@code natives} is null if the plan has no
    * input spout or output bolt.
    */
   public static Map<Edge, PCollection<KV<TaskKey, SequencedBatch>>> translate(
@@ -64,9 +63,9 @@ public final class PipelineTranslator {
       Deployment deployment,
       TaskPlacement placement,
       Pipeline pipeline,
-      @Nullable BridgeTransforms bridges) {
+      @Nullable NativeComponents natives) {
     PipelineTranslator translator =
-        new PipelineTranslator(plan, deployment, placement, pipeline, bridges);
+        new PipelineTranslator(plan, deployment, placement, pipeline, natives);
     plan.components().forEach(translator::add);
     return translator.edges;
   }
@@ -111,8 +110,8 @@ public final class PipelineTranslator {
     }
     PCollection<KV<TaskKey, SequencedBatch>> input =
         inputs.apply("(input of " + id + ")", Flatten.pCollections());
-    if (bridges != null && (isInputSpout || NativeOutput.componentOf(id).isPresent())) {
-      return bridges.addComponent(id, new RuntimeExecutorSource(deployment), input, keys);
+    if (natives != null && (isInputSpout || NativeOutput.componentOf(id).isPresent())) {
+      return natives.addComponent(id, deployment, input, keys);
     }
     return input.apply(id, ParDo.of(new BoltFn(deployment))).setCoder(Envelope.CODER);
   }

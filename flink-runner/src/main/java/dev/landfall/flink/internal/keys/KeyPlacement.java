@@ -1,6 +1,6 @@
 package dev.landfall.flink.internal.keys;
 
-import dev.landfall.flink.internal.FlinkInternals;
+import dev.landfall.flink.internal.flinkapi.FlinkInternals;
 import dev.landfall.internal.embedding.NativeGrouping;
 import dev.landfall.internal.routing.KeyHash;
 import java.io.Serializable;

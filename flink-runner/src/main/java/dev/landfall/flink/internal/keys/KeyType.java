@@ -1,7 +1,7 @@
 package dev.landfall.flink.internal.keys;
 
 import dev.landfall.flink.StormKey;
-import dev.landfall.flink.internal.AtomicTypeInfo;
+import dev.landfall.flink.internal.flinkapi.AtomicTypeInfo;
 import java.util.List;
 import java.util.stream.Stream;
 import org.apache.flink.api.common.serialization.SerializerConfig;

@@ -2,7 +2,7 @@ package dev.landfall.flink.internal.keys;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.landfall.flink.internal.FlinkInternals;
+import dev.landfall.flink.internal.flinkapi.FlinkInternals;
 import dev.landfall.internal.embedding.NativeGrouping;
 import java.util.List;
 import java.util.Set;

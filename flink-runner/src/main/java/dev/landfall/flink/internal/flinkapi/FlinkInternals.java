@@ -1,9 +1,9 @@
-package dev.landfall.flink.internal;
+package dev.landfall.flink.internal.flinkapi;
 
 import static java.util.stream.Collectors.toSet;
 
-import dev.landfall.flink.internal.keys.KeyPlacement;
 import dev.landfall.internal.launch.Job;
+import java.io.Serializable;
 import java.lang.reflect.Constructor;
 import java.util.Arrays;
 import java.util.List;
@@ -38,18 +38,25 @@ import org.apache.flink.util.OutputTag;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Every use of Flink's internal API, so that a new Flink breaks little else. Only {@link
+ * Every use of Flink's internal API, so that a new Flink breaks little else. Only {@code
  * OperatorFactory} and the operators that it makes also use an experimental one.
  */
 public final class FlinkInternals {
   private FlinkInternals() {}
 
+  /**
+   * Throws if the operator behind a {@code keyBy} has other numbers than its keys were made for.
+   */
+  public interface ReceiverCheck extends Serializable {
+    void check(int parallelism, int maxParallelism);
+  }
+
   /** Puts equal subtasks of all operators with this key into one slot. */
-  static void coLocate(DataStream<?> operator, String key) {
+  public static void coLocate(DataStream<?> operator, String key) {
     operator.getTransformation().setCoLocationGroupKey(key);
   }
 
-  static boolean isForward(DataStream<?> stream) {
+  public static boolean isForward(DataStream<?> stream) {
     return stream.getTransformation() instanceof PartitionTransformation<?> partition
         && partition.getPartitioner() instanceof ForwardPartitioner;
   }
@@ -84,16 +91,17 @@ public final class FlinkInternals {
   }
 
   /**
-   * Is {@code keyBy}, but fails a job whose receiver does not fit {@code placement}. Only the
-   * partitioner learns what the receiver really has, and only a constructor that is not public
-   * takes one.
+   * Is {@code keyBy}, with a check of the receiving operator. Only the partitioner learns what
+   * parallelism that operator really has, and only a constructor that is not public takes a
+   * partitioner.
    */
   @SuppressWarnings("unchecked") // The constructor is generic in the same types.
   public static <T, K> KeyedStream<T, K> checkedKeyBy(
       DataStream<T> records,
       KeySelector<T, K> key,
       TypeInformation<K> type,
-      KeyPlacement placement) {
+      int maxParallelism,
+      ReceiverCheck check) {
     try {
       Constructor<?> constructor =
           KeyedStream.class.getDeclaredConstructor(
@@ -106,7 +114,7 @@ public final class FlinkInternals {
           constructor.newInstance(
               records,
               new PartitionTransformation<>(
-                  records.getTransformation(), new CheckedHash<>(key, placement)),
+                  records.getTransformation(), new CheckedHash<>(key, maxParallelism, check)),
               key,
               type);
     } catch (ReflectiveOperationException e) {
@@ -117,7 +125,7 @@ public final class FlinkInternals {
   }
 
   /** Returns for each subtask the smallest int key that {@code keyBy} sends there. */
-  static int[] keysBySubtask(int parallelism, int maxParallelism) {
+  public static int[] keysBySubtask(int parallelism, int maxParallelism) {
     int[] keys = new int[parallelism];
     Arrays.fill(keys, -1);
     for (int key = 0, missing = parallelism; missing > 0; key++) {
@@ -132,7 +140,7 @@ public final class FlinkInternals {
   }
 
   /** Unlike a local environment, this has removed the cluster's files when the job has stopped. */
-  static Job runOnMiniCluster(
+  public static Job runOnMiniCluster(
       StreamExecutionEnvironment env, Configuration conf, String name, int slots) throws Exception {
     StreamGraph graph = env.getStreamGraph();
     graph.setJobName(name);
@@ -170,33 +178,32 @@ public final class FlinkInternals {
   private static final class CheckedHash<T, K> extends KeyGroupStreamPartitioner<T, K> {
     private static final long serialVersionUID = 1L;
 
-    private final KeyPlacement placement;
+    private final ReceiverCheck check;
 
-    CheckedHash(KeySelector<T, K> key, KeyPlacement placement) {
-      super(key, placement.maxParallelism());
-      this.placement = placement;
+    CheckedHash(KeySelector<T, K> key, int maxParallelism, ReceiverCheck check) {
+      super(key, maxParallelism);
+      this.check = check;
     }
 
     @Override
     public void setup(int channels) {
-      placement.checkParallelism(channels);
-      placement.checkMaxParallelism(getMaxParallelism());
+      check.check(channels, getMaxParallelism());
       super.setup(channels);
     }
   }
 
   /** An operator that does not see the records in which Flink wraps its values. */
-  abstract static class Operator<I, O> extends AbstractStreamOperator<O>
+  public abstract static class Operator<I, O> extends AbstractStreamOperator<O>
       implements OneInputStreamOperator<I, O> {
     private static final long serialVersionUID = 1L;
 
-    Operator(StreamOperatorParameters<O> parameters) {
+    protected Operator(StreamOperatorParameters<O> parameters) {
       super(parameters);
     }
 
-    abstract void process(I value) throws Exception;
+    protected abstract void process(I value) throws Exception;
 
-    final Configuration jobSettings() {
+    protected final Configuration jobSettings() {
       return getContainingTask().getJobConfiguration();
     }
 
@@ -204,7 +211,7 @@ public final class FlinkInternals {
     @Override
     public final void processWatermark(Watermark mark) {}
 
-    final void emitLastWatermark() {
+    protected final void emitLastWatermark() {
       output.emitWatermark(Watermark.MAX_WATERMARK);
     }
 
@@ -215,7 +222,7 @@ public final class FlinkInternals {
 
     /** Without a tag the value goes to the main output, and must be of its type. */
     @SuppressWarnings("unchecked")
-    final <T> void emit(@Nullable OutputTag<T> tag, T value) {
+    protected final <T> void emit(@Nullable OutputTag<T> tag, T value) {
       if (tag == null) {
         output.collect(new StreamRecord<>((O) value));
       } else {

@@ -1,8 +1,7 @@
-package dev.landfall.beam.internal.pipeline;
+package dev.landfall.beam.internal.embedding;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.landfall.beam.internal.embedding.ExecutorSource;
 import dev.landfall.beam.internal.runtime.BeamRuntime;
 import dev.landfall.beam.internal.runtime.Deployment;
 import dev.landfall.beam.internal.runtime.ExecutorAdapter;

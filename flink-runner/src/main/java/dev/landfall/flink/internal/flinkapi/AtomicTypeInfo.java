@@ -1,4 +1,4 @@
-package dev.landfall.flink.internal;
+package dev.landfall.flink.internal.flinkapi;
 
 import org.apache.flink.api.common.typeinfo.TypeInformation;
 
