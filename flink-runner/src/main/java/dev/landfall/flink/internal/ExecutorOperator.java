@@ -39,7 +39,7 @@ final class ExecutorOperator<I> extends HostingOperator<I, BatchRecord> {
   private final PackedPlan packed;
   private final SubtaskWiring wiring;
 
-  /** Both by edge and receiving task. */
+  /** The side outputs of forward edges and of feedback, each by edge and receiving task. */
   private final Map<Address, List<OutputTag<BatchRecord>>> forwardOutputs = new HashMap<>();
 
   private final Map<Address, OutputTag<BatchRecord>> feedbackOutputs = new HashMap<>();
@@ -88,7 +88,7 @@ final class ExecutorOperator<I> extends HostingOperator<I, BatchRecord> {
     }
   }
 
-  /** Back batch records go first, as the outbox has sealed them first. */
+  /** Feedback goes first, as the outbox has sealed it first. */
   @Override
   void ship() {
     Plan plan = requireNonNull(runtime).plan();

@@ -57,7 +57,7 @@ public final class FlinkEngine implements Engine {
 
     long channels = 0;
     for (Component sender : plan.components()) {
-      channels += 2L * sender.executors().size(); // The tie to its tail.
+      channels += 2L * sender.executors().size(); // The control edge to its feedback sink.
       List<Component> receivers = new ArrayList<>(plan.feedbackReceivers(sender));
       plan.forwardEdgesFrom(sender).forEach(edge -> receivers.add(plan.component(edge.to())));
       for (Component receiver : receivers) {

@@ -43,7 +43,10 @@ abstract class HostingOperator<I, O> extends FlinkInternals.Operator<I, O>
 
   abstract NativeBridge startExecutors();
 
-  /** Carries on what the executors have for Flink itself, or throws if one has failed. */
+  /**
+   * Emits the batch records that the executors have for other operators, or throws if one has
+   * failed.
+   */
   abstract void ship();
 
   /** Works off the input, which has ended. */

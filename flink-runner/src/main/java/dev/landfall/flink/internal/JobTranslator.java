@@ -63,7 +63,7 @@ public final class JobTranslator {
   }
 
   /**
-   * Takes inputs by input spout and outflows by output bolt, and returns the operators by
+   * Takes inputs by input spout and emitters by output bolt, and returns the operators by
    * component.
    */
   public static Map<String, SingleOutputStreamOperator<BatchRecord>> translate(
@@ -95,7 +95,7 @@ public final class JobTranslator {
     if (!endsWithItsInputs) {
       records = union(records, keepAlive(inputSpout, records.getType()));
     }
-    // Apart from the user's operators, so that it can share a slot with its tail.
+    // Apart from the user's operators, so that it can share a slot with its feedback sink.
     addOperator(inputSpout, records, input.inputState())
         .startNewChain()
         .slotSharingGroup("default");
@@ -110,7 +110,8 @@ public final class JobTranslator {
         plan.edges().stream()
             .anyMatch(edge -> edge.isFeedback() && edge.to().equals(component.id()));
     if (endsWithItsInputs && (records.isEmpty() || hasFeedbackEdge)) {
-      // Its own edges do not say how long it is needed.
+      // An operator ends with its inputs. This one has no forward input, or gets feedback, so
+      // control edges keep it running until all input spouts have ended.
       inputs
           .keySet()
           .forEach(inputSpout -> records.add(outputOf(inputSpout, SideOutputs.control()).global()));
@@ -119,7 +120,10 @@ public final class JobTranslator {
         component, records.stream().reduce(JobTranslator::union).orElseGet(this::start), null);
   }
 
-  /** One source for all, so that Flink restarts all together, as a host's executors need. */
+  /**
+   * All spouts share one source, so that the job is one failover region: a runtime's executors must
+   * restart together.
+   */
   private DataStream<BatchRecord> start() {
     if (start == null) {
       start =
@@ -161,7 +165,10 @@ public final class JobTranslator {
         "__start of " + component.id());
   }
 
-  /** A Flink job has no cycles, so what flows backwards goes on to a tail beside its receiver. */
+  /**
+   * A Flink job has no cycles, so what flows backwards goes on to a feedback sink beside its
+   * receiver.
+   */
   private void addFeedbackSink(Component receiver) {
     String name = "back to " + receiver.id();
     plan.components().stream()

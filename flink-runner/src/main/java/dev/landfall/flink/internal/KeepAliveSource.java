@@ -21,8 +21,8 @@ import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The input of a component that has none. It has no splits, emits nothing, and ends only with a
- * cluster run.
+ * The input of an operator that has no other, such as a spout's. It has no splits and emits
+ * nothing. It ends only on a cluster, once the topology has been killed and shut down.
  */
 public final class KeepAliveSource<T> implements Source<T, SourceSplit, Boolean> {
   private static final long serialVersionUID = 1L;

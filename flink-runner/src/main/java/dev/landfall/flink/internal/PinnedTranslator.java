@@ -35,7 +35,7 @@ public final class PinnedTranslator {
   private PinnedTranslator(Plan plan, PackedPlan packed, StreamExecutionEnvironment env) {
     this.plan = plan;
     this.packed = packed;
-    // One source for all, so that Flink restarts all together.
+    // All spouts share one source, so that Flink restarts the whole job together.
     start =
         place(
             KeepAliveSource.addTo(env, packed, BatchRecordType.INSTANCE, "start"),

@@ -13,7 +13,7 @@ final class SideOutputs {
     return new OutputTag<>("to " + edge.to(), BatchRecordType.INSTANCE);
   }
 
-  /** For an edge that carries nothing but barriers and the end of the input. */
+  /** For a control edge, which carries nothing but barriers and the end of the input. */
   static OutputTag<BatchRecord> control() {
     return new OutputTag<>("tie", BatchRecordType.INSTANCE);
   }

@@ -94,7 +94,7 @@ public final class SingleComponentOperator<I, O> extends HostingOperator<I, O> {
   }
 
   @Override
-  @SuppressWarnings("FutureReturnValueIgnored") // The mail throws the failure.
+  @SuppressWarnings("FutureReturnValueIgnored") // The mailbox action throws the failure.
   NativeBridge startExecutors() {
     TaskInfo subtask = getRuntimeContext().getTaskInfo();
     topology =

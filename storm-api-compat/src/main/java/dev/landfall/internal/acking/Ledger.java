@@ -7,8 +7,8 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The pending trees of one spout executor. Each tree leaves it exactly once, and news of a tree
- * that has left is ignored. Not thread safe.
+ * The pending trees of one spout executor. Each tree leaves it exactly once, and an ack or fail for
+ * a tree that has left is ignored. Not thread safe.
  *
  * <p>It is a hash table with linear probing, because boxing a root for each ack would cost more
  * than the rest of acking.

@@ -75,8 +75,8 @@ public final class Embedding {
             Config.TOPOLOGY_TASKS,
             Config.TOPOLOGY_MAX_TASK_PARALLELISM,
             Config.TOPOLOGY_MAX_SPOUT_PENDING));
-    // A lost ack means a failed job, which replays anyway. So a timeout would only repeat what is
-    // queued or held.
+    // An ack is lost only when the job fails, and the engine then replays the input. A timeout
+    // would only repeat input that is still queued or held.
     if (!ObjectReader.getBoolean(conf.get(Config.TOPOLOGY_ENABLE_MESSAGE_TIMEOUTS), false)) {
       inputSpout.addConfiguration(Confs.NO_TIMEOUTS, true);
     }

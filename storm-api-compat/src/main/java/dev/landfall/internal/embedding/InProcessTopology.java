@@ -61,7 +61,7 @@ public final class InProcessTopology implements AutoCloseable {
               .formatted(index, id, tasks));
     }
     try {
-      // Each island has its own metrics consumers.
+      // Each instance has its own metrics consumers.
       return new InProcessTopology(
           Plan.of(submission.resized(tasks)),
           spec -> spec.index() == index || Utils.isSystemId(spec.component()));
@@ -86,7 +86,7 @@ public final class InProcessTopology implements AutoCloseable {
     if (runtime.isShutDown()) {
       return;
     }
-    // A spout of the user's has no end; it is here only if the job is being stopped.
+    // A user's spout never ends, so with one this is called only when the job is being stopped.
     if (runtime.plan().components().stream()
         .noneMatch(each -> NativeInput.isOwnSpout(runtime.plan(), each))) {
       bridge.awaitEnd(() -> executors.stream().allMatch(Executor::isCaughtUp), emitOutput);

@@ -20,12 +20,12 @@ import org.slf4j.LoggerFactory;
 
 /** Emits the engine's records, and replays those that fail until it has to give up. */
 final class InputSpout extends BaseRichSpout {
-  /** In the component's conf, it tells a translator that this is an input spout. */
+  /** In the component's conf, this key tells a translator that this is an input spout. */
   static final String MARK = "landfall.inlet";
 
   /**
-   * Carries no tuple, but puts each output bolt behind this input spout in the order of a
-   * checkpoint.
+   * A stream without tuples. Its edge makes a checkpoint's barrier reach each output bolt after
+   * this input spout.
    */
   static final String CONTROL_STREAM = "landfall-tie";
 

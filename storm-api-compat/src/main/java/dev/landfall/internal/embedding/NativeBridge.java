@@ -13,14 +13,14 @@ public record NativeBridge(NativeInput input, NativeOutput output) {
     this(new NativeInput(plan), new NativeOutput());
   }
 
-  /** The executor data through which an input spout or output bolt finds this seam. */
+  /** The executor data through which an input spout or output bolt finds this bridge. */
   public Map<String, Object> asExecutorData() {
     return Map.of(KEY, this);
   }
 
   /**
-   * Works off the input, which has ended. {@code isIdle} speaks for the executors, and {@code
-   * emitOutput} must drain the output bolts.
+   * Works off the input, which has ended. {@code isIdle} says whether the executors have caught up,
+   * and {@code emitOutput} must drain the output bolts.
    */
   public void awaitEnd(BooleanSupplier isIdle, Runnable emitOutput) throws InterruptedException {
     input.awaitEnd(() -> isIdle.getAsBoolean() && output.isEmpty(), emitOutput);

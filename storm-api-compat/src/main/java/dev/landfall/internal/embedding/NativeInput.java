@@ -104,8 +104,9 @@ public final class NativeInput {
    * Holds up the engine while the input spout is behind. {@code emitOutput} carries output
    * meanwhile.
    *
-   * <p>An input spout that stands at its pending limit may be waiting for a checkpoint, whose
-   * barrier is behind the input. So input then trickles on.
+   * <p>An input spout that has reached max spout pending may be waiting for a checkpoint, whose
+   * barrier is queued behind the input. After a few seconds without an emit, the call therefore
+   * returns although there is no room.
    */
   public void awaitRoom(String inputSpout, Runnable emitOutput) throws InterruptedException {
     while (queue(inputSpout).size() >= MAX_QUEUED) {
@@ -117,7 +118,7 @@ public final class NativeInput {
     }
   }
 
-  /** Names each record that has been acked since the last call. */
+  /** Passes {@code forget} the number of each record that has been acked since the last call. */
   public void settle(LongConsumer forget) {
     for (Long number = acked.poll(); number != null; number = acked.poll()) {
       forget.accept(number);

@@ -15,8 +15,8 @@ import org.apache.storm.tuple.Tuple;
  * Storm tuples on their way into a native program. Thread safe.
  *
  * <p>A tuple that stems from native input is acked once the engine has it: the input leaves the
- * engine's state only after that, so a checkpoint holds one or the other. A tuple that stems from a
- * spout is acked only when the engine says that it is durable.
+ * engine's state only after that, so a checkpoint holds either the input or its output. A tuple
+ * that stems from a spout is acked only when the engine says that it is durable.
  */
 public final class NativeOutput {
   private static final int MAX_QUEUED = 4096;
@@ -87,7 +87,10 @@ public final class NativeOutput {
     listener.run();
   }
 
-  /** A checkpoint may take longer than the message timeout. */
+  /**
+   * Keeps the trees that wait for a checkpoint alive, as that may take longer than the message
+   * timeout.
+   */
   void resetTimeouts() {
     pending.forEach(PendingAcks::resetTimeouts);
   }

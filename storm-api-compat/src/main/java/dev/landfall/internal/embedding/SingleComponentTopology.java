@@ -24,8 +24,8 @@ import org.apache.storm.utils.ObjectReader;
 import org.apache.storm.utils.Utils;
 
 /**
- * Makes the small topology in which one spout or bolt runs alone. Its tasks are {@link
- * InProcessTopology}s.
+ * Makes the small topology in which one spout or bolt runs alone. Each of its tasks runs in an
+ * {@link InProcessTopology} of its own.
  */
 public final class SingleComponentTopology {
   /** Whatever waits in a queue is also in the checkpoint, so queues are short. */
@@ -58,8 +58,8 @@ public final class SingleComponentTopology {
         .setBolt(id, new OrderedAckBolt(asRich(id, bolt)))
         .customGrouping(source.get_componentId(), source.get_streamId(), new IdentityGrouping());
     Map<String, Object> all = new HashMap<>(conf);
-    // As for any input spout; said here too, so that Storm lets a window be longer than the
-    // timeout.
+    // An input spout's trees do not time out anyway. With this setting Storm also accepts a window
+    // that is longer than the timeout.
     all.putIfAbsent(Config.TOPOLOGY_ENABLE_MESSAGE_TIMEOUTS, false);
     if (id.equals(source.get_componentId())) {
       throw new IllegalArgumentException(
@@ -73,7 +73,7 @@ public final class SingleComponentTopology {
       checkWindow(id, window);
       if (windowed.getTimestampExtractor() == null
           && window.containsKey(Config.TOPOLOGY_BOLTS_SLIDING_INTERVAL_COUNT)) {
-        all.putIfAbsent(NativeInput.END_WAIT, 0); // Only more input could fire it.
+        all.putIfAbsent(NativeInput.END_WAIT, 0); // Only more input could fire a count window.
       }
     }
     Embedding embedding = embed(id, builder, all, hasAcks ? 1 : 0, !hasAcks);

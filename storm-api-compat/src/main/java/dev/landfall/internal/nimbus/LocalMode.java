@@ -45,8 +45,8 @@ public final class LocalMode implements Closeable {
   }
 
   /**
-   * Takes over Nimbus for good: were the override closed, a later call, from a shutdown hook say,
-   * would go to the real Nimbus of storm.yaml.
+   * Takes over Nimbus for good. If the override were closed, a later call, such as one from a
+   * shutdown hook, would go to the real Nimbus of storm.yaml.
    *
    * @param defaults for every cluster in this JVM
    * @param daemonConf for the one that {@code StormSubmitter} reaches
@@ -71,7 +71,8 @@ public final class LocalMode implements Closeable {
   }
 
   /**
-   * Starts the site of a {@code LocalCluster}. With no local mode, the engine is the class path's.
+   * Starts the cluster behind a {@code LocalCluster}. Outside {@code landfall local}, it takes the
+   * engine from the class path.
    */
   public static InProcessCluster startCluster(Map<String, Object> daemonConf)
       throws IOException, InterruptedException {
@@ -89,7 +90,11 @@ public final class LocalMode implements Closeable {
             LocalMode::logFailure);
   }
 
-  /** Gives Nimbus back when a {@code LocalCluster} has closed its site, and sees a failure told. */
+  /**
+   * Call it when a {@code LocalCluster} has closed. Under {@code landfall local}, Nimbus's calls go
+   * to the command's own cluster again, and the command reports failures. Otherwise this throws the
+   * failure of a topology, if one has failed.
+   */
   public static void leave(InProcessCluster cluster, NimbusClient.LocalOverride override)
       throws Exception {
     LocalMode mode = installed;
@@ -101,7 +106,7 @@ public final class LocalMode implements Closeable {
     }
   }
 
-  /** Closes all sites. */
+  /** Closes all clusters. */
   @Override
   public void close() throws IOException {
     for (InProcessCluster cluster : clusters) {

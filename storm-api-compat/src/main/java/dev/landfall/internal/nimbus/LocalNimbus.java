@@ -8,7 +8,7 @@ import org.apache.storm.generated.SubmitOptions;
 import org.apache.storm.thrift.TException;
 import org.apache.storm.utils.Utils;
 
-/** Nimbus for the topologies of a {@link InProcessCluster}. Thread safe. */
+/** Nimbus for the topologies of an {@link InProcessCluster}. Thread safe. */
 public class LocalNimbus extends TopologyNimbus {
   protected final InProcessCluster cluster;
 

@@ -16,7 +16,10 @@ final class SlowTargets {
   /** Storm's margin, as a part of a full queue. */
   private static final double MARGIN = 0.05;
 
-  /** The strikes that make a laggard. Each look adds one if it is behind, else takes one off. */
+  /**
+   * The strikes at which a target is skipped. Each look adds one if the target is behind, and else
+   * takes one off.
+   */
   private static final int STRIKES_TO_SKIP = 10;
 
   private final List<Integer> targets;

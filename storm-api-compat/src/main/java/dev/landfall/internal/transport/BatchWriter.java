@@ -45,7 +45,7 @@ final class BatchWriter {
     return edge;
   }
 
-  /** Whether the copy for {@code task} comes with that of a lower task. */
+  /** Whether {@code task} gets the tuple anyway, as part of the broadcast to a lower task. */
   boolean repeatsFor(int task) {
     return isBroadcast && task != receivers.get(0);
   }
@@ -59,9 +59,9 @@ final class BatchWriter {
   }
 
   /**
-   * Whether to send the open batch now. While the engine still carries the one before, it would
-   * only queue behind that, so it grows instead: the slower the engine, the fewer and larger the
-   * batches.
+   * Whether to send the open batch now. While the engine still carries the previous batch, the open
+   * one would only queue behind it, and so keeps growing. A slower engine thus gets fewer and
+   * larger batches.
    */
   boolean isDue() {
     return isFull()
@@ -125,8 +125,8 @@ final class BatchWriter {
   }
 
   /**
-   * Delivers a batch record where the engine does not, and returns whether any receiver is left to
-   * it.
+   * In the pinned layout, delivers a batch record to the receivers in the sender's worker. Returns
+   * whether the engine must carry it to any receiver.
    */
   boolean deliverWithinWorker(BatchRecord record) {
     if (!inboxes.keepsWorkersWhole()) {
@@ -157,7 +157,7 @@ final class BatchWriter {
       return codec.write(values, !crossesWorkers);
     } catch (RuntimeException e) {
       if (crossesWorkers) {
-        // The type is Storm's.
+        // Storm throws this type too.
         throw e instanceof IllegalArgumentException
                 && String.valueOf(e.getMessage()).startsWith("Class is not registered")
             ? new IllegalArgumentException(
@@ -180,7 +180,8 @@ final class BatchWriter {
   }
 
   /**
-   * A receiver may start later. A feedback edge in use keeps its way, or batches could overtake.
+   * Whether a receiver may have started in this JVM since the last look. Once a feedback edge has
+   * sent a batch, it must not switch transport: later batches could overtake earlier ones.
    */
   private boolean mayGainSharers() {
     return sharers.size() < receivers.size()

@@ -41,7 +41,7 @@ final class Chunks {
   }
 
   /**
-   * Takes a task's batch records in order. Returns the whole payload, or null until its last piece.
+   * Takes a task's batch records in order. Returns the whole payload, or null until its last chunk.
    */
   @SuppressWarnings("ByteBufferBackingArray") // allocated here, at the exact size
   byte @Nullable [] join(BatchRecord chunk, int task) {

@@ -33,7 +33,9 @@ final class CycleLimit {
   private final long heapBytes;
   private final Map<Integer, Backlog> backlogs = new ConcurrentHashMap<>();
 
-  /** Up to {@code queueSize} tuples Storm would hold too, so those are never weighed. */
+  /**
+   * Storm would hold {@code queueSize} tuples too, so only a longer backlog is measured in bytes.
+   */
   CycleLimit(Map<String, Object> conf, int queueSize) {
     this(conf, queueSize, Runtime.getRuntime().maxMemory(), CycleLimit::heapInUse);
   }

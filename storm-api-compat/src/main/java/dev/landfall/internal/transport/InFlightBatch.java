@@ -29,7 +29,7 @@ final class InFlightBatch {
       waiting.wake();
     }
     TupleBatch batch = shared;
-    shared = null; // The lane keeps its last transit, but must not keep the tuples.
+    shared = null; // The writer keeps this object, but must not keep the tuples.
     return batch;
   }
 }

@@ -14,10 +14,7 @@ import java.util.function.LongSupplier;
 import org.apache.storm.Config;
 import org.apache.storm.utils.ObjectReader;
 
-/**
- * The inboxes of one run in this JVM, and the way from a batch record back to its batch. Thread
- * safe.
- */
+/** The inboxes of one run in this JVM, into which an engine delivers batch records. Thread safe. */
 public final class Inboxes {
   private final Plan plan;
   private final Locality locality;
@@ -95,7 +92,7 @@ public final class Inboxes {
     if (record.edge() == BatchRecord.ACKS) {
       inbox.add(AckBatch.decode(record.payload()));
       if (isInOneJvm()) {
-        inbox.doneWithOther(); // Its sender has counted it too.
+        inbox.doneWithOther(); // The sender in this JVM has counted the batch as well.
       }
       return;
     }

@@ -32,7 +32,7 @@ public final class Outbox {
   private final FeedbackChannel feedbackChannel;
   private final boolean checksSerialization;
 
-  /** Both by receiving task. */
+  /** The writers of tuples and of acks, each by receiving task. */
   private final @Nullable BatchWriter[] writers;
 
   private final @Nullable AckWriter[] ackWriters;
@@ -132,14 +132,15 @@ public final class Outbox {
     writer.add(kind, root, edges);
   }
 
-  /** Sends the open batches, but for those that may as well grow; see {@link BatchWriter#isDue}. */
+  /** Sends the open batches, except those that keep growing; see {@link BatchWriter#isDue}. */
   public void flush() {
     if (isEmpty()) {
       return;
     }
     lock.lock();
     try {
-      // Acks go first: a tree must end before news of a child that was anchored after its ack.
+      // Acks go first. If a bolt anchors a child to a tuple that it has acked, the tree must end
+      // before the ack or fail of that child arrives, as on Storm.
       sendAcks();
       sendTuples();
       inboxes.countFlush();

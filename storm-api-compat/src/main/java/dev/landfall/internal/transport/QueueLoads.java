@@ -8,8 +8,8 @@ import java.util.Map;
 import java.util.function.LongSupplier;
 
 /**
- * How full the queues of a run are: exactly for tasks in this JVM, and by hearsay for the others.
- * Thread safe.
+ * How full the queues of a run are: exactly for tasks in this JVM, and as last reported for the
+ * others. Thread safe.
  */
 public final class QueueLoads {
   /** How old a survey may be while another JVM still acts on it. */
@@ -41,8 +41,9 @@ public final class QueueLoads {
   }
 
   /**
-   * Describes tasks of this JVM to the others. The lower bound leaves out what a task will have
-   * worked off by then, lest it be passed over while it has nothing to do.
+   * Returns the loads of tasks in this JVM, to be sent to the other JVMs. The lower bound leaves
+   * out what a task will have executed by the time a sender acts on it, so that no idle task is
+   * passed over.
    */
   public synchronized Map<Integer, Load> survey(List<Integer> tasks) {
     Map<Integer, Load> loads = new HashMap<>();

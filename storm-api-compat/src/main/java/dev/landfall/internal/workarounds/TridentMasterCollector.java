@@ -10,9 +10,9 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The collector of Trident's master, which announces a transaction's success before it stores the
- * next id. Emitters forget at that news where the transaction began, so a master that dies in
- * between would have them replay it from too far back. The news therefore waits, with all that
- * follows it, until the master's {@code ack} has returned.
+ * next id. At that announcement the emitters forget where the transaction began, so a master that
+ * dies in between would have them replay it from too far back. The announcement therefore waits,
+ * with all that follows it, until the master's {@code ack} has returned.
  */
 public final class TridentMasterCollector extends SpoutOutputCollector {
   private final Queue<Runnable> held = new ArrayDeque<>();
@@ -27,7 +27,7 @@ public final class TridentMasterCollector extends SpoutOutputCollector {
       return super.emit(streamId, values, messageId);
     }
     held.add(() -> super.emit(streamId, values, messageId));
-    return List.of(); // The master never looks.
+    return List.of(); // The master ignores the result.
   }
 
   public void release() {

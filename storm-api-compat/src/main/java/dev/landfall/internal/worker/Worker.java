@@ -31,7 +31,7 @@ import org.apache.storm.utils.ConfigUtils;
 import org.apache.storm.utils.ObjectReader;
 import org.apache.storm.utils.Utils;
 
-/** One Storm worker's share of this JVM. Its executors {@link #start} it, whichever comes first. */
+/** One Storm worker's share of this JVM. The first of its executors to run calls {@link #start}. */
 public final class Worker {
   private final Submission submission;
   private final Map<String, Object> conf;

@@ -49,7 +49,7 @@ public class LocalCluster extends LocalNimbus implements ILocalClusterTrackedTop
   public static final KillOptions KILL_NOW = new KillOptions();
 
   /**
-   * A spout that emits without end never rests, and must not hold up each step of time for long.
+   * A spout that emits without end is never idle, and must not hold up each step of time for long.
    */
   private static final Duration FIRST_IDLE_WAIT = Duration.ofSeconds(2);
 

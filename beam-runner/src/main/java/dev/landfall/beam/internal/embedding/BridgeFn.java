@@ -32,7 +32,7 @@ import org.joda.time.Instant;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Serves input spouts and output bolts. An element is an {@link SequencedBatch}, with the union tag
+ * Serves input spouts and output bolts. An element is a {@link SequencedBatch}, with the union tag
  * 0, or a Row for the input spout whose place its tag gives, from 1. A Row stays in state until
  * Storm code has acked it.
  *
@@ -142,7 +142,8 @@ final class BridgeFn extends DoFn<KV<TaskKey, RawUnionValue>, SequencedBatch> {
       MultiOutputReceiver out) {
     new Call(key.task(), time, calls, unacked, out).emitOutput();
     PollTimers.set(timer, time, PollTimers.millisAfter(lastWorkNanos, isDirectRunner, 1));
-    // The DirectRunner puts off a due timer that its bundle has set again, so not every call may.
+    // The DirectRunner postpones a due timer if the same bundle sets it again. If every call set
+    // the end timer, it would never fire.
     if (requireNonNull(calls.read()) % 2 == 0) {
       holdAt(end, time);
     }

@@ -19,7 +19,7 @@ public final class BeamEngines {
     return BeamJob.start(plan, options);
   }
 
-  /** Beam on an embedded Flink. */
+  /** Beam on a Flink MiniCluster. */
   public static final class OnFlink implements Engine {
     @Override
     public String name() {

@@ -54,7 +54,10 @@ final class BoltFn extends DoFn<KV<TaskKey, SequencedBatch>, SequencedBatch> {
   private final Deployment deployment;
   private transient @Nullable BeamRuntime runtime;
 
-  /** A new instance may be the retry of one whose output was lost on another of the keys. */
+  /**
+   * The executors that this instance has served. A new instance may be retrying a bundle whose
+   * output was lost, so it has each executor send again what has not arrived.
+   */
   private transient @Nullable Set<ExecutorAdapter> visited;
 
   BoltFn(Deployment deployment) {

@@ -22,7 +22,8 @@ import org.jspecify.annotations.Nullable;
  * watermark follows the clock, which also keeps the bolts' timers alive, until the executors have
  * shut down.
  *
- * <p>Savepoints hold the subclasses in their serialized form, at the version of their UID.
+ * <p>Savepoints hold the subclasses in their serialized form, which names this class too. So the
+ * three class names and their fields must stay.
  */
 abstract class StationSource extends UnboundedSource<SequencedBatch, StationSource.Mark> {
   private static final long serialVersionUID = 1L;

@@ -12,7 +12,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** One run's ports and feedback channel in this JVM. Thread safe. */
+/** One run's executor adapters and feedback channel in this JVM. Thread safe. */
 public final class BeamRuntime implements AutoCloseable {
   private record Link(int sender, int task) {}
 
@@ -40,7 +40,7 @@ public final class BeamRuntime implements AutoCloseable {
     feedbackChannel =
         new FeedbackChannel() {
           /**
-           * The first batch record for a task settles the way there, so that none overtakes
+           * The first batch record for a task decides its transport, so that none overtakes
            * another.
            */
           private final Map<Integer, Boolean> isHere = new ConcurrentHashMap<>();
@@ -61,7 +61,7 @@ public final class BeamRuntime implements AutoCloseable {
         };
   }
 
-  /** Returns an executor's port, and starts the executor at the first call. */
+  /** Returns an executor's adapter, and starts the executor at the first call. */
   public ExecutorAdapter adapter(int executor) {
     return adapters.computeIfAbsent(
         executor,
@@ -87,7 +87,8 @@ public final class BeamRuntime implements AutoCloseable {
   }
 
   /**
-   * A launch in this JVM reports a failure itself. Otherwise the runner must see it, to restart.
+   * A local run reports its failure itself. In any other mode the runner must see the failure, to
+   * restart the job.
    */
   public void throwIfFailed() {
     if (!runtime.state().mode().isLocal()) {
@@ -129,7 +130,7 @@ public final class BeamRuntime implements AutoCloseable {
     return sequencers.computeIfAbsent(new Link(sender, task), link -> new Sequencer());
   }
 
-  /** Whether all its receivers have got the batch. Known only in an embedded run. */
+  /** Whether all its receivers have got the batch. Known only in a local run. */
   boolean hasArrived(SequencedBatch batch) {
     BatchRecord record = batch.record();
     return record.receivers(runtime.plan()).stream()

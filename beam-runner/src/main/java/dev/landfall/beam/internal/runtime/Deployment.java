@@ -22,10 +22,10 @@ public record Deployment(
   /** Beam does not tell a function the parallelism, but Flink names a subtask's thread by it. */
   private static final Pattern SUBTASK_THREAD = Pattern.compile("(?s).* \\(\\d+/(\\d+)\\)#\\d+");
 
-  /** Returns this JVM's station, which the caller must close once. */
+  /** Returns this JVM's runtime, which the caller must close once. */
   public BeamRuntime acquire() {
     requirePlannedParallelism();
-    // A restart ends the host by tearing all transforms down. The DirectRunner never restarts.
+    // A restart ends the runtime by tearing all transforms down. The DirectRunner never restarts.
     TopologyRuntime runtime =
         isDirectRunner ? RuntimeRegistry.acquire(plan, 0) : RuntimeRegistry.acquireUnfailed(plan);
     try {
@@ -36,12 +36,15 @@ public record Deployment(
     }
   }
 
-  /** Returns this JVM's station, which the caller must not close. */
+  /** Returns this JVM's runtime, which the caller must not close. */
   public BeamRuntime borrow() {
     return beamRuntimeOf(RuntimeRegistry.borrow(plan, 0));
   }
 
-  /** With another number, the tasks of one executor would start it in several JVMs. */
+  /**
+   * With another parallelism, the tasks of one executor could land in several JVMs, and each would
+   * start that executor.
+   */
   private void requirePlannedParallelism() {
     Matcher subtask = SUBTASK_THREAD.matcher(Thread.currentThread().getName());
     if (parallelism > 0 && subtask.matches() && Integer.parseInt(subtask.group(1)) != parallelism) {

@@ -17,14 +17,14 @@ import org.jspecify.annotations.Nullable;
  * One executor's connection to the pipeline. Thread safe, but one task's calls must not overlap,
  * which Beam ensures for a key.
  *
- * <p>In a run that was launched in this JVM each batch is executed exactly once, whatever the
- * runner retries: the sender keeps a batch until it has arrived and sends it again after a
- * rollback, and the receiver drops repeats. So a handle is redeemed once. Otherwise a rollback
- * restarts all tasks instead.
+ * <p>In a local run each batch is executed exactly once, whatever the runner retries: the sender
+ * keeps a batch until it has arrived and sends it again after a rollback, and the receiver drops
+ * repeats. So a batch that passes by reference is taken once. In any other mode a rollback restarts
+ * all tasks instead.
  */
 public final class ExecutorAdapter {
 
-  /** For a bolt that has nothing to output, the pump only notices failures. */
+  /** For a bolt that has nothing to output, polling only notices failures. */
   private static final long SINK_POLL_MILLIS = 250;
 
   private record Address(int edge, int task) {}
@@ -154,7 +154,7 @@ public final class ExecutorAdapter {
       inFlight.removeFirst();
     }
     if (isLaunchedHere && runtime.runtime().state().isEnded()) {
-      return; // The launch reports a failure, and the pipeline ends in order.
+      return; // A local run reports its failure itself, and the pipeline ends in order.
     }
     executor.ship(
         record -> {

@@ -35,8 +35,8 @@ public final class PollTimers {
   }
 
   /**
-   * By default a timer would hold the watermark at {@code callTime}, and so would each that it
-   * sets.
+   * Sets a timer whose output timestamp is the present. By default it would hold the watermark at
+   * {@code callTime}, and so would each later timer that it sets.
    */
   public static void set(Timer timer, Instant callTime, long millis) {
     timer.withOutputTimestamp(notBefore(callTime)).offset(Duration.millis(millis)).setRelative();

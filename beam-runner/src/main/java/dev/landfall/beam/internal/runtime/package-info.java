@@ -1,6 +1,6 @@
 /**
  * What a pipeline's transforms share in one JVM. Beam may clone a transform, reorder its elements
- * and retry its bundles; a {@link ExecutorAdapter} hides all that from an executor.
+ * and retry its bundles; an {@link ExecutorAdapter} hides all that from an executor.
  */
 @NullMarked
 package dev.landfall.beam.internal.runtime;

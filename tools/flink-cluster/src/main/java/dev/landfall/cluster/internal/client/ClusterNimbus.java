@@ -34,8 +34,8 @@ import org.apache.storm.utils.WrappedAlreadyAliveException;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A topology is a job of its name. What concerns one topology is passed on to the desk in that job.
- * Thread safe.
+ * A topology is a job of its name. What concerns one topology is passed on to the topology master
+ * in that job. Thread safe.
  */
 final class ClusterNimbus extends BaseNimbus {
   private final RestApi api;
@@ -77,7 +77,7 @@ final class ClusterNimbus extends BaseNimbus {
       StreamGraph graph =
           deployer.prepare(
               submission.conf(), bundler.jarsOf(submission, api.javaRelease()), List.of(), 0);
-      requireFree(name); // Seconds have passed.
+      requireFree(name); // The checks above take seconds.
       deployer.start(graph);
       System.err.printf(
           "landfall: \"%s\" runs as job %s, in %d of the cluster's slots%n",

@@ -6,7 +6,7 @@ import java.time.Instant;
 import org.apache.storm.thrift.TException;
 import org.apache.storm.utils.Utils;
 
-/** Outwaits a cluster that does not answer, as during the failover of a JobManager. */
+/** Repeats requests while a cluster does not answer, as during the failover of a JobManager. */
 final class Retry {
   private static final Duration LIMIT = Duration.ofMinutes(5);
   private static final Duration RETRY = Duration.ofSeconds(2);

@@ -19,7 +19,10 @@ import org.apache.storm.generated.TopologySummary;
 import org.apache.storm.thrift.TException;
 import org.apache.storm.utils.WrappedNotAliveException;
 
-/** Finds the jobs of a cluster that are topologies, and reaches the desk in each. Thread safe. */
+/**
+ * Finds the jobs of a cluster that are topologies, and reaches the topology master in each. Thread
+ * safe.
+ */
 final class TopologyJobs {
   record Deployed(JobStatusMessage job, Nimbus.Iface master, TopologySummary summary) {}
 

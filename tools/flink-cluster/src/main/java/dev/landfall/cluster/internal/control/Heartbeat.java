@@ -6,7 +6,7 @@ import java.io.Serializable;
 import java.util.Map;
 
 /**
- * What a {@link ControlAgent} tells the {@link TopologyMaster}. Its status lets a desk that has
+ * What a {@link ControlAgent} tells the {@link TopologyMaster}. Its status lets a master that has
  * failed over catch up.
  */
 public record Heartbeat(TopologyStatus status, RunStats.Snapshot stats, Map<Integer, Load> loads)

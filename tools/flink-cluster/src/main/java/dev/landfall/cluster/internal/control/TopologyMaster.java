@@ -14,7 +14,7 @@ import org.apache.storm.utils.Time;
 
 /** A cluster run's status and counts, gathered in one place. Thread safe. */
 public final class TopologyMaster implements TopologyHandle {
-  /** Three missed reports. A JVM that has frozen must not pass for one with empty queues. */
+  /** Three missed heartbeats. A JVM that has frozen must not pass for one with empty queues. */
   private static final long LOAD_LIFE_MILLIS = 3000;
 
   private record ReportedLoad(Load load, long atMillis) {}
@@ -38,7 +38,7 @@ public final class TopologyMaster implements TopologyHandle {
             0);
   }
 
-  /** Returns what the posts are to do now. */
+  /** Returns the status that each JVM must apply: active, inactive, killed or ended. */
   public synchronized TopologyStatus currentStatus() {
     if (status.state() == TopologyStatus.State.KILLED
         && Time.currentTimeMillis() >= status.endAtMillis()) {
@@ -121,7 +121,10 @@ public final class TopologyMaster implements TopologyHandle {
         || status.state() == TopologyStatus.State.ENDED;
   }
 
-  /** By the clock, as a desk that has failed over may not know the last version yet. */
+  /**
+   * The version follows the clock, since a master that has failed over may not know the last
+   * version yet.
+   */
   private void set(TopologyStatus.State state, long endAtMillis) {
     status =
         new TopologyStatus(

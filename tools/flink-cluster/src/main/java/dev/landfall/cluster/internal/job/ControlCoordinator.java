@@ -16,8 +16,8 @@ import org.apache.storm.messaging.netty.Context;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Ties one {@link ControlOperator} operator to the job's {@link TopologyCoordinator}. Flink calls
- * it on the JobManager.
+ * Connects one {@link ControlOperator} with the job's {@link TopologyCoordinator}. Flink calls it
+ * on the JobManager.
  */
 final class ControlCoordinator implements OperatorCoordinator, CoordinationRequestHandler {
   record Maker(OperatorID id, CoordinatorConfig config) implements OperatorCoordinator.Provider {

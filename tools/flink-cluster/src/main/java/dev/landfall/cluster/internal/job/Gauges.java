@@ -12,8 +12,9 @@ import org.apache.flink.metrics.MetricGroup;
 import org.apache.flink.util.concurrent.ExecutorThreadFactory;
 
 /**
- * Shows a post's readings as Flink's gauges, each under {@code component.ID.task.N}. It reads on a
- * thread of its own and not often, since a user's gauge may block: Kafka's ask the broker.
+ * Shows the metrics of this JVM's tasks as Flink's gauges, each under {@code component.ID.task.N}.
+ * It reads on a thread of its own and not often, since a user's gauge may block: Kafka's ask the
+ * broker.
  */
 final class Gauges implements AutoCloseable {
   private static final long PERIOD_SECONDS = 5;

@@ -42,7 +42,10 @@ final class TopologyCoordinator implements AutoCloseable {
   private final @Nullable StatusFolder statusFolder;
   private final ScheduledExecutorService thread;
 
-  /** What each control operator was told last. Only one that has reported is sure to be running. */
+  /**
+   * The status that was last sent to each control operator. Only an operator that has sent a
+   * heartbeat is sure to be running.
+   */
   private final Map<OperatorCoordinator.SubtaskGateway, Optional<TopologyStatus>> lastSent =
       new HashMap<>();
 
@@ -66,7 +69,7 @@ final class TopologyCoordinator implements AutoCloseable {
     thread =
         Executors.newSingleThreadScheduledExecutor(
             work -> {
-              Thread made = new Thread(work, "landfall-office");
+              Thread made = new Thread(work, "landfall-coordinator");
               made.setDaemon(true);
               made.setContextClassLoader(loader);
               return made;
@@ -92,7 +95,7 @@ final class TopologyCoordinator implements AutoCloseable {
         thread);
   }
 
-  @SuppressWarnings("FutureReturnValueIgnored") // As for tell.
+  @SuppressWarnings("FutureReturnValueIgnored") // As in broadcastStatus.
   synchronized void onHeartbeat(OperatorCoordinator.SubtaskGateway operator, Heartbeat heartbeat) {
     master.absorb(heartbeat);
     lastSent.putIfAbsent(operator, Optional.empty());
