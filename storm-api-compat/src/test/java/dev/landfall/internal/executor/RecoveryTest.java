@@ -105,6 +105,22 @@ class RecoveryTest extends DriverTest {
   }
 
   @Test
+  void aLateFailForTheOldCopyOfASpoutDoesNotFailTheNewCopysTree() {
+    builder.setBolt("bolt", ScriptedBolt.holding()).shuffleGrouping("spout");
+    start(CLUSTER);
+    process(1);
+    driver.throwIn(driver.taskOf("spout"), NEXT_TUPLE, thrown);
+    process(2);
+
+    collectorOf("bolt").fail(inputOf("bolt", 0));
+    collectorOf("bolt").ack(inputOf("bolt", 1));
+    driver.runUntilIdle();
+
+    assertThat(driver.values("spout", ACK)).containsExactly(2);
+    assertThat(driver.values("spout", FAIL)).isEmpty();
+  }
+
+  @Test
   void theTreesOfALostWorkerTimeOutAndItsSuccessorTakesOver() {
     builder.setBolt("bolt", ScriptedBolt.holding()).shuffleGrouping("spout");
     conf.setNumWorkers(2);
