@@ -35,7 +35,7 @@ record ManualPage(String name, String text) {
   record Example(List<Command> commands, String sample) {}
 
   static List<ManualPage> all() throws IOException {
-    List<ManualPage> pages = new ArrayList<>(List.of(read("README.md")));
+    List<ManualPage> pages = new ArrayList<>(List.of(read("README.md"), read("CONTRIBUTING.md")));
     try (Stream<Path> files = Files.walk(Home.CHECKOUT.resolve("docs"))) {
       for (Path file : files.filter(each -> each.toString().endsWith(".md")).sorted().toList()) {
         pages.add(read(Home.CHECKOUT.relativize(file).toString()));
