@@ -35,7 +35,7 @@ record Measurement(
       throws IOException, InterruptedException {
     Workload workload = setup.workload();
     try (RunProcesses run = new RunProcesses(folder)) {
-      Path file = run.path("board");
+      Path file = run.path("counters");
       SharedCounters counters = new SharedCounters(file.toString());
       long launch = System.nanoTime();
       platform.start(run, workload, file, setup.sentencesPerSecond());
