@@ -363,6 +363,7 @@
                 <configurationParameters>
                   junit.jupiter.execution.parallel.config.fixed.parallelism = 3
                   junit.jupiter.execution.parallel.config.fixed.max-pool-size = 3
+                  junit.jupiter.testclass.order.default = org.junit.jupiter.api.ClassOrderer$OrderAnnotation
                 </configurationParameters>
               </properties>
             </configuration>

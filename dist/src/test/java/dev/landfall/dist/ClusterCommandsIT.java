@@ -5,42 +5,49 @@ import static org.awaitility.Awaitility.await;
 
 import dev.landfall.cluster.internal.job.JobMain;
 import dev.landfall.conformance.internal.harness.Services;
-import dev.landfall.dist.programs.Chain;
-import dev.landfall.dist.programs.NativeJob;
 import dev.landfall.dist.programs.Program;
+import dev.landfall.testflink.internal.Daemon;
+import dev.landfall.testflink.internal.Machine;
+import dev.landfall.testflink.internal.StandaloneCluster;
 import java.io.IOException;
 import java.net.http.HttpRequest;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.Callable;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.apache.storm.generated.TopologySummary;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.provider.ValueSource;
 
-/** The commands, on one cluster that has checkpoints on. */
+/**
+ * The installed commands, on one cluster of processes that has checkpoints on. The tests of
+ * flink-cluster hold the details of each command, in one JVM.
+ */
+@Order(2)
 @Tag("full")
 @Tag("cluster")
 class ClusterCommandsIT {
-  private static final String APPLICATION =
-      "org.apache.flink.container.entrypoint.StandaloneApplicationClusterEntryPoint";
+  private static final Map<String, PackagedJob> PACKAGED_BY_ENGINE = new HashMap<>();
+
+  private record PackagedJob(Path jar, TopologyFolder topology) {}
 
   @TempDir static Path folder;
   private static TestCluster cluster;
   private static Path jar;
 
   @BeforeAll
-  static void start() throws IOException {
+  static void start() throws Exception {
     cluster = new TestCluster(folder, 2, "execution.checkpointing.interval: 1 s\n");
     jar = Home.packWithScript(folder.resolve("app.jar"), Home.outsideJar("jackson-core-2.20.0"));
   }
@@ -56,23 +63,59 @@ class ClusterCommandsIT {
     cluster.close();
   }
 
-  @ParameterizedTest
-  @ValueSource(strings = {"flink", "beam"})
-  void aTopologyIsSteeredByName(String engine) throws Exception {
-    TopologyFolder topology = TopologyFolder.in(folder);
+  @Test
+  void eachCommandReachesATopologyByItsName() throws Exception {
+    TopologyFolder topology = submitAcrossTaskManagers("flink");
     String name = topology.name();
-    cluster
-        .landfall("jar", topology.arguments(jar, engine, "topology.workers=2", "timed=true"))
-        .result();
-    topology.awaitFlow();
-    assertThat(topology.lines("fact"))
-        .contains("data edge crossed", "back edge crossed", "ack crossed");
     String id =
         TestCluster.find(cluster.landfall("list").result(), name + " +ACTIVE +11 +2 +\\d+ +(\\S+)");
     assertRefused(
-        cluster.landfall("jar", topology.arguments(jar, engine)), "already exists on the cluster");
+        cluster.landfall("jar", topology.arguments(jar, "flink")), "already exists on the cluster");
+
+    cluster.landfall("deactivate", name).result();
+    cluster.landfall("rebalance", name, "-w", 0, "-n", 3, "-e", "sink=4").result();
+    assertThat(cluster.nimbus().getTopologySummaryByName(name))
+        .returns("INACTIVE", TopologySummary::get_status)
+        .returns(3, TopologySummary::get_num_workers)
+        .returns(id, TopologySummary::get_id);
+    assertThat(topology.lines("start")).as("tasks that have been opened").hasSize(9);
+    cluster.landfall("activate", name).result();
+    assertGoesOnAfterTheRebalance(topology);
 
     String job = cluster.jobOf(name);
+    try (Child kill = cluster.landfall("kill", name, "-w", 600)) {
+      await()
+          .until(
+              () -> cluster.nimbus().getTopologySummaryByName(name).get_status(), "KILLED"::equals);
+      cluster.kill(name);
+      kill.assertExits(0);
+    }
+    assertThat(cluster.get("/jobs/" + job + "/status")).contains("FINISHED");
+    assertRefused(cluster.landfall("activate", name), name + " is not alive");
+  }
+
+  @Test
+  void aTopologyOnBeamIsRebalancedAndKilledPastAWrongName() throws Exception {
+    TopologyFolder topology = submitAcrossTaskManagers("beam");
+    String name = topology.name();
+
+    cluster.landfall("rebalance", name, "-w", 0, "-e", "sink=4").result();
+    assertGoesOnAfterTheRebalance(topology);
+
+    String job = cluster.jobOf(name);
+    assertRefused(
+        cluster.landfall("kill", "-w", 0, "wrong", name), "The cluster runs [" + name + "]");
+    assertRefused(cluster.landfall("kill", "-w", 0, "-i", "wrong", name), "The cluster runs []");
+    assertThat(cluster.get("/jobs/" + job + "/status")).contains("FINISHED");
+    assertThat(topology.folder().resolve("rendezvous").toFile().list()).isNullOrEmpty();
+  }
+
+  /** Also checks what Flink's own UI shows of the job. */
+  private static TopologyFolder submitAcrossTaskManagers(String engine) throws Exception {
+    TopologyFolder topology = cluster.submitNumbers(jar, engine, "timed=true");
+    assertThat(topology.lines("fact"))
+        .contains("data edge crossed", "feedback edge crossed", "ack crossed");
+    String job = cluster.jobOf(topology.name());
     await()
         .untilAsserted(
             () ->
@@ -83,90 +126,19 @@ class ClusterCommandsIT {
         .as("what the UI shows, where a deployment's secrets must not be")
         .contains("user-config")
         .doesNotContainPattern("[A-Za-z0-9+/]{200}");
+    return topology;
+  }
 
-    cluster.landfall("deactivate", name).result();
-    assertRefused(
-        cluster.landfall("rebalance", name, "-e", "snik=2"), "Choose among [relay, sink, spout]");
-    cluster.landfall("rebalance", name, "-w", 1, "-n", 3, "-e", "sink=4").result();
-    assertThat(cluster.landfall("list").result())
-        .containsPattern(name + " +INACTIVE +11 +3 +\\d+ +" + id);
-    assertThat(topology.lines("start")).as("tasks that have been opened").hasSize(9);
-    cluster.landfall("activate", name).result();
-    topology.awaitFlow();
-    cluster.landfall("rebalance", name, "-w", 1, "-e", "relay=1").result();
+  private static void assertGoesOnAfterTheRebalance(TopologyFolder topology) throws IOException {
+    await().atMost(Duration.ofMinutes(3)).until(() -> topology.lines("start").size() >= 18);
     topology.awaitFlow();
     topology.assertNothingIsLost();
     assertThat(new HashSet<>(topology.lines("key"))).as("keys with their tasks").hasSize(10);
-    assertThat(topology.lines("start"))
-        .hasSize(27)
-        .allMatch(start -> start.contains(" " + id + " "));
+    assertThat(topology.lines("start")).hasSize(18);
+    assertThat(topology.topologyIds()).hasSize(1);
     assertThat(topology.lines("executor"))
         .as("executors, before and after")
-        .contains("sink-executor[7, 8]", "sink-executor[7]", "relay-executor[3, 4, 5, 6]");
-
-    String last = cluster.jobOf(name);
-    cluster.landfall("kill", name, "-w", 1).result();
-    assertThat(cluster.get("/jobs/" + last + "/status")).contains("FINISHED");
-    assertThat(topology.folder().resolve("rendezvous").toFile().list()).isNullOrEmpty();
-    assertRefused(cluster.landfall("activate", name), name + " is not alive");
-  }
-
-  @ParameterizedTest
-  @ValueSource(strings = {"flink", "beam"})
-  void oneWorkerKeepsItsObjectsAndAKillLetsItsTreesFinish(String engine) throws Exception {
-    TopologyFolder topology = TopologyFolder.in(folder);
-    cluster
-        .landfall(
-            "jar",
-            topology.arguments(jar, engine, "object=true", "topology.message.timeout.secs=120"))
-        .result();
-    topology.awaitFlow();
-    topology.signal("stall");
-    Child kill = cluster.landfall("kill", topology.name(), "-w", 600);
-    await().until(() -> cluster.landfall("list").result().contains("KILLED"));
-    assertThat((long) topology.lines("sink").size()).isLessThan(topology.emitted());
-    Files.delete(topology.folder().resolve("stall"));
-    topology.assertHasAll("sink", (int) topology.emitted());
-    cluster.landfall("kill", topology.name(), "-w", 0).result();
-    kill.result();
-
-    assertThat(topology.lines("fact")).containsOnly("shares a static");
-    assertThat(topology.assertHasAll("sink", (int) topology.emitted())).as("duplicates").isZero();
-  }
-
-  @ParameterizedTest
-  @CsvSource({"kill, is not alive. The cluster runs []", "activate, has been activated"})
-  void aCommandDuringTheWaitOfARebalanceStands(String command, String message) throws Exception {
-    TopologyFolder topology = TopologyFolder.in(folder);
-    cluster.landfall("jar", topology.arguments(jar, "flink")).result();
-    topology.awaitFlow();
-    Child rebalance =
-        topology.suspendOnceDeactivated(
-            () -> cluster.landfall("rebalance", topology.name(), "-w", 10, "-e", "sink=1"));
-    cluster.landfall(command, topology.name()).result();
-    rebalance.signal("CONT");
-
-    assertRefused(rebalance, message);
-    assertThat(topology.lines("start")).as("tasks that have been opened").hasSize(9);
-  }
-
-  @Test
-  void aRebalanceThatNeedsASettingSaysHowToGiveIt() throws Exception {
-    cluster
-        .landfall(
-            "jar",
-            "--engine",
-            "beam",
-            Home.EXAMPLES,
-            "dev.landfall.examples.WordCount",
-            "-c",
-            "topology.workers=1")
-        .result();
-    assertRefused(
-        cluster.landfall("rebalance", "word-count", "-n", 2),
-        "a folder that they all share. A rebalance keeps the conf");
-    assertThat(cluster.landfall("list").result()).containsPattern("word-count +ACTIVE");
-    cluster.landfall("kill", "word-count", "-w", 0).result();
+        .contains("sink-executor[7, 8]", "sink-executor[7]");
   }
 
   @Test
@@ -175,55 +147,32 @@ class ClusterCommandsIT {
     cluster
         .landfall("jar", topology.arguments(jar, "flink", "object=true", "landfall.layout=spread"))
         .result();
+
     await()
         .untilAsserted(
             () ->
-                assertThat(
-                        cluster.landfall("get-errors", topology.name()).result().replace("\\", ""))
+                assertThat(cluster.errorsOf(topology.name()).toString())
                     .contains(
                         "\"spout\" sends \"relay\"",
                         "java.lang.Object",
                         "landfall.layout: pinned"));
-    cluster.landfall("kill", topology.name(), "-w", 0).result();
   }
 
-  @ParameterizedTest
-  @CsvSource(
-      delimiter = '|',
-      textBlock =
-          """
-      flink | WordCount | landfall.layout=spread | needs 12 slots, but the cluster has 4 free
-      flink | WordCount | landfall.layout=loose  | Set it to pinned or spread
-      beam  | WordCount | topology.workers=2     | Set landfall.backchannel.rendezvous
-      flink | Trident   | topology.workers=2     | needs a ZooKeeper
-      """)
-  void aSubmitThatCannotWorkIsRefused(String engine, String main, String setting, String message)
-      throws Exception {
+  @Test
+  void tridentOnTwoWorkersIsRefusedWithoutAZooKeeper() throws Exception {
     assertRefused(
         cluster.landfall(
-            "jar",
-            "--engine",
-            engine,
-            Home.EXAMPLES,
-            "dev.landfall.examples." + main,
-            "-c",
-            setting),
-        message);
+            "jar", Home.EXAMPLES, "dev.landfall.examples.Trident", "-c", "topology.workers=2"),
+        "needs a ZooKeeper");
   }
 
   @Test
   void pinnedWorkersEachKeepTheirObjects() throws Exception {
-    TopologyFolder topology = TopologyFolder.in(folder);
-    cluster
-        .landfall(
-            "jar",
-            topology.arguments(
-                jar, "flink", "object=true", "topology.workers=2", "landfall.layout=pinned"))
-        .result();
-    topology.awaitFlow();
+    TopologyFolder topology =
+        cluster.submitNumbers(jar, "flink", "object=true", "landfall.layout=pinned");
 
     topology.assertNothingIsLost();
-    assertThat(topology.lines("fact")).contains("shares a static", "back edge crossed");
+    assertThat(topology.lines("fact")).contains("shares a static", "feedback edge crossed");
   }
 
   @Test
@@ -241,41 +190,13 @@ class ClusterCommandsIT {
   }
 
   @Test
-  void aTopologyMayWaitForSlotsAndBeKilledPastAWrongName() throws Exception {
-    cluster
-        .landfall(
-            "jar",
-            Home.EXAMPLES,
-            "dev.landfall.examples.WordCount",
-            "-c",
-            "landfall.layout=spread",
-            "-c",
-            "landfall.skip.cluster.checks=true")
-        .result();
-
-    assertRefused(
-        cluster.landfall("kill", "-w", 0, "wrong", "word-count"), "The cluster runs [word-count]");
-    assertRefused(
-        cluster.landfall("kill", "-w", 0, "-i", "wrong", "word-count"), "The cluster runs []");
-  }
-
-  @Test
   void aClientOfAnotherFlinkIsRefused(@TempDir Path other) throws Exception {
     boolean isOldest = cluster.get("/overview").contains("\"2.0.");
     Files.createSymbolicLink(
         other.resolve("lib"), Home.PATH.resolve(isOldest ? "lib/flink" : "lib/beam"));
     assertRefused(
-        new Child(
-            folder,
-            List.of(
-                "env",
-                "FLINK_HOME=" + other,
-                Home.LAUNCHER,
-                "jar",
-                "--cluster",
-                cluster.address,
-                Home.EXAMPLES,
-                "dev.landfall.examples.All")),
+        cluster.landfall(
+            List.of("FLINK_HOME=" + other), "jar", Home.EXAMPLES, "dev.landfall.examples.All"),
         "Point FLINK_HOME at a Flink");
   }
 
@@ -287,17 +208,7 @@ class ClusterCommandsIT {
             .write(own.resolve("modern.jar"));
 
     assertRefused(
-        new Child(
-            own,
-            List.of(
-                "env",
-                "JAVA_HOME=" + Java25IT.findJdk(),
-                Home.LAUNCHER,
-                "jar",
-                "--cluster",
-                cluster.address,
-                modern,
-                SmallJar.MAIN)),
+        cluster.landfall(List.of("JAVA_HOME=" + Java25IT.findJdk()), "jar", modern, SmallJar.MAIN),
         "com.example.Helper was compiled for Java 25, but the cluster runs on Java "
             + Runtime.version().feature());
   }
@@ -319,9 +230,7 @@ class ClusterCommandsIT {
   }
 
   @Test
-  void aMainThatExitsIsPackaged(@TempDir Path own) throws Exception {
-    Child.landfall(own, "package", "-o", "job.jar", jar, Program.class.getName(), "leave").result();
-    assertThat(own.resolve("job.jar")).isNotEmptyFile();
+  void packageRefusesAMainThatDoesNotSubmitTheTopology(@TempDir Path own) throws Exception {
     try (var child =
         Child.landfall(
             own,
@@ -343,25 +252,27 @@ class ClusterCommandsIT {
 
   @Test
   void aJarKeepsItsOwnJacksonBesideBeamAndMaySubmitFromAnotherThread() throws Exception {
+    Callable<String> log = cluster.logFromNow();
     cluster.landfall("jar", "--engine", "beam", jar, Program.class.getName(), "later").result();
-    awaitLog("executed");
-    cluster.landfall("kill", "program", "-w", 0).result();
-    assertThat(cluster.log()).contains("JsonFactory is version 2.20.0", "cleaned up");
+    await().until(() -> log.call().contains("executed"));
+    cluster.kill("program");
+    assertThat(log.call()).contains("JsonFactory is version 2.20.0", "cleaned up");
   }
 
-  @ParameterizedTest
-  @CsvSource({
-    "flink, 0.10.0, storm.starter.WordCountTopologyNode",
-    "beam, 1.2.2, org.apache.storm.starter.WordCountTopology"
-  })
-  void oldJarsRunWithTheirScripts(String engine, String version, String main) throws Exception {
-    Callable<Long> counts =
-        () ->
-            Pattern.compile("count:\\d+ emits on default to \\[] \\[\\w+, 2]")
-                .matcher(cluster.log())
-                .results()
-                .count();
-    long before = counts.call();
+  @Test
+  void aJarOfStorm0RunsWithItsScriptsOnFlink() throws Exception {
+    assertOldJarRuns("flink", "0.10.0", "storm.starter.WordCountTopologyNode");
+  }
+
+  @Test
+  @Tag("exhaustive")
+  void aJarOfStorm1RunsWithItsScriptsOnBeam() throws Exception {
+    assertOldJarRuns("beam", "1.2.2", "org.apache.storm.starter.WordCountTopology");
+  }
+
+  private static void assertOldJarRuns(String engine, String version, String main)
+      throws Exception {
+    Callable<String> log = cluster.logFromNow();
     cluster
         .landfall(
             "jar",
@@ -377,10 +288,11 @@ class ClusterCommandsIT {
         .result();
     await()
         .atMost(Duration.ofMinutes(3))
-        .pollInterval(Duration.ofSeconds(1))
-        .until(counts, now -> now > before);
-    cluster.landfall("kill", "old", "-w", 0).result();
-    assertThat(cluster.taskManagers).flatMap(Child::descendants).isEmpty();
+        .pollInterval(Duration.ofMillis(500))
+        .until(
+            log, Pattern.compile("count:\\d+ emits on default to \\[] \\[\\w+, 2]").asPredicate());
+    cluster.kill("old");
+    assertThat(cluster.processes.taskManagers()).flatMap(Daemon::descendants).isEmpty();
   }
 
   @Test
@@ -397,26 +309,35 @@ class ClusterCommandsIT {
               Child.landfall(own, "drpc-client", "--config", yaml, "-f", "counts", "any").result())
           .startsWith("counts \"any\" => \"[[")
           .contains("[\"erin\",1]");
-      cluster.landfall("kill", "drpc", "-w", 0).result();
+      cluster.kill("drpc");
     }
   }
 
-  @ParameterizedTest
-  @ValueSource(strings = {"flink", "beam"})
-  void aPackagedJobRunsThroughFlinksOwnTools(String engine, @TempDir Path own) throws Exception {
-    TopologyFolder topology = TopologyFolder.in(folder);
-    Path job = pack(topology, engine, own);
+  @Test
+  void aPackagedJobRunsThroughFlinksOwnToolsOnFlink(@TempDir Path own) throws Exception {
+    assertRunsThroughFlinksOwnTools("flink", own);
+  }
+
+  @Test
+  @Tag("exhaustive")
+  void aPackagedJobRunsThroughFlinksOwnToolsOnBeam(@TempDir Path own) throws Exception {
+    assertRunsThroughFlinksOwnTools("beam", own);
+  }
+
+  private static void assertRunsThroughFlinksOwnTools(String engine, Path own) throws Exception {
+    PackagedJob packaged = packaged(engine);
+    TopologyFolder topology = packaged.topology();
+    Path job = packaged.jar();
 
     cluster.flink("run", "--detached", job).result();
     topology.awaitFlow();
     String first = cluster.jobOf(topology.name());
-    String packagedId =
-        TestCluster.find(
-            cluster.landfall("list").result(), "(" + topology.name() + "-\\d+-\\d{10})");
+    String packagedId = cluster.nimbus().getTopologySummaryByName(topology.name()).get_id();
+    assertThat(packagedId).matches(topology.name() + "-\\d+-\\d{10}");
     assertRefused(cluster.landfall("rebalance", topology.name(), "-n", 1), "is a packaged job");
     String savepoint =
         TestCluster.find(cluster.flink("savepoint", first, own.toUri()).result(), "Path: (\\S+)");
-    cluster.landfall("kill", topology.name(), "-w", 0).result();
+    cluster.kill(topology.name());
 
     String head =
         "--part\r\nContent-Disposition: form-data; name=\"jarfile\"; filename=\"job.jar\"\r\n\r\n";
@@ -443,147 +364,114 @@ class ClusterCommandsIT {
     topology.awaitFlow();
     topology.assertNothingIsLost();
     assertThat(cluster.get("/jobs/" + second + "/checkpoints")).contains("\"restored\":1");
-    cluster.landfall("kill", topology.name(), "-w", 0).result();
+    cluster.kill(topology.name());
 
-    assertThat(topology.lines("start"))
-        .extracting(start -> start.split(" ", -1)[2])
-        .containsOnly(packagedId, topology.name() + "-second");
+    assertThat(topology.topologyIds()).containsOnly(packagedId, topology.name() + "-second");
   }
 
-  @ParameterizedTest
-  @ValueSource(strings = {"flink", "beam"})
-  void aPackagedJobRunsInApplicationMode(String engine, @TempDir Path own) throws Exception {
-    TopologyFolder topology = TopologyFolder.in(folder);
+  @Test
+  void aPackagedJobRunsInApplicationModeOnBeam(@TempDir Path own) throws Exception {
+    assertRunsInApplicationMode("beam", own);
+  }
+
+  @Test
+  @Tag("exhaustive")
+  void aPackagedJobRunsInApplicationModeOnFlink(@TempDir Path own) throws Exception {
+    assertRunsInApplicationMode("flink", own);
+  }
+
+  private static void assertRunsInApplicationMode(String engine, Path own) throws Exception {
+    PackagedJob packaged = packaged(engine);
+    TopologyFolder topology = packaged.topology();
     String id = "0123456789abcdef".repeat(2);
-    List<String> entryPoint =
-        List.of(
-            APPLICATION,
-            "--job-id",
-            id,
-            "-Duser.artifacts.base-dir=" + own.resolve("artifacts"),
-            "--jars",
-            pack(topology, engine, own).toUri().toString());
     try (var application =
-        new TestCluster(own, 2, "", List.of(TestCluster.Machine.HERE), entryPoint)) {
+        new TestCluster(
+            applicationCluster(own, Machine.LOOPBACK)
+                .application(
+                    "--job-id",
+                    id,
+                    "-Duser.artifacts.base-dir=" + own.resolve("artifacts"),
+                    "--jars",
+                    packaged.jar().toUri().toString()))) {
       topology.awaitFlow();
-      assertThat(application.landfall("list").result())
-          .containsPattern(topology.name() + " +ACTIVE");
+      assertThat(application.nimbus().getTopologySummaryByName(topology.name()).get_status())
+          .isEqualTo("ACTIVE");
       assertThat(application.jobOf(topology.name())).isEqualTo(id);
       topology.assertNothingIsLost();
       application.landfall("kill", topology.name(), "-w", 0).result();
-      application.jobManager.assertExits(0);
+      assertThat(application.processes.jobManager().process().onExit())
+          .succeedsWithin(Duration.ofMinutes(3))
+          .returns(0, Process::exitValue);
     }
   }
 
-  @ParameterizedTest
-  @ValueSource(strings = {"flink", "beam"})
-  void aJobInUsrlibKeepsItsIdWhenItsJobManagerStartsAnew(String engine, @TempDir Path own)
+  @Test
+  void aJobInUsrlibKeepsItsIdWhenItsJobManagerStartsAnewOnFlink(@TempDir Path own)
       throws Exception {
-    TopologyFolder topology = TopologyFolder.in(folder);
-    pack(topology, engine, Files.createDirectory(own.resolve("usrlib")));
+    assertKeepsItsIdInUsrlib("flink", own);
+  }
+
+  @Test
+  @Tag("exhaustive")
+  void aJobInUsrlibKeepsItsIdWhenItsJobManagerStartsAnewOnBeam(@TempDir Path own) throws Exception {
+    assertKeepsItsIdInUsrlib("beam", own);
+  }
+
+  private static void assertKeepsItsIdInUsrlib(String engine, Path own) throws Exception {
+    PackagedJob packaged = packaged(engine);
+    TopologyFolder topology = packaged.topology();
+    Files.copy(packaged.jar(), Files.createDirectory(own.resolve("usrlib")).resolve("job.jar"));
     // Flink looks for usrlib beside its lib folder.
     var machine =
-        new TestCluster.Machine(
+        new Machine(
             List.of("env", "FLINK_LIB_DIR=" + Files.createDirectory(own.resolve("lib"))),
             "127.0.0.1");
     try (var application =
         new TestCluster(
-            own,
-            2,
-            "",
-            List.of(machine),
-            List.of(APPLICATION, "--job-classname", JobMain.class.getName()))) {
+            applicationCluster(own, machine)
+                .application("--job-classname", JobMain.class.getName()))) {
       topology.awaitFlow();
       String first = application.jobOf(topology.name());
       int tasks = topology.lines("start").size();
 
-      application.killJobManager();
-      application.killTaskManager(0);
+      application.processes.replaceJobManager();
+      application.processes.replaceTaskManager(0);
       await()
           .atMost(Duration.ofMinutes(3))
           .until(() -> topology.lines("start").size() >= 2 * tasks);
       topology.awaitFlow();
 
       assertThat(application.jobOf(topology.name())).as("Flink's job id").isNotEqualTo(first);
-      assertThat(topology.lines("start").stream().map(start -> start.split(" ", -1)[2]).distinct())
-          .as("topology ids")
-          .hasSize(1);
+      assertThat(topology.topologyIds()).hasSize(1);
       topology.assertNothingIsLost();
     }
   }
 
-  @Test
-  void anAdaptiveSchedulerNeverRunsATopologyOnTooFewSlots(@TempDir Path own) throws Exception {
-    try (var adaptive =
-        new TestCluster(
-            own,
-            1,
-            "jobmanager.scheduler: adaptive\njobmanager.adaptive-scheduler.submission.resource-stabilization-timeout: 1 s\n",
-            List.of(TestCluster.Machine.HERE),
-            List.of(TestCluster.SESSION))) {
-      adaptive.awaitTaskManagers();
-      for (String engine : List.of("flink", "beam")) {
-        TopologyFolder topology = TopologyFolder.in(folder);
-        assertRefused(
-            adaptive.landfall(
-                "jar",
-                topology.arguments(
-                    jar, engine, "topology.workers=2", "landfall.skip.cluster.checks=true")),
-            "needs 2 slots, but the cluster has 1 free. Its adaptive scheduler");
+  private static StandaloneCluster.Builder applicationCluster(Path parent, Machine machine)
+      throws IOException {
+    return TestCluster.in(parent)
+        .on(List.of(machine))
+        .slotsPerTaskManager(2)
+        .jvmOptions(TestCluster.SKIP_VERIFICATION);
+  }
 
-        // Flink's own client knows no better.
-        adaptive.flink("run", "--detached", pack(topology, engine, own)).result();
-        String job =
-            TestCluster.find(
-                adaptive.get("/jobs/overview"), "\"jid\":\"(\\w+)\",\"name\":\"" + topology.name());
-        await()
-            .untilAsserted(
-                () ->
-                    assertThat(adaptive.get("/jobs/" + job + "/exceptions"))
-                        .contains("with 1 subtasks, but the topology was planned for 2"));
-        assertThat(topology.lines("start")).as("tasks that have been opened").isEmpty();
-        adaptive.cancelAll();
-        await()
-            .untilAsserted(
-                () -> assertThat(adaptive.get("/overview")).contains("\"slots-available\":1"));
-      }
+  /**
+   * Packages the topology once for each engine, from a main that calls {@code System.exit}. The jar
+   * names the topology's folder, so each test gets that folder empty.
+   */
+  private static PackagedJob packaged(String engine) throws Exception {
+    if (!PACKAGED_BY_ENGINE.containsKey(engine)) {
+      var job = new PackagedJob(folder.resolve(engine + "-job.jar"), TopologyFolder.in(folder));
+      Object[] arguments =
+          job.topology().arguments(jar, engine, "topology.workers=2", "shell=true", "exit=true");
+      Child.landfall(
+              folder,
+              Stream.concat(Stream.of("package", "-o", job.jar()), Stream.of(arguments)).toArray())
+          .result();
+      PACKAGED_BY_ENGINE.put(engine, job);
     }
-  }
-
-  @ParameterizedTest
-  @ValueSource(strings = {"flink", "beam"})
-  void aLongChainRuns(String engine, @TempDir Path own) throws Exception {
-    Path done = own.resolve("done");
-    cluster.landfall("jar", "--engine", engine, jar, Chain.class.getName(), done).result();
-
-    await().atMost(Duration.ofMinutes(4)).until(() -> Files.exists(done));
-    cluster.landfall("kill", "chain", "-w", 0).result();
-  }
-
-  @Test
-  void anotherJobIsNotTakenForATopologyByItsNames(@TempDir Path own) throws Exception {
-    cluster
-        .flink(
-            "run",
-            "--detached",
-            "--class",
-            NativeJob.class.getName(),
-            Home.packPrograms(own.resolve("native.jar")))
-        .result();
-    await().untilAsserted(() -> cluster.jobOf("native"));
-
-    assertThat(cluster.landfall("list").result()).isEqualTo("No topologies running.\n");
-  }
-
-  private static Path pack(TopologyFolder topology, String engine, Path own) throws Exception {
-    Path job = own.resolve("job.jar");
-    Child.landfall(
-            own,
-            Stream.concat(
-                    Stream.of("package", "-o", job),
-                    Stream.of(topology.arguments(jar, engine, "topology.workers=2", "shell=true")))
-                .toArray())
-        .result();
+    PackagedJob job = PACKAGED_BY_ENGINE.get(engine);
+    job.topology().clear();
     return job;
   }
 
@@ -617,10 +505,6 @@ class ClusterCommandsIT {
                 }
               }
             });
-  }
-
-  private static void awaitLog(String text) {
-    await().until(() -> cluster.log().contains(text));
   }
 
   static void assertRefused(Child child, String message) throws Exception {

@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -23,6 +24,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 
 /** Holds the README and the manual to the product, by the conventions of docs/testing.md. */
 @Execution(ExecutionMode.CONCURRENT)
+@Order(5)
 class DocsIT {
   /** The first line of a recording, which reads like a command. */
   private static final String FILE_HEADER = "landfall recording \\d+";
@@ -52,7 +54,8 @@ class DocsIT {
             .filter(page -> page.commands().anyMatch(PageRunner::needsCluster))
             .toList();
     assertThat(pages).extracting(ManualPage::name).contains("docs/operations.md");
-    try (var cluster = new TestCluster(folder, 1, "")) {
+    try (var cluster =
+        new TestCluster(TestCluster.in(folder).jvmOptions(TestCluster.SKIP_VERIFICATION))) {
       for (ManualPage page : pages) {
         assertHasNoStrayCommand(page);
         new PageRunner(page, folder).with(cluster).runCommands();

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.PrintStream;
+import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -28,16 +29,40 @@ import org.apache.kafka.common.Uuid;
 import org.apache.kafka.common.serialization.StringDeserializer;
 import org.apache.kafka.common.serialization.StringSerializer;
 import org.apache.kafka.common.utils.Time;
+import org.apache.kafka.common.utils.Utils;
+import org.junit.jupiter.api.extension.ExtensionContext;
+import org.junit.jupiter.api.extension.ParameterContext;
+import org.junit.jupiter.api.extension.support.TypeBasedParameterResolver;
 
 /** A real Kafka broker in this JVM, on loopback. */
 final class KafkaBroker implements AutoCloseable {
   static final int PARTITIONS = 4;
 
   final String address = "127.0.0.1:" + Home.freePort();
+  private final Path folder = Files.createTempDirectory("kafka");
   private final KafkaRaftServer server;
   private final Admin admin;
 
-  KafkaBroker(Path folder) throws IOException {
+  /** Gives the tests of all classes one broker, which starts when the first of them needs it. */
+  static final class Shared extends TypeBasedParameterResolver<KafkaBroker> {
+    @Override
+    public KafkaBroker resolveParameter(ParameterContext parameter, ExtensionContext context) {
+      return context
+          .getRoot()
+          .getStore(ExtensionContext.Namespace.GLOBAL)
+          .getOrComputeIfAbsent(KafkaBroker.class, type -> start(), KafkaBroker.class);
+    }
+
+    private static KafkaBroker start() {
+      try {
+        return new KafkaBroker();
+      } catch (IOException e) {
+        throw new UncheckedIOException(e);
+      }
+    }
+  }
+
+  private KafkaBroker() throws IOException {
     Path settings =
         Files.writeString(
             folder.resolve("broker.properties"),
@@ -61,9 +86,7 @@ final class KafkaBroker implements AutoCloseable {
         .isZero();
     server =
         new KafkaRaftServer(
-            KafkaConfig.fromProps(
-                org.apache.kafka.common.utils.Utils.loadProps(settings.toString())),
-            Time.SYSTEM);
+            KafkaConfig.fromProps(Utils.loadProps(settings.toString())), Time.SYSTEM);
     server.startup();
     admin = Admin.create(client());
   }
@@ -129,9 +152,10 @@ final class KafkaBroker implements AutoCloseable {
   }
 
   @Override
-  public void close() {
+  public void close() throws IOException {
     admin.close();
     server.shutdown();
     server.awaitShutdown();
+    Utils.delete(folder.toFile());
   }
 }

@@ -21,17 +21,20 @@ import org.apache.storm.Config;
 import org.apache.storm.generated.StormTopology;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.api.parallel.Execution;
 import org.junit.jupiter.api.parallel.ExecutionMode;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.provider.ValueSource;
 
 /** The stock connector against a real broker, handed over between real Storm and each backend. */
 @Tag("full")
+@Order(4)
+@ExtendWith(KafkaBroker.Shared.class)
 @Execution(ExecutionMode.CONCURRENT)
 class KafkaIT {
   private static final int STEP = 100;
@@ -40,8 +43,8 @@ class KafkaIT {
   private static Clusters clusters;
 
   @BeforeAll
-  static void start(@TempDir Path folder) throws IOException {
-    broker = new KafkaBroker(folder);
+  static void start(KafkaBroker shared, @TempDir Path folder) throws IOException {
+    broker = shared;
     clusters = Connectors.clusters(folder, jars());
   }
 
@@ -55,17 +58,16 @@ class KafkaIT {
 
   @AfterAll
   static void stop() throws IOException {
-    broker.close();
+
     clusters.close();
   }
 
-  @ParameterizedTest
-  @ValueSource(strings = {"flink", "beam"})
-  void theGroupResumesAtItsOffsetsInBothDirections(String engine) throws Exception {
+  @Test
+  void theGroupResumesAtItsOffsetsInBothDirections() throws Exception {
     String in = broker.newTopic();
     String out = broker.newTopic();
     int produced = 0;
-    for (String each : List.of("storm", engine, "storm")) {
+    for (String each : List.of("storm", "flink", "storm", "beam", "storm")) {
       broker.produce(in, produced, produced + STEP);
       int total = produced += STEP;
       clusters
@@ -123,27 +125,39 @@ class KafkaIT {
     }
   }
 
-  /** Its Trident emitters lack methods that are abstract now. */
-  @ParameterizedTest
-  @CsvSource({"flink, true", "flink, false", "beam, true", "beam, false"})
-  void theConnectorOfStorm26Works(String engine, boolean isOpaque, @TempDir Path folder)
+  @Test
+  void theConnectorOfStorm26WorksOnFlink(@TempDir Path folder) throws Exception {
+    assertTheConnectorOfStorm26Works("flink", folder);
+  }
+
+  @Test
+  @Tag("exhaustive")
+  void theConnectorOfStorm26WorksOnBeam(@TempDir Path folder) throws Exception {
+    assertTheConnectorOfStorm26Works("beam", folder);
+  }
+
+  /** The Trident emitters of that connector lack methods that are abstract now. */
+  private static void assertTheConnectorOfStorm26Works(String engine, Path folder)
       throws Exception {
-    String topic = broker.newTopic();
-    broker.produce(topic, 0, STEP);
     List<Path> jars = new ArrayList<>(Connectors.jars(LIBRARIES));
     jars.add(Home.outsideJar("storm-kafka-client-2.6.0"));
     jars.add(Home.outsideJar("kafka-clients-3.9.1"));
-    String address = broker.address;
     try (Clusters old = Connectors.clusters(folder, jars)) {
-      Trace trace =
-          old.get(engine)
-              .run(
-                  run -> {
-                    run.submitBuiltThere(
-                        KafkaTopologies.tridentLater(address, topic, isOpaque), Map.of());
-                    run.await(STEP, "row");
-                  });
-      assertThat(trace.facts("row")).containsExactlyInAnyOrderElementsOf(numbers(0, STEP));
+      for (boolean isOpaque : List.of(true, false)) {
+        String topic = broker.newTopic();
+        broker.produce(topic, 0, STEP);
+        Trace trace =
+            old.get(engine)
+                .run(
+                    run -> {
+                      run.submitBuiltThere(
+                          KafkaTopologies.tridentLater(broker.address, topic, isOpaque), Map.of());
+                      run.await(STEP, "row");
+                    });
+        assertThat(trace.facts("row"))
+            .as(isOpaque ? "opaque" : "transactional")
+            .containsExactlyInAnyOrderElementsOf(numbers(0, STEP));
+      }
     }
   }
 

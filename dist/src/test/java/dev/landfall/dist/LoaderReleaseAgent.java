@@ -10,8 +10,8 @@ import java.util.jar.Manifest;
 
 /**
  * The JDK and Flink keep a fixed number of class loaders of any job: that of the record whose
- * methods were linked last, and those that a few pooled threads were born with. This agent frees
- * just those places, so that a loader which stays is a leak.
+ * methods were linked last, and the context loaders that a few pooled threads started with. This
+ * agent clears just those references, so that a loader which stays is a leak.
  */
 public record LoaderReleaseAgent(String component) {
   public static void agentmain(String argument) {

@@ -2,6 +2,7 @@ package dev.landfall.dist;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.landfall.testflink.internal.Machine;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -9,10 +10,13 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.parallel.Execution;
+import org.junit.jupiter.api.parallel.ExecutionMode;
 
-/** Beam's back channel between two network namespaces. It needs root and iproute2. */
+/** Beam's feedback channel between two network namespaces. It needs root and iproute2. */
 @Tag("full")
 @Tag("cluster")
+@Execution(ExecutionMode.CONCURRENT)
 class NamespacesIT {
   @TempDir Path folder;
 
@@ -26,16 +30,17 @@ class NamespacesIT {
       ip(
           "link add wire netns %s type veth peer name wire netns %s"
               .formatted(names.get(0), names.get(1)));
-      List<TestCluster.Machine> machines = new ArrayList<>();
+      List<Machine> machines = new ArrayList<>();
       for (String name : names) {
         String host = "10.77.0." + (machines.size() + 1);
         ip("-n %s address add %s/24 dev wire".formatted(name, host));
         ip("-n %s link set wire up".formatted(name));
         ip("-n %s link set lo up".formatted(name));
-        machines.add(new TestCluster.Machine(List.of("ip", "netns", "exec", name), host));
+        machines.add(new Machine(List.of("ip", "netns", "exec", name), host));
       }
-      try (TestCluster cluster = TestCluster.across(folder, machines)) {
-        cluster.awaitTaskManagers();
+      try (TestCluster cluster =
+          new TestCluster(
+              TestCluster.in(folder).on(machines).jvmOptions(TestCluster.SKIP_VERIFICATION))) {
         Path jar = Home.packPrograms(folder.resolve("app.jar"));
         TopologyFolder topology = TopologyFolder.in(folder);
         ClusterCommandsIT.assertRefused(
@@ -55,7 +60,7 @@ class NamespacesIT {
         topology.awaitFlow();
         topology.assertNothingIsLost();
         assertThat(topology.lines("fact"))
-            .contains("data edge crossed", "back edge crossed", "ack crossed");
+            .contains("data edge crossed", "feedback edge crossed", "ack crossed");
       }
     } finally {
       for (String name : names) {

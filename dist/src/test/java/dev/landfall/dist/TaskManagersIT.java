@@ -7,9 +7,7 @@ import dev.landfall.dist.programs.Cycle;
 import dev.landfall.dist.programs.CycleOnBeam;
 import dev.landfall.dist.programs.CycleOnFlink;
 import dev.landfall.fixtures.LogSpout;
-import java.io.IOException;
-import java.net.InetAddress;
-import java.net.ServerSocket;
+import dev.landfall.testflink.internal.StandaloneCluster;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -20,7 +18,10 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.api.parallel.Execution;
 import org.junit.jupiter.api.parallel.ExecutionMode;
 
-/** Submits through the Java APIs to a JobManager and two TaskManagers, each a process. */
+/**
+ * Submits through the Java APIs to a JobManager and two TaskManagers, each a process. Each engine
+ * has its own cluster, of the Flink that its runner is built for.
+ */
 @Execution(ExecutionMode.CONCURRENT)
 @Tag("full")
 class TaskManagersIT {
@@ -48,19 +49,18 @@ class TaskManagersIT {
             .filter(jar -> jar.getFileName().toString().matches("(landfall|storm|beam|user).*"))
             .toList();
     List<Path> flink = all.stream().filter(jar -> !shipped.contains(jar)).toList();
-    int rest = configureCluster();
+
     Path facts = Files.createDirectory(folder.resolve("facts"));
 
-    try (Child jobManager = daemon(flink, "entrypoint.StandaloneSessionClusterEntrypoint");
-        Child first = daemon(flink, "taskexecutor.TaskManagerRunner");
-        Child second = daemon(flink, "taskexecutor.TaskManagerRunner");
+    try (StandaloneCluster cluster =
+            TestCluster.in(folder, flink).jvmOptions(TestCluster.SKIP_VERIFICATION).start();
         Child client =
             Child.java(
                 folder,
                 all,
                 main.getName(),
                 facts,
-                rest,
+                cluster.restPort(),
                 shipped.stream().map(Path::toString).collect(joining(",")))) {
       client.assertExits(0);
     }
@@ -75,35 +75,5 @@ class TaskManagersIT {
             "crossed by an ack")
         .filteredOn(fact -> fact.startsWith("number "))
         .hasSize(Cycle.EMBEDDED_NUMBERS);
-  }
-
-  private Child daemon(List<Path> classPath, String name) throws IOException {
-    return Child.java(
-        folder, classPath, "-Xmx512m", "org.apache.flink.runtime." + name, "--configDir", folder);
-  }
-
-  /** Gives each TaskManager one slot, and returns the REST port. */
-  private int configureCluster() throws IOException {
-    InetAddress loopback = InetAddress.getLoopbackAddress();
-    try (var rpc = new ServerSocket(0, 0, loopback);
-        var rest = new ServerSocket(0, 0, loopback)) {
-      Files.writeString(
-          folder.resolve("config.yaml"),
-          """
-          jobmanager: {bind-host: 127.0.0.1, rpc: {address: 127.0.0.1, port: %d}}
-          rest: {address: 127.0.0.1, bind-address: 127.0.0.1, port: %d}
-          cluster.registration.error-delay: 500 ms
-          taskmanager: {host: 127.0.0.1, bind-host: 127.0.0.1, numberOfTaskSlots: 1, cpu.cores: 1}
-          taskmanager.memory:
-            task: {heap.size: 384m, off-heap.size: 0b}
-            framework: {heap.size: 128m, off-heap.size: 128m}
-            network: {min: 32m, max: 32m}
-            managed.size: 0b
-            jvm-metaspace.size: 256m
-            jvm-overhead: {min: 192m, max: 192m}
-          """
-              .formatted(rpc.getLocalPort(), rest.getLocalPort()));
-      return rest.getLocalPort();
-    }
   }
 }

@@ -3,6 +3,10 @@ package dev.landfall.dist;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import dev.landfall.cli.internal.boot.LibraryLoader;
+import dev.landfall.internal.remote.RemoteCluster;
+import dev.landfall.testflink.internal.Daemon;
+import dev.landfall.testflink.internal.StandaloneCluster;
 import java.io.IOException;
 import java.net.URI;
 import java.net.http.HttpClient;
@@ -11,77 +15,64 @@ import java.net.http.HttpResponse;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.ServiceLoader;
+import java.util.concurrent.Callable;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.apache.storm.generated.KillOptions;
+import org.apache.storm.generated.Nimbus;
+import org.apache.storm.thrift.TException;
 
-/** A JobManager and two TaskManagers of the Flink in {@code FLINK_HOME}, each a process. */
+/**
+ * A {@link StandaloneCluster} of the Flink in {@code FLINK_HOME}, and the clients that a test uses
+ * on it: Landfall's launcher, Flink's command line, the REST API, and a Nimbus in the test's JVM.
+ */
 final class TestCluster implements AutoCloseable {
-  static final List<Path> FLINK = List.of(Path.of(System.getenv("FLINK_HOME"), "lib", "*"));
+  /**
+   * Makes each job start sooner. The cluster of {@link ClusterCommandsIT} goes without it, so that
+   * a job's classes are verified there.
+   */
+  static final String SKIP_VERIFICATION = "-XX:-BytecodeVerificationRemote";
 
-  static final String SESSION =
-      "org.apache.flink.runtime.entrypoint.StandaloneSessionClusterEntrypoint";
+  private static final Path FLINK_LIB = Path.of(System.getenv("FLINK_HOME"), "lib");
+  private static final List<Path> FLINK = List.of(FLINK_LIB.resolve("*"));
   private static final HttpClient HTTP = HttpClient.newHttpClient();
+  private static RemoteCluster client;
 
-  /** Where a process runs: the start of its command, and its address. */
-  record Machine(List<String> prefix, String host) {
-    static final Machine HERE = new Machine(List.of(), "127.0.0.1");
-  }
-
+  final StandaloneCluster processes;
   final Path folder;
   final String address;
-  final List<Child> taskManagers = new ArrayList<>();
-  Child jobManager;
-  private final List<Machine> machines;
-  private final List<String> entryPoint;
+  private Nimbus.Iface nimbus;
 
-  TestCluster(Path folder, int slots, String moreYaml) throws IOException {
-    this(folder, slots, moreYaml, List.of(Machine.HERE, Machine.HERE), List.of(SESSION));
-    awaitTaskManagers();
+  /** Starts a session cluster of two TaskManagers with {@code slots} each, and waits for them. */
+  TestCluster(Path parent, int slots, String yaml) throws IOException, InterruptedException {
+    this(in(parent).slotsPerTaskManager(slots).networkMegabytes(256).yaml(yaml));
   }
 
-  /** Does not wait. The JobManager runs on the first machine. */
-  TestCluster(
-      Path parent, int slots, String moreYaml, List<Machine> machines, List<String> entryPoint)
-      throws IOException {
-    this.machines = machines;
-    this.entryPoint = entryPoint;
-    folder = Files.createTempDirectory(parent, "cluster");
-    String host = machines.get(0).host();
-    // Flink 2.0 dials its own blob server as localhost. A namespace has no way out.
-    String bindHost = host.equals(Machine.HERE.host()) ? host : "0.0.0.0";
-    int port = Home.freePort();
-    address = host + ":" + port;
-    Files.writeString(
-        folder.resolve("log4j2.properties"),
-        """
-        appender.out.type = Console
-        appender.out.name = out
-        appender.out.layout.type = PatternLayout
-        appender.out.layout.pattern = %d{HH:mm:ss.SSS} %p %c{1} %m%n
-        rootLogger = info, out
-        """);
-    Files.writeString(
-        folder.resolve("config.yaml"),
-        """
-        jobmanager: {bind-host: %5$s, rpc: {address: %s, port: %d}}
-        rest: {address: %1$s, bind-address: %1$s, port: %d}
-        cluster.registration.error-delay: 500 ms
-        heartbeat.interval: 1 s
-        pekko.ask.timeout: 30 s
-        blob.service.cleanup.interval: 1
-        taskmanager: {numberOfTaskSlots: %d, cpu.cores: 1, load-balance.mode: SLOTS}
-        taskmanager.memory:
-          task: {heap.size: 768m, off-heap.size: 0b}
-          framework: {heap.size: 128m, off-heap.size: 128m}
-          network: {min: 256m, max: 256m}
-          managed.size: 0b
-          jvm-metaspace.size: 256m
-          jvm-overhead: {min: 192m, max: 192m}
-        """
-                .formatted(host, Home.freePort(), port, slots, bindHost)
-            + moreYaml);
+  /** Starts the cluster, and waits for its TaskManagers. */
+  TestCluster(StandaloneCluster.Builder builder) throws IOException, InterruptedException {
+    processes = builder.start();
+    folder = processes.folder();
+    address = processes.address();
+    try {
+      processes.awaitTaskManagers();
+    } catch (IllegalStateException | InterruptedException e) {
+      processes.close();
+      throw e;
+    }
+  }
+
+  /** Describes a cluster that starts its jobs, and notices faults, soon. */
+  static StandaloneCluster.Builder in(Path parent) throws IOException {
+    return in(parent, FLINK);
+  }
+
+  static StandaloneCluster.Builder in(Path parent, List<Path> classPath) throws IOException {
+    Path folder = Files.createTempDirectory(parent, "cluster");
     // Each job's jars are hashed, which only the optimizing compiler makes fast.
     Files.writeString(
         folder.resolve("compiler.json"),
@@ -89,32 +80,82 @@ final class TestCluster implements AutoCloseable {
         [{match: "sun/security/provider/*.*", c2: {Exclude: false}},
          {match: "*.*", c2: {Exclude: true}}]
         """);
-    jobManager = daemon(machines.get(0), entryPoint);
-    for (Machine machine : machines) {
-      taskManagers.add(taskManager(machine));
-    }
-  }
-
-  static TestCluster across(Path parent, List<Machine> machines) throws IOException {
-    return new TestCluster(parent, 1, "", machines, List.of(SESSION));
-  }
-
-  void awaitTaskManagers() throws IOException {
-    for (Child each : taskManagers) {
-      each.awaitOut("Successful registration at resource manager");
-    }
+    return StandaloneCluster.in(folder, classPath)
+        .networkMegabytes(128)
+        .jvmOptions(
+            "-XX:+UnlockDiagnosticVMOptions",
+            "-XX:CompilerDirectivesFile=compiler.json",
+            "-XX:+UseSerialGC",
+            // With less, loading a job's classes causes one full collection after another.
+            "-XX:MetaspaceSize=256m",
+            "-Xms512m")
+        .yaml(
+            """
+            heartbeat.interval: 500 ms
+            pekko.ask.timeout: 30 s
+            blob.service.cleanup.interval: 1
+            metrics.fetcher.update-interval: 500 ms
+            taskmanager.load-balance.mode: SLOTS
+            """);
   }
 
   /** Starts a command of Landfall's for this cluster. */
   Child landfall(String command, Object... arguments) throws IOException {
+    return landfall(List.of(), command, arguments);
+  }
+
+  /** The same, with more environment variables, each as NAME=VALUE. */
+  Child landfall(List<String> environment, String command, Object... arguments) throws IOException {
     return new Child(
         folder,
         Stream.of(
-                machines.get(0).prefix(),
+                processes.jobManagerMachine().prefix(),
+                List.of("env"),
+                environment,
                 List.of(Home.LAUNCHER, command, "--cluster", address),
                 List.of(arguments))
             .flatMap(List::stream)
             .toList());
+  }
+
+  /** Submits the {@code Numbers} topology, with two workers, and returns once its tuples flow. */
+  TopologyFolder submitNumbers(Path jar, String engine, String... settings) throws Exception {
+    TopologyFolder topology = TopologyFolder.in(folder.getParent());
+    String[] all =
+        Stream.concat(Stream.of("topology.workers=2"), Stream.of(settings)).toArray(String[]::new);
+    landfall("jar", topology.arguments(jar, engine, all)).result();
+    topology.awaitFlow();
+    return topology;
+  }
+
+  /** Returns the client that Landfall's commands use, without the cost of a JVM for each call. */
+  Nimbus.Iface nimbus() throws IOException {
+    if (nimbus == null) {
+      nimbus = client().connect(address, Map.of(), (submission, javaRelease) -> List.of());
+    }
+    return nimbus;
+  }
+
+  /** Kills a topology without a wait, and returns when its job has ended. */
+  void kill(String name) throws IOException, TException {
+    var options = new KillOptions();
+    options.set_wait_secs(0);
+    nimbus().killTopologyWithOpts(name, options);
+    await().until(() -> nimbus().isTopologyNameAllowed(name));
+  }
+
+  /** Returns the latest error of each component that has had one. */
+  Map<String, String> errorsOf(String name) throws IOException, TException {
+    Map<String, String> latest = new HashMap<>();
+    nimbus()
+        .getTopologyInfoByName(name)
+        .get_errors()
+        .forEach(
+            (component, errors) ->
+                errors.stream()
+                    .limit(1)
+                    .forEach(error -> latest.put(component, error.get_error())));
+    return latest;
   }
 
   /** Starts Flink's own command line. */
@@ -146,9 +187,19 @@ final class TestCluster implements AutoCloseable {
     return HTTP.send(request.build(), HttpResponse.BodyHandlers.ofString()).body();
   }
 
-  /** Returns what the living TaskManagers have printed. */
-  String log() throws IOException {
-    return taskManagers.get(0).out() + taskManagers.get(1).out();
+  /** Returns a reader of what the living TaskManagers print after this call. */
+  Callable<String> logFromNow() throws IOException {
+    Map<Daemon, Integer> skipped = new HashMap<>();
+    for (Daemon taskManager : processes.taskManagers()) {
+      skipped.put(taskManager, taskManager.log().length());
+    }
+    return () -> {
+      var log = new StringBuilder();
+      for (Daemon taskManager : processes.taskManagers()) {
+        log.append(taskManager.log().substring(skipped.getOrDefault(taskManager, 0)));
+      }
+      return log.toString();
+    };
   }
 
   /** Returns the id of the running job of that name. */
@@ -158,6 +209,7 @@ final class TestCluster implements AutoCloseable {
         "\"jid\":\"(\\w+)\",\"name\":\"" + name + "\"[^}]*\"state\":\"RUNNING\"");
   }
 
+  /** Cancels every job, and returns when all slots are free. */
   void cancelAll() throws IOException, InterruptedException {
     Matcher alive =
         Pattern.compile("\"id\":\"(\\w+)\",\"status\":\"(INITIALIZING|CREATED|RUNNING|RESTARTING)")
@@ -165,59 +217,38 @@ final class TestCluster implements AutoCloseable {
     while (alive.find()) {
       send(request("/jobs/" + alive.group(1)).method("PATCH", HttpRequest.BodyPublishers.noBody()));
     }
-    await().untilAsserted(() -> assertThat(get("/overview")).contains("\"jobs-running\":0"));
+    await()
+        .untilAsserted(
+            () ->
+                assertThat(get("/overview"))
+                    .contains("\"jobs-running\":0")
+                    .containsPattern("\"slots-total\":(\\d+),\"slots-available\":\\1,"));
   }
 
+  /** Returns the first group of a pattern that must be in the text. */
   static String find(String text, String pattern) {
     Matcher matcher = Pattern.compile(pattern).matcher(text);
     assertThat(matcher.find()).as("%s in %s", pattern, text).isTrue();
     return matcher.group(1);
   }
 
-  /** Kills it with signal 9, and starts another. */
-  void killTaskManager(int index) throws IOException {
-    taskManagers.get(index).close();
-    taskManagers.set(index, taskManager(machines.get(index)));
-  }
-
-  /** Kills it with signal 9, and starts another. */
-  void killJobManager() throws IOException {
-    jobManager.close();
-    jobManager = daemon(machines.get(0), entryPoint);
-  }
-
   @Override
   public void close() {
-    jobManager.close();
-    taskManagers.forEach(Child::close);
+    processes.close();
   }
 
-  private Child taskManager(Machine machine) throws IOException {
-    return daemon(
-        machine,
-        List.of(
-            "org.apache.flink.runtime.taskexecutor.TaskManagerRunner",
-            "-Dtaskmanager.host=" + machine.host(),
-            "-Dtaskmanager.bind-host=" + machine.host()));
-  }
-
-  private Child daemon(Machine machine, List<String> entryPoint) throws IOException {
-    List<Object> command = new ArrayList<>(machine.prefix());
-    command.addAll(
-        Child.javaCommand(
-            folder,
-            FLINK,
-            "-Xmx1g",
-            "-XX:TieredStopAtLevel=4",
-            "-XX:+UnlockDiagnosticVMOptions",
-            "-XX:CompilerDirectivesFile=compiler.json",
-            "-XX:SoftRefLRUPolicyMSPerMB=0",
-            "--add-opens=java.base/java.lang=ALL-UNNAMED",
-            "--add-opens=java.base/java.util.concurrent.atomic=ALL-UNNAMED",
-            "--add-opens=java.base/java.util=ALL-UNNAMED",
-            "-Dlog4j.configurationFile=log4j2.properties"));
-    command.addAll(entryPoint);
-    command.addAll(List.of("--configDir", folder));
-    return new Child(folder, command);
+  /** Loads the client as the launcher does, so that it has the cluster's version of Flink. */
+  private static synchronized RemoteCluster client() throws IOException {
+    if (client == null) {
+      List<Path> jars = new ArrayList<>(Home.lib("cluster"));
+      try (Stream<Path> flink = Files.list(FLINK_LIB)) {
+        flink.forEach(jars::add);
+      }
+      client =
+          ServiceLoader.load(RemoteCluster.class, LibraryLoader.of("cluster", jars))
+              .findFirst()
+              .orElseThrow();
+    }
+    return client;
   }
 }

@@ -15,16 +15,17 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.stream.Stream;
+import org.apache.storm.utils.Utils;
 
 /**
- * The folder through which a test steers a {@link Numbers} topology, and in which that records its
- * ids.
+ * The folder of one {@link Numbers} topology. A test puts signals in it, and the topology's tasks
+ * record there what they do.
  */
 record TopologyFolder(Path folder) {
   private static final Duration LIMIT = Duration.ofMinutes(4);
 
   static TopologyFolder in(Path parent) throws IOException {
-    return new TopologyFolder(Files.createTempDirectory(parent, "ledger"));
+    return new TopologyFolder(Files.createTempDirectory(parent, "numbers"));
   }
 
   /** The folder's name, which is the topology's too. */
@@ -50,11 +51,18 @@ record TopologyFolder(Path folder) {
     return all.toArray();
   }
 
+  /** Removes all that an earlier run of the topology has recorded. */
+  void clear() throws IOException {
+    Utils.forceDelete(folder.toString());
+    Files.createDirectory(folder);
+  }
+
+  /** Makes one of the things happen that {@link Numbers} lists. */
   void signal(String name) throws IOException {
     Files.write(folder.resolve(name), new byte[0]);
   }
 
-  /** Returns the lines of all files whose names start so. */
+  /** Returns the lines of one kind, such as "start", from the files of all processes. */
   List<String> lines(String prefix) throws IOException {
     List<String> all = new ArrayList<>();
     for (File file : folder.toFile().listFiles((parent, name) -> name.startsWith(prefix + "-"))) {
@@ -62,6 +70,11 @@ record TopologyFolder(Path folder) {
       text.substring(0, text.lastIndexOf('\n') + 1).lines().forEach(all::add);
     }
     return all;
+  }
+
+  /** Returns the topology ids with which tasks have started. */
+  List<String> topologyIds() throws IOException {
+    return lines("start").stream().map(start -> start.split(" ", -1)[2]).distinct().toList();
   }
 
   long emitted() throws IOException {
@@ -76,7 +89,7 @@ record TopologyFolder(Path folder) {
     return Duration.ofNanos(System.nanoTime() - start);
   }
 
-  /** Starts a command, and stops its process as soon as it has deactivated the spout. */
+  /** Starts a command, and suspends its process as soon as it has deactivated the spout. */
   Child suspendOnceDeactivated(Callable<Child> command) throws Exception {
     int before = lines("deactivated").size();
     Child child = command.call();
@@ -85,7 +98,9 @@ record TopologyFolder(Path folder) {
     return child;
   }
 
-  /** Stops the spout, and returns the number of duplicates. */
+  /**
+   * Stops the spout, waits until the sink has each number, and returns the number of duplicates.
+   */
   int assertNothingIsLost() throws IOException {
     signal("stop");
     await().atMost(LIMIT).until(() -> !lines("stopped").isEmpty());
@@ -94,7 +109,10 @@ record TopologyFolder(Path folder) {
     return assertHasAll("sink", emitted);
   }
 
-  /** Waits for the numbers from 0, and returns the number of duplicates. */
+  /**
+   * Waits until the lines of that kind hold each number below {@code count}, and returns the number
+   * of duplicates.
+   */
   int assertHasAll(String prefix, int count) throws IOException {
     await()
         .atMost(LIMIT)

@@ -31,6 +31,10 @@ import org.apache.storm.utils.Utils;
  * A thousand numbers a second on their way from a spout to a sink that records them. Its argument
  * is its folder, where files of these names make things happen: "throw in spout" (twice in a row),
  * "throw in relay", "die", "stall", "flood" and "stop".
+ *
+ * <p>These settings, with any value, change the topology: "object" sends an object that cannot be
+ * serialized, "shell" adds a shell bolt, "hurry" lifts the spout's limits, "timed" slows the relay,
+ * "fat" sends large values round the cycle, and "exit" ends main with {@code System.exit}.
  */
 public final class Numbers {
   public static final int MAX_PENDING = 500;
@@ -65,6 +69,9 @@ public final class Numbers {
     conf.setMessageTimeoutSecs(10);
     StormSubmitter.submitTopology(
         Path.of(args[0]).getFileName().toString(), conf, builder.createTopology());
+    if (settings.containsKey("exit")) {
+      System.exit(0);
+    }
   }
 
   /** Returns the lowest number that is not done, and the next to be emitted. */
@@ -175,7 +182,9 @@ public final class Numbers {
     public void execute(Tuple input, BasicOutputCollector out) {
       long n = input.getLong(0);
       boolean isFeedback = input.getSourceStreamId().equals("loop");
-      note(input.getLong(1) != TaskLog.PID, isFeedback ? "back edge crossed" : "data edge crossed");
+      note(
+          input.getLong(1) != TaskLog.PID,
+          isFeedback ? "feedback edge crossed" : "data edge crossed");
       note(input.getLong(2) != TaskLog.PID, "ack crossed");
       note(IN_MEMORY.equals(input.getValue(3)), "shares a static");
       if (n % 50 == 0 && log.consumeSignal("throw in relay")) {

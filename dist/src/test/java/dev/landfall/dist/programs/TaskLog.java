@@ -12,7 +12,10 @@ import java.util.Map;
 import java.util.UUID;
 import org.apache.storm.task.TopologyContext;
 
-/** One task's files in the topology's folder. Each process appends to its own. */
+/**
+ * Writes what one task does to the topology's folder, in a file for each kind of line and each
+ * process.
+ */
 final class TaskLog {
   static final long PID = ProcessHandle.current().pid();
 
@@ -38,7 +41,7 @@ final class TaskLog {
     return folder.resolve(signal).toFile().exists();
   }
 
-  /** Returns true to one caller. */
+  /** Removes the signal, and returns true to the one caller that found it. */
   boolean consumeSignal(String signal) {
     return folder.resolve(signal).toFile().delete();
   }

@@ -1,0 +1,115 @@
+package dev.landfall.dist;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import dev.landfall.conformance.internal.oracle.LoopbackZooKeeper;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Order;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.CleanupMode;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.parallel.Execution;
+import org.junit.jupiter.api.parallel.ExecutionMode;
+
+/** The loss of the JobManager, on a cluster that keeps its jobs in ZooKeeper. */
+@Tag("full")
+@Tag("cluster")
+@Order(3)
+@Execution(ExecutionMode.CONCURRENT)
+class HighAvailabilityIT {
+  private static final Duration LIMIT = Duration.ofMinutes(4);
+
+  /** After a failure, the logs and the topologies' files in it are the only evidence. */
+  @TempDir(cleanup = CleanupMode.ON_SUCCESS)
+  Path folder;
+
+  @Test
+  void topologiesAndTheirStatusOutliveTheJobManager() throws Exception {
+    Path jar = Home.packPrograms(folder.resolve("app.jar"));
+    try (var zooKeeper = new LoopbackZooKeeper(folder.resolve("zookeeper"));
+        var cluster =
+            new TestCluster(
+                TestCluster.in(folder)
+                    .slotsPerTaskManager(2)
+                    .jvmOptions(TestCluster.SKIP_VERIFICATION)
+                    .yaml(
+                        """
+                        high-availability:
+                          type: zookeeper
+                          storageDir: '%s'
+                          zookeeper: {quorum: '127.0.0.1:%d', client.session-timeout: 10 s}
+                        """
+                            .formatted(folder.resolve("ha").toUri(), zooKeeper.port())))) {
+      TopologyFolder onFlink = cluster.submitNumbers(jar, "flink");
+      TopologyFolder onBeam = cluster.submitNumbers(jar, "beam");
+      loseTheJobManager(cluster, List.of(onFlink, onBeam));
+      cluster.kill(onBeam.name());
+
+      loseEveryProcess(cluster, cluster.submitNumbers(jar, "flink"), onFlink);
+    }
+  }
+
+  private static void loseTheJobManager(TestCluster cluster, List<TopologyFolder> topologies)
+      throws IOException {
+    long start = System.nanoTime();
+    cluster.processes.replaceJobManager();
+    for (TopologyFolder topology : topologies) {
+      await().atMost(LIMIT).until(() -> topology.lines("start").size() >= 18);
+      topology.awaitFlow();
+    }
+    Duration time = Duration.ofNanos(System.nanoTime() - start);
+
+    for (TopologyFolder topology : topologies) {
+      ClusterFaultsIT.report("JobManager", topology.assertNothingIsLost(), List.of(time));
+      assertThat(topology.topologyIds()).hasSize(1);
+    }
+  }
+
+  /**
+   * Only the storage then knows that one topology is inactive, and only the client of the other's
+   * rebalance.
+   */
+  private void loseEveryProcess(
+      TestCluster cluster, TopologyFolder inactive, TopologyFolder rebalanced) throws Exception {
+    cluster.nimbus().deactivate(inactive.name());
+    Child rebalance =
+        rebalanced.suspendOnceDeactivated(
+            () -> throughZooKeeper(cluster, "rebalance", rebalanced.name(), "-n", 1, "-w", 10));
+    cluster.processes.replaceTaskManager(0);
+    cluster.processes.replaceTaskManager(1);
+    cluster.processes.replaceJobManager();
+    rebalance.signal("CONT");
+    rebalance.result();
+
+    await()
+        .atMost(LIMIT)
+        .pollInterval(Duration.ofMillis(500))
+        .ignoreExceptions()
+        .until(() -> cluster.nimbus().getTopologySummaries().size() == 2);
+    assertThat(throughZooKeeper(cluster, "list").result())
+        .containsPattern(inactive.name() + " +INACTIVE")
+        .containsPattern(rebalanced.name() + " +ACTIVE +\\d+ +1 ");
+    assertThat(inactive.lines("start")).as("tasks that have been opened").hasSize(9);
+
+    Path stored = folder.resolve("ha/default/blob/job_" + cluster.jobOf(inactive.name()));
+    assertThat(stored).isDirectoryContaining("glob:**/landfall-status-*");
+    cluster.kill(inactive.name());
+    await().untilAsserted(() -> assertThat(stored).doesNotExist());
+  }
+
+  /** No address is given, so the client asks ZooKeeper for the leader. */
+  private Child throughZooKeeper(TestCluster cluster, Object... arguments) throws IOException {
+    return new Child(
+        folder,
+        Stream.concat(
+                Stream.of("env", "FLINK_CONF_DIR=" + cluster.folder, Home.LAUNCHER),
+                Stream.of(arguments))
+            .toList());
+  }
+}
