@@ -1,0 +1,199 @@
+package dev.landfall.cluster.internal.job;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIOException;
+
+import dev.landfall.cluster.internal.control.Heartbeat;
+import dev.landfall.cluster.internal.control.ThriftCodec;
+import dev.landfall.cluster.internal.control.TopologyStatus;
+import dev.landfall.cluster.internal.control.TopologyStatus.State;
+import dev.landfall.internal.metrics.RunStats;
+import dev.landfall.internal.plan.Locality;
+import dev.landfall.internal.plan.PackedPlan;
+import dev.landfall.internal.plan.Plan;
+import dev.landfall.internal.plan.RunMode;
+import dev.landfall.internal.plan.Submission;
+import java.io.IOException;
+import java.lang.reflect.Proxy;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
+import org.apache.flink.api.common.JobID;
+import org.apache.flink.runtime.executiongraph.ExecutionAttemptID;
+import org.apache.flink.runtime.messages.Acknowledge;
+import org.apache.flink.runtime.operators.coordination.OperatorCoordinator;
+import org.apache.flink.runtime.operators.coordination.OperatorEvent;
+import org.apache.storm.generated.Nimbus;
+import org.apache.storm.testing.TestWordSpout;
+import org.apache.storm.thrift.TException;
+import org.apache.storm.topology.TopologyBuilder;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** How a topology's status reaches the tasks, and what brings it back after a failover. */
+class TopologyCoordinatorTest {
+  private static final String NAME = "words";
+
+  private final JobID job = new JobID();
+  private final List<TopologyCoordinator> started = new ArrayList<>();
+  private Plan plan;
+
+  @BeforeEach
+  void makePlan() throws Exception {
+    var builder = new TopologyBuilder();
+    builder.setSpout("words", new TestWordSpout());
+    plan = Plan.of(Submission.of(NAME, Map.of(), builder.createTopology()));
+  }
+
+  @AfterEach
+  void closeCoordinators() {
+    started.forEach(TopologyCoordinator::close);
+  }
+
+  @Test
+  void anOperatorGetsEachStatusOnceFromItsFirstHeartbeatUntilItFails() throws Exception {
+    TopologyCoordinator coordinator = start(plan, null);
+    var operator = new RecordingOperator();
+    Heartbeat fresh = heartbeat(new TopologyStatus(-1, State.INACTIVE, 0));
+
+    coordinator.onHeartbeat(operator, fresh);
+    coordinator.onHeartbeat(operator, fresh);
+    nimbus(coordinator).deactivate(NAME);
+    coordinator.forget(operator);
+    nimbus(coordinator).activate(NAME);
+
+    assertThat(operator.received)
+        .extracting(TopologyStatus::state)
+        .containsExactly(State.ACTIVE, State.INACTIVE);
+  }
+
+  @Test
+  void aHeartbeatBringsTheStatusToANewCoordinator() throws Exception {
+    TopologyCoordinator old = start(plan, null);
+    var operator = new RecordingOperator();
+    nimbus(old).deactivate(NAME);
+    old.onHeartbeat(operator, heartbeat(new TopologyStatus(-1, State.INACTIVE, 0)));
+
+    TopologyCoordinator successor = start(plan, null);
+    assertThat(statusAt(successor)).isEqualTo("ACTIVE");
+    successor.onHeartbeat(new RecordingOperator(), heartbeat(operator.received.get(0)));
+
+    assertThat(statusAt(successor)).isEqualTo("INACTIVE");
+  }
+
+  @Test
+  void theStorageBringsTheLatestStatusToANewCoordinator(@TempDir Path folder) throws Exception {
+    String storage = folder.toUri().toString();
+    TopologyCoordinator old = start(plan, storage);
+
+    nimbus(old).deactivate(NAME);
+    assertThat(statusAt(start(plan, storage))).isEqualTo("INACTIVE");
+    nimbus(old).killTopology(NAME);
+    assertThat(statusAt(start(plan, storage))).isEqualTo("KILLED");
+
+    assertThat(folder.resolve("blob/job_" + job).toFile().list()).as("status files").hasSize(1);
+  }
+
+  @Test
+  void theLatestOfTheFilesThatACrashHasLeftWins(@TempDir Path folder) throws Exception {
+    Path files = Files.createDirectories(folder.resolve("blob/job_" + job));
+    Files.createFile(files.resolve("landfall-status-1_9_ACTIVE_0"));
+    Files.createFile(files.resolve("landfall-status-1_10_INACTIVE_0"));
+    Files.createFile(files.resolve("blob_p-of-flink"));
+
+    TopologyCoordinator coordinator = start(plan, folder.toUri().toString());
+    assertThat(statusAt(coordinator)).isEqualTo("INACTIVE");
+
+    nimbus(coordinator).activate(NAME);
+    assertThat(files.toFile().list()).hasSize(2).contains("blob_p-of-flink");
+  }
+
+  @Test
+  void aCheckpointBringsTheStatusOnlyToItsOwnRunAndUndoesNoCommand() throws Exception {
+    TopologyCoordinator old = start(plan, null);
+    nimbus(old).deactivate(NAME);
+    byte[] checkpoint = old.save();
+    nimbus(old).activate(NAME);
+    TopologyCoordinator sameRun = start(plan, null);
+    TopologyCoordinator otherRun = start(Plan.of(plan.submission(), "another run"), null);
+
+    for (TopologyCoordinator each : started) {
+      each.restore(checkpoint);
+    }
+
+    assertThat(statusAt(old)).isEqualTo("ACTIVE");
+    assertThat(statusAt(sameRun)).isEqualTo("INACTIVE");
+    assertThat(statusAt(otherRun)).isEqualTo("ACTIVE");
+  }
+
+  @Test
+  void aSavepointOfALaterFormatIsRefused() throws IOException {
+    TopologyCoordinator coordinator = start(plan, null);
+    byte[] savepoint = coordinator.save();
+    savepoint[Integer.BYTES - 1]++;
+
+    assertThatIOException()
+        .isThrownBy(() -> coordinator.restore(savepoint))
+        .withMessageStartingWith("The savepoint is from a later Landfall.");
+  }
+
+  /** {@code storage} is null for a cluster without high availability. */
+  private TopologyCoordinator start(Plan plan, String storage) {
+    ClassLoader loader = getClass().getClassLoader();
+    var context =
+        (OperatorCoordinator.Context)
+            Proxy.newProxyInstance(
+                loader,
+                new Class<?>[] {OperatorCoordinator.Context.class},
+                (proxy, method, arguments) ->
+                    switch (method.getName()) {
+                      case "getJobID" -> job;
+                      case "getUserCodeClassloader" -> loader;
+                      default -> throw new UnsupportedOperationException(method.getName());
+                    });
+    var packed = new PackedPlan(plan, new RunMode.Cluster(Locality.ANY));
+    var coordinator =
+        new TopologyCoordinator(new CoordinatorConfig(packed, false, 0, storage), context);
+    started.add(coordinator);
+    return coordinator;
+  }
+
+  private Heartbeat heartbeat(TopologyStatus status) {
+    return new Heartbeat(status, new RunStats(plan).snapshot(List.of()), Map.of());
+  }
+
+  private static Nimbus.Iface nimbus(TopologyCoordinator coordinator) throws TException {
+    return ThriftCodec.client(call -> coordinator.answer(call).join());
+  }
+
+  private static String statusAt(TopologyCoordinator coordinator) throws TException {
+    return nimbus(coordinator).getTopologySummaryByName(NAME).get_status();
+  }
+
+  /** Stands for a subtask of the control operator. */
+  private static final class RecordingOperator implements OperatorCoordinator.SubtaskGateway {
+    final List<TopologyStatus> received = new CopyOnWriteArrayList<>();
+
+    @Override
+    public CompletableFuture<Acknowledge> sendEvent(OperatorEvent event) {
+      received.add((TopologyStatus) ((ControlEvent) event).content());
+      return CompletableFuture.completedFuture(Acknowledge.get());
+    }
+
+    @Override
+    public ExecutionAttemptID getExecution() {
+      throw new UnsupportedOperationException();
+    }
+
+    @Override
+    public int getSubtask() {
+      return 0;
+    }
+  }
+}
