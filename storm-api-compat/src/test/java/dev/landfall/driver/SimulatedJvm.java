@@ -3,15 +3,22 @@ package dev.landfall.driver;
 import dev.landfall.internal.executor.ExecutorThread;
 import dev.landfall.internal.executor.RuntimeServices;
 import dev.landfall.internal.executor.Timers;
+import dev.landfall.internal.plan.Plan;
 import dev.landfall.internal.worker.Subprocesses;
+import dev.landfall.internal.worker.Worker;
 import dev.landfall.internal.worker.WorkerFiles;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.SplittableRandom;
 import java.util.function.Consumer;
 import java.util.function.LongSupplier;
+import org.apache.storm.metrics2.StormMetricRegistry;
 
-/** One JVM's threads and timers, as events of the {@link EventLoop}. It has no files. */
+/**
+ * One JVM's threads and timers, as events of the {@link EventLoop}. It has no files and no metrics
+ * reporters.
+ */
 final class SimulatedJvm implements RuntimeServices {
   private final EventLoop events;
   private boolean isDead;
@@ -94,7 +101,22 @@ final class SimulatedJvm implements RuntimeServices {
   }
 
   @Override
-  public WorkerFiles newWorkerFiles() {
+  public Worker newWorker(Plan plan, int index) {
+    // Storm's registry would start a timer thread and the reporters.
+    return new Worker(
+        plan,
+        index,
+        noFiles(),
+        new StormMetricRegistry() {
+          @Override
+          public void start(Map<String, Object> conf, int port) {}
+
+          @Override
+          public void stop() {}
+        });
+  }
+
+  private static WorkerFiles noFiles() {
     return new WorkerFiles() {
       @Override
       public String codeDir() {

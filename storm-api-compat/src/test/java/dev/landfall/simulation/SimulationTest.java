@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatCode;
 import dev.landfall.driver.Call;
 import dev.landfall.internal.plan.Plan;
 import java.util.List;
+import java.util.Set;
 import org.junit.jupiter.api.Test;
 
 /**
@@ -43,6 +44,16 @@ class SimulationTest {
           .isEqualTo(callsOf(seed, seed))
           .isNotEqualTo(callsOf(seed, seed + 1));
     }
+  }
+
+  @Test
+  void aRunStartsNoThread() {
+    Plan plan = RandomTopology.of(1);
+    Set<Thread> before = Thread.getAllStackTraces().keySet();
+
+    new Simulation(plan, 1).run();
+
+    assertThat(Thread.getAllStackTraces().keySet()).isSubsetOf(before);
   }
 
   private static List<String> callsOf(long topology, long seed) {

@@ -1,14 +1,16 @@
 package dev.landfall.internal.executor;
 
-import dev.landfall.internal.worker.WorkerFiles;
+import dev.landfall.internal.plan.Plan;
+import dev.landfall.internal.worker.Worker;
 import java.time.Duration;
 import java.util.SplittableRandom;
 import java.util.function.Consumer;
 import java.util.function.LongSupplier;
 
 /**
- * What executors take from the JVM: threads, timers, the clock, randomness and files. The test
- * driver passes in its own, and so runs the same code on one thread in simulated time.
+ * What executors take from the JVM: threads, timers, the clock, randomness, and a worker's
+ * resources. The test driver passes in its own, and so runs the same code on one thread in
+ * simulated time.
  */
 public interface RuntimeServices {
   long nanoTime();
@@ -28,5 +30,5 @@ public interface RuntimeServices {
   /** {@code onFailure} is told what any of the timers' work throws. */
   Timers newTimers(String name, Consumer<Throwable> onFailure);
 
-  WorkerFiles newWorkerFiles();
+  Worker newWorker(Plan plan, int index);
 }

@@ -3,14 +3,16 @@ package dev.landfall.internal.runtime;
 import dev.landfall.internal.executor.ExecutorThread;
 import dev.landfall.internal.executor.RuntimeServices;
 import dev.landfall.internal.executor.Timers;
+import dev.landfall.internal.plan.Plan;
 import dev.landfall.internal.worker.TemporaryWorkerFiles;
-import dev.landfall.internal.worker.WorkerFiles;
+import dev.landfall.internal.worker.Worker;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.time.Duration;
 import java.util.SplittableRandom;
 import java.util.function.Consumer;
 import java.util.function.LongSupplier;
+import org.apache.storm.metrics2.StormMetricRegistry;
 import org.apache.storm.shade.com.google.common.util.concurrent.Uninterruptibles;
 
 /** Real threads, time, randomness and files. */
@@ -44,9 +46,9 @@ public final class JvmServices implements RuntimeServices {
   }
 
   @Override
-  public WorkerFiles newWorkerFiles() {
+  public Worker newWorker(Plan plan, int index) {
     try {
-      return new TemporaryWorkerFiles();
+      return new Worker(plan, index, new TemporaryWorkerFiles(), new StormMetricRegistry());
     } catch (IOException e) {
       throw new UncheckedIOException(
           "Cannot make a worker's folder. Point java.io.tmpdir at a writable one.", e);

@@ -227,8 +227,7 @@ public final class TopologyRuntime {
           Executor executor = new Executor(context, spec, feedbackChannel, data);
           if (!isTooLate) {
             executor.start(
-                workers.computeIfAbsent(
-                    spec.worker(), index -> new Worker(plan, index, services.newWorkerFiles())));
+                workers.computeIfAbsent(spec.worker(), index -> services.newWorker(plan, index)));
             if (isFirst) {
               timers().every(RunStats.WINDOW_STEP, state.stats()::moveWindows);
               timers()

@@ -41,18 +41,19 @@ public final class Worker {
   private final Map<String, Object> defaultResources;
   private final Map<String, Object> userResources = new HashMap<>();
   private final Map<String, Long> blobVersions = new ConcurrentHashMap<>();
-  private final StormMetricRegistry metrics = new StormMetricRegistry();
+  private final StormMetricRegistry metrics;
   private final WorkerUserContext context;
   private final List<IWorkerHook> startedHooks = new CopyOnWriteArrayList<>();
   private final AtomicBoolean isSystemTaskClaimed = new AtomicBoolean();
   private volatile boolean hasBegun;
   private boolean isStarted;
 
-  public Worker(Plan plan, int index, WorkerFiles files) {
+  public Worker(Plan plan, int index, WorkerFiles files, StormMetricRegistry metrics) {
     submission = plan.submission();
     conf = submission.conf();
     layout = new TaskAssignment(plan, index, firstPort(conf));
     this.files = files;
+    this.metrics = metrics;
     sharedExecutor =
         Executors.newFixedThreadPool(
             ObjectReader.getInt(conf.get(Config.TOPOLOGY_WORKER_SHARED_THREAD_POOL_SIZE)));
