@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.landfall.conformance.internal.engines.Engines;
 import dev.landfall.conformance.internal.harness.Settings;
-import dev.landfall.conformance.internal.report.Report;
 import dev.landfall.conformance.internal.report.Suite;
+import dev.landfall.conformance.internal.report.SuiteReport;
 import java.nio.file.Path;
 import java.util.Map;
 import org.junit.jupiter.api.Tag;
@@ -36,7 +36,7 @@ class ClusterConformanceIT {
   }
 
   private static void assertHolds(Map<String, String> selection) {
-    Report report = new Suite(selection).run(System.out);
+    SuiteReport report = new Suite(selection).run(System.out);
     assertThat(report.passed()).as(report.toText()).isTrue();
   }
 }

@@ -1,8 +1,8 @@
 package dev.landfall.conformance.internal;
 
 import dev.landfall.conformance.internal.harness.Settings;
-import dev.landfall.conformance.internal.report.Report;
 import dev.landfall.conformance.internal.report.Suite;
+import dev.landfall.conformance.internal.report.SuiteReport;
 import java.io.PrintStream;
 import java.util.List;
 import java.util.Map;
@@ -33,7 +33,7 @@ public final class Main {
       err.println(e.getMessage());
       return 2;
     }
-    Report report = suite.run(err);
+    SuiteReport report = suite.run(err);
     out.print(args.get(0).equals("json") ? report.toJson() : report.toText());
     out.flush();
     return report.passed() ? 0 : 1;

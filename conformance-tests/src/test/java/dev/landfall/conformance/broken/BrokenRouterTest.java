@@ -3,8 +3,8 @@ package dev.landfall.conformance.broken;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.landfall.conformance.internal.harness.Settings;
-import dev.landfall.conformance.internal.report.Report;
 import dev.landfall.conformance.internal.report.Suite;
+import dev.landfall.conformance.internal.report.SuiteReport;
 import java.io.OutputStream;
 import java.io.PrintStream;
 import java.util.Map;
@@ -50,7 +50,7 @@ class BrokenRouterTest {
   }
 
   private static String failure(Fault fault, String catching, String unaffected) {
-    Report report =
+    SuiteReport report =
         new Suite(
                 Map.of(
                     Settings.PREFIX + "engines",

@@ -72,7 +72,7 @@ public interface Request extends Serializable {
   }
 
   /** Answers with the other tasks of these components, or none if the topology is gone. */
-  static Request tasksBeside(String name, Map<String, Set<Integer>> known) {
+  static Request otherTasks(String name, Map<String, Set<Integer>> known) {
     return fromNimbus(
         nimbus -> {
           List<Integer> others = new ArrayList<>();

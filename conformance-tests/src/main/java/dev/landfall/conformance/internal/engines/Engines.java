@@ -49,12 +49,12 @@ public final class Engines {
   }
 
   /** Returns whether the engine offers groupings to native programs, as Landfall's own do. */
-  public static boolean hasAdapter(Engine engine) {
+  public static boolean hasNativeProgram(Engine engine) {
     return engine instanceof LandfallEngine;
   }
 
   /** Returns the command of such an engine's native program, which records in {@code directory}. */
-  public static List<String> adapter(Engine engine, Path directory) {
+  public static List<String> nativeProgram(Engine engine, Path directory) {
     boolean isFlink = engine.name().equals("flink");
     List<String> command = java(directory);
     command.addAll(
@@ -64,14 +64,14 @@ public final class Engines {
                 .map(folder -> inHome("lib/" + folder) + File.separator + "*")
                 .collect(joining(File.pathSeparator)),
             "dev.landfall.conformance.adapters.internal."
-                + (isFlink ? "FlinkRoutes" : "BeamRoutes"),
+                + (isFlink ? "FlinkGroupingProgram" : "BeamGroupingProgram"),
             engine.name(),
             directory.toString()));
     return command;
   }
 
   /** Returns the command that runs a class of {@code jar} beside storm-server. */
-  public static List<String> besideStorm(Path directory, Path jar, String mainClass) {
+  public static List<String> onStormClassPath(Path directory, Path jar, String mainClass) {
     List<String> command = java(directory);
     command.addAll(
         List.of(

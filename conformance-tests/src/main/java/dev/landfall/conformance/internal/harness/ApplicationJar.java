@@ -2,7 +2,7 @@ package dev.landfall.conformance.internal.harness;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.landfall.conformance.internal.agent.Agent;
+import dev.landfall.conformance.internal.agent.RequestServer;
 import java.io.BufferedOutputStream;
 import java.io.File;
 import java.io.IOException;
@@ -40,7 +40,7 @@ final class ApplicationJar {
     }
     try (var out =
         new JarOutputStream(new BufferedOutputStream(Files.newOutputStream(jar)), manifest)) {
-      copy(Agent.class, List.of("dev", "META-INF/services", "resources"), out);
+      copy(RequestServer.class, List.of("dev", "META-INF/services", "resources"), out);
       copy(Assertions.class, List.of("org"), out);
     }
   }

@@ -16,7 +16,7 @@ public final class Clusters implements AutoCloseable {
   private final Settings settings;
   private final Path directory;
   private final Path jar;
-  private final Map<String, Cluster> byEngine = new ConcurrentHashMap<>();
+  private final Map<String, EngineUnderTest> byEngine = new ConcurrentHashMap<>();
   private volatile boolean keepFiles;
 
   /** Makes the directory and the application's jar. No engine starts until a rule needs it. */
@@ -38,13 +38,13 @@ public final class Clusters implements AutoCloseable {
   }
 
   /** Returns the cluster of the engine with this name. */
-  public Cluster get(String engine) {
-    return byEngine.computeIfAbsent(engine, name -> new Cluster(Engines.named(name), this));
+  public EngineUnderTest get(String engine) {
+    return byEngine.computeIfAbsent(engine, name -> new EngineUnderTest(Engines.named(name), this));
   }
 
   /** Returns the cluster of an engine that need not be one of the named ones. */
-  public Cluster get(Engine engine) {
-    return byEngine.computeIfAbsent(engine.name(), name -> new Cluster(engine, this));
+  public EngineUnderTest get(Engine engine) {
+    return byEngine.computeIfAbsent(engine.name(), name -> new EngineUnderTest(engine, this));
   }
 
   Settings settings() {
@@ -70,7 +70,7 @@ public final class Clusters implements AutoCloseable {
 
   @Override
   public void close() throws IOException {
-    byEngine.values().parallelStream().forEach(Cluster::stop);
+    byEngine.values().parallelStream().forEach(EngineUnderTest::stop);
     if (keepFiles) {
       System.err.println("The engines' logs and traces are in " + directory);
       return;

@@ -59,11 +59,11 @@ final class EveryEngine implements TestTemplateInvocationContextProvider, Execut
 
     @Override
     public boolean supportsParameter(ParameterContext parameter, ExtensionContext context) {
-      return parameter.getParameter().getType() == Cluster.class;
+      return parameter.getParameter().getType() == EngineUnderTest.class;
     }
 
     @Override
-    public Cluster resolveParameter(ParameterContext parameter, ExtensionContext context) {
+    public EngineUnderTest resolveParameter(ParameterContext parameter, ExtensionContext context) {
       return clusters.get(engine);
     }
 

@@ -7,5 +7,5 @@ package dev.landfall.conformance.internal.harness;
 @FunctionalInterface
 public interface Experiment {
   /** Follows the script. The topology is killed afterwards. */
-  void conduct(Run run);
+  void conduct(TopologyRun run);
 }

@@ -10,7 +10,9 @@ import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.parallel.Execution;
 import org.junit.jupiter.api.parallel.ExecutionMode;
 
-/** Marks the test of one rule in docs/semantics.md. It runs once for each {@link Cluster}. */
+/**
+ * Marks the test of one rule in docs/semantics.md. It runs once for each {@link EngineUnderTest}.
+ */
 @Target(ElementType.METHOD)
 @Retention(RetentionPolicy.RUNTIME)
 @TestTemplate

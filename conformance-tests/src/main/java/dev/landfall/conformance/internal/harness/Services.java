@@ -17,7 +17,7 @@ public final class Services implements AutoCloseable {
   public Services(Path jar, Path directory) throws IOException {
     Path settings = directory.resolve("services.yaml");
     List<String> command =
-        Engines.besideStorm(
+        Engines.onStormClassPath(
             directory, jar, "dev.landfall.conformance.internal.oracle.ServicesMain");
     command.add(settings.toString());
     process =

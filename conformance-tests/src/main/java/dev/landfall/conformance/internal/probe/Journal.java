@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import dev.landfall.conformance.internal.trace.Event;
-import dev.landfall.conformance.internal.trace.Text;
+import dev.landfall.conformance.internal.trace.ValueText;
 import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -59,7 +59,7 @@ public record Journal(Path directory, String component, int task) {
             component,
             task,
             kind,
-            details.stream().map(Text::of).toList());
+            details.stream().map(ValueText::of).toList());
     // One appending write keeps lines whole, and unlike a channel this stream survives interrupts.
     try (var out =
         new FileOutputStream(directory.resolve(PID + Event.FILE_SUFFIX).toFile(), true)) {
@@ -74,7 +74,7 @@ public record Journal(Path directory, String component, int task) {
     try {
       note(kind, call.get());
     } catch (RuntimeException e) {
-      record(kind, Arrays.asList(Text.typeOf(e), e.getMessage()));
+      record(kind, Arrays.asList(ValueText.typeOf(e), e.getMessage()));
     }
   }
 

@@ -9,7 +9,7 @@ import com.esotericsoftware.kryo.io.Input;
 import com.esotericsoftware.kryo.io.Output;
 import java.util.Arrays;
 
-/** A value that Kryo carries only if the topology has set it up; see {@link Encoding}. */
+/** A value that Kryo carries only if the topology has set it up; see {@link KryoSetup}. */
 public record Payload(String text) {
   /** The text that {@link ToTheEnd} writes, but refuses to read. */
   public static final String UNREADABLE = "unreadable";

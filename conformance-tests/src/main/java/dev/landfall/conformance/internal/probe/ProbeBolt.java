@@ -3,7 +3,7 @@ package dev.landfall.conformance.internal.probe;
 import static java.util.Objects.requireNonNull;
 
 import dev.landfall.conformance.internal.trace.Delivery;
-import dev.landfall.conformance.internal.trace.Text;
+import dev.landfall.conformance.internal.trace.ValueText;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
  * With no script it acks what it gets.
  */
 public final class ProbeBolt extends BaseRichBolt implements ICredentialsListener {
-  private final Streams streams;
+  private final DeclaredStreams streams;
   private Step<BoltTask> onPrepare = task -> {};
   private Step.With<BoltTask, Tuple> onTuple = (task, tuple) -> task.out().ack(tuple);
   private boolean quiet;
@@ -31,7 +31,7 @@ public final class ProbeBolt extends BaseRichBolt implements ICredentialsListene
 
   /** Declares the default stream with these fields, if there are any. */
   public ProbeBolt(String... fields) {
-    streams = new Streams(fields);
+    streams = new DeclaredStreams(fields);
   }
 
   /** Declares a named stream. */
@@ -109,7 +109,7 @@ public final class ProbeBolt extends BaseRichBolt implements ICredentialsListene
                   tuple.getSourceTask(),
                   tuple.getSourceStreamId(),
                   tuple.getFields().toList(),
-                  Text.typed(tuple.getValue(0))));
+                  ValueText.typed(tuple.getValue(0))));
       task().out().ack(tuple);
       return;
     }

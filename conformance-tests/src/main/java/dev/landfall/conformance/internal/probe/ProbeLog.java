@@ -51,7 +51,7 @@ public final class ProbeLog {
     }
   }
 
-  static final class Planner
+  static final class BatchCoordinator
       implements IPartitionedTridentSpout.Coordinator<Integer>,
           IOpaquePartitionedTridentSpout.Coordinator<Integer> {
     @Override
@@ -69,14 +69,14 @@ public final class ProbeLog {
   }
 
   /** The emitter of both kinds. A batch's data is its first position and the one past its last. */
-  static final class Reader
+  static final class BatchEmitter
       implements IPartitionedTridentSpout.Emitter<Integer, ISpoutPartition, List<Number>>,
           IOpaquePartitionedTridentSpout.Emitter<Integer, ISpoutPartition, List<Number>> {
     private final Journal journal;
     private final int rows;
     private final boolean variesReplays;
 
-    Reader(Journal journal, int rows, boolean variesReplays) {
+    BatchEmitter(Journal journal, int rows, boolean variesReplays) {
       this.journal = journal;
       this.rows = rows;
       this.variesReplays = variesReplays;
@@ -146,12 +146,12 @@ public final class ProbeLog {
       this.rows = rows;
     }
 
-    public Planner getCoordinator(Map<String, Object> conf, TopologyContext context) {
-      return new Planner();
+    public BatchCoordinator getCoordinator(Map<String, Object> conf, TopologyContext context) {
+      return new BatchCoordinator();
     }
 
-    public Reader getEmitter(Map<String, Object> conf, TopologyContext context) {
-      return new Reader(Journal.of(conf, context), rows, this instanceof Opaque);
+    public BatchEmitter getEmitter(Map<String, Object> conf, TopologyContext context) {
+      return new BatchEmitter(Journal.of(conf, context), rows, this instanceof Opaque);
     }
 
     public Map<String, Object> getComponentConfiguration() {

@@ -2,7 +2,7 @@ package dev.landfall.conformance.internal.probe;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.landfall.conformance.internal.trace.Text;
+import dev.landfall.conformance.internal.trace.ValueText;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
@@ -32,7 +32,8 @@ public final class ProbeMetricsConsumer implements IMetricsConsumer {
         .forEach(point -> out.note("acker metric", point.name));
     points.stream()
         .filter(point -> point.name.matches("(counter|gauge|meter|histogram|timer)\\b.*"))
-        .forEach(point -> out.record("v2 point", List.of(point.name, Text.typed(point.value))));
+        .forEach(
+            point -> out.record("v2 point", List.of(point.name, ValueText.typed(point.value))));
     points.stream()
         .filter(point -> point.name.equals(METRIC))
         .forEach(

@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  * records only the first call after each {@code activate} or {@code deactivate}.
  */
 public final class ProbeSpout extends BaseRichSpout implements ICredentialsListener {
-  private final Streams streams;
+  private final DeclaredStreams streams;
   private Step<SpoutTask> onOpen = task -> {};
   private Step.With<SpoutTask, Integer> onNext = (task, call) -> {};
   private Step.With<SpoutTask, Object> onAck = (task, id) -> task.journal().note("ack", id);
@@ -31,7 +31,7 @@ public final class ProbeSpout extends BaseRichSpout implements ICredentialsListe
 
   /** Declares the default stream with these fields, if there are any. */
   public ProbeSpout(String... fields) {
-    streams = new Streams(fields);
+    streams = new DeclaredStreams(fields);
   }
 
   /** Returns a spout whose every task emits each value as a tuple, with its position as the id. */

@@ -1,17 +1,17 @@
 package dev.landfall.conformance.internal.random;
 
 import dev.landfall.conformance.internal.harness.Experiment;
-import dev.landfall.conformance.internal.harness.Run;
+import dev.landfall.conformance.internal.harness.TopologyRun;
 import dev.landfall.conformance.internal.probe.BoltTask;
 import dev.landfall.conformance.internal.probe.Journal;
 import dev.landfall.conformance.internal.probe.Payload;
 import dev.landfall.conformance.internal.probe.ProbeBolt;
 import dev.landfall.conformance.internal.probe.ProbeGrouping;
 import dev.landfall.conformance.internal.probe.ProbeSpout;
-import dev.landfall.conformance.internal.probe.RememberingBolts;
 import dev.landfall.conformance.internal.probe.SerializingStateProvider;
 import dev.landfall.conformance.internal.probe.Step;
-import dev.landfall.conformance.internal.trace.Text;
+import dev.landfall.conformance.internal.probe.TupleKeepingBolts;
+import dev.landfall.conformance.internal.trace.ValueText;
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -37,7 +37,7 @@ import org.jspecify.annotations.Nullable;
  * interleave and wherever shuffles fall. A tuple also carries its sender's count of emits, and as
  * its last value a {@link Payload} with the route, from which the receiver takes it.
  */
-public record RandomTopology(Blueprint blueprint) implements Experiment {
+public record RandomTopology(TopologySpec spec) implements Experiment {
   /** An emit. Its details are the sender's count, the stream, and the tasks that were chosen. */
   static final String SENT = "sent";
 
@@ -53,42 +53,44 @@ public record RandomTopology(Blueprint blueprint) implements Experiment {
   private static final String[] FIELDS = {"route", "key", "hops", "count", "payload"};
 
   @Override
-  public void conduct(Run run) {
+  public void conduct(TopologyRun run) {
     var builder = new TopologyBuilder();
-    for (Blueprint.Component component : blueprint.components()) {
+    for (TopologySpec.Component component : spec.components()) {
       if (component.spout()) {
         builder
-            .setSpout(component.id(), spout(blueprint, component), component.executors())
+            .setSpout(component.id(), spout(spec, component), component.executors())
             .setNumTasks(component.tasks());
       } else {
-        BoltDeclarer bolt = addBolt(builder, blueprint, component).setNumTasks(component.tasks());
-        blueprint.edges().stream()
+        BoltDeclarer bolt = addBolt(builder, spec, component).setNumTasks(component.tasks());
+        spec.edges().stream()
             .filter(edge -> edge.target().equals(component.id()))
             .forEach(edge -> subscribe(bolt, edge));
       }
     }
-    Config conf = blueprint.encoding().conf();
-    conf.setNumWorkers(blueprint.workers());
-    conf.setNumAckers(blueprint.ackers());
+    Config conf = spec.kryoSetup().conf();
+    conf.setNumWorkers(spec.workers());
+    conf.setNumAckers(spec.ackers());
     conf.put(Config.TOPOLOGY_DISABLE_LOADAWARE_MESSAGING, true);
     conf.put(Config.TOPOLOGY_STATE_PROVIDER, SerializingStateProvider.class.getName());
     conf.put(Config.TOPOLOGY_STATE_CHECKPOINT_INTERVAL, 200);
     run.submit(builder, conf);
-    run.await(blueprint.components().stream().mapToInt(Blueprint.Component::tasks).sum(), WORKER);
+    run.await(spec.components().stream().mapToInt(TopologySpec.Component::tasks).sum(), WORKER);
     run.await(
-        blueprint.components().stream()
-            .filter(Blueprint.Component::spout)
-            .mapToInt(Blueprint.Component::tasks)
+        spec.components().stream()
+            .filter(TopologySpec.Component::spout)
+            .mapToInt(TopologySpec.Component::tasks)
             .sum(),
         "done");
-    run.awaitOutcomes(blueprint.trees());
+    run.awaitOutcomes(spec.trees());
     // A bolt records a tuple after the emits that it causes, so nothing is left once these match.
     run.await(
         "every emitted tuple to arrive",
-        trace -> new HashSet<>(Judge.arrivals(trace)).containsAll(Judge.departures(trace)));
+        trace ->
+            new HashSet<>(TraceChecker.arrivals(trace))
+                .containsAll(TraceChecker.departures(trace)));
   }
 
-  private static void subscribe(BoltDeclarer bolt, Blueprint.Edge edge) {
+  private static void subscribe(BoltDeclarer bolt, TopologySpec.Edge edge) {
     String source = edge.source();
     String stream = edge.stream();
     switch (edge.routing()) {
@@ -111,22 +113,22 @@ public record RandomTopology(Blueprint blueprint) implements Experiment {
     return random.ints(random.nextInt(3), 0, targets.size()).mapToObj(targets::get).toList();
   }
 
-  private static ProbeSpout spout(Blueprint blueprint, Blueprint.Component component) {
+  private static ProbeSpout spout(TopologySpec spec, TopologySpec.Component component) {
     var count = new AtomicInteger();
     ProbeSpout spout =
         new ProbeSpout()
             .onOpen(task -> noteWorker(task.journal(), task.context()))
             .times(
-                blueprint.roots(),
+                spec.roots(),
                 (task, n) -> {
-                  for (String stream : blueprint.streamsOf(component.id())) {
+                  for (String stream : spec.streamsOf(component.id())) {
                     String route =
                         "%s#%d.%d/%s"
                             .formatted(component.id(), task.context().getThisTaskId(), n, stream);
-                    Values values = values(route, blueprint.hops(), count);
+                    Values values = values(route, spec.hops(), count);
                     if (stream.equals("direct")) {
                       // One emit is one tree, so a spout picks just one of its direct subscribers.
-                      int target = pick(directTargets(blueprint, task.context(), route), route);
+                      int target = pick(directTargets(spec, task.context(), route), route);
                       task.out().emitDirect(target, stream, values, route);
                       noteSent(task.journal(), count, stream, List.of(target));
                     } else {
@@ -134,70 +136,68 @@ public record RandomTopology(Blueprint blueprint) implements Experiment {
                           task.journal(), count, stream, task.out().emit(stream, values, route));
                     }
                   }
-                  if (n == blueprint.roots() - 1) {
+                  if (n == spec.roots() - 1) {
                     task.journal().note("done");
                   }
                 });
-    blueprint.streamsOf(component.id()).forEach(stream -> spout.stream(stream, FIELDS));
+    spec.streamsOf(component.id()).forEach(stream -> spout.stream(stream, FIELDS));
     return spout;
   }
 
   private static BoltDeclarer addBolt(
-      TopologyBuilder builder, Blueprint blueprint, Blueprint.Component component) {
+      TopologyBuilder builder, TopologySpec spec, TopologySpec.Component component) {
     var count = new AtomicInteger();
     String id = component.id();
     Step<BoltTask> onPrepare = task -> noteWorker(task.journal(), task.context());
     var script =
-        new RememberingBolts.Script(
-            blueprint.streamsOf(id),
+        new TupleKeepingBolts.Script(
+            spec.streamsOf(id),
             List.of(FIELDS),
             onPrepare,
             (task, kept) -> {
               task.journal()
-                  .record(
-                      KEPT, kept.stream().map(tuple -> routeTo(blueprint, task, tuple)).toList());
-              execute(blueprint, task, kept.get(kept.size() - 1), count);
+                  .record(KEPT, kept.stream().map(tuple -> routeTo(spec, task, tuple)).toList());
+              execute(spec, task, kept.get(kept.size() - 1), count);
             });
     int executors = component.executors();
     return switch (component.kind()) {
       case WINDOW ->
           builder
-              .setBolt(id, new RememberingBolts.Windowed(script), executors)
+              .setBolt(id, new TupleKeepingBolts.Windowed(script), executors)
               .addConfiguration(Config.TOPOLOGY_TICK_TUPLE_FREQ_SECS, 1);
       case PERSISTENT_WINDOW ->
-          builder.setBolt(id, new RememberingBolts.Persistent(script), executors);
-      case STATEFUL_BOLT -> builder.setBolt(id, new RememberingBolts.Stateful(script), executors);
+          builder.setBolt(id, new TupleKeepingBolts.Persistent(script), executors);
+      case STATEFUL_BOLT -> builder.setBolt(id, new TupleKeepingBolts.Stateful(script), executors);
       case BOLT, SPOUT -> {
         ProbeBolt bolt =
             new ProbeBolt()
                 .quiet()
                 .onPrepare(onPrepare)
-                .onTuple((task, tuple) -> execute(blueprint, task, tuple, count));
-        blueprint.streamsOf(id).forEach(stream -> bolt.stream(stream, FIELDS));
+                .onTuple((task, tuple) -> execute(spec, task, tuple, count));
+        spec.streamsOf(id).forEach(stream -> bolt.stream(stream, FIELDS));
         yield builder.setBolt(id, bolt, executors);
       }
     };
   }
 
-  private static String routeTo(Blueprint blueprint, BoltTask task, Tuple tuple) {
+  private static String routeTo(TopologySpec spec, BoltTask task, Tuple tuple) {
     String id = task.context().getThisComponentId();
-    Blueprint.Edge edge = blueprint.edge(tuple.getSourceComponent(), tuple.getSourceStreamId(), id);
+    TopologySpec.Edge edge = spec.edge(tuple.getSourceComponent(), tuple.getSourceStreamId(), id);
     return "%s(%s) > %s#%s"
         .formatted(
             ((Payload) tuple.getValueByField("payload")).text(),
-            Text.typed(tuple.getValueByField("key")),
+            ValueText.typed(tuple.getValueByField("key")),
             id,
-            blueprint.isDeterministic(edge) ? task.context().getThisTaskId() : "?");
+            spec.isDeterministic(edge) ? task.context().getThisTaskId() : "?");
   }
 
-  private static void execute(
-      Blueprint blueprint, BoltTask task, Tuple tuple, AtomicInteger count) {
-    Blueprint.Component component = blueprint.component(task.context().getThisComponentId());
-    String route = routeTo(blueprint, task, tuple);
+  private static void execute(TopologySpec spec, BoltTask task, Tuple tuple, AtomicInteger count) {
+    TopologySpec.Component component = spec.component(task.context().getThisComponentId());
+    String route = routeTo(spec, task, tuple);
     int hops = tuple.getIntegerByField("hops");
-    for (String stream : hops == 0 ? List.<String>of() : blueprint.streamsOf(component.id())) {
+    for (String stream : hops == 0 ? List.<String>of() : spec.streamsOf(component.id())) {
       if (stream.equals("direct")) {
-        for (int target : directTargets(blueprint, task.context(), route)) {
+        for (int target : directTargets(spec, task.context(), route)) {
           task.out()
               .emitDirect(target, stream, tuple, values(route + "/" + stream, hops - 1, count));
           noteSent(task.journal(), count, stream, List.of(target));
@@ -214,17 +214,17 @@ public record RandomTopology(Blueprint blueprint) implements Experiment {
         .record(GOT, List.of(tuple.getSourceTask(), tuple.getValueByField("count"), route));
     if (component.failEvery() > 0 && randomFor(route).nextInt(component.failEvery()) == 0) {
       task.out().fail(tuple);
-    } else if (component.kind() == Blueprint.Kind.BOLT
-        || component.kind() == Blueprint.Kind.STATEFUL_BOLT) {
+    } else if (component.kind() == TopologySpec.Kind.BOLT
+        || component.kind() == TopologySpec.Kind.STATEFUL_BOLT) {
       task.out().ack(tuple); // Storm acks for a window.
     }
   }
 
   /** Returns one task of each direct subscriber. */
   private static List<Integer> directTargets(
-      Blueprint blueprint, TopologyContext context, String route) {
-    return blueprint.edgesFrom(context.getThisComponentId()).stream()
-        .filter(edge -> edge.routing() == Blueprint.Routing.DIRECT)
+      TopologySpec spec, TopologyContext context, String route) {
+    return spec.edgesFrom(context.getThisComponentId()).stream()
+        .filter(edge -> edge.routing() == TopologySpec.Routing.DIRECT)
         .map(edge -> pick(context.getComponentTasks(edge.target()), route + edge.target()))
         .toList();
   }

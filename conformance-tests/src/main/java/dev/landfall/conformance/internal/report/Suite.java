@@ -39,7 +39,7 @@ public final class Suite {
             key -> Optional.ofNullable(parameters.getOrDefault(key, System.getProperty(key))));
     engines = Engines.select(settings.engines());
     tests =
-        Catalog.tests().stream()
+        RuleCatalog.tests().stream()
             .filter(test -> settings.includes(test.getAnnotation(Rule.class)))
             .toList();
     if (tests.isEmpty()) {
@@ -53,7 +53,7 @@ public final class Suite {
   /**
    * Returns a result for every rule and engine, and reports each on {@code progress} as it ends.
    */
-  public Report run(PrintStream progress) {
+  public SuiteReport run(PrintStream progress) {
     var listener = new Listener(progress, tests.size() * engines.size());
     LauncherFactory.create()
         .execute(
@@ -66,12 +66,12 @@ public final class Suite {
                 .configurationParameters(parameters)
                 .build(),
             listener);
-    List<Result> results = new ArrayList<>();
+    List<RuleResult> results = new ArrayList<>();
     for (Method test : tests) {
       Rule rule = test.getAnnotation(Rule.class);
       for (Engine engine : engines) {
         results.add(
-            new Result(
+            new RuleResult(
                 rule.number(),
                 rule.title(),
                 engine.name(),
@@ -79,7 +79,7 @@ public final class Suite {
                 Stream.of(rule.unless()).filter(engine.differences()::contains).toList()));
       }
     }
-    return new Report(results);
+    return new SuiteReport(results);
   }
 
   private static final class Listener implements TestExecutionListener {

@@ -5,7 +5,7 @@ import static dev.landfall.conformance.internal.rules.Fixtures.spoutOnly;
 import static dev.landfall.conformance.internal.rules.Fixtures.ticking;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.landfall.conformance.internal.harness.Cluster;
+import dev.landfall.conformance.internal.harness.EngineUnderTest;
 import dev.landfall.conformance.internal.harness.Experiment;
 import dev.landfall.conformance.internal.harness.Rule;
 import dev.landfall.conformance.internal.probe.BoltTask;
@@ -178,8 +178,8 @@ class AckingRules {
     }
   }
 
-  private static void assertOutcome(Cluster cluster, String outcome, String... roots) {
-    Trace outcomes = cluster.observe(TREES).kind("ack", "fail");
+  private static void assertOutcome(EngineUnderTest engine, String outcome, String... roots) {
+    Trace outcomes = engine.observe(TREES).kind("ack", "fail");
     for (String root : roots) {
       assertThat(outcomes.where(event -> event.detail(0).equals(root)).texts())
           .containsExactly(outcome + " " + root);
@@ -187,46 +187,46 @@ class AckingRules {
   }
 
   @Rule(number = "6.1", title = "A root is acked when its whole tree is")
-  void wholeTree(Cluster cluster) {
-    assertOutcome(cluster, "ack", "deep", "acked twice", "unheard");
-    assertThat(cluster.observe(TREES).texts()).containsSubsequence("released", "ack deep");
+  void wholeTree(EngineUnderTest engine) {
+    assertOutcome(engine, "ack", "deep", "acked twice", "unheard");
+    assertThat(engine.observe(TREES).texts()).containsSubsequence("released", "ack deep");
   }
 
   @Rule(number = "6.2", title = "One failed tuple fails the root, once")
-  void failure(Cluster cluster) {
-    assertOutcome(cluster, "fail", "one copy fails", "both copies fail");
+  void failure(EngineUnderTest engine) {
+    assertOutcome(engine, "fail", "one copy fails", "both copies fail");
   }
 
   @Rule(number = "6.3", title = "Only anchored children count")
-  void anchoring(Cluster cluster) {
-    assertOutcome(cluster, "ack", "unanchored", "late child");
-    assertThat(cluster.observe(TREES).of("leaf").received()).contains("unanchored", "late child");
+  void anchoring(EngineUnderTest engine) {
+    assertOutcome(engine, "ack", "unanchored", "late child");
+    assertThat(engine.observe(TREES).of("leaf").received()).contains("unanchored", "late child");
   }
 
   @Rule(number = "6.4", title = "A tuple with several anchors is in all their trees")
-  void multiAnchoring(Cluster cluster) {
-    assertOutcome(cluster, "fail", "joined 1", "joined 2");
+  void multiAnchoring(EngineUnderTest engine) {
+    assertOutcome(engine, "fail", "joined 1", "joined 2");
   }
 
   @Rule(number = "6.5", title = "Outcomes come on the spout's thread, and it may replay")
-  void replay(Cluster cluster) {
-    assertOutcome(cluster, "fail", "replayed");
-    assertOutcome(cluster, "ack", "replay");
-    Trace trace = cluster.observe(TREES);
+  void replay(EngineUnderTest engine) {
+    assertOutcome(engine, "fail", "replayed");
+    assertOutcome(engine, "ack", "replay");
+    Trace trace = engine.observe(TREES);
     assertThat(trace.of("first").received()).containsOnlyOnce("replayed", "replay");
     assertThat(trace.kind("nextTuple", "ack", "fail").threads()).hasSize(1);
   }
 
   @Rule(number = "6.6", title = "A basic bolt anchors and acks by itself")
-  void basicBolt(Cluster cluster) {
-    assertOutcome(cluster, "ack", "basic ok");
-    assertOutcome(cluster, "fail", "basic fails", "basic reports", "basic child fails");
+  void basicBolt(EngineUnderTest engine) {
+    assertOutcome(engine, "ack", "basic ok");
+    assertOutcome(engine, "fail", "basic fails", "basic reports", "basic child fails");
   }
 
   @Rule(number = "6.7", title = "With no ackers, ack comes inside emit")
-  void noAckers(Cluster cluster) {
+  void noAckers(EngineUnderTest engine) {
     Trace trace =
-        cluster.run(
+        engine.run(
             run -> {
               TopologyBuilder builder =
                   spoutOnly(

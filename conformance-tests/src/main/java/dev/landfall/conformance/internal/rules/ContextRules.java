@@ -5,7 +5,7 @@ import static dev.landfall.conformance.internal.rules.Fixtures.spoutOnly;
 import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.landfall.conformance.internal.harness.Cluster;
+import dev.landfall.conformance.internal.harness.EngineUnderTest;
 import dev.landfall.conformance.internal.harness.Experiment;
 import dev.landfall.conformance.internal.harness.Rule;
 import dev.landfall.conformance.internal.probe.BoltTask;
@@ -203,8 +203,8 @@ class ContextRules {
   }
 
   @Rule(number = "8.1", title = "The context shows the user's topology")
-  void topology(Cluster cluster) {
-    Trace bolt = cluster.observe(CONTEXT).of("bolt");
+  void topology(EngineUnderTest engine) {
+    Trace bolt = engine.observe(CONTEXT).of("bolt");
     assertThat(bolt.facts("components")).containsOnly("[bolt, spout, tail]");
     assertThat(bolt.facts("streams")).containsOnly("[default]");
     assertThat(bolt.facts("sources")).containsOnly("[spout default ALL, spout side FIELDS]");
@@ -213,16 +213,16 @@ class ContextRules {
   }
 
   @Rule(number = "8.2", title = "The context knows all tasks")
-  void tasks(Cluster cluster) {
-    Trace bolt = cluster.observe(CONTEXT).of("bolt");
+  void tasks(EngineUnderTest engine) {
+    Trace bolt = engine.observe(CONTEXT).of("bolt");
     assertThat(bolt.facts("tasks")).containsOnly("[[4, 5, 6], [1, 2], []]");
     assertThat(bolt.facts("owner of task 1")).containsOnly("__acker");
     assertThat(byTask(bolt, "index")).containsExactly("0", "1", "2");
   }
 
   @Rule(number = "8.3", title = "Data is per task, per executor or per worker")
-  void data(Cluster cluster) {
-    Trace bolt = cluster.observe(CONTEXT).of("bolt");
+  void data(EngineUnderTest engine) {
+    Trace bolt = engine.observe(CONTEXT).of("bolt");
     assertThat(byTask(bolt, "found"))
         .containsExactly(
             "null null [-1, 2, 4, 5, 7]", "null 4 [-1, 2, 4, 5, 7]", "null null [-1, 1, 3, 6, 8]");
@@ -231,8 +231,8 @@ class ContextRules {
   }
 
   @Rule(number = "8.4", title = "First-generation metrics reach their consumers")
-  void metricsV1(Cluster cluster) {
-    Trace trace = cluster.observe(CONTEXT);
+  void metricsV1(EngineUnderTest engine) {
+    Trace trace = engine.observe(CONTEXT);
     assertThat(trace.facts("v1")).containsOnly("returned");
     assertThat(trace.facts("v1 repeated")).containsOnly("RuntimeException");
     assertThat(trace.facts("v1 late")).containsOnly("RuntimeException");
@@ -241,8 +241,8 @@ class ContextRules {
   }
 
   @Rule(number = "8.5", title = "Second-generation metrics register at any time")
-  void metricsV2(Cluster cluster) {
-    Trace trace = cluster.observe(CONTEXT);
+  void metricsV2(EngineUnderTest engine) {
+    Trace trace = engine.observe(CONTEXT);
     assertThat(trace.facts("v2")).hasSize(3).containsOnly("[2, 3, 4, 1, 5]");
     assertThat(trace.facts("v2 repeated")).containsOnly(IAE);
     assertThat(trace.kind("v2 point").texts())
@@ -252,6 +252,6 @@ class ContextRules {
             "v2 point meter.count Long 3",
             "v2 point timer.p99 Double 1000.0");
     assertThat(trace.facts("v2 point"))
-        .hasSameElementsAs(cluster.oracle().observe(CONTEXT).facts("v2 point"));
+        .hasSameElementsAs(engine.oracle().observe(CONTEXT).facts("v2 point"));
   }
 }

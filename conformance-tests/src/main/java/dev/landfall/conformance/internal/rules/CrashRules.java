@@ -8,7 +8,7 @@ import static dev.landfall.conformance.internal.rules.Fixtures.ticking;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.landfall.conformance.internal.agent.Request;
-import dev.landfall.conformance.internal.harness.Cluster;
+import dev.landfall.conformance.internal.harness.EngineUnderTest;
 import dev.landfall.conformance.internal.harness.Experiment;
 import dev.landfall.conformance.internal.harness.Rule;
 import dev.landfall.conformance.internal.probe.ProbeBolt;
@@ -40,9 +40,9 @@ class CrashRules {
 
   /** The cluster form: the task starts again, the other does not, and Nimbus has the error. */
   static void assertIsRecreated(
-      Cluster cluster, TopologyBuilder builder, String thrower, String error) {
+      EngineUnderTest engine, TopologyBuilder builder, String thrower, String error) {
     Trace trace =
-        cluster.run(
+        engine.run(
             run -> {
               String name = run.name();
               builder.setBolt("bystander", new ProbeBolt());
@@ -64,12 +64,12 @@ class CrashRules {
   }
 
   private static void assertEndsTheProcess(
-      Cluster cluster, ProbeSpout spout, ProbeBolt bolt, String thrower) {
-    if (cluster.isRemote()) {
-      assertIsRecreated(cluster, pair(spout, bolt), thrower, MESSAGE);
+      EngineUnderTest engine, ProbeSpout spout, ProbeBolt bolt, String thrower) {
+    if (engine.isCluster()) {
+      assertIsRecreated(engine, pair(spout, bolt), thrower, MESSAGE);
       return;
     }
-    Trace trace = cluster.runAlone(0, crashing(pair(spout, bolt), Map.of()));
+    Trace trace = engine.runAlone(0, crashing(pair(spout, bolt), Map.of()));
     assertThat(trace.fact("status")).isEqualTo("1");
     assertThat(trace.fact("output")).contains(MESSAGE);
     assertThat(trace.of("bolt").kind("prepare").size()).as("starts of the bolt").isLessThan(2);
@@ -77,9 +77,9 @@ class CrashRules {
   }
 
   @Rule(number = "7.12", title = "An exception from prepare ends the process")
-  void inPrepare(Cluster cluster) {
+  void inPrepare(EngineUnderTest engine) {
     assertEndsTheProcess(
-        cluster,
+        engine,
         new ProbeSpout("n"),
         new ProbeBolt()
             .onPrepare(
@@ -90,9 +90,9 @@ class CrashRules {
   }
 
   @Rule(number = "7.13", title = "An exception from nextTuple ends the process")
-  void inNextTuple(Cluster cluster) {
+  void inNextTuple(EngineUnderTest engine) {
     assertEndsTheProcess(
-        cluster,
+        engine,
         new ProbeSpout("n")
             .once(
                 task -> {
@@ -103,9 +103,9 @@ class CrashRules {
   }
 
   @Rule(number = "7.14", title = "An exception from execute ends the process")
-  void inExecute(Cluster cluster) {
+  void inExecute(EngineUnderTest engine) {
     assertEndsTheProcess(
-        cluster,
+        engine,
         ProbeSpout.counting(1).onFail((task, id) -> task.out().emit(new Values(id), id)),
         new ProbeBolt()
             .onTuple(
@@ -116,9 +116,9 @@ class CrashRules {
   }
 
   @Rule(number = "7.15", title = "An interruption or a reported error does not")
-  void survivable(Cluster cluster) {
+  void survivable(EngineUnderTest engine) {
     Trace trace =
-        cluster.run(
+        engine.run(
             run -> {
               TopologyBuilder builder =
                   spoutOnly(

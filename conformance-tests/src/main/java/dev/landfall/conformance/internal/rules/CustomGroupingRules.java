@@ -6,7 +6,7 @@ import static dev.landfall.conformance.internal.rules.Fixtures.spoutOnly;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.landfall.conformance.Difference;
-import dev.landfall.conformance.internal.harness.Cluster;
+import dev.landfall.conformance.internal.harness.EngineUnderTest;
 import dev.landfall.conformance.internal.harness.Experiment;
 import dev.landfall.conformance.internal.harness.Rule;
 import dev.landfall.conformance.internal.probe.ProbeBolt;
@@ -118,8 +118,8 @@ public class CustomGroupingRules {
   }
 
   @Rule(number = "3.12", title = "A custom grouping's answer is followed")
-  void answers(Cluster cluster) {
-    Trace trace = cluster.observe(ANSWERS);
+  void answers(EngineUnderTest engine) {
+    Trace trace = engine.observe(ANSWERS);
     assertThat(trace.of("bolt").receivedByIndex())
         .containsExactly(
             List.of("two [4, 2]"),
@@ -128,12 +128,12 @@ public class CustomGroupingRules {
     assertThat(trace.facts("ack"))
         .containsExactlyInAnyOrder("one", "nobody", "two", "twice", "last");
     assertThat(trace.fact("null answer")).isEqualTo("NullPointerException");
-    assertRoutedAsOnStorm(cluster, ANSWERS, "bolt");
+    assertRoutedAsOnStorm(engine, ANSWERS, "bolt");
   }
 
   @Rule(number = "3.13", title = "A custom grouping is prepared first and runs inside emit")
-  void calls(Cluster cluster) {
-    Trace trace = cluster.observe(ANSWERS);
+  void calls(EngineUnderTest engine) {
+    Trace trace = engine.observe(ANSWERS);
     Trace calls =
         trace.where(
             event -> event.component().equals("grouping") || event.component().equals("spout"));
@@ -147,24 +147,24 @@ public class CustomGroupingRules {
   }
 
   @Rule(number = "3.14", title = "The tasks of an executor share a grouping")
-  void sharedState(Cluster cluster) {
-    assertThat(cluster.observe(ROTATIONS).of("serialized").shares()).containsExactly(2, 2, 0, 0);
-    assertRoutedAsOnStorm(cluster, ROTATIONS, "serialized");
+  void sharedState(EngineUnderTest engine) {
+    assertThat(engine.observe(ROTATIONS).of("serialized").shares()).containsExactly(2, 2, 0, 0);
+    assertRoutedAsOnStorm(engine, ROTATIONS, "serialized");
   }
 
   @Rule(number = "3.15", title = "A custom grouping may be named by class")
-  void constructed(Cluster cluster) {
-    assertThat(cluster.observe(ROTATIONS).of("constructed").shares()).containsExactly(0, 0, 2, 2);
+  void constructed(EngineUnderTest engine) {
+    assertThat(engine.observe(ROTATIONS).of("constructed").shares()).containsExactly(0, 0, 2, 2);
   }
 
   @Rule(
       number = "3.16",
       title = "A custom grouping's answer is not checked",
       unless = Difference.STRAY_TASK_REFUSED)
-  void stray(Cluster cluster) {
-    Trace trace = cluster.observe(ANSWERS);
+  void stray(EngineUnderTest engine) {
+    Trace trace = engine.observe(ANSWERS);
     Event emit = trace.only("stray answer");
-    if (cluster.claims(Difference.STRAY_TASK_REFUSED)) {
+    if (engine.claims(Difference.STRAY_TASK_REFUSED)) {
       assertThat(emit.detail(0)).isEqualTo(IAE);
       assertThat(emit.detail(1))
           .contains(ProbeGrouping.class.getSimpleName(), "bolt", Integer.toString(STRAY_TASK));

@@ -2,11 +2,11 @@ package dev.landfall.conformance.internal.rules;
 
 import static dev.landfall.conformance.internal.rules.Fixtures.IAE;
 import static dev.landfall.conformance.internal.rules.Fixtures.assertRoutedAsOnStorm;
-import static dev.landfall.conformance.internal.rules.Fixtures.settling;
 import static dev.landfall.conformance.internal.rules.Fixtures.spoutOnly;
+import static dev.landfall.conformance.internal.rules.Fixtures.untilOutcomes;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.landfall.conformance.internal.harness.Cluster;
+import dev.landfall.conformance.internal.harness.EngineUnderTest;
 import dev.landfall.conformance.internal.harness.Experiment;
 import dev.landfall.conformance.internal.harness.Rule;
 import dev.landfall.conformance.internal.probe.Journal;
@@ -27,7 +27,7 @@ import org.junit.jupiter.api.parallel.ExecutionMode;
 @Execution(ExecutionMode.CONCURRENT)
 class DirectGroupingRules {
   private static final Experiment DIRECT =
-      settling(
+      untilOutcomes(
           1,
           Map.of(),
           () -> {
@@ -72,17 +72,17 @@ class DirectGroupingRules {
   }
 
   @Rule(number = "3.9", title = "Direct follows the subscription, not the stream's flag")
-  void direct(Cluster cluster) {
-    Trace trace = cluster.observe(DIRECT);
+  void direct(EngineUnderTest engine) {
+    Trace trace = engine.observe(DIRECT);
     assertThat(trace.of("direct").receivedByIndex())
         .containsExactly(List.of("last"), List.of("unflagged", "mixed", "last"));
     assertThat(trace.of("regular").received()).containsExactly("flagged", "last");
-    assertRoutedAsOnStorm(cluster, DIRECT, "direct");
+    assertRoutedAsOnStorm(engine, DIRECT, "direct");
   }
 
   @Rule(number = "3.10", title = "The wrong kind of emit throws")
-  void misuse(Cluster cluster) {
-    Trace trace = cluster.observe(DIRECT);
+  void misuse(EngineUnderTest engine) {
+    Trace trace = engine.observe(DIRECT);
     assertThat(
             Stream.of("emit to direct", "direct to regular", "no subscriber", "undeclared")
                 .map(trace::fact))
@@ -91,8 +91,8 @@ class DirectGroupingRules {
   }
 
   @Rule(number = "3.11", title = "A direct emit to a stranger is dropped")
-  void dropped(Cluster cluster) {
-    Trace trace = cluster.observe(DIRECT);
+  void dropped(EngineUnderTest engine) {
+    Trace trace = engine.observe(DIRECT);
     assertThat(Stream.of("not subscribed", "no such task").map(trace::fact))
         .containsOnly("returned");
     assertThat(trace.received()).doesNotContain("dropped");

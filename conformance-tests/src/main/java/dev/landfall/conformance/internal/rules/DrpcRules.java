@@ -5,7 +5,7 @@ import static dev.landfall.conformance.internal.rules.Fixtures.spoutOnly;
 import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.landfall.conformance.internal.harness.Cluster;
+import dev.landfall.conformance.internal.harness.EngineUnderTest;
 import dev.landfall.conformance.internal.harness.Experiment;
 import dev.landfall.conformance.internal.harness.Rule;
 import dev.landfall.conformance.internal.probe.ProbeBolt;
@@ -139,13 +139,13 @@ class DrpcRules {
   }
 
   /** Emits, once a request is complete, the number of distinct values, or else their sum. */
-  private static final class Tally extends BaseBatchBolt<Object> {
+  private static final class RequestAggregator extends BaseBatchBolt<Object> {
     private final boolean adds;
     private final List<Integer> values = new ArrayList<>();
     private transient @Nullable BatchOutputCollector out;
     private transient @Nullable Object request;
 
-    Tally(boolean adds) {
+    RequestAggregator(boolean adds) {
       this.adds = adds;
     }
 
@@ -182,27 +182,31 @@ class DrpcRules {
   }
 
   @Rule(number = "14.1", title = "DRPCClient gets the result, or the failure, of its request")
-  void client(Cluster cluster) {
-    assertThat(cluster.run(PLAIN).facts("answer"))
+  void client(EngineUnderTest engine) {
+    assertThat(engine.run(PLAIN).facts("answer"))
         .containsExactly("tide!", "FAILED_REQUEST Request failed", "bay!");
   }
 
   @Rule(number = "14.2", title = "A linear DRPC topology answers through LocalDRPC")
-  void linear(Cluster cluster) {
+  void linear(EngineUnderTest engine) {
     Trace trace =
-        cluster.run(
+        engine.run(
             run -> {
               String name = run.name();
-              boolean isRemote = run.isRemote();
+              boolean isCluster = run.isCluster();
               run.submitBuiltThere(
                   () -> {
                     var drpc = new LocalDRPC();
                     RegisteredGlobalState.setState(name, drpc);
                     var builder = new LinearDRPCTopologyBuilder("letters");
                     builder.addBolt(new Letters(), 2);
-                    builder.addBolt(new Tally(false), 3).fieldsGrouping(new Fields("id", "letter"));
-                    builder.addBolt(new Tally(true), 2).fieldsGrouping(new Fields("id"));
-                    return isRemote
+                    builder
+                        .addBolt(new RequestAggregator(false), 3)
+                        .fieldsGrouping(new Fields("id", "letter"));
+                    builder
+                        .addBolt(new RequestAggregator(true), 2)
+                        .fieldsGrouping(new Fields("id"));
+                    return isCluster
                         ? builder.createRemoteTopology()
                         : builder.createLocalTopology(drpc);
                   },
@@ -214,7 +218,7 @@ class DrpcRules {
                         run.process()
                             .call(
                                 () ->
-                                    isRemote
+                                    isCluster
                                         ? ask("letters", word)
                                         : ((ILocalDRPC) RegisteredGlobalState.getState(name))
                                             .execute("letters", word)));
@@ -224,14 +228,14 @@ class DrpcRules {
   }
 
   @Rule(number = "14.3", title = "A Trident DRPC stream queries the partition of its key")
-  void stateQuery(Cluster cluster) {
-    assertThat(cluster.observe(QUERIES).fact("known")).isEqualTo("[[\"w1\",6]]");
-    assertThat(cluster.observe(QUERIES).fact("unknown")).isEqualTo("[[\"w9\",null]]");
+  void stateQuery(EngineUnderTest engine) {
+    assertThat(engine.observe(QUERIES).fact("known")).isEqualTo("[[\"w1\",6]]");
+    assertThat(engine.observe(QUERIES).fact("unknown")).isEqualTo("[[\"w9\",null]]");
   }
 
   @Rule(number = "14.4", title = "A broadcast before stateQuery asks every partition")
-  void broadcast(Cluster cluster) {
-    assertThat(cluster.observe(QUERIES).fact("all").split("(?<=]),", -1))
+  void broadcast(EngineUnderTest engine) {
+    assertThat(engine.observe(QUERIES).fact("all").split("(?<=]),", -1))
         .extracting(row -> row.replaceAll("[\\[\\]\"]", ""))
         .containsExactlyInAnyOrder("w0,6", "w1,6", "w2,6");
   }

@@ -3,11 +3,11 @@ package dev.landfall.conformance.internal.rules;
 import static dev.landfall.conformance.internal.rules.Fixtures.IAE;
 import static dev.landfall.conformance.internal.rules.Fixtures.TWO_WORKERS;
 import static dev.landfall.conformance.internal.rules.Fixtures.pair;
-import static dev.landfall.conformance.internal.rules.Fixtures.settling;
 import static dev.landfall.conformance.internal.rules.Fixtures.spoutOnly;
+import static dev.landfall.conformance.internal.rules.Fixtures.untilOutcomes;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.landfall.conformance.internal.harness.Cluster;
+import dev.landfall.conformance.internal.harness.EngineUnderTest;
 import dev.landfall.conformance.internal.harness.Experiment;
 import dev.landfall.conformance.internal.harness.Rule;
 import dev.landfall.conformance.internal.probe.Journal;
@@ -37,7 +37,7 @@ class EmitRules {
 
   /** The names' order in a HashMap is neither their order nor its reverse: p, a, c. */
   private static final Experiment EMITS =
-      settling(
+      untilOutcomes(
           2,
           Map.of(),
           () -> {
@@ -94,41 +94,41 @@ class EmitRules {
   }
 
   @Rule(number = "4.1", title = "Emit returns the chosen tasks")
-  void returned(Cluster cluster) {
-    Trace trace = cluster.observe(EMITS);
+  void returned(EngineUnderTest engine) {
+    Trace trace = engine.observe(EMITS);
     assertThat(Stream.of("spout's emit", "bolt's emit", "no subscriber").map(trace::fact))
         .containsExactly("[5, 2, 3, 4]", "[8, 9]", "[]");
   }
 
   @Rule(number = "4.2", title = "A bad emit throws at the call")
-  void refused(Cluster cluster) {
-    Trace trace = cluster.observe(EMITS);
+  void refused(EngineUnderTest engine) {
+    Trace trace = engine.observe(EMITS);
     assertThat(Stream.of("undeclared", "sibling's field", "too many, unheard").map(trace::fact))
         .containsExactly(IAE, IAE, "[]");
-    assertThat(trace.facts("too many")).isEqualTo(cluster.isRemote() ? List.of() : List.of(IAE));
+    assertThat(trace.facts("too many")).isEqualTo(engine.isCluster() ? List.of() : List.of(IAE));
     assertThat(trace.of("a").received()).containsExactly("root", "root");
   }
 
   @Rule(number = "4.3", title = "The last subscription to a stream wins")
-  void lastSubscription(Cluster cluster) {
-    assertThat(cluster.observe(EMITS).of("tail").deliveries())
+  void lastSubscription(EngineUnderTest engine) {
+    assertThat(engine.observe(EMITS).of("tail").deliveries())
         .filteredOn(delivery -> delivery.stream().equals("twice"))
         .extracting(Delivery::targetTask)
         .containsExactly(8);
   }
 
   @Rule(number = "4.4", title = "Open and prepare may emit")
-  void early(Cluster cluster) {
-    assertThat(cluster.observe(EMITS).of("tail").receivedByIndex().get(0))
+  void early(EngineUnderTest engine) {
+    assertThat(engine.observe(EMITS).of("tail").receivedByIndex().get(0))
         .containsExactlyInAnyOrder("from open", "from prepare", "child", "root");
   }
 
   @Rule(number = "4.5", title = "Order holds between two tasks, across streams")
-  void order(Cluster cluster) {
+  void order(EngineUnderTest engine) {
     // One receiver shares the sender's worker, and one does not.
     Trace trace =
-        cluster.run(
-            settling(
+        engine.run(
+            untilOutcomes(
                 ORDERED,
                 TWO_WORKERS,
                 () -> {
@@ -178,10 +178,10 @@ class EmitRules {
   }
 
   @Rule(number = "4.6", title = "A bolt may feed itself")
-  void selfLoop(Cluster cluster) {
+  void selfLoop(EngineUnderTest engine) {
     Trace trace =
-        cluster.run(
-            settling(
+        engine.run(
+            untilOutcomes(
                 1,
                 Map.of(),
                 () -> {
@@ -207,12 +207,12 @@ class EmitRules {
   }
 
   @Rule(number = "4.7", title = "Emit never blocks")
-  void neverBlocks(Cluster cluster) {
+  void neverBlocks(EngineUnderTest engine) {
     // The receiver takes nothing until the sender has made more emits than its queue holds.
     var count = new AtomicInteger();
     Trace trace =
-        cluster.run(
-            settling(
+        engine.run(
+            untilOutcomes(
                 1,
                 Map.of(),
                 () -> {

@@ -2,9 +2,9 @@ package dev.landfall.conformance.internal.rules;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.landfall.conformance.internal.harness.Cluster;
+import dev.landfall.conformance.internal.harness.EngineUnderTest;
 import dev.landfall.conformance.internal.harness.Experiment;
-import dev.landfall.conformance.internal.harness.Run;
+import dev.landfall.conformance.internal.harness.TopologyRun;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -59,12 +59,12 @@ final class Fixtures {
   }
 
   /** Waits for more ticks of the topology, to give something that must not happen the time to. */
-  static void awaitMoreTicks(Run run, int ticks) {
+  static void awaitMoreTicks(TopologyRun run, int ticks) {
     run.await(run.trace().kind("tick").size() + ticks, "tick");
   }
 
   /** Returns an experiment that submits, and waits until this many trees have an outcome. */
-  static Experiment settling(
+  static Experiment untilOutcomes(
       int trees, Map<String, Object> conf, Supplier<TopologyBuilder> topology) {
     return run -> {
       run.submit(topology.get(), conf);
@@ -73,9 +73,9 @@ final class Fixtures {
   }
 
   /** Asserts that the same tuples went between the same tasks in the same order as on Storm. */
-  static void assertRoutedAsOnStorm(Cluster cluster, Experiment experiment, String bolt) {
-    assertThat(cluster.observe(experiment).of(bolt).channels())
+  static void assertRoutedAsOnStorm(EngineUnderTest engine, Experiment experiment, String bolt) {
+    assertThat(engine.observe(experiment).of(bolt).channels())
         .as("deliveries to \"%s\", against real Storm's", bolt)
-        .isEqualTo(cluster.oracle().observe(experiment).of(bolt).channels());
+        .isEqualTo(engine.oracle().observe(experiment).of(bolt).channels());
   }
 }

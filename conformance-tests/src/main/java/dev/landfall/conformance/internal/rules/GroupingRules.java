@@ -4,8 +4,8 @@ import static dev.landfall.conformance.internal.rules.Fixtures.EVEN;
 import static dev.landfall.conformance.internal.rules.Fixtures.TWO_WORKERS;
 import static dev.landfall.conformance.internal.rules.Fixtures.assertRoutedAsOnStorm;
 import static dev.landfall.conformance.internal.rules.Fixtures.numbers;
-import static dev.landfall.conformance.internal.rules.Fixtures.settling;
 import static dev.landfall.conformance.internal.rules.Fixtures.spoutOnly;
+import static dev.landfall.conformance.internal.rules.Fixtures.untilOutcomes;
 import static dev.landfall.conformance.internal.rules.Fixtures.with;
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.mapping;
@@ -13,14 +13,14 @@ import static java.util.stream.Collectors.toSet;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.landfall.conformance.Difference;
-import dev.landfall.conformance.internal.harness.Cluster;
+import dev.landfall.conformance.internal.harness.EngineUnderTest;
 import dev.landfall.conformance.internal.harness.Experiment;
 import dev.landfall.conformance.internal.harness.Rule;
 import dev.landfall.conformance.internal.probe.ProbeBolt;
 import dev.landfall.conformance.internal.probe.ProbeSpout;
 import dev.landfall.conformance.internal.trace.Delivery;
-import dev.landfall.conformance.internal.trace.Text;
 import dev.landfall.conformance.internal.trace.Trace;
+import dev.landfall.conformance.internal.trace.ValueText;
 import java.io.Serializable;
 import java.math.BigInteger;
 import java.util.Arrays;
@@ -70,7 +70,7 @@ class GroupingRules {
           new Object[] {"x", new long[] {5}});
 
   private static final Experiment ONE_WORKER =
-      settling(
+      untilOutcomes(
           TUPLES,
           EVEN,
           () -> {
@@ -102,7 +102,7 @@ class GroupingRules {
 
   /** Tasks 1 and 2 are ackers and 11 is the spout, so the tasks with odd ids share its worker. */
   private static final Experiment TWO_WORKERS_EVEN =
-      settling(
+      untilOutcomes(
           TUPLES,
           with(EVEN, Config.TOPOLOGY_WORKERS, 2),
           () -> {
@@ -129,8 +129,8 @@ class GroupingRules {
   }
 
   @Rule(number = "3.1", title = "Shuffle rotates through the tasks")
-  void shuffle(Cluster cluster) {
-    Trace bolt = cluster.observe(ONE_WORKER).of("shuffle");
+  void shuffle(EngineUnderTest engine) {
+    Trace bolt = engine.observe(ONE_WORKER).of("shuffle");
     assertThat(firstValues(bolt)).containsExactlyInAnyOrderElementsOf(numbers(TUPLES));
     assertThat(bolt.byTask().values())
         .hasSize(4)
@@ -145,12 +145,12 @@ class GroupingRules {
       number = "3.2",
       title = "Load-aware shuffle prefers the sender's worker",
       unless = Difference.EVEN_SHUFFLE)
-  void loadAwareShuffle(Cluster cluster) {
+  void loadAwareShuffle(EngineUnderTest engine) {
     // Tasks 3 and 5 share a worker with the spout, task 7.
     Trace bolt =
-        cluster
+        engine
             .run(
-                settling(
+                untilOutcomes(
                     2 * TUPLES,
                     TWO_WORKERS,
                     () -> {
@@ -160,7 +160,7 @@ class GroupingRules {
                     }))
             .of("bolt");
     assertThat(bolt.received()).containsExactlyInAnyOrderElementsOf(numbers(2 * TUPLES));
-    if (cluster.claims(Difference.EVEN_SHUFFLE)) {
+    if (engine.claims(Difference.EVEN_SHUFFLE)) {
       assertThat(bolt.shares())
           .hasSize(4)
           .allSatisfy(share -> assertThat(share).isBetween(60, 180));
@@ -170,8 +170,8 @@ class GroupingRules {
   }
 
   @Rule(number = "3.3", title = "None draws a task at random")
-  void none(Cluster cluster) {
-    Trace bolt = cluster.observe(TWO_WORKERS_EVEN).of("none");
+  void none(EngineUnderTest engine) {
+    Trace bolt = engine.observe(TWO_WORKERS_EVEN).of("none");
     assertThat(bolt.received()).containsExactlyInAnyOrderElementsOf(numbers(TUPLES));
     // The mean is 80 with a deviation of 7.3, so chance leaves these bounds once in 10^9 runs.
     assertThat(bolt.shares()).hasSize(3).allSatisfy(share -> assertThat(share).isBetween(33, 127));
@@ -181,8 +181,8 @@ class GroupingRules {
   }
 
   @Rule(number = "3.4", title = "Local or shuffle stays in the worker if it can")
-  void localOrShuffle(Cluster cluster) {
-    Trace trace = cluster.observe(TWO_WORKERS_EVEN);
+  void localOrShuffle(EngineUnderTest engine) {
+    Trace trace = engine.observe(TWO_WORKERS_EVEN);
     assertThat(trace.of("local").shares()).containsExactly(TUPLES / 2, 0, TUPLES / 2, 0);
     assertThat(trace.of("remote").shares()).containsExactly(TUPLES / 2, TUPLES / 2);
     assertThat(trace.of("local").received()).containsExactlyInAnyOrderElementsOf(numbers(TUPLES));
@@ -190,12 +190,12 @@ class GroupingRules {
   }
 
   @Rule(number = "3.5", title = "Fields hashes the key")
-  void fields(Cluster cluster) {
-    Trace trace = cluster.observe(ONE_WORKER);
+  void fields(EngineUnderTest engine) {
+    Trace trace = engine.observe(ONE_WORKER);
     assertHashed(trace.of("fields"), n -> new @Nullable Object[] {keyOf(n)});
     assertHashed(trace.of("two fields"), n -> new @Nullable Object[] {keyOf(n), n});
-    assertRoutedAsOnStorm(cluster, ONE_WORKER, "fields");
-    assertRoutedAsOnStorm(cluster, ONE_WORKER, "two fields");
+    assertRoutedAsOnStorm(engine, ONE_WORKER, "fields");
+    assertRoutedAsOnStorm(engine, ONE_WORKER, "two fields");
   }
 
   private static void assertHashed(Trace bolt, IntFunction<@Nullable Object[]> keys) {
@@ -204,28 +204,28 @@ class GroupingRules {
     for (Delivery delivery : bolt.deliveries()) {
       @Nullable Object[] key = keys.apply(Integer.parseInt(delivery.values().get(0)));
       assertThat(tasks.indexOf(delivery.targetTask()))
-          .as("index of the task that got key %s", Text.of(key))
+          .as("index of the task that got key %s", ValueText.of(key))
           .isEqualTo(Math.floorMod(Arrays.deepHashCode(key), tasks.size()));
     }
   }
 
   @Rule(number = "3.6", title = "Global picks the lowest task")
-  void global(Cluster cluster) {
-    assertThat(cluster.observe(ONE_WORKER).of("global").shares()).containsExactly(TUPLES, 0, 0);
-    assertRoutedAsOnStorm(cluster, ONE_WORKER, "global");
+  void global(EngineUnderTest engine) {
+    assertThat(engine.observe(ONE_WORKER).of("global").shares()).containsExactly(TUPLES, 0, 0);
+    assertRoutedAsOnStorm(engine, ONE_WORKER, "global");
   }
 
   @Rule(number = "3.7", title = "All copies to every task")
-  void all(Cluster cluster) {
-    assertThat(cluster.observe(ONE_WORKER).of("all").shares())
+  void all(EngineUnderTest engine) {
+    assertThat(engine.observe(ONE_WORKER).of("all").shares())
         .as("copies that each task got")
         .containsExactly(TUPLES, TUPLES, TUPLES);
-    assertRoutedAsOnStorm(cluster, ONE_WORKER, "all");
+    assertRoutedAsOnStorm(engine, ONE_WORKER, "all");
   }
 
   @Rule(number = "3.8", title = "Partial key picks the less used of two tasks")
-  void partialKey(Cluster cluster) {
-    List<Delivery> deliveries = cluster.observe(ONE_WORKER).of("partial").deliveries();
+  void partialKey(EngineUnderTest engine) {
+    List<Delivery> deliveries = engine.observe(ONE_WORKER).of("partial").deliveries();
     assertThat(deliveries).hasSize(TUPLES);
     assertThat(
             deliveries.stream()
@@ -237,7 +237,7 @@ class GroupingRules {
         .as("tasks of each key")
         .allMatch(tasks -> tasks.size() <= 2)
         .anyMatch(tasks -> tasks.size() == 2);
-    assertRoutedAsOnStorm(cluster, ONE_WORKER, "partial");
-    assertRoutedAsOnStorm(cluster, ONE_WORKER, "partial by first");
+    assertRoutedAsOnStorm(engine, ONE_WORKER, "partial");
+    assertRoutedAsOnStorm(engine, ONE_WORKER, "partial by first");
   }
 }

@@ -3,13 +3,13 @@ package dev.landfall.conformance.internal.rules;
 import static dev.landfall.conformance.internal.rules.Fixtures.assertRoutedAsOnStorm;
 import static dev.landfall.conformance.internal.rules.Fixtures.numbers;
 import static dev.landfall.conformance.internal.rules.Fixtures.pair;
-import static dev.landfall.conformance.internal.rules.Fixtures.settling;
 import static dev.landfall.conformance.internal.rules.Fixtures.spoutOnly;
 import static dev.landfall.conformance.internal.rules.Fixtures.ticking;
+import static dev.landfall.conformance.internal.rules.Fixtures.untilOutcomes;
 import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.landfall.conformance.internal.harness.Cluster;
+import dev.landfall.conformance.internal.harness.EngineUnderTest;
 import dev.landfall.conformance.internal.harness.Experiment;
 import dev.landfall.conformance.internal.harness.Rule;
 import dev.landfall.conformance.internal.probe.Journal;
@@ -45,7 +45,7 @@ class HardCaseRules {
       Arrays.asList("a", "b", "c", -100, -100L, null);
 
   private static final Experiment KEYED =
-      settling(
+      untilOutcomes(
           KEYS.size(),
           Map.of(),
           () -> {
@@ -99,39 +99,39 @@ class HardCaseRules {
           });
 
   /** Returns the indexes of the tasks that got each of the keys, in the order of the keys. */
-  private static List<Integer> indexes(Cluster cluster, String bolt) {
-    return cluster.observe(KEYED).of(bolt).kind("index").events().stream()
+  private static List<Integer> indexes(EngineUnderTest engine, String bolt) {
+    return engine.observe(KEYED).of(bolt).kind("index").events().stream()
         .sorted(Comparator.comparing(event -> event.detail(0)))
         .map(event -> Integer.valueOf(event.detail(1)))
         .toList();
   }
 
   @Rule(number = "10.1", title = "A key is found by its place in the sender's stream")
-  void movedKey(Cluster cluster) {
-    assertThat(indexes(cluster, "sink")).containsExactly(2, 0, 1, 0, 1, 1);
-    assertRoutedAsOnStorm(cluster, KEYED, "swap");
-    assertRoutedAsOnStorm(cluster, KEYED, "sink");
+  void movedKey(EngineUnderTest engine) {
+    assertThat(indexes(engine, "sink")).containsExactly(2, 0, 1, 0, 1, 1);
+    assertRoutedAsOnStorm(engine, KEYED, "swap");
+    assertRoutedAsOnStorm(engine, KEYED, "sink");
   }
 
   @Rule(number = "10.2", title = "Equal keys of different streams meet")
-  void joinedStreams(Cluster cluster) {
-    assertThat(indexes(cluster, "join")).containsExactly(2, 2, 0, 0, 1, 1, 0, 0, 1, 1, 1, 1);
-    assertThat(cluster.observe(KEYED).of("join").facts("shape"))
+  void joinedStreams(EngineUnderTest engine) {
+    assertThat(indexes(engine, "join")).containsExactly(2, 2, 0, 0, 1, 1, 0, 0, 1, 1, 1, 1);
+    assertThat(engine.observe(KEYED).of("join").facts("shape"))
         .containsOnly("s1 [k, v]", "s2 [v, k, w]");
-    assertRoutedAsOnStorm(cluster, KEYED, "join");
+    assertRoutedAsOnStorm(engine, KEYED, "join");
   }
 
   @Rule(number = "10.3", title = "Keys find tasks, whatever the executors")
-  void sevenTasks(Cluster cluster) {
-    assertThat(indexes(cluster, "seven")).containsExactly(2, 3, 4, 1, 4, 3);
-    assertThat(indexes(cluster, "seven in two")).containsExactly(2, 3, 4, 1, 4, 3);
+  void sevenTasks(EngineUnderTest engine) {
+    assertThat(indexes(engine, "seven")).containsExactly(2, 3, 4, 1, 4, 3);
+    assertThat(indexes(engine, "seven in two")).containsExactly(2, 3, 4, 1, 4, 3);
   }
 
   @Rule(number = "10.4", title = "A reply reaches the task that asked")
-  void replies(Cluster cluster) {
+  void replies(EngineUnderTest engine) {
     for (int ackers : List.of(1, 0)) {
       Trace trace =
-          cluster.run(
+          engine.run(
               run -> {
                 TopologyBuilder builder = spoutOnly(ProbeSpout.counting(10));
                 builder
@@ -183,12 +183,12 @@ class HardCaseRules {
   }
 
   @Rule(number = "10.5", title = "A bolt's own threads may emit and ack")
-  void ownThreads(Cluster cluster) {
-    var acked = new Tally("acked");
-    var arrived = new Tally("arrived");
+  void ownThreads(EngineUnderTest engine) {
+    var acked = new SeenNumbers("acked");
+    var arrived = new SeenNumbers("arrived");
     var pool = new AtomicReference<ExecutorService>();
     Trace trace =
-        cluster.run(
+        engine.run(
             run -> {
               TopologyBuilder builder =
                   pair(
@@ -240,12 +240,12 @@ class HardCaseRules {
   }
 
   /** Checks off numbers within a task, because recording each of so many would take too long. */
-  private static final class Tally implements Serializable {
+  private static final class SeenNumbers implements Serializable {
     private final String kind;
     private final BitSet seen = new BitSet();
     private int count;
 
-    Tally(String kind) {
+    SeenNumbers(String kind) {
       this.kind = kind;
     }
 
@@ -261,11 +261,11 @@ class HardCaseRules {
   }
 
   @Rule(number = "10.6", title = "A cycle survives a pause")
-  void pausedCycle(Cluster cluster) {
+  void pausedCycle(EngineUnderTest engine) {
     int roots = 20;
     Trace trace =
-        cluster.run(
-            settling(
+        engine.run(
+            untilOutcomes(
                 roots,
                 Map.of(),
                 () -> {
@@ -305,9 +305,9 @@ class HardCaseRules {
   }
 
   @Rule(number = "10.7", title = "A full queue holds back the spout, and ticks resume")
-  void fullQueue(Cluster cluster) {
+  void fullQueue(EngineUnderTest engine) {
     Trace trace =
-        cluster.run(
+        engine.run(
             run -> {
               var sent = new AtomicInteger();
               TopologyBuilder builder =
@@ -352,9 +352,9 @@ class HardCaseRules {
   }
 
   @Rule(number = "10.8", title = "A full queue in a cycle holds back the spout")
-  void fullQueueInACycle(Cluster cluster) {
+  void fullQueueInACycle(EngineUnderTest engine) {
     Trace trace =
-        cluster.run(
+        engine.run(
             run -> {
               var sent = new AtomicInteger();
               TopologyBuilder builder =

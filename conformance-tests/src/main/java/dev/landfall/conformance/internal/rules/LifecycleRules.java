@@ -7,10 +7,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.landfall.conformance.Difference;
 import dev.landfall.conformance.internal.agent.Request;
-import dev.landfall.conformance.internal.harness.Cluster;
+import dev.landfall.conformance.internal.harness.EngineUnderTest;
 import dev.landfall.conformance.internal.harness.Experiment;
 import dev.landfall.conformance.internal.harness.Rule;
-import dev.landfall.conformance.internal.harness.Run;
+import dev.landfall.conformance.internal.harness.TopologyRun;
 import dev.landfall.conformance.internal.probe.ProbeBolt;
 import dev.landfall.conformance.internal.probe.ProbeSpout;
 import dev.landfall.conformance.internal.probe.ProbeTaskHook;
@@ -40,7 +40,7 @@ class LifecycleRules {
   /**
    * The spout emits 0, which the bolt holds until the spout is inactive, and later 1, which fails.
    */
-  private static final Experiment LIFE =
+  private static final Experiment LIFECYCLE =
       run -> {
         var emitted = new AtomicInteger();
         TopologyBuilder builder =
@@ -75,10 +75,10 @@ class LifecycleRules {
         var options = new SubmitOptions(TopologyInitialStatus.INACTIVE);
         options.set_creds(new Credentials(new HashMap<>(Map.of("token", "made up"))));
         run.submit(builder.createTopology(), Map.of(), options);
-        steer(run);
+        activateAndKill(run);
       };
 
-  private static void steer(Run run) {
+  private static void activateAndKill(TopologyRun run) {
     String name = run.name();
     run.await(1, "worker.start");
     // Nothing can signal that a task stays unopened, so give it the time to open wrongly.
@@ -127,7 +127,7 @@ class LifecycleRules {
 
   private static final Experiment RELEASED_BACKLOG = run -> backlog(run, true);
 
-  private static void backlog(Run run, boolean release) {
+  private static void backlog(TopologyRun run, boolean release) {
     String name = run.name();
     run.submit(
         pair(
@@ -157,32 +157,31 @@ class LifecycleRules {
     run.await(1, "close");
   }
 
-  private static Trace killedWithBacklog(Cluster cluster) {
-    return cluster.observe(
-        cluster.claims(Difference.DRAINING_SHUTDOWN) ? RELEASED_BACKLOG : BACKLOG);
+  private static Trace killedWithBacklog(EngineUnderTest engine) {
+    return engine.observe(engine.claims(Difference.DRAINING_SHUTDOWN) ? RELEASED_BACKLOG : BACKLOG);
   }
 
   @Rule(number = "7.1", title = "Every task of a bolt gets ticks")
-  void ticks(Cluster cluster) {
-    Trace ticks = cluster.observe(TICKS).kind("tick");
+  void ticks(EngineUnderTest engine) {
+    Trace ticks = engine.observe(TICKS).kind("tick");
     assertThat(ticks.of("shared").texts())
         .containsOnly("tick __system -1 __tick [rate_secs] Integer 1");
     assertThat(ticks.of("shared").events()).extracting(Event::task).startsWith(2, 3, 4, 2, 3, 4);
     assertThat(ticks.of("slower").texts())
         .containsOnly("tick __system -1 __tick [rate_secs] Integer 2");
-    assertThat(cluster.observe(TICKS).kind("ack", "fail").texts()).containsExactly("ack 0");
+    assertThat(engine.observe(TICKS).kind("ack", "fail").texts()).containsExactly("ack 0");
   }
 
   @Rule(number = "7.2", title = "The first tick comes a period after prepare")
-  void firstTick(Cluster cluster) {
-    Trace bolt = cluster.observe(TICKS).of("slower");
+  void firstTick(EngineUnderTest engine) {
+    Trace bolt = engine.observe(TICKS).of("slower");
     assertThat(bolt.kind("tick").events().get(0).millis() - bolt.only("prepare").millis())
         .isGreaterThan(1900);
   }
 
   @Rule(number = "7.3", title = "The order of starting")
-  void start(Cluster cluster) {
-    Trace trace = cluster.observe(LIFE);
+  void start(EngineUnderTest engine) {
+    Trace trace = engine.observe(LIFECYCLE);
     assertThat(trace.kind("worker.start", "open", "prepare").texts())
         .hasSize(3)
         .startsWith("worker.start");
@@ -190,23 +189,23 @@ class LifecycleRules {
         .startsWith("credentials {token=made up}", "open", "activate", "nextTuple");
     assertThat(trace.of("bolt").kind("credentials", "prepare", Delivery.KIND).texts())
         .startsWith("credentials {token=made up}", "prepare", "execute spout 3 default 0");
-    assertThat(cluster.observe(TICKS).of("shared").kind("prepare", Delivery.KIND, "tick").events())
+    assertThat(engine.observe(TICKS).of("shared").kind("prepare", Delivery.KIND, "tick").events())
         .extracting(Event::toString)
         .startsWith("shared:2 prepare", "shared:3 prepare", "shared:4 prepare");
   }
 
   @Rule(number = "7.4", title = "An inactive topology is not opened")
-  void submittedInactive(Cluster cluster) {
-    Trace trace = cluster.observe(LIFE);
+  void submittedInactive(EngineUnderTest engine) {
+    Trace trace = engine.observe(LIFECYCLE);
     assertThat(trace.fact("before activation")).isEqualTo("[worker.start]");
     assertThat(trace.fact("status")).startsWith("[INACTIVE ");
   }
 
   @Rule(number = "7.5", title = "A deactivated spout gets outcomes but no nextTuple")
-  void deactivation(Cluster cluster) {
+  void deactivation(EngineUnderTest engine) {
     assertThat(
-            cluster
-                .observe(LIFE)
+            engine
+                .observe(LIFECYCLE)
                 .kind("activate", "deactivate", "nextTuple", "ack", "fail")
                 .texts())
         .startsWith(
@@ -214,8 +213,8 @@ class LifecycleRules {
   }
 
   @Rule(number = "7.6", title = "The order of shutting down")
-  void kill(Cluster cluster) {
-    Trace trace = cluster.observe(LIFE);
+  void kill(EngineUnderTest engine) {
+    Trace trace = engine.observe(LIFECYCLE);
     assertThat(trace.of("spout").kind("fail", "deactivate", "hook.cleanup", "close").texts())
         .endsWith("fail 1", "deactivate", "hook.cleanup", "close");
     assertThat(trace.of("bolt").kind("hook.cleanup", "cleanup").texts())
@@ -226,8 +225,8 @@ class LifecycleRules {
   }
 
   @Rule(number = "7.7", title = "A kill waits, by default for the message timeout")
-  void killWait(Cluster cluster) {
-    for (Trace trace : List.of(cluster.observe(LIFE), killedWithBacklog(cluster))) {
+  void killWait(EngineUnderTest engine) {
+    for (Trace trace : List.of(engine.observe(LIFECYCLE), killedWithBacklog(engine))) {
       assertThat(trace.kind("close", "cleanup").events())
           .hasSize(2)
           .allSatisfy(
@@ -241,9 +240,9 @@ class LifecycleRules {
       number = "7.8",
       title = "Shutdown interrupts and does not drain",
       unless = Difference.DRAINING_SHUTDOWN)
-  void noDrain(Cluster cluster) {
-    Trace bolt = killedWithBacklog(cluster).of("bolt");
-    if (cluster.claims(Difference.DRAINING_SHUTDOWN)) {
+  void noDrain(EngineUnderTest engine) {
+    Trace bolt = killedWithBacklog(engine).of("bolt");
+    if (engine.claims(Difference.DRAINING_SHUTDOWN)) {
       assertThat(bolt.received()).isEqualTo(numbers(bolt.received().size()));
       assertThat(bolt.kind(Delivery.KIND, "cleanup").texts())
           .containsOnlyOnce("cleanup")
@@ -255,8 +254,8 @@ class LifecycleRules {
   }
 
   @Rule(number = "7.9", title = "Task hooks follow each call")
-  void taskHooks(Cluster cluster) {
-    Trace trace = cluster.observe(LIFE).where(event -> !event.kind().equals("hook.systemEmit"));
+  void taskHooks(EngineUnderTest engine) {
+    Trace trace = engine.observe(LIFECYCLE).where(event -> !event.kind().equals("hook.systemEmit"));
     assertThat(trace.of("spout").where(event -> event.kind().matches("hook.*|ack|fail")).texts())
         .containsExactly(
             "hook.prepare",
@@ -280,9 +279,9 @@ class LifecycleRules {
   }
 
   @Rule(number = "7.10", title = "The conf can add a hook to every task")
-  void automaticHooks(Cluster cluster) {
+  void automaticHooks(EngineUnderTest engine) {
     assertThat(
-            cluster
+            engine
                 .observe(TICKS)
                 .where(event -> !event.component().startsWith("__"))
                 .kind("hook.prepare")
@@ -295,10 +294,10 @@ class LifecycleRules {
       number = "7.11",
       title = "Hooks and metrics see the ackers' streams",
       unless = Difference.NO_ACKER_STREAMS)
-  void ackerStreams(Cluster cluster) {
-    List<String> streams = cluster.observe(LIFE).facts("hook.systemEmit");
-    List<String> metrics = cluster.observe(ContextRules.CONTEXT).facts("acker metric");
-    if (cluster.claims(Difference.NO_ACKER_STREAMS)) {
+  void ackerStreams(EngineUnderTest engine) {
+    List<String> streams = engine.observe(LIFECYCLE).facts("hook.systemEmit");
+    List<String> metrics = engine.observe(ContextRules.CONTEXT).facts("acker metric");
+    if (engine.claims(Difference.NO_ACKER_STREAMS)) {
       assertThat(streams).noneMatch(stream -> stream.startsWith("__ack_"));
       assertThat(metrics).isEmpty();
     } else {

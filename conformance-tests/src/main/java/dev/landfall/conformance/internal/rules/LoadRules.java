@@ -5,7 +5,7 @@ import static dev.landfall.conformance.internal.rules.Fixtures.spoutOnly;
 import static dev.landfall.conformance.internal.rules.Fixtures.with;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.landfall.conformance.internal.harness.Cluster;
+import dev.landfall.conformance.internal.harness.EngineUnderTest;
 import dev.landfall.conformance.internal.harness.Rule;
 import dev.landfall.conformance.internal.probe.ProbeBolt;
 import dev.landfall.conformance.internal.probe.ProbeSpout;
@@ -23,9 +23,9 @@ class LoadRules {
   private static final int IN_A_ROW = 200;
 
   @Rule(number = "3.17", title = "Load-aware shuffle passes over a task that lags")
-  void passesOver(Cluster cluster) {
+  void passesOver(EngineUnderTest engine) {
     var unused =
-        cluster.run(
+        engine.run(
             run -> {
               run.submit(
                   halfStuck(),

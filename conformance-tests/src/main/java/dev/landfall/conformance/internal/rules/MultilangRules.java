@@ -3,7 +3,7 @@ package dev.landfall.conformance.internal.rules;
 import static dev.landfall.conformance.internal.rules.Fixtures.pair;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.landfall.conformance.internal.harness.Cluster;
+import dev.landfall.conformance.internal.harness.EngineUnderTest;
 import dev.landfall.conformance.internal.harness.Experiment;
 import dev.landfall.conformance.internal.harness.Rule;
 import dev.landfall.conformance.internal.probe.ProbeBolt;
@@ -85,8 +85,8 @@ class MultilangRules {
   }
 
   @Rule(number = "16.1", title = "Shell spouts and bolts run from the jar's resources")
-  void protocol(Cluster cluster) {
-    Trace trace = cluster.observe(SHELLS);
+  void protocol(EngineUnderTest engine) {
+    Trace trace = engine.observe(SHELLS);
     assertThat(trace.of("sink").received()).containsExactly("tide!", "bay!");
     assertThat(trace.of("news").received())
         .filteredOn(text -> !text.startsWith("pid "))
@@ -94,12 +94,12 @@ class MultilangRules {
   }
 
   @Rule(number = "16.2", title = "Subprocesses end with their topology")
-  void killed(Cluster cluster) {
-    assertThat(cluster.observe(SHELLS).fact("running")).isEqualTo("2");
+  void killed(EngineUnderTest engine) {
+    assertThat(engine.observe(SHELLS).fact("running")).isEqualTo("2");
   }
 
   @Rule(number = "16.3", title = "The death of a subprocess fails its task")
-  void died(Cluster cluster) {
+  void died(EngineUnderTest engine) {
     TopologyBuilder builder =
         pair(
             new ProbeSpout("word")
@@ -110,11 +110,11 @@ class MultilangRules {
                     }),
             new Bolt());
     String error = "Pipe to subprocess seems to be broken|Broken pipe|Stream closed";
-    if (cluster.isRemote()) {
-      CrashRules.assertIsRecreated(cluster, builder, "bolt", error);
+    if (engine.isCluster()) {
+      CrashRules.assertIsRecreated(engine, builder, "bolt", error);
       return;
     }
-    Trace trace = cluster.runAlone(0, CrashRules.crashing(builder, Map.of()));
+    Trace trace = engine.runAlone(0, CrashRules.crashing(builder, Map.of()));
     assertThat(trace.fact("status")).isEqualTo("1");
     assertThat(trace.fact("output")).containsPattern(error);
   }

@@ -9,7 +9,7 @@ import static java.util.stream.Collectors.counting;
 import static java.util.stream.Collectors.groupingBy;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.landfall.conformance.internal.harness.Cluster;
+import dev.landfall.conformance.internal.harness.EngineUnderTest;
 import dev.landfall.conformance.internal.harness.Experiment;
 import dev.landfall.conformance.internal.harness.Rule;
 import dev.landfall.conformance.internal.probe.BoltTask;
@@ -42,7 +42,7 @@ class PendingRules {
       Map.of(
           "topology's", 3L, "own", 5L, "pooled", 6L, "burst", 12L, "untracked", 12L, "zero", 12L);
 
-  private static final Experiment WITHHELD =
+  private static final Experiment MAX_PENDING =
       run -> {
         var builder = new TopologyBuilder();
         builder.setSpout("topology's", ProbeSpout.counting(TUPLES));
@@ -93,7 +93,7 @@ class PendingRules {
             Map.of(Config.TOPOLOGY_MAX_SPOUT_PENDING, 3, Config.TOPOLOGY_MESSAGE_TIMEOUT_SECS, 1);
         run.submit(
             builder,
-            run.isRemote() ? with(conf, Config.TOPOLOGY_ENABLE_MESSAGE_TIMEOUTS, false) : conf);
+            run.isCluster() ? with(conf, Config.TOPOLOGY_ENABLE_MESSAGE_TIMEOUTS, false) : conf);
         run.await(LIMITS.values().stream().mapToInt(Long::intValue).sum(), Delivery.KIND);
         awaitMoreTicks(run, 3);
         run.journal()
@@ -165,24 +165,24 @@ class PendingRules {
   }
 
   @Rule(number = "6.8", title = "Max spout pending withholds nextTuple")
-  void maxPending(Cluster cluster) {
-    Trace trace = cluster.observe(WITHHELD);
+  void maxPending(EngineUnderTest engine) {
+    Trace trace = engine.observe(MAX_PENDING);
     assertThat(trace.fact("while held")).isEqualTo(new TreeMap<>(LIMITS).toString());
     assertThat(trace.of("topology's").facts("ack"))
         .containsExactlyInAnyOrderElementsOf(numbers(TUPLES));
   }
 
   @Rule(number = "6.9", title = "By default a local run has no timeouts")
-  void noTimeouts(Cluster cluster) {
-    assertThat(cluster.observe(WITHHELD).kind("ack", "fail").events())
+  void noTimeouts(EngineUnderTest engine) {
+    assertThat(engine.observe(MAX_PENDING).kind("ack", "fail").events())
         .hasSize(5 * TUPLES)
         .extracting(Event::kind)
         .containsOnly("ack");
   }
 
   @Rule(number = "6.10", title = "A tree that is not acked in time fails")
-  void timeout(Cluster cluster) {
-    Trace trace = cluster.observe(TIMEOUTS);
+  void timeout(EngineUnderTest engine) {
+    Trace trace = engine.observe(TIMEOUTS);
     assertThat(trace.facts("fail")).containsExactly("7", "9");
     assertThat(trace.facts("ack"))
         .filteredOn(id -> !id.equals("reset"))
@@ -200,8 +200,8 @@ class PendingRules {
   }
 
   @Rule(number = "6.11", title = "A bolt can restart the clock")
-  void reset(Cluster cluster) {
-    assertThat(cluster.observe(TIMEOUTS).kind("ack", "fail").texts())
+  void reset(EngineUnderTest engine) {
+    assertThat(engine.observe(TIMEOUTS).kind("ack", "fail").texts())
         .containsSubsequence("fail 9", "ack reset")
         .doesNotContain("fail reset");
   }

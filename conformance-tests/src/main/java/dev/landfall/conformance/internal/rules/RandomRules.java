@@ -1,13 +1,13 @@
 package dev.landfall.conformance.internal.rules;
 
-import dev.landfall.conformance.internal.harness.Cluster;
+import dev.landfall.conformance.internal.harness.EngineUnderTest;
 import dev.landfall.conformance.internal.harness.Rule;
 import dev.landfall.conformance.internal.harness.Waiting;
-import dev.landfall.conformance.internal.random.Blueprint;
-import dev.landfall.conformance.internal.random.Generator;
-import dev.landfall.conformance.internal.random.Judge;
 import dev.landfall.conformance.internal.random.RandomTopology;
-import dev.landfall.conformance.internal.random.Shrinker;
+import dev.landfall.conformance.internal.random.SpecGenerator;
+import dev.landfall.conformance.internal.random.SpecShrinker;
+import dev.landfall.conformance.internal.random.TopologySpec;
+import dev.landfall.conformance.internal.random.TraceChecker;
 import dev.landfall.conformance.internal.trace.Trace;
 import java.time.Duration;
 import java.util.LinkedHashMap;
@@ -27,19 +27,19 @@ class RandomRules {
   private static final Duration SHRINKING_TIME = Duration.ofMinutes(3);
 
   @Rule(number = "11.1", title = "Random topologies run as on Storm")
-  void agree(Cluster cluster) {
+  void agree(EngineUnderTest engine) {
     // Enough threads to keep both the engine and the oracle at their limits.
     ExecutorService threads = Executors.newFixedThreadPool(8);
     SortedMap<Long, String> mismatches = new TreeMap<>();
     try {
       Map<Long, Future<Optional<String>>> runs = new LinkedHashMap<>();
-      cluster
+      engine
           .settings()
           .seeds()
           .forEach(
               seed ->
                   runs.put(
-                      seed, threads.submit(() -> mismatch(cluster, Generator.generate(seed)))));
+                      seed, threads.submit(() -> mismatch(engine, SpecGenerator.generate(seed)))));
       runs.forEach(
           (seed, run) -> Waiting.result(run).ifPresent(reason -> mismatches.put(seed, reason)));
     } finally {
@@ -48,10 +48,10 @@ class RandomRules {
     if (!mismatches.isEmpty()) {
       long seed = mismatches.firstKey();
       long start = System.nanoTime();
-      Blueprint shrunk =
-          Shrinker.shrink(
-              Generator.generate(seed),
-              candidate -> mismatch(cluster, candidate).isPresent(),
+      TopologySpec shrunk =
+          SpecShrinker.shrink(
+              SpecGenerator.generate(seed),
+              candidate -> mismatch(engine, candidate).isPresent(),
               () -> System.nanoTime() - start < SHRINKING_TIME.toNanos());
       throw new AssertionError(
           "Seeds %s do not run as on Storm.%nSeed %d: %s%nShrunk, it is:%n%s"
@@ -60,12 +60,12 @@ class RandomRules {
   }
 
   /** On Storm itself this compares two runs, which shows that the judge demands nothing random. */
-  private static Optional<String> mismatch(Cluster cluster, Blueprint blueprint) {
-    var topology = new RandomTopology(blueprint);
+  private static Optional<String> mismatch(EngineUnderTest engine, TopologySpec spec) {
+    var topology = new RandomTopology(spec);
     // If the oracle fails, that is no mismatch to shrink.
-    Trace storm = cluster.oracle().observe(topology);
+    Trace storm = engine.oracle().observe(topology);
     try {
-      Judge.check(blueprint, cluster.run(topology), storm);
+      TraceChecker.check(spec, engine.run(topology), storm);
       return Optional.empty();
     } catch (AssertionError e) {
       return Optional.of(String.valueOf(e.getMessage()));

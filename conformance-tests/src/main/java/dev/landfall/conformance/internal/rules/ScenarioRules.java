@@ -2,8 +2,8 @@ package dev.landfall.conformance.internal.rules;
 
 import static dev.landfall.conformance.internal.rules.Fixtures.EVEN;
 import static dev.landfall.conformance.internal.rules.Fixtures.numbers;
-import static dev.landfall.conformance.internal.rules.Fixtures.settling;
 import static dev.landfall.conformance.internal.rules.Fixtures.spoutOnly;
+import static dev.landfall.conformance.internal.rules.Fixtures.untilOutcomes;
 import static dev.landfall.conformance.internal.rules.Fixtures.with;
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.mapping;
@@ -11,7 +11,7 @@ import static java.util.stream.Collectors.toSet;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.entry;
 
-import dev.landfall.conformance.internal.harness.Cluster;
+import dev.landfall.conformance.internal.harness.EngineUnderTest;
 import dev.landfall.conformance.internal.harness.Rule;
 import dev.landfall.conformance.internal.probe.ProbeBolt;
 import dev.landfall.conformance.internal.probe.ProbeSpout;
@@ -51,10 +51,10 @@ class ScenarioRules {
 
   /** Ten spout tasks emit the words, which pass two exclaiming bolts by the given grouping. */
   private static Trace exclaimed(
-      Cluster cluster, List<String> words, BiConsumer<BoltDeclarer, String> grouping) {
+      EngineUnderTest engine, List<String> words, BiConsumer<BoltDeclarer, String> grouping) {
     Trace trace =
-        cluster.run(
-            settling(
+        engine.run(
+            untilOutcomes(
                 10 * words.size(),
                 EVEN,
                 () -> {
@@ -105,9 +105,10 @@ class ScenarioRules {
     return builder;
   }
 
-  private static Map<String, Set<Integer>> tasksByWord(Cluster cluster, Map<String, Object> conf) {
-    return cluster
-        .run(settling(SENTENCES.size(), conf, ScenarioRules::wordCount))
+  private static Map<String, Set<Integer>> tasksByWord(
+      EngineUnderTest engine, Map<String, Object> conf) {
+    return engine
+        .run(untilOutcomes(SENTENCES.size(), conf, ScenarioRules::wordCount))
         .of("count")
         .deliveries()
         .stream()
@@ -115,33 +116,33 @@ class ScenarioRules {
   }
 
   @Rule(number = "9.1", title = "Exclamation by shuffle")
-  void shuffle(Cluster cluster) {
-    assertThat(exclaimed(cluster, NAMES, BoltDeclarer::shuffleGrouping).of("exclaim1").shares())
+  void shuffle(EngineUnderTest engine) {
+    assertThat(exclaimed(engine, NAMES, BoltDeclarer::shuffleGrouping).of("exclaim1").shares())
         .containsExactly(20, 20, 20);
   }
 
   @Rule(number = "9.2", title = "Exclamation by none")
-  void none(Cluster cluster) {
+  void none(EngineUnderTest engine) {
     // The mean is 100 with a deviation of 8.2.
-    assertThat(exclaimed(cluster, numbers(30), BoltDeclarer::noneGrouping).of("exclaim1").shares())
+    assertThat(exclaimed(engine, numbers(30), BoltDeclarer::noneGrouping).of("exclaim1").shares())
         .allSatisfy(share -> assertThat(share).isBetween(48, 152));
   }
 
   @Rule(number = "9.3", title = "Word count by fields")
-  void fields(Cluster cluster) {
-    assertThat(tasksByWord(cluster, Map.of()))
+  void fields(EngineUnderTest engine) {
+    assertThat(tasksByWord(engine, Map.of()))
         .contains(entry("the", Set.of(6)), entry("seven", Set.of(2)))
         .allSatisfy((word, tasks) -> assertThat(tasks).hasSize(1));
-    assertThat(tasksByWord(cluster, Map.of(Config.TOPOLOGY_MAX_TASK_PARALLELISM, 3)))
+    assertThat(tasksByWord(engine, Map.of(Config.TOPOLOGY_MAX_TASK_PARALLELISM, 3)))
         .contains(entry("the", Set.of(3)), entry("seven", Set.of(2)));
   }
 
   @Rule(number = "9.4", title = "Numbers to all")
-  void all(Cluster cluster) {
+  void all(EngineUnderTest engine) {
     List<List<Integer>> triples = List.of(List.of(1, 2, 3), List.of(4, 5, 6));
     Trace trace =
-        cluster.run(
-            settling(
+        engine.run(
+            untilOutcomes(
                 4,
                 Map.of(),
                 () -> {
@@ -178,12 +179,12 @@ class ScenarioRules {
   }
 
   @Rule(number = "9.5", title = "Top words by global")
-  void global(Cluster cluster) {
+  void global(EngineUnderTest engine) {
     var counts = new HashMap<String, Integer>();
     Trace top =
-        cluster
+        engine
             .run(
-                settling(
+                untilOutcomes(
                     SENTENCES.size(),
                     Map.of(),
                     () -> {
@@ -217,10 +218,10 @@ class ScenarioRules {
   }
 
   @Rule(number = "9.6", title = "Exclamation by local or shuffle")
-  void localOrShuffle(Cluster cluster) {
+  void localOrShuffle(EngineUnderTest engine) {
     Trace trace =
-        cluster.run(
-            settling(
+        engine.run(
+            untilOutcomes(
                 NAMES.size(),
                 with(EVEN, Config.TOPOLOGY_WORKERS, 3),
                 () -> {
@@ -238,10 +239,10 @@ class ScenarioRules {
   }
 
   @Rule(number = "9.7", title = "Two streams by direct")
-  void direct(Cluster cluster) {
+  void direct(EngineUnderTest engine) {
     Trace trace =
-        cluster.run(
-            settling(
+        engine.run(
+            untilOutcomes(
                 2,
                 Map.of(),
                 () -> {

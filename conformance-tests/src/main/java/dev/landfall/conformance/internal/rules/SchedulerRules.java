@@ -3,7 +3,7 @@ package dev.landfall.conformance.internal.rules;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.landfall.conformance.internal.agent.Request;
-import dev.landfall.conformance.internal.harness.Cluster;
+import dev.landfall.conformance.internal.harness.EngineUnderTest;
 import dev.landfall.conformance.internal.harness.Rule;
 import dev.landfall.conformance.internal.probe.ProbeBolt;
 import dev.landfall.conformance.internal.probe.ProbeSpout;
@@ -41,20 +41,21 @@ class SchedulerRules {
    *
    * @param ackers the number that Nimbus derives from it
    */
-  private record Demand(int ackers, Map<String, Object> conf, Consumer<BoltDeclarer> bolt) {}
+  private record MemoryRequest(int ackers, Map<String, Object> conf, Consumer<BoltDeclarer> bolt) {}
 
   /** Each has a spout of one task, and a bolt of two executors with four tasks. */
-  private static final List<Demand> DEMANDS =
+  private static final List<MemoryRequest> REQUESTS =
       List.of(
-          new Demand(1, Map.of(), bolt -> {}),
-          new Demand(2, Map.of(), bolt -> bolt.setMemoryLoad(256)),
-          new Demand(1, Map.of(), bolt -> bolt.setMemoryLoad(128, 512)),
-          new Demand(2, Map.of(Config.TOPOLOGY_WORKERS, 2), bolt -> {}),
-          new Demand(3, Map.of(), bolt -> bolt.addResource("onheap.memory.mb", 400)),
-          new Demand(
+          new MemoryRequest(1, Map.of(), bolt -> {}),
+          new MemoryRequest(2, Map.of(), bolt -> bolt.setMemoryLoad(256)),
+          new MemoryRequest(1, Map.of(), bolt -> bolt.setMemoryLoad(128, 512)),
+          new MemoryRequest(2, Map.of(Config.TOPOLOGY_WORKERS, 2), bolt -> {}),
+          new MemoryRequest(3, Map.of(), bolt -> bolt.addResource("onheap.memory.mb", 400)),
+          new MemoryRequest(
               4, Map.of(Config.TOPOLOGY_COMPONENT_RESOURCES_ONHEAP_MEMORY_MB, 400), bolt -> {}),
-          new Demand(2, Map.of(Config.TOPOLOGY_ACKER_RESOURCES_OFFHEAP_MEMORY_MB, 10), bolt -> {}),
-          new Demand(
+          new MemoryRequest(
+              2, Map.of(Config.TOPOLOGY_ACKER_RESOURCES_OFFHEAP_MEMORY_MB, 10), bolt -> {}),
+          new MemoryRequest(
               6,
               Map.of(
                   Config.TOPOLOGY_WORKER_MAX_HEAP_SIZE_MB,
@@ -62,29 +63,29 @@ class SchedulerRules {
                   Config.TOPOLOGY_RAS_ACKER_EXECUTORS_PER_WORKER,
                   2),
               bolt -> {}),
-          new Demand(
+          new MemoryRequest(
               1, Map.of(Config.TOPOLOGY_MAX_TASK_PARALLELISM, 2), bolt -> bolt.setMemoryLoad(256)),
-          new Demand(3, Map.of(Config.TOPOLOGY_ACKER_EXECUTORS, 3), bolt -> {}));
+          new MemoryRequest(3, Map.of(Config.TOPOLOGY_ACKER_EXECUTORS, 3), bolt -> {}));
 
   @Rule(number = "2.7", title = "The Resource Aware Scheduler derives the ackers from memory")
-  void ackersFromMemory(Cluster cluster) {
+  void ackersFromMemory(EngineUnderTest engine) {
     // A submit to a cluster takes seconds, and differs only in how the conf gets there.
-    List<Demand> demands = cluster.isRemote() ? List.of() : DEMANDS;
+    List<MemoryRequest> requests = engine.isCluster() ? List.of() : REQUESTS;
     Trace trace =
-        cluster.runAlone(
+        engine.runAlone(
             0,
             STORM_YAML,
             run -> {
-              run.submit(topologyOf(DEMANDS.get(1), 10));
+              run.submit(topologyOf(REQUESTS.get(1), 10));
               run.await(4, "prepare");
-              for (Demand demand : demands) {
-                String name = run.name() + "-" + demands.indexOf(demand);
+              for (MemoryRequest request : requests) {
+                String name = run.name() + "-" + requests.indexOf(request);
                 run.process()
                     .call(
                         Request.submit(
                             name,
-                            demand.conf(),
-                            topologyOf(demand, UNSCHEDULABLE_CPU).createTopology(),
+                            request.conf(),
+                            topologyOf(request, UNSCHEDULABLE_CPU).createTopology(),
                             new SubmitOptions(TopologyInitialStatus.INACTIVE)));
                 run.journal()
                     .note(
@@ -96,13 +97,13 @@ class SchedulerRules {
 
     assertThat(trace.of("bolt").tasks()).containsExactly(3, 4, 5, 6);
     assertThat(trace.facts("ackers"))
-        .isEqualTo(demands.stream().map(demand -> Integer.toString(demand.ackers())).toList());
+        .isEqualTo(requests.stream().map(request -> Integer.toString(request.ackers())).toList());
   }
 
-  private static TopologyBuilder topologyOf(Demand demand, int cpuPercent) {
+  private static TopologyBuilder topologyOf(MemoryRequest request, int cpuPercent) {
     var builder = new TopologyBuilder();
     builder.setSpout("spout", new ProbeSpout("n")).setCPULoad(cpuPercent);
-    demand
+    request
         .bolt()
         .accept(
             builder.setBolt("bolt", new ProbeBolt(), 2).setNumTasks(4).shuffleGrouping("spout"));

@@ -2,15 +2,15 @@ package dev.landfall.conformance.internal.rules;
 
 import static dev.landfall.conformance.internal.rules.Fixtures.numbers;
 import static dev.landfall.conformance.internal.rules.Fixtures.pair;
-import static dev.landfall.conformance.internal.rules.Fixtures.settling;
 import static dev.landfall.conformance.internal.rules.Fixtures.spoutOnly;
+import static dev.landfall.conformance.internal.rules.Fixtures.untilOutcomes;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.landfall.conformance.Difference;
 import dev.landfall.conformance.internal.agent.Request;
-import dev.landfall.conformance.internal.harness.Cluster;
+import dev.landfall.conformance.internal.harness.EngineUnderTest;
 import dev.landfall.conformance.internal.harness.Rule;
-import dev.landfall.conformance.internal.probe.Encoding;
+import dev.landfall.conformance.internal.probe.KryoSetup;
 import dev.landfall.conformance.internal.probe.Payload;
 import dev.landfall.conformance.internal.probe.ProbeBolt;
 import dev.landfall.conformance.internal.probe.ProbeSpout;
@@ -44,29 +44,29 @@ class SerializerRules {
         .acking((task, tuple) -> task.journal().note("text", ((Payload) tuple.getValue(0)).text()));
   }
 
-  private static Config twoWorkers(Encoding encoding) {
-    Config conf = encoding.conf();
+  private static Config twoWorkers(KryoSetup kryoSetup) {
+    Config conf = kryoSetup.conf();
     conf.setNumWorkers(2);
     return conf;
   }
 
   @Rule(number = "5.11", title = "A tuple has its bytes to itself")
-  void ownBytes(Cluster cluster) {
-    for (Encoding encoding : Encoding.values()) {
+  void ownBytes(EngineUnderTest engine) {
+    for (KryoSetup kryoSetup : KryoSetup.values()) {
       TopologyBuilder builder = spoutOnly(payloads(numbers(COUNT)));
       // Tasks alternate between the workers, so two of these four share bytes that have crossed.
       builder.setBolt("bolt", reader(), 4).allGrouping("spout");
-      Trace trace = cluster.run(settling(COUNT, twoWorkers(encoding), () -> builder));
+      Trace trace = engine.run(untilOutcomes(COUNT, twoWorkers(kryoSetup), () -> builder));
 
       assertThat(trace.kind("text").byTask().values())
-          .as(encoding.name())
+          .as(kryoSetup.name())
           .hasSize(4)
           .allSatisfy(task -> assertThat(task.facts("text")).isEqualTo(numbers(COUNT)));
     }
   }
 
   @Rule(number = "5.12", title = "A bolt's tuple is a TupleImpl")
-  void exactClasses(Cluster cluster) {
+  void exactClasses(EngineUnderTest engine) {
     TopologyBuilder builder =
         pair(
             ProbeSpout.counting(1),
@@ -84,9 +84,9 @@ class SerializerRules {
                     }));
     // It is task 4, and the bolt before it task 3 in the other worker.
     builder.setBolt("next", new ProbeBolt()).shuffleGrouping("bolt");
-    Config conf = twoWorkers(Encoding.SERIALIZER);
-    conf.registerSerialization(TupleImpl.class, Parcels.TupleAsText.class);
-    Trace trace = cluster.run(settling(1, conf, () -> builder));
+    Config conf = twoWorkers(KryoSetup.SERIALIZER);
+    conf.registerSerialization(TupleImpl.class, KryoValues.TupleAsText.class);
+    Trace trace = engine.run(untilOutcomes(1, conf, () -> builder));
 
     assertThat(trace.only("classes").details())
         .containsExactly(
@@ -98,20 +98,20 @@ class SerializerRules {
       number = "5.13",
       title = "A tuple that cannot be decoded ends the process",
       unless = Difference.UNDECODABLE_TUPLE_FAILS)
-  void undecodable(Cluster cluster) {
+  void undecodable(EngineUnderTest engine) {
     List<String> texts = new ArrayList<>(numbers(COUNT));
     texts.add(1, Payload.UNREADABLE);
     TopologyBuilder builder = pair(payloads(texts), reader());
-    Config conf = twoWorkers(Encoding.SERIALIZER);
-    if (!cluster.claims(Difference.UNDECODABLE_TUPLE_FAILS)) {
-      Trace trace = cluster.runAlone(0, CrashRules.crashing(builder, conf));
+    Config conf = twoWorkers(KryoSetup.SERIALIZER);
+    if (!engine.claims(Difference.UNDECODABLE_TUPLE_FAILS)) {
+      Trace trace = engine.runAlone(0, CrashRules.crashing(builder, conf));
 
       assertThat(trace.fact("status")).isEqualTo("1");
       assertThat(trace.fact("output")).contains("This payload cannot be read");
       return;
     }
     Trace trace =
-        cluster.run(
+        engine.run(
             run -> {
               String name = run.name();
               run.submit(builder, conf);

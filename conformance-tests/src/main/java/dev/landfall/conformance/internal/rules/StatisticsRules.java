@@ -4,7 +4,7 @@ import static dev.landfall.conformance.internal.rules.Fixtures.pair;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.landfall.conformance.internal.agent.Request;
-import dev.landfall.conformance.internal.harness.Cluster;
+import dev.landfall.conformance.internal.harness.EngineUnderTest;
 import dev.landfall.conformance.internal.harness.Experiment;
 import dev.landfall.conformance.internal.harness.Rule;
 import dev.landfall.conformance.internal.probe.ProbeBolt;
@@ -126,8 +126,8 @@ class StatisticsRules {
   }
 
   @Rule(number = "8.6", title = "Reporters get each task's built-in metrics")
-  void builtin(Cluster cluster) {
-    Trace trace = cluster.observe(COUNTED);
+  void builtin(EngineUnderTest engine) {
+    Trace trace = engine.observe(COUNTED);
     assertThat(counters(trace))
         .isEqualTo(
             Map.of(
@@ -156,15 +156,15 @@ class StatisticsRules {
   }
 
   @Rule(number = "8.7", title = "Each worker reports its JVM and the worker metrics")
-  void worker(Cluster cluster) {
-    Trace trace = cluster.observe(COUNTED);
+  void worker(EngineUnderTest engine) {
+    Trace trace = engine.observe(COUNTED);
     assertThat(trace.facts("gauge"))
         .anyMatch(name -> name.matches(".*\\.__system\\.-1\\..*memory.heap.used"));
     assertThat(trace.kind("metric").texts()).contains("metric 0 __system 1");
   }
 
   @Rule(number = "8.8", title = "Nimbus gives each executor's counts, in four windows")
-  void nimbus(Cluster cluster) {
-    assertThat(cluster.observe(COUNTED).facts("window")).containsExactly(COUNTS, COUNTS, COUNTS);
+  void nimbus(EngineUnderTest engine) {
+    assertThat(engine.observe(COUNTED).facts("window")).containsExactly(COUNTS, COUNTS, COUNTS);
   }
 }

@@ -9,16 +9,16 @@ import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.landfall.conformance.internal.agent.Request;
-import dev.landfall.conformance.internal.harness.Cluster;
+import dev.landfall.conformance.internal.harness.EngineUnderTest;
 import dev.landfall.conformance.internal.harness.Experiment;
 import dev.landfall.conformance.internal.harness.Rule;
-import dev.landfall.conformance.internal.harness.Run;
+import dev.landfall.conformance.internal.harness.TopologyRun;
 import dev.landfall.conformance.internal.harness.Waiting;
 import dev.landfall.conformance.internal.probe.Journal;
 import dev.landfall.conformance.internal.probe.ProbeBolt;
 import dev.landfall.conformance.internal.probe.ProbeSpout;
-import dev.landfall.conformance.internal.trace.Text;
 import dev.landfall.conformance.internal.trace.Trace;
+import dev.landfall.conformance.internal.trace.ValueText;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -98,16 +98,16 @@ class SubmissionRules {
       };
 
   private static void noteConf(Journal journal, Map<String, Object> conf, TopologyContext context) {
-    conf.forEach((key, value) -> journal.note(key, Text.typed(value)));
+    conf.forEach((key, value) -> journal.note(key, ValueText.typed(value)));
     journal.note("context key", context.getConf().get("key"));
     journal.note("context id", context.getStormId());
     journal.note("conf read");
   }
 
   @Rule(number = "1.1", title = "The time to live starts when main returns")
-  void timeToLive(Cluster cluster) {
+  void timeToLive(EngineUnderTest engine) {
     Trace trace =
-        cluster.runAlone(
+        engine.runAlone(
             TTL_SECS,
             run -> {
               TopologyBuilder builder = spoutOnly(ProbeSpout.counting(1));
@@ -118,7 +118,7 @@ class SubmissionRules {
               run.journal().note("main returns");
               run.process().endMain();
               run.journal().note("status", run.process().awaitExit());
-              if (run.isRemote()) {
+              if (run.isCluster()) {
                 int ticks = run.trace().kind("tick").size();
                 Waiting.until(
                     () -> run.trace().kind("tick").size() > ticks + TTL_SECS,
@@ -127,8 +127,8 @@ class SubmissionRules {
               }
             });
     assertThat(trace.fact("status")).isEqualTo("0");
-    if (cluster.isRemote()) {
-      cluster.run(run -> run.process().call(Request.kill(trace.fact("name"), 0)));
+    if (engine.isCluster()) {
+      engine.run(run -> run.process().call(Request.kill(trace.fact("name"), 0)));
       return;
     }
     assertThat(trace.only("status").millis() - trace.only("main returns").millis())
@@ -136,8 +136,8 @@ class SubmissionRules {
   }
 
   @Rule(number = "1.2", title = "Local mode has its own defaults")
-  void localDefaults(Cluster cluster) {
-    Trace conf = cluster.observe(CONF).of("spout");
+  void localDefaults(EngineUnderTest engine) {
+    Trace conf = engine.observe(CONF).of("spout");
     assertThat(
             Stream.of(
                     Config.STORM_CLUSTER_MODE,
@@ -146,14 +146,14 @@ class SubmissionRules {
                     Config.TOPOLOGY_TRIDENT_BATCH_EMIT_INTERVAL_MILLIS)
                 .map(conf::fact))
         .isEqualTo(
-            cluster.isRemote()
+            engine.isCluster()
                 ? List.of("String distributed", "Boolean true", "Boolean false", "Integer 500")
                 : List.of("String local", "Boolean false", "Boolean true", "Integer 50"));
   }
 
   @Rule(number = "1.3", title = "Conf comes from four layers")
-  void precedence(Cluster cluster) {
-    Trace conf = cluster.observe(CONF).of("spout");
+  void precedence(EngineUnderTest engine) {
+    Trace conf = engine.observe(CONF).of("spout");
     assertThat(conf.fact(Config.TOPOLOGY_WORKERS)).isEqualTo("Integer 1");
     assertThat(conf.fact("from.yaml")).isEqualTo("String yaml");
     assertThat(conf.fact("from.submit")).isEqualTo("String submit");
@@ -161,15 +161,15 @@ class SubmissionRules {
   }
 
   @Rule(number = "1.4", title = "Submitted conf passes through JSON")
-  void json(Cluster cluster) {
-    Trace conf = cluster.observe(CONF).of("spout");
+  void json(EngineUnderTest engine) {
+    Trace conf = engine.observe(CONF).of("spout");
     assertThat(Stream.of("key", "a.long", "a.float", "a.list", "option.number").map(conf::fact))
         .containsExactly("Integer 1", "Integer 5", "Double 0.5", "JSONArray [1, x]", "Integer 7");
   }
 
   @Rule(number = "1.5", title = "A topology has an id")
-  void id(Cluster cluster) {
-    Trace trace = cluster.observe(CONF);
+  void id(EngineUnderTest engine) {
+    Trace trace = engine.observe(CONF);
     String id = trace.of("spout").fact("context id");
     assertThat(id).matches(trace.fact("name") + "-\\d+-\\d{10}");
     assertThat(trace.of("spout").fact(Config.STORM_ID)).isEqualTo("String " + id);
@@ -179,8 +179,8 @@ class SubmissionRules {
   }
 
   @Rule(number = "1.6", title = "A component's conf overlays the topology's")
-  void overlay(Cluster cluster) {
-    Trace trace = cluster.observe(CONF);
+  void overlay(EngineUnderTest engine) {
+    Trace trace = engine.observe(CONF);
     assertThat(trace.of("a").fact("key")).isEqualTo("Integer 2");
     assertThat(trace.of("a").fact("context key")).isEqualTo("1");
     assertThat(trace.of("b").fact("key")).isEqualTo("Integer 1");
@@ -188,8 +188,8 @@ class SubmissionRules {
   }
 
   @Rule(number = "1.7", title = "A component may set only some of Storm's keys")
-  void componentKeys(Cluster cluster) {
-    Trace conf = cluster.observe(CONF).of("a");
+  void componentKeys(EngineUnderTest engine) {
+    Trace conf = engine.observe(CONF).of("a");
     assertThat(conf.fact(Config.TOPOLOGY_MAX_SPOUT_PENDING)).isEqualTo("Integer 11");
     assertThat(conf.fact(Config.TOPOLOGY_BOLTS_WINDOW_LENGTH_COUNT)).isEqualTo("Integer 13");
     assertThat(conf.fact(Config.TOPOLOGY_MESSAGE_TIMEOUT_SECS)).isEqualTo("Integer 45");
@@ -197,9 +197,9 @@ class SubmissionRules {
   }
 
   @Rule(number = "1.8", title = "Values from storm.yaml keep their types")
-  void yamlTypes(Cluster cluster) {
-    Trace conf = cluster.observe(CONF).of("spout");
-    Trace storm = cluster.oracle().observe(CONF).of("spout");
+  void yamlTypes(EngineUnderTest engine) {
+    Trace conf = engine.observe(CONF).of("spout");
+    Trace storm = engine.oracle().observe(CONF).of("spout");
     assertThat(conf.fact(Config.TOPOLOGY_MESSAGE_TIMEOUT_SECS)).isEqualTo("Integer 45");
     assertThat(conf.fact("nested"))
         .contains("big=Long 5000000000", "count=Integer 3", "ratio=Double 0.5")
@@ -209,10 +209,10 @@ class SubmissionRules {
   }
 
   @Rule(number = "1.9", title = "A bad name, conf or empty topology is refused")
-  void refusedByTheSubmitter(Cluster cluster) {
+  void refusedByTheSubmitter(EngineUnderTest engine) {
     TopologyBuilder valid = spoutOnly(new ProbeSpout("n"));
     Trace trace =
-        cluster.run(
+        engine.run(
             run -> {
               for (String name : List.of("a.b", "a/b", "a:b", "a\\b")) {
                 noteRefusal(run, "bad name", name, Map.of(), valid.createTopology());
@@ -239,7 +239,7 @@ class SubmissionRules {
   }
 
   @Rule(number = "1.10", title = "Invalid wiring is refused")
-  void refusedByNimbus(Cluster cluster) {
+  void refusedByNimbus(EngineUnderTest engine) {
     Map<String, Consumer<TopologyBuilder>> faults =
         Map.of(
             "unknown component",
@@ -256,7 +256,7 @@ class SubmissionRules {
             "system stream id",
                 builder -> builder.setBolt("bolt", new ProbeBolt().stream("__stream", "n")));
     Trace trace =
-        cluster.run(
+        engine.run(
             run -> {
               faults.forEach(
                   (fault, add) -> {
@@ -281,9 +281,9 @@ class SubmissionRules {
   }
 
   @Rule(number = "1.11", title = "The builder refuses its own mistakes")
-  void refusedByTheBuilder(Cluster cluster) {
+  void refusedByTheBuilder(EngineUnderTest engine) {
     Trace trace =
-        cluster.run(
+        engine.run(
             run -> {
               noteThrown(
                   run,
@@ -310,13 +310,13 @@ class SubmissionRules {
   }
 
   @Rule(number = "1.12", title = "A name is taken until its topology is gone")
-  void names(Cluster cluster) {
+  void names(EngineUnderTest engine) {
     TopologyBuilder builder =
         spoutOnly(
             new ProbeSpout("n")
                 .onOpen(task -> task.journal().note("id", task.context().getStormId())));
     Trace trace =
-        cluster.run(
+        engine.run(
             run -> {
               run.submit(builder);
               run.await(1, "id");
@@ -332,13 +332,13 @@ class SubmissionRules {
   }
 
   @Rule(number = "1.13", title = "A topology is known before its first task runs")
-  void knownAtOnce(Cluster cluster) {
+  void knownAtOnce(EngineUnderTest engine) {
     // On a cluster a task has no way to Nimbus.
     Trace trace =
-        cluster.run(
+        engine.run(
             run -> {
               String name = run.name();
-              boolean asks = !run.isRemote();
+              boolean asks = !run.isCluster();
               run.submit(
                   spoutOnly(
                       new ProbeSpout("n")
@@ -351,15 +351,15 @@ class SubmissionRules {
             });
 
     assertThat(trace.fact("by main")).startsWith("[ACTIVE ");
-    if (!cluster.isRemote()) {
+    if (!engine.isCluster()) {
       assertThat(trace.fact("listed")).isEqualTo(trace.fact("by main"));
     }
   }
 
   @Rule(number = "1.14", title = "Nimbus overrides some of a topology's settings")
-  void overridden(Cluster cluster) {
-    Trace conf = cluster.observe(OVERRIDDEN);
-    Trace storm = cluster.oracle().observe(OVERRIDDEN);
+  void overridden(EngineUnderTest engine) {
+    Trace conf = engine.observe(OVERRIDDEN);
+    Trace storm = engine.oracle().observe(OVERRIDDEN);
 
     for (String key :
         Utils.merge(NOT_UP_TO_THE_TOPOLOGY, Map.of(Config.NIMBUS_THRIFT_CLIENT_USE_TLS, true))
@@ -367,16 +367,16 @@ class SubmissionRules {
       assertThat(conf.facts(key))
           .as(key)
           .isEqualTo(storm.facts(key))
-          .doesNotContain(Text.typed(NOT_UP_TO_THE_TOPOLOGY.get(key)));
+          .doesNotContain(ValueText.typed(NOT_UP_TO_THE_TOPOLOGY.get(key)));
     }
   }
 
   private static void noteRefusal(
-      Run run, String kind, String name, Map<String, Object> conf, StormTopology topology) {
+      TopologyRun run, String kind, String name, Map<String, Object> conf, StormTopology topology) {
     noteThrown(run, kind, Request.submit(name, conf, topology, null));
   }
 
-  private static void noteThrown(Run run, String kind, Request request) {
+  private static void noteThrown(TopologyRun run, String kind, Request request) {
     List<String> thrown = run.process().attempt(request).thrown();
     run.journal().record(kind, thrown.isEmpty() ? List.of("nothing was thrown") : thrown);
   }

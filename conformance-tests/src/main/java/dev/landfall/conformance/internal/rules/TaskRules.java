@@ -7,7 +7,7 @@ import static java.util.stream.Collectors.mapping;
 import static java.util.stream.Collectors.toList;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.landfall.conformance.internal.harness.Cluster;
+import dev.landfall.conformance.internal.harness.EngineUnderTest;
 import dev.landfall.conformance.internal.harness.Experiment;
 import dev.landfall.conformance.internal.harness.Rule;
 import dev.landfall.conformance.internal.probe.ProbeBolt;
@@ -82,20 +82,20 @@ class TaskRules {
   }
 
   @Rule(number = "2.1", title = "The number of tasks")
-  void count(Cluster cluster) {
+  void count(EngineUnderTest engine) {
     assertThat(
             Stream.of("1st", "Capped", "b10", "b9")
-                .map(id -> cluster.observe(TWO_WORKER_LAYOUT).of(id).tasks().size()))
+                .map(id -> engine.observe(TWO_WORKER_LAYOUT).of(id).tasks().size()))
         .containsExactly(2, 2, 1, 7);
     assertThat(
             Stream.of("inherits", "own", "over")
-                .map(id -> cluster.observe(TOPOLOGY_WIDE_SETTINGS).of(id).tasks().size()))
+                .map(id -> engine.observe(TOPOLOGY_WIDE_SETTINGS).of(id).tasks().size()))
         .containsExactly(2, 4, 3);
   }
 
   @Rule(number = "2.2", title = "Task ids follow the components' names")
-  void ids(Cluster cluster) {
-    Trace trace = cluster.observe(TWO_WORKER_LAYOUT);
+  void ids(EngineUnderTest engine) {
+    Trace trace = engine.observe(TWO_WORKER_LAYOUT);
     assertThat(Stream.of("1st", "Capped", "b10", "b9", "spout").map(id -> trace.of(id).tasks()))
         .as("task ids of 1st, Capped, b10, b9 and spout")
         .containsExactly(
@@ -107,21 +107,21 @@ class TaskRules {
   }
 
   @Rule(number = "2.3", title = "System components take ids too")
-  void systemTasks(Cluster cluster) {
-    Trace byDefault = cluster.observe(TWO_WORKER_LAYOUT);
+  void systemTasks(EngineUnderTest engine) {
+    Trace byDefault = engine.observe(TWO_WORKER_LAYOUT);
     assertThat(byDefault.only("tasks").details())
         .filteredOn(task -> task.contains("__"))
         .containsExactly("5=__acker", "6=__acker");
     assertThat(byDefault.fact("ackers")).isEqualTo("null");
-    assertThat(cluster.observe(TOPOLOGY_WIDE_SETTINGS).only("tasks").details())
+    assertThat(engine.observe(TOPOLOGY_WIDE_SETTINGS).only("tasks").details())
         .anyMatch(task -> task.endsWith("=__eventlogger"))
         .anyMatch(task -> task.endsWith("=__metrics_" + ProbeMetricsConsumer.class.getName()))
-        .isEqualTo(cluster.oracle().observe(TOPOLOGY_WIDE_SETTINGS).only("tasks").details());
+        .isEqualTo(engine.oracle().observe(TOPOLOGY_WIDE_SETTINGS).only("tasks").details());
   }
 
   @Rule(number = "2.4", title = "An executor is a thread with a run of tasks")
-  void executors(Cluster cluster) {
-    Trace prepared = cluster.observe(TWO_WORKER_LAYOUT).kind("prepare");
+  void executors(EngineUnderTest engine) {
+    Trace prepared = engine.observe(TWO_WORKER_LAYOUT).kind("prepare");
     assertThat(
             prepared.events().stream()
                 .collect(
@@ -142,13 +142,13 @@ class TaskRules {
   }
 
   @Rule(number = "2.5", title = "Each task is a copy of the component")
-  void copies(Cluster cluster) {
-    assertThat(cluster.observe(TWO_WORKER_LAYOUT).facts("copy")).hasSize(12).containsOnly("1");
+  void copies(EngineUnderTest engine) {
+    assertThat(engine.observe(TWO_WORKER_LAYOUT).facts("copy")).hasSize(12).containsOnly("1");
   }
 
   @Rule(number = "2.6", title = "Executors are dealt over the workers")
-  void workers(Cluster cluster) {
-    Trace trace = cluster.observe(TWO_WORKER_LAYOUT);
+  void workers(EngineUnderTest engine) {
+    Trace trace = engine.observe(TWO_WORKER_LAYOUT);
     assertThat(trace.facts("worker"))
         .containsOnly("[-1, 1, 3, 5, 7, 11, 12, 15]", "[-1, 2, 4, 6, 8, 9, 10, 13, 14]");
     assertThat(trace.kind("worker").events())

@@ -3,7 +3,7 @@ package dev.landfall.conformance.internal.rules;
 import static dev.landfall.conformance.internal.rules.Fixtures.TWO_WORKERS;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.landfall.conformance.internal.harness.Cluster;
+import dev.landfall.conformance.internal.harness.EngineUnderTest;
 import dev.landfall.conformance.internal.harness.Experiment;
 import dev.landfall.conformance.internal.harness.Rule;
 import dev.landfall.conformance.internal.oracle.LoopbackZooKeeper;
@@ -107,9 +107,9 @@ class TransactionRules {
 
   /** Counts words. Some batches fail before the state is written, and some after it. */
   private static void assertCountsExactly(
-      Cluster cluster, BiFunction<TridentTopology, String, Stream> source) {
+      EngineUnderTest engine, BiFunction<TridentTopology, String, Stream> source) {
     Trace trace =
-        cluster.run(
+        engine.run(
             run -> {
               var trident = new TridentTopology();
               Set<Long> failedAt = new HashSet<>();
@@ -163,16 +163,16 @@ class TransactionRules {
   }
 
   @Rule(number = "13.1", title = "Trident aggregates each batch")
-  void aggregates(Cluster cluster) {
-    Trace trace = cluster.observe(BATCH);
+  void aggregates(EngineUnderTest engine) {
+    Trace trace = engine.observe(BATCH);
     assertThat(trace.facts("total").get(0)).isEqualTo("15");
     assertThat(trace.kind("grouped").texts())
         .containsExactlyInAnyOrder("grouped ayr 2 5", "grouped bude 1 2", "grouped cley 1 8");
   }
 
   @Rule(number = "13.2", title = "Trident joins the batches of two spouts")
-  void joins(Cluster cluster) {
-    assertThat(cluster.observe(BATCH).kind("inner", "outer").texts())
+  void joins(EngineUnderTest engine) {
+    assertThat(engine.observe(BATCH).kind("inner", "outer").texts())
         .containsExactlyInAnyOrder(
             "inner ayr 1 west",
             "inner ayr 4 west",
@@ -185,18 +185,19 @@ class TransactionRules {
   }
 
   @Rule(number = "13.3", title = "Counts from a transactional spout stay exact when batches fail")
-  void transactional(Cluster cluster) {
+  void transactional(EngineUnderTest engine) {
     assertCountsExactly(
-        cluster, (trident, name) -> trident.newStream(name, ProbeLog.transactional(ROWS)));
+        engine, (trident, name) -> trident.newStream(name, ProbeLog.transactional(ROWS)));
   }
 
   @Rule(number = "13.4", title = "Counts from an opaque spout stay exact when batches fail")
-  void opaque(Cluster cluster) {
-    assertCountsExactly(cluster, (trident, name) -> trident.newStream(name, ProbeLog.opaque(ROWS)));
+  void opaque(EngineUnderTest engine) {
+    assertCountsExactly(engine, (trident, name) -> trident.newStream(name, ProbeLog.opaque(ROWS)));
   }
 
   @Rule(number = "13.5", title = "A stream that stopped on Storm goes on from its transaction id")
-  void resumes(Cluster cluster, @TempDir Path data) throws IOException, InterruptedException {
+  void resumes(EngineUnderTest engine, @TempDir Path data)
+      throws IOException, InterruptedException {
     try (var zooKeeper = new LoopbackZooKeeper(data)) {
       Experiment someBatches =
           run -> {
@@ -216,8 +217,8 @@ class TransactionRules {
             run.kill();
             run.await(1, "close");
           };
-      List<Event> before = cluster.oracle().run(someBatches).kind("batch").events();
-      Event first = cluster.run(someBatches).kind("batch").events().get(0);
+      List<Event> before = engine.oracle().run(someBatches).kind("batch").events();
+      Event first = engine.run(someBatches).kind("batch").events().get(0);
       long last = Long.parseLong(before.get(before.size() - 1).detail(1));
       long txid = Long.parseLong(first.detail(1));
       assertThat(txid).as("the last batch again, or the next").isBetween(last, last + 1);

@@ -4,7 +4,7 @@ import static dev.landfall.conformance.internal.rules.Fixtures.EVEN;
 import static dev.landfall.conformance.internal.rules.Fixtures.with;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.landfall.conformance.internal.harness.Cluster;
+import dev.landfall.conformance.internal.harness.EngineUnderTest;
 import dev.landfall.conformance.internal.harness.Experiment;
 import dev.landfall.conformance.internal.harness.Rule;
 import dev.landfall.conformance.internal.probe.ProbeFilter;
@@ -78,8 +78,8 @@ class TridentRules {
   }
 
   /** Returns, for each of Dave's rows in turn, the partitions that saw it. */
-  private static List<Integer> partitions(Cluster cluster, String branch) {
-    List<Event> seen = cluster.observe(ROWS).kind(branch).events();
+  private static List<Integer> partitions(EngineUnderTest engine, String branch) {
+    List<Event> seen = engine.observe(ROWS).kind(branch).events();
     return DAVES_ROWS.stream()
         .flatMap(
             row ->
@@ -91,36 +91,36 @@ class TridentRules {
   }
 
   @Rule(number = "9.8", title = "Trident's partitionBy and identity")
-  void partitionBy(Cluster cluster) {
-    assertThat(partitions(cluster, "partitionBy")).containsExactly(2, 2, 2, 2);
-    assertThat(partitions(cluster, "identity")).containsExactly(2, 2, 2, 2);
+  void partitionBy(EngineUnderTest engine) {
+    assertThat(partitions(engine, "partitionBy")).containsExactly(2, 2, 2, 2);
+    assertThat(partitions(engine, "identity")).containsExactly(2, 2, 2, 2);
   }
 
   @Rule(number = "9.9", title = "Trident's shuffle")
-  void shuffle(Cluster cluster) {
-    assertThat(partitions(cluster, "shuffle")).hasSize(DAVES_ROWS.size()).doesNotHaveDuplicates();
+  void shuffle(EngineUnderTest engine) {
+    assertThat(partitions(engine, "shuffle")).hasSize(DAVES_ROWS.size()).doesNotHaveDuplicates();
   }
 
   @Rule(number = "9.10", title = "Trident's broadcast")
-  void broadcast(Cluster cluster) {
-    assertThat(partitions(cluster, "broadcast"))
+  void broadcast(EngineUnderTest engine) {
+    assertThat(partitions(engine, "broadcast"))
         .isEqualTo(
             DAVES_ROWS.stream().flatMap(row -> IntStream.range(0, PARTITIONS).boxed()).toList());
   }
 
   @Rule(number = "9.11", title = "Trident's global")
-  void global(Cluster cluster) {
-    assertThat(partitions(cluster, "global")).containsExactly(0, 0, 0, 0);
+  void global(EngineUnderTest engine) {
+    assertThat(partitions(engine, "global")).containsExactly(0, 0, 0, 0);
   }
 
   @Rule(number = "9.12", title = "Trident's batchGlobal")
-  void batchGlobal(Cluster cluster) {
-    assertThat(partitions(cluster, "batchGlobal")).containsExactly(1, 1, 2, 2);
+  void batchGlobal(EngineUnderTest engine) {
+    assertThat(partitions(engine, "batchGlobal")).containsExactly(1, 1, 2, 2);
   }
 
   @Rule(number = "9.13", title = "Trident's partition by a custom grouping")
-  void custom(Cluster cluster) {
+  void custom(EngineUnderTest engine) {
     // The grouping picks the transaction id plus the length of the text, modulo 5.
-    assertThat(partitions(cluster, "custom")).containsExactly(4, 4, 2, 1);
+    assertThat(partitions(engine, "custom")).containsExactly(4, 4, 2, 1);
   }
 }

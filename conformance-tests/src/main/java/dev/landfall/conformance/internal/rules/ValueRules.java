@@ -4,14 +4,14 @@ import static dev.landfall.conformance.internal.rules.Fixtures.IAE;
 import static dev.landfall.conformance.internal.rules.Fixtures.TWO_WORKERS;
 import static dev.landfall.conformance.internal.rules.Fixtures.numbers;
 import static dev.landfall.conformance.internal.rules.Fixtures.pair;
-import static dev.landfall.conformance.internal.rules.Fixtures.settling;
 import static dev.landfall.conformance.internal.rules.Fixtures.spoutOnly;
+import static dev.landfall.conformance.internal.rules.Fixtures.untilOutcomes;
 import static dev.landfall.conformance.internal.rules.Fixtures.with;
 import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.landfall.conformance.Difference;
-import dev.landfall.conformance.internal.harness.Cluster;
+import dev.landfall.conformance.internal.harness.EngineUnderTest;
 import dev.landfall.conformance.internal.harness.Experiment;
 import dev.landfall.conformance.internal.harness.Rule;
 import dev.landfall.conformance.internal.probe.BoltTask;
@@ -20,8 +20,8 @@ import dev.landfall.conformance.internal.probe.ProbeBolt;
 import dev.landfall.conformance.internal.probe.ProbeSpout;
 import dev.landfall.conformance.internal.probe.SpoutTask;
 import dev.landfall.conformance.internal.probe.Step;
-import dev.landfall.conformance.internal.trace.Text;
 import dev.landfall.conformance.internal.trace.Trace;
+import dev.landfall.conformance.internal.trace.ValueText;
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -105,10 +105,10 @@ class ValueRules {
       run -> {
         var conf = new Config();
         conf.setNumWorkers(2);
-        conf.registerSerialization(Parcels.Plain.class);
-        conf.registerSerialization(Parcels.Stamped.class, Parcels.Stamping.class);
-        conf.registerDecorator(Parcels.Decorator.class);
-        if (run.isRemote()) {
+        conf.registerSerialization(KryoValues.Plain.class);
+        conf.registerSerialization(KryoValues.Stamped.class, KryoValues.Stamping.class);
+        conf.registerDecorator(KryoValues.Decorator.class);
+        if (run.isCluster()) {
           conf.setSkipMissingKryoRegistrations(true);
         }
         TopologyBuilder builder =
@@ -132,11 +132,11 @@ class ValueRules {
                   send(
                       task,
                       "registered",
-                      new Parcels.Plain().holding("a"),
-                      new Parcels.Stamped().holding("b"),
-                      new Parcels.OfComponent().holding("c"),
-                      new Parcels.Decorated().holding("d"),
-                      new Parcels.OfService().holding("e"));
+                      new KryoValues.Plain().holding("a"),
+                      new KryoValues.Stamped().holding("b"),
+                      new KryoValues.OfComponent().holding("c"),
+                      new KryoValues.Decorated().holding("d"),
+                      new KryoValues.OfService().holding("e"));
                   send(task, "shared", shared, shared);
                   shared.set(0, "after");
                 });
@@ -166,7 +166,8 @@ class ValueRules {
                   List<?> values = (List<?>) tuple.getValue(1);
                   task.journal()
                       .record(
-                          "got " + tuple.getString(0), values.stream().map(Text::typed).toList());
+                          "got " + tuple.getString(0),
+                          values.stream().map(ValueText::typed).toList());
                   task.journal()
                       .note(
                           "objects in " + tuple.getString(0),
@@ -179,36 +180,36 @@ class ValueRules {
   }
 
   private static void sendUnregistered(SpoutTask task) {
-    send(task, "unregistered", new Parcels.Unregistered("x"));
+    send(task, "unregistered", new KryoValues.Unregistered("x"));
     send(task, "unregistered", TimeUnit.DAYS);
     send(task, "unregistered", new Date(0));
   }
 
   @Rule(number = "5.1", title = "Within a worker values pass by reference")
-  void byReference(Cluster cluster) {
-    Trace trace = cluster.observe(ONE_WORKER);
+  void byReference(EngineUnderTest engine) {
+    Trace trace = engine.observe(ONE_WORKER);
     assertThat(trace.fact("received")).isEqualTo(trace.fact("sent"));
     assertThat(trace.fact("word")).isEqualTo("after");
     assertThat(trace.facts("inner")).containsExactly("spout", "spout");
   }
 
   @Rule(number = "5.2", title = "A tuple is read-only and equal only to itself")
-  void tuples(Cluster cluster) {
-    Trace trace = cluster.observe(ONE_WORKER);
+  void tuples(EngineUnderTest engine) {
+    Trace trace = engine.observe(ONE_WORKER);
     assertThat(trace.fact("write"))
-        .isEqualTo(cluster.isRemote() ? "after" : "UnsupportedOperationException");
+        .isEqualTo(engine.isCluster() ? "after" : "UnsupportedOperationException");
     assertThat(trace.facts("equal")).containsExactly("[false, true]", "[false, true]");
   }
 
   @Rule(number = "5.3", title = "Tasks see the statics of main")
-  void statics(Cluster cluster) {
-    assertThat(cluster.observe(ONE_WORKER).fact("static"))
-        .isEqualTo(cluster.isRemote() ? "unset" : "from main");
+  void statics(EngineUnderTest engine) {
+    assertThat(engine.observe(ONE_WORKER).fact("static"))
+        .isEqualTo(engine.isCluster() ? "unset" : "from main");
   }
 
   @Rule(number = "5.4", title = "Between workers Kryo copies inside emit")
-  void copied(Cluster cluster) {
-    Trace trace = cluster.observe(STRICT_KRYO);
+  void copied(EngineUnderTest engine) {
+    Trace trace = engine.observe(STRICT_KRYO);
     assertThat(trace.only("got shared").details())
         .containsExactly("ArrayList [before]", "ArrayList [before]");
     assertThat(trace.fact("objects in shared")).isEqualTo("2");
@@ -217,8 +218,8 @@ class ValueRules {
   }
 
   @Rule(number = "5.5", title = "Common types need no registration")
-  void builtIn(Cluster cluster) {
-    assertThat(cluster.observe(STRICT_KRYO).only("got built in").details())
+  void builtIn(EngineUnderTest engine) {
+    assertThat(engine.observe(STRICT_KRYO).only("got built in").details())
         .containsExactly(
             "Integer 1",
             "Long 2",
@@ -233,8 +234,8 @@ class ValueRules {
   }
 
   @Rule(number = "5.6", title = "Registrations come from conf, components and services")
-  void registered(Cluster cluster) {
-    assertThat(cluster.observe(STRICT_KRYO).only("got registered").details())
+  void registered(EngineUnderTest engine) {
+    assertThat(engine.observe(STRICT_KRYO).only("got registered").details())
         .containsExactly(
             "Plain Plain(a)",
             "Stamped Stamped(b stamped)",
@@ -244,23 +245,23 @@ class ValueRules {
   }
 
   @Rule(number = "5.7", title = "Java serialization is an optional fallback")
-  void fallback(Cluster cluster) {
+  void fallback(EngineUnderTest engine) {
     Trace trace =
-        cluster.run(
-            settling(
+        engine.run(
+            untilOutcomes(
                 1,
                 with(TWO_WORKERS, Config.TOPOLOGY_FALL_BACK_ON_JAVA_SERIALIZATION, true),
                 () -> sending(ValueRules::sendUnregistered)));
     assertThat(trace.facts("got unregistered"))
         .containsExactly(
-            "Unregistered Unregistered[content=x]", "TimeUnit DAYS", Text.typed(new Date(0)));
+            "Unregistered Unregistered[content=x]", "TimeUnit DAYS", ValueText.typed(new Date(0)));
   }
 
   @Rule(number = "5.8", title = "Local tuples can be serialized as a check")
-  void alwaysTry(Cluster cluster) {
+  void alwaysTry(EngineUnderTest engine) {
     Trace trace =
-        cluster.run(
-            settling(
+        engine.run(
+            untilOutcomes(
                 1,
                 Map.of(Config.TOPOLOGY_TESTING_ALWAYS_TRY_SERIALIZE, true),
                 () ->
@@ -278,18 +279,18 @@ class ValueRules {
       number = "5.9",
       title = "A stateful bolt fails on two workers",
       unless = Difference.STATE_ACROSS_WORKERS)
-  void stateAcrossWorkers(Cluster cluster) {
+  void stateAcrossWorkers(EngineUnderTest engine) {
     TopologyBuilder builder = spoutOnly(ProbeSpout.counting(3));
     builder.setBolt("bolt", new Summing(), 2).allGrouping("spout");
-    if (cluster.claims(Difference.STATE_ACROSS_WORKERS)) {
-      Trace trace = cluster.run(settling(3, TWO_WORKERS, () -> builder));
+    if (engine.claims(Difference.STATE_ACROSS_WORKERS)) {
+      Trace trace = engine.run(untilOutcomes(3, TWO_WORKERS, () -> builder));
       assertThat(trace.facts("ack")).containsExactlyInAnyOrderElementsOf(numbers(3));
       // The builder's $checkpointspout is task 1, before the two ackers.
       assertThat(trace.of("bolt").tasks()).containsExactly(4, 5);
       assertThat(trace.of("bolt").byTask().values())
           .allSatisfy(task -> assertThat(task.facts("sum")).containsExactly("0", "1", "3"));
     } else {
-      Trace trace = cluster.runAlone(0, CrashRules.crashing(builder, TWO_WORKERS));
+      Trace trace = engine.runAlone(0, CrashRules.crashing(builder, TWO_WORKERS));
       assertThat(trace.fact("status")).isEqualTo("1");
       assertThat(trace.fact("output"))
           .contains("Class is not registered: org.apache.storm.spout.CheckPointState");
@@ -297,7 +298,7 @@ class ValueRules {
   }
 
   @Rule(number = "5.10", title = "Large tuples arrive whole and in order")
-  void large(Cluster cluster) {
+  void large(EngineUnderTest engine) {
     List<Integer> sizes = List.of(10_000_000, 10, 600_000, 1_000_000, 0, 400_000);
     TopologyBuilder builder =
         spoutOnly(
@@ -315,7 +316,7 @@ class ValueRules {
     builder.setBolt("all", bolt, 2).allGrouping("spout");
     builder.setBolt("first", bolt).globalGrouping("spout");
     builder.setBolt("second", bolt).shuffleGrouping("spout");
-    Trace trace = cluster.run(settling(sizes.size(), TWO_WORKERS, () -> builder));
+    Trace trace = engine.run(untilOutcomes(sizes.size(), TWO_WORKERS, () -> builder));
     List<String> sent = sizes.stream().map(size -> "" + Arrays.hashCode(noise(size))).toList();
     assertThat(trace.kind("hash").byTask().values())
         .hasSize(4)
@@ -334,7 +335,7 @@ class ValueRules {
     public Map<String, Object> getComponentConfiguration() {
       return Map.of(
           Config.TOPOLOGY_KRYO_REGISTER,
-          List.of(Parcels.OfComponent.class.getName(), "no.such.Class"));
+          List.of(KryoValues.OfComponent.class.getName(), "no.such.Class"));
     }
 
     @Override

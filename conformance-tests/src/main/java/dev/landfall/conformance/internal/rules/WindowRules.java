@@ -3,19 +3,19 @@ package dev.landfall.conformance.internal.rules;
 import static dev.landfall.conformance.internal.rules.Fixtures.TWO_WORKERS;
 import static dev.landfall.conformance.internal.rules.Fixtures.numbers;
 import static dev.landfall.conformance.internal.rules.Fixtures.pair;
-import static dev.landfall.conformance.internal.rules.Fixtures.settling;
 import static dev.landfall.conformance.internal.rules.Fixtures.spoutOnly;
+import static dev.landfall.conformance.internal.rules.Fixtures.untilOutcomes;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.landfall.conformance.internal.harness.Cluster;
+import dev.landfall.conformance.internal.harness.EngineUnderTest;
 import dev.landfall.conformance.internal.harness.Experiment;
 import dev.landfall.conformance.internal.harness.Rule;
 import dev.landfall.conformance.internal.probe.ProbeBolt;
 import dev.landfall.conformance.internal.probe.ProbeSpout;
 import dev.landfall.conformance.internal.probe.ProbeSum;
 import dev.landfall.conformance.internal.probe.ProbeWindow;
-import dev.landfall.conformance.internal.probe.RememberingBolts;
 import dev.landfall.conformance.internal.probe.SerializingStateProvider;
+import dev.landfall.conformance.internal.probe.TupleKeepingBolts;
 import dev.landfall.conformance.internal.trace.Delivery;
 import dev.landfall.conformance.internal.trace.Trace;
 import java.util.HexFormat;
@@ -65,7 +65,7 @@ class WindowRules {
                           byte[] bytes =
                               serializer.serialize(
                                   new Values(
-                                      new Parcels.Unregistered("kept"),
+                                      new KryoValues.Unregistered("kept"),
                                       tuple,
                                       Optional.of("text")));
                           task.journal().note("bytes", HexFormat.of().formatHex(bytes));
@@ -90,9 +90,9 @@ class WindowRules {
   }
 
   @Rule(number = "15.1", title = "A count window slides, and acks what leaves it")
-  void byCount(Cluster cluster) {
+  void byCount(EngineUnderTest engine) {
     Trace trace =
-        cluster.run(
+        engine.run(
             run -> {
               run.submit(
                   windowed(
@@ -107,10 +107,10 @@ class WindowRules {
   }
 
   @Rule(number = "15.2", title = "A time window closes and acks with no further input")
-  void byProcessingTime(Cluster cluster) {
+  void byProcessingTime(EngineUnderTest engine) {
     Trace trace =
-        cluster.run(
-            settling(
+        engine.run(
+            untilOutcomes(
                 6,
                 Map.of(),
                 () ->
@@ -125,9 +125,9 @@ class WindowRules {
   @Rule(
       number = "15.3",
       title = "Event time windows follow the watermark, and late tuples go to their stream")
-  void byEventTime(Cluster cluster) {
+  void byEventTime(EngineUnderTest engine) {
     Trace trace =
-        cluster.run(
+        engine.run(
             run -> {
               // None is older than the lag allows, so a watermark between two of them changes
               // nothing.
@@ -177,10 +177,10 @@ class WindowRules {
   }
 
   @Rule(number = "15.4", title = "A stateful bolt's acks wait for its checkpoint")
-  void stateful(Cluster cluster) {
+  void stateful(EngineUnderTest engine) {
     Trace trace =
-        cluster.run(
-            settling(
+        engine.run(
+            untilOutcomes(
                 5,
                 Map.of(Config.TOPOLOGY_STATE_CHECKPOINT_INTERVAL, 200),
                 () -> {
@@ -196,9 +196,9 @@ class WindowRules {
   }
 
   @Rule(number = "15.5", title = "JoinBolt joins the streams of a window")
-  void join(Cluster cluster) {
+  void join(EngineUnderTest engine) {
     Trace trace =
-        cluster.run(
+        engine.run(
             run -> {
               var builder = new TopologyBuilder();
               builder.setSpout(
@@ -231,9 +231,9 @@ class WindowRules {
   }
 
   @Rule(number = "15.6", title = "The Streams API groups, windows and keeps state")
-  void streams(Cluster cluster) {
+  void streams(EngineUnderTest engine) {
     Trace trace =
-        cluster.run(
+        engine.run(
             run -> {
               var builder = new StreamBuilder();
               builder
@@ -257,9 +257,9 @@ class WindowRules {
   }
 
   @Rule(number = "15.7", title = "A persistent window stores its tuples as state")
-  void persistent(Cluster cluster) {
+  void persistent(EngineUnderTest engine) {
     var script =
-        new RememberingBolts.Script(
+        new TupleKeepingBolts.Script(
             List.of(),
             List.of(),
             task -> {},
@@ -267,24 +267,24 @@ class WindowRules {
                 task.journal()
                     .note("window", tuples.stream().map(tuple -> tuple.getValue(0)).toList()));
     TopologyBuilder builder = spoutOnly(ProbeSpout.counting(4));
-    builder.setBolt("bolt", new RememberingBolts.Persistent(script)).shuffleGrouping("spout");
-    Trace trace = cluster.run(settling(4, SERIALIZED_STATE, () -> builder));
+    builder.setBolt("bolt", new TupleKeepingBolts.Persistent(script)).shuffleGrouping("spout");
+    Trace trace = engine.run(untilOutcomes(4, SERIALIZED_STATE, () -> builder));
 
     assertThat(trace.facts("window")).containsExactly("[0]", "[0, 1]", "[1, 2]", "[2, 3]");
     assertThat(trace.facts("ack")).containsExactlyInAnyOrderElementsOf(numbers(4));
   }
 
   @Rule(number = "15.8", title = "State holds a tuple in Storm's bytes")
-  void tuplesInState(Cluster cluster) {
-    Trace trace = cluster.observe(TUPLE_IN_STATE);
+  void tuplesInState(EngineUnderTest engine) {
+    Trace trace = engine.observe(TUPLE_IN_STATE);
 
     assertThat(trace.fact("bytes"))
-        .isEqualTo(cluster.oracle().observe(TUPLE_IN_STATE).fact("bytes"));
+        .isEqualTo(engine.oracle().observe(TUPLE_IN_STATE).fact("bytes"));
     assertThat(trace.fact("read back")).isEqualTo("Unregistered[content=kept] [tide]");
   }
 
   @Rule(number = "15.9", title = "A tuple of an earlier run may be anchored to and acked")
-  void foreignRoots(Cluster cluster) {
+  void foreignRoots(EngineUnderTest engine) {
     TopologyBuilder builder =
         pair(
             ProbeSpout.counting(3),
@@ -306,7 +306,7 @@ class WindowRules {
                       }
                     }));
     builder.setBolt("next", new ProbeBolt()).shuffleGrouping("bolt");
-    Trace trace = cluster.run(settling(3, Map.of(), () -> builder));
+    Trace trace = engine.run(untilOutcomes(3, Map.of(), () -> builder));
 
     assertThat(trace.facts("ack")).containsExactlyInAnyOrderElementsOf(numbers(3));
     assertThat(trace.of("next").received()).hasSize(12);

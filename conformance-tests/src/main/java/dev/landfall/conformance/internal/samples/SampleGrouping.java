@@ -1,4 +1,4 @@
-package dev.landfall.conformance.internal.adapters;
+package dev.landfall.conformance.internal.samples;
 
 import dev.landfall.conformance.internal.probe.Journal;
 import dev.landfall.conformance.internal.trace.Trace;
@@ -7,7 +7,7 @@ import java.util.List;
 import java.util.stream.IntStream;
 
 /** A grouping and its arguments, which each adapter states in its own API. */
-public enum Route {
+public enum SampleGrouping {
   SHUFFLE,
   NONE,
   LOCAL_OR_SHUFFLE,
@@ -28,13 +28,13 @@ public enum Route {
   public static final int TASKS = 5;
 
   /**
-   * The kind of event that {@link #arrive} records. Its details are the task's index and the
+   * The kind of event that {@link #recordArrival} records. Its details are the task's index and the
    * record's number.
    */
   public static final String ARRIVAL = "arrival";
 
   /** Records that the task with that index got record {@code n}. */
-  public void arrive(String directory, int index, int n) {
+  public void recordArrival(String directory, int index, int n) {
     new Journal(Path.of(directory), name(), index).record(ARRIVAL, List.of(index, n));
   }
 

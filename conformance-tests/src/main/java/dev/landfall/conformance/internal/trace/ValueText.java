@@ -11,13 +11,13 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Turns what a task saw into text that is the same in every JVM. */
-public final class Text {
-  private Text() {}
+public final class ValueText {
+  private ValueText() {}
 
   /** Returns the value as {@code toString} would, but shows arrays by content. */
   public static String of(@Nullable Object value) {
     if (value instanceof Collection<?> items) {
-      return items.stream().map(Text::of).collect(joining(", ", "[", "]"));
+      return items.stream().map(ValueText::of).collect(joining(", ", "[", "]"));
     }
     if (value != null && value.getClass().isArray()) {
       return of(

@@ -8,16 +8,16 @@ import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /** Makes a failing topology smaller, one step at a time, for as long as it still fails. */
-public final class Shrinker {
-  private Shrinker() {}
+public final class SpecShrinker {
+  private SpecShrinker() {}
 
   /** Returns the smallest failing blueprint that is found while there is time. */
-  public static Blueprint shrink(
-      Blueprint failing, Predicate<Blueprint> fails, BooleanSupplier thereIsTime) {
-    Blueprint smallest = failing;
-    Iterator<Blueprint> candidates = simpler(smallest).iterator();
+  public static TopologySpec shrink(
+      TopologySpec failing, Predicate<TopologySpec> fails, BooleanSupplier thereIsTime) {
+    TopologySpec smallest = failing;
+    Iterator<TopologySpec> candidates = simpler(smallest).iterator();
     while (candidates.hasNext() && thereIsTime.getAsBoolean()) {
-      Blueprint candidate = candidates.next();
+      TopologySpec candidate = candidates.next();
       if (fails.test(candidate)) {
         smallest = candidate;
         candidates = simpler(smallest).iterator();
@@ -27,9 +27,9 @@ public final class Shrinker {
   }
 
   /** Returns the blueprints that are one step simpler, the largest steps first. */
-  private static List<Blueprint> simpler(Blueprint from) {
-    List<Blueprint> found = new ArrayList<>();
-    for (Blueprint.Component gone : from.components()) {
+  private static List<TopologySpec> simpler(TopologySpec from) {
+    List<TopologySpec> found = new ArrayList<>();
+    for (TopologySpec.Component gone : from.components()) {
       found.add(
           withParts(
               from,
@@ -46,16 +46,16 @@ public final class Shrinker {
     found.add(withNumbers(from, from.workers(), 1, from.roots(), from.hops()));
     found.add(withNumbers(from, from.workers(), from.ackers(), from.roots() / 2, from.hops()));
     found.add(withNumbers(from, from.workers(), from.ackers(), from.roots(), from.hops() / 2));
-    for (Blueprint.Component old : from.components()) {
+    for (TopologySpec.Component old : from.components()) {
       int tasks = Math.max(1, old.tasks() - 1);
       Stream.of(
-              new Blueprint.Component(
+              new TopologySpec.Component(
                   old.id(), old.kind(), Math.min(old.executors(), tasks), tasks, old.failEvery()),
-              new Blueprint.Component(old.id(), old.kind(), 1, old.tasks(), old.failEvery()),
-              new Blueprint.Component(old.id(), old.kind(), old.executors(), old.tasks(), 0),
-              new Blueprint.Component(
+              new TopologySpec.Component(old.id(), old.kind(), 1, old.tasks(), old.failEvery()),
+              new TopologySpec.Component(old.id(), old.kind(), old.executors(), old.tasks(), 0),
+              new TopologySpec.Component(
                   old.id(),
-                  old.spout() ? old.kind() : Blueprint.Kind.BOLT,
+                  old.spout() ? old.kind() : TopologySpec.Kind.BOLT,
                   old.executors(),
                   old.tasks(),
                   old.failEvery()))
@@ -72,22 +72,22 @@ public final class Shrinker {
         .toList();
   }
 
-  private static Blueprint withParts(
-      Blueprint from, List<Blueprint.Component> components, List<Blueprint.Edge> edges) {
-    return new Blueprint(
+  private static TopologySpec withParts(
+      TopologySpec from, List<TopologySpec.Component> components, List<TopologySpec.Edge> edges) {
+    return new TopologySpec(
         from.workers(),
         from.ackers(),
         from.roots(),
         from.hops(),
-        from.encoding(),
+        from.kryoSetup(),
         components,
         edges);
   }
 
-  private static Blueprint withNumbers(
-      Blueprint from, int workers, int ackers, int roots, int hops) {
-    return new Blueprint(
-        workers, ackers, roots, hops, from.encoding(), from.components(), from.edges());
+  private static TopologySpec withNumbers(
+      TopologySpec from, int workers, int ackers, int roots, int hops) {
+    return new TopologySpec(
+        workers, ackers, roots, hops, from.kryoSetup(), from.components(), from.edges());
   }
 
   private static <T> List<T> without(List<T> items, T gone) {

@@ -7,8 +7,8 @@ import java.nio.file.Path;
 import java.util.List;
 
 /** Runs an engine's native program to its end. */
-final class AdapterProcess {
-  private AdapterProcess() {}
+final class NativeProgram {
+  private NativeProgram() {}
 
   /** Returns what the program recorded in {@code directory}, which is its last argument. */
   static Trace run(List<String> command, Path directory) throws IOException {

@@ -5,7 +5,7 @@ import static java.util.stream.Collectors.mapping;
 import static java.util.stream.Collectors.toList;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.landfall.conformance.internal.probe.RememberingBolts;
+import dev.landfall.conformance.internal.probe.TupleKeepingBolts;
 import dev.landfall.conformance.internal.trace.Event;
 import dev.landfall.conformance.internal.trace.Trace;
 import java.util.ArrayList;
@@ -15,21 +15,21 @@ import java.util.Map;
 import java.util.stream.Stream;
 
 /** Decides whether the trace of a {@link RandomTopology} is one that Storm could have made. */
-public final class Judge {
+public final class TraceChecker {
   private static final int SHOWN = 5;
 
-  private Judge() {}
+  private TraceChecker() {}
 
   /** One copy of one emit, named by the sender's count of emits. */
   record Hop(int sender, int count, int receiver) {}
 
   /** Fails with an AssertionError unless the trace is sound in itself and agrees with Storm's. */
-  public static void check(Blueprint blueprint, Trace trace, Trace storm) {
+  public static void check(TopologySpec spec, Trace trace, Trace storm) {
     assertSame("tasks and their workers", layout(storm), layout(trace));
     assertSame("arrivals, against what emit returned", departures(trace), arrivals(trace));
     checkOrder(trace);
-    blueprint.components().forEach(component -> checkKept(component, trace));
-    blueprint.edges().forEach(edge -> checkSpread(edge, trace));
+    spec.components().forEach(component -> checkKept(component, trace));
+    spec.edges().forEach(edge -> checkEvenShuffle(edge, trace));
     assertSame("routes", routes(storm), routes(trace));
     assertSame("outcomes", outcomes(storm), outcomes(trace));
   }
@@ -83,8 +83,8 @@ public final class Judge {
   /**
    * Checks that windows and state hold each task's latest tuples. A tick may have displaced one.
    */
-  private static void checkKept(Blueprint.Component component, Trace trace) {
-    if (component.spout() || component.kind() == Blueprint.Kind.BOLT) {
+  private static void checkKept(TopologySpec.Component component, Trace trace) {
+    if (component.spout() || component.kind() == TopologySpec.Kind.BOLT) {
       return;
     }
     for (Trace task : trace.of(component.id()).byTask().values()) {
@@ -93,7 +93,7 @@ public final class Judge {
       assertThat(kept).as("windows of \"%s\"", component.id()).hasSameSizeAs(routes);
       for (int end = 1; end <= routes.size(); end++) {
         List<String> held = kept.get(end - 1).details();
-        int length = component.kind().hasState() ? RememberingBolts.LENGTH : held.size();
+        int length = component.kind().hasState() ? TupleKeepingBolts.LENGTH : held.size();
         assertThat(held)
             .as("tuples kept by \"%s\"", component.id())
             .isEqualTo(routes.subList(Math.max(0, end - length), end));
@@ -102,9 +102,9 @@ public final class Judge {
   }
 
   /** Checks that a shuffle is even over the tasks that it may pick. */
-  private static void checkSpread(Blueprint.Edge edge, Trace trace) {
-    boolean local = edge.routing() == Blueprint.Routing.LOCAL_OR_SHUFFLE;
-    if (!local && edge.routing() != Blueprint.Routing.SHUFFLE) {
+  private static void checkEvenShuffle(TopologySpec.Edge edge, Trace trace) {
+    boolean local = edge.routing() == TopologySpec.Routing.LOCAL_OR_SHUFFLE;
+    if (!local && edge.routing() != TopologySpec.Routing.SHUFFLE) {
       return;
     }
     List<Integer> targets = trace.of(edge.target()).tasks();
@@ -121,7 +121,7 @@ public final class Judge {
           targets.stream().filter(task -> worker.contains(task.toString())).toList();
       List<Integer> allowed = local && !near.isEmpty() ? near : targets;
       List<Integer> chosen =
-          emits.stream().flatMap(Judge::receivers).filter(targets::contains).toList();
+          emits.stream().flatMap(TraceChecker::receivers).filter(targets::contains).toList();
       assertThat(chosen)
           .as("receivers on %s from task %d", edge, sender)
           .hasSameSizeAs(emits)

@@ -8,13 +8,13 @@ import org.apache.storm.tuple.Fields;
 import org.apache.storm.utils.Utils;
 
 /** The streams that a probe declares. */
-final class Streams implements Serializable {
+final class DeclaredStreams implements Serializable {
   private record Declared(String id, boolean direct, List<String> fields) implements Serializable {}
 
   private final List<Declared> declared = new ArrayList<>();
 
   /** Starts with the default stream, unless there are no fields for it. */
-  Streams(String... defaultFields) {
+  DeclaredStreams(String... defaultFields) {
     if (defaultFields.length > 0) {
       add(Utils.DEFAULT_STREAM_ID, false, defaultFields);
     }

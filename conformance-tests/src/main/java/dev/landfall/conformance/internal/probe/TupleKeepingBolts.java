@@ -27,11 +27,11 @@ import org.jspecify.annotations.Nullable;
  * Bolts that keep earlier tuples in each of the ways that Storm offers, and follow a script. The
  * script gets the tuples that are kept, oldest first, of which the last is the new one.
  */
-public final class RememberingBolts {
+public final class TupleKeepingBolts {
   /** How many tuples each keeps, the new one included. */
   public static final int LENGTH = 2;
 
-  private RememberingBolts() {}
+  private TupleKeepingBolts() {}
 
   /** What a bolt declares and does. */
   public record Script(

@@ -3,7 +3,7 @@ package dev.landfall.conformance.adapters.internal;
 import java.util.Map;
 
 /** Keeps an embedded Flink off the network, and small. */
-final class Loopback {
+final class LoopbackSettings {
   static final Map<String, String> FLINK =
       Map.of(
           "jobmanager.bind-host",
@@ -17,5 +17,5 @@ final class Loopback {
           "rest.address",
           "127.0.0.1");
 
-  private Loopback() {}
+  private LoopbackSettings() {}
 }

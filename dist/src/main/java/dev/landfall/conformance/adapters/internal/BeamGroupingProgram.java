@@ -4,8 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import dev.landfall.beam.GroupToTasks;
 import dev.landfall.beam.StormGroupings;
-import dev.landfall.conformance.internal.adapters.Route;
-import dev.landfall.conformance.internal.adapters.Samples;
+import dev.landfall.conformance.internal.samples.SampleGrouping;
+import dev.landfall.conformance.internal.samples.SampleRecords;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -23,8 +23,8 @@ import org.apache.beam.sdk.values.TypeDescriptors;
 import org.jspecify.annotations.Nullable;
 
 /** The routes on a {@code PCollection}. */
-public final class BeamRoutes {
-  private static final int TASKS = Route.TASKS;
+public final class BeamGroupingProgram {
+  private static final int TASKS = SampleGrouping.TASKS;
   private static final Schema SCHEMA =
       Schema.builder()
           .addInt32Field("n")
@@ -34,13 +34,13 @@ public final class BeamRoutes {
           .addDoubleField("ratio")
           .build();
 
-  private BeamRoutes() {}
+  private BeamGroupingProgram() {}
 
   public static void main(String[] args) throws IOException {
     String directory = args[1];
     Files.write(
         Path.of(directory, "config.yaml"),
-        Loopback.FLINK.entrySet().stream()
+        LoopbackSettings.FLINK.entrySet().stream()
             .map(each -> each.getKey() + ": " + each.getValue())
             .toList());
     String[] options =
@@ -53,7 +53,7 @@ public final class BeamRoutes {
     // All from one element, so that they meet one sender, in order.
     PCollection<Row> rows =
         pipeline
-            .apply(Create.of(Samples.COUNT))
+            .apply(Create.of(SampleRecords.COUNT))
             .apply(
                 FlatMapElements.into(TypeDescriptors.rows())
                     .via(
@@ -61,43 +61,47 @@ public final class BeamRoutes {
                             IntStream.range(0, count)
                                 .mapToObj(
                                     n ->
-                                        Row.withSchema(SCHEMA).addValues(Samples.values(n)).build())
+                                        Row.withSchema(SCHEMA)
+                                            .addValues(SampleRecords.values(n))
+                                            .build())
                                 .toList()))
             .setRowSchema(SCHEMA);
-    for (Route route : Route.values()) {
-      rows.apply(route.name(), group(route))
+    for (SampleGrouping grouping : SampleGrouping.values()) {
+      rows.apply(grouping.name(), group(grouping))
           .apply(
-              "arrive by " + route,
+              "arrive by " + grouping,
               MapElements.into(TypeDescriptors.integers())
                   .via(
                       (KV<Integer, Row> keyed) -> {
-                        route.arrive(directory, keyed.getKey(), numberOf(keyed.getValue()));
+                        grouping.recordArrival(
+                            directory, keyed.getKey(), numberOf(keyed.getValue()));
                         return keyed.getKey();
                       }));
     }
     pipeline.run().waitUntilFinish();
   }
 
-  private static GroupToTasks<Row> group(Route route) {
-    return switch (route) {
+  private static GroupToTasks<Row> group(SampleGrouping grouping) {
+    return switch (grouping) {
       case SHUFFLE -> StormGroupings.shuffle(TASKS);
       case NONE -> StormGroupings.none(TASKS);
       case LOCAL_OR_SHUFFLE -> StormGroupings.localOrShuffle(TASKS);
       case BY_WORD -> StormGroupings.fields(TASKS, "word");
       case BY_NUMBER_AND_WORD -> StormGroupings.fields(TASKS, "number", "word");
       case BY_BYTES_AND_RATIO -> StormGroupings.fields(TASKS, "bytes", "ratio");
-      case BY_ANY_KEY -> StormGroupings.fields(TASKS, row -> Samples.anyKey(numberOf(row)));
+      case BY_ANY_KEY -> StormGroupings.fields(TASKS, row -> SampleRecords.anyKey(numberOf(row)));
       case ALL -> StormGroupings.all(TASKS);
       case GLOBAL -> StormGroupings.global();
-      case DIRECT -> StormGroupings.direct(TASKS, row -> Samples.target(numberOf(row)));
+      case DIRECT -> StormGroupings.direct(TASKS, row -> SampleRecords.target(numberOf(row)));
       case PARTIAL_KEY -> StormGroupings.partialKey(TASKS, "word");
-      case CUSTOM -> StormGroupings.custom(TASKS, new Samples.Scatter());
+      case CUSTOM -> StormGroupings.custom(TASKS, new SampleRecords.Scatter());
       case PARTITION_BY -> StormGroupings.partitionBy(TASKS, "word");
       case BROADCAST -> StormGroupings.broadcast(TASKS);
-      case BATCH_GLOBAL -> StormGroupings.batchGlobal(TASKS, row -> Samples.batch(numberOf(row)));
+      case BATCH_GLOBAL ->
+          StormGroupings.batchGlobal(TASKS, row -> SampleRecords.batch(numberOf(row)));
       case PARTITION ->
           StormGroupings.partition(
-              TASKS, row -> Samples.batch(numberOf(row)), new Samples.Scatter());
+              TASKS, row -> SampleRecords.batch(numberOf(row)), new SampleRecords.Scatter());
     };
   }
 

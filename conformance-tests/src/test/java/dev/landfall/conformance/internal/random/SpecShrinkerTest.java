@@ -7,20 +7,20 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 
-class ShrinkerTest {
-  private static boolean spoutBroadcasts(Blueprint blueprint) {
-    return blueprint.edges().stream()
+class SpecShrinkerTest {
+  private static boolean spoutBroadcasts(TopologySpec spec) {
+    return spec.edges().stream()
         .anyMatch(
             edge ->
-                edge.routing() == Blueprint.Routing.ALL
-                    && blueprint.component(edge.source()).spout()
-                    && blueprint.component(edge.target()).tasks() > 1);
+                edge.routing() == TopologySpec.Routing.ALL
+                    && spec.component(edge.source()).spout()
+                    && spec.component(edge.target()).tasks() > 1);
   }
 
-  private final List<Blueprint> failing =
+  private final List<TopologySpec> failing =
       LongStream.range(0, 200)
-          .mapToObj(Generator::generate)
-          .filter(ShrinkerTest::spoutBroadcasts)
+          .mapToObj(SpecGenerator::generate)
+          .filter(SpecShrinkerTest::spoutBroadcasts)
           .toList();
 
   @Test
@@ -28,9 +28,9 @@ class ShrinkerTest {
     assertThat(failing)
         .isNotEmpty()
         .allSatisfy(
-            blueprint ->
+            spec ->
                 assertThat(
-                        Shrinker.shrink(blueprint, ShrinkerTest::spoutBroadcasts, () -> true)
+                        SpecShrinker.shrink(spec, SpecShrinkerTest::spoutBroadcasts, () -> true)
                             .toString())
                     .matches(
                         """
@@ -44,8 +44,8 @@ class ShrinkerTest {
   @Test
   void itStopsWhenTimeIsUp() {
     var attempts = new AtomicInteger();
-    Blueprint shrunk =
-        Shrinker.shrink(
+    TopologySpec shrunk =
+        SpecShrinker.shrink(
             failing.get(0), candidate -> attempts.incrementAndGet() < 0, () -> attempts.get() < 3);
     assertThat(attempts).hasValue(3);
     assertThat(shrunk).isEqualTo(failing.get(0));

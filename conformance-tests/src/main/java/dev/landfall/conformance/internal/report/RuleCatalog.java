@@ -9,10 +9,10 @@ import java.util.stream.Stream;
 import org.junit.platform.commons.support.ReflectionSupport;
 
 /** The rules that have a test. */
-final class Catalog {
+final class RuleCatalog {
   private static final String PACKAGE = "dev.landfall.conformance.internal.rules";
 
-  private Catalog() {}
+  private RuleCatalog() {}
 
   /** Returns the test of each rule, in the order of their numbers. */
   static List<Method> tests() {
@@ -21,7 +21,7 @@ final class Catalog {
         .stream()
         .flatMap(type -> Stream.of(type.getDeclaredMethods()))
         .filter(method -> method.isAnnotationPresent(Rule.class))
-        .sorted(Comparator.comparing(Catalog::position, Arrays::compare))
+        .sorted(Comparator.comparing(RuleCatalog::position, Arrays::compare))
         .toList();
   }
 

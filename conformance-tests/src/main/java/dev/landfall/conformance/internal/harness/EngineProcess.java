@@ -4,17 +4,20 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.landfall.conformance.Engine;
 import dev.landfall.conformance.Launch;
-import dev.landfall.conformance.internal.agent.Agent;
 import dev.landfall.conformance.internal.agent.Reply;
 import dev.landfall.conformance.internal.agent.Request;
+import dev.landfall.conformance.internal.agent.RequestServer;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 
-/** The driver's end of one engine process that runs the {@link Agent}. Any thread may use it. */
-public final class AgentProcess implements AutoCloseable {
+/**
+ * The driver's end of one engine process that runs the {@link RequestServer}. Any thread may use
+ * it.
+ */
+public final class EngineProcess implements AutoCloseable {
   /** With {@link #OPTIONS}, what the rules about conf expect to find. */
   private static final String STORM_YAML =
       """
@@ -38,26 +41,28 @@ public final class AgentProcess implements AutoCloseable {
   private final Path log;
   private int requests;
 
-  private AgentProcess(Process process, Path directory, Path log) {
+  private EngineProcess(Process process, Path directory, Path log) {
     this.process = process;
     this.directory = directory;
     this.log = log;
   }
 
-  static AgentProcess start(Engine engine, Path jar, int ttlSecs, Path directory, String moreYaml) {
+  static EngineProcess start(
+      Engine engine, Path jar, int ttlSecs, Path directory, String moreYaml) {
     try {
-      String mode = engine.isCluster() ? Agent.CONCURRENT + ": true\n" : "";
+      String mode = engine.isCluster() ? RequestServer.CONCURRENT + ": true\n" : "";
       Path yaml =
           Files.writeString(directory.resolve("conformance.yaml"), STORM_YAML + mode + moreYaml);
       Path log = directory.resolve("output.log");
       Process process =
           engine
-              .local(new Launch(jar, Agent.class.getName(), yaml, OPTIONS, ttlSecs, directory))
+              .local(
+                  new Launch(jar, RequestServer.class.getName(), yaml, OPTIONS, ttlSecs, directory))
               .directory(directory.toFile())
               .redirectErrorStream(true)
               .redirectOutput(log.toFile())
               .start();
-      return new AgentProcess(process, directory, log);
+      return new EngineProcess(process, directory, log);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
@@ -65,14 +70,14 @@ public final class AgentProcess implements AutoCloseable {
 
   /** Runs a request in the agent, and returns its result or what it threw. */
   public Reply attempt(Request request) {
-    Path reply = post(request);
+    Path reply = send(request);
     try {
       Waiting.until(
           () -> !isAlive() || Files.exists(reply), () -> "the engine to answer; see " + log);
       if (!Files.exists(reply)) {
         throw exited();
       }
-      return (Reply) Agent.read(reply);
+      return (Reply) RequestServer.read(reply);
     } catch (IOException | ClassNotFoundException e) {
       throw new AssertionError(e);
     }
@@ -132,16 +137,16 @@ public final class AgentProcess implements AutoCloseable {
   }
 
   /** Sends a request, and returns where its reply will appear. */
-  synchronized Path post(Request request) {
+  synchronized Path send(Request request) {
     Path file = directory.resolve("request" + ++requests);
     try {
-      Agent.write(file, request);
+      RequestServer.write(file, request);
       process.getOutputStream().write((file + "\n").getBytes(UTF_8));
       process.getOutputStream().flush();
     } catch (IOException e) {
       throw isAlive() ? new AssertionError(e) : exited();
     }
-    return Agent.replyTo(file);
+    return RequestServer.replyTo(file);
   }
 
   @Override

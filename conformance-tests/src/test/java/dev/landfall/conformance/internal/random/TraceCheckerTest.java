@@ -3,7 +3,7 @@ package dev.landfall.conformance.internal.random;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.landfall.conformance.internal.probe.Encoding;
+import dev.landfall.conformance.internal.probe.KryoSetup;
 import dev.landfall.conformance.internal.trace.Event;
 import dev.landfall.conformance.internal.trace.Trace;
 import java.util.List;
@@ -15,18 +15,18 @@ import org.junit.jupiter.params.provider.CsvSource;
 /**
  * Spout task 1 shuffles four tuples over tasks 2 and 3. Each line is a task, a kind and details.
  */
-class JudgeTest {
-  private static final Blueprint BLUEPRINT =
-      new Blueprint(
+class TraceCheckerTest {
+  private static final TopologySpec BLUEPRINT =
+      new TopologySpec(
           1,
           0,
           4,
           0,
-          Encoding.SERIALIZER,
+          KryoSetup.SERIALIZER,
           List.of(
-              new Blueprint.Component("A", Blueprint.Kind.SPOUT, 1, 1, 0),
-              new Blueprint.Component("B", Blueprint.Kind.BOLT, 2, 2, 0)),
-          List.of(new Blueprint.Edge("A", "default", "B", Blueprint.Routing.SHUFFLE)));
+              new TopologySpec.Component("A", TopologySpec.Kind.SPOUT, 1, 1, 0),
+              new TopologySpec.Component("B", TopologySpec.Kind.BOLT, 2, 2, 0)),
+          List.of(new TopologySpec.Edge("A", "default", "B", TopologySpec.Routing.SHUFFLE)));
 
   private static final String STORM =
       "1 worker 1 2 3;2 worker 1 2 3;3 worker 1 2 3;1 ack a;"
@@ -42,8 +42,8 @@ class JudgeTest {
                     "1 sent 1 default 3;1 sent 2 default 2")
                 .replace("2 got 1 1 a", "3 got 1 1 a")
                 .replace("2 got 1 3 c;3 got 1 2 b", "2 got 1 2 b;2 got 1 3 c"));
-    assertThat(Judge.arrivals(swapped)).isNotEqualTo(Judge.arrivals(trace(STORM)));
-    Judge.check(BLUEPRINT, swapped, trace(STORM));
+    assertThat(TraceChecker.arrivals(swapped)).isNotEqualTo(TraceChecker.arrivals(trace(STORM)));
+    TraceChecker.check(BLUEPRINT, swapped, trace(STORM));
   }
 
   @ParameterizedTest
@@ -58,7 +58,7 @@ class JudgeTest {
   })
   void eachKindOfMismatchIsNamed(String right, String wrong, String message) {
     assertThatThrownBy(
-            () -> Judge.check(BLUEPRINT, trace(STORM.replace(right, wrong)), trace(STORM)))
+            () -> TraceChecker.check(BLUEPRINT, trace(STORM.replace(right, wrong)), trace(STORM)))
         .isInstanceOf(AssertionError.class)
         .hasMessageContaining(message);
   }
@@ -66,21 +66,23 @@ class JudgeTest {
   @Test
   void aBoltThatHasLostWhatItKeptIsNamed() {
     var stateful =
-        new Blueprint(
+        new TopologySpec(
             1,
             1,
             4,
             0,
-            Encoding.SERIALIZER,
+            KryoSetup.SERIALIZER,
             List.of(
                 BLUEPRINT.component("A"),
-                new Blueprint.Component("B", Blueprint.Kind.STATEFUL_BOLT, 2, 2, 0)),
+                new TopologySpec.Component("B", TopologySpec.Kind.STATEFUL_BOLT, 2, 2, 0)),
             BLUEPRINT.edges());
     String right = STORM + ";2 kept a;2 kept a c;3 kept b;3 kept b d";
-    Judge.check(stateful, trace(right), trace(right));
+    TraceChecker.check(stateful, trace(right), trace(right));
 
     assertThatThrownBy(
-            () -> Judge.check(stateful, trace(right.replace("kept b d", "kept d")), trace(right)))
+            () ->
+                TraceChecker.check(
+                    stateful, trace(right.replace("kept b d", "kept d")), trace(right)))
         .hasMessageContaining("tuples kept by \"B\"");
   }
 

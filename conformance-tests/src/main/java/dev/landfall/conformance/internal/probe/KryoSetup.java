@@ -9,7 +9,7 @@ import org.apache.storm.serialization.IKryoFactory;
 import org.apache.storm.spout.CheckPointState;
 
 /** The ways in which a topology may set Kryo up for a {@link Payload}. */
-public enum Encoding {
+public enum KryoSetup {
   /** A serializer for the class. */
   SERIALIZER,
   /**

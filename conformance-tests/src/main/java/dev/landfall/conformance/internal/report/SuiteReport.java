@@ -13,7 +13,7 @@ import java.util.Map;
 import org.apache.storm.shade.net.minidev.json.JSONValue;
 
 /** The results of a run, ordered by rule and then by engine, with one for every pair. */
-public record Report(List<Result> results) {
+public record SuiteReport(List<RuleResult> results) {
   /** Returns whether no rule failed. */
   public boolean passed() {
     return failures().isEmpty();
@@ -24,15 +24,15 @@ public record Report(List<Result> results) {
     List<String> engines = engines();
     var text = new StringBuilder("| Rule | " + String.join(" | ", engines) + " |\n");
     text.append("|---".repeat(engines.size() + 1)).append("|\n");
-    for (List<Result> row : rows()) {
+    for (List<RuleResult> row : rows()) {
       text.append("| %s %s | ".formatted(row.get(0).rule(), row.get(0).title()))
-          .append(row.stream().map(Report::cell).collect(joining(" | ")))
+          .append(row.stream().map(SuiteReport::cell).collect(joining(" | ")))
           .append(" |\n");
     }
     text.append(
         "\nPassed: %d. Passed by an allowed difference: %d. Failed: %d.\n"
             .formatted(count("pass"), count("differs"), count("fail")));
-    for (Result result : failures()) {
+    for (RuleResult result : failures()) {
       text.append("\nRule %s failed on %s:\n\n".formatted(result.rule(), result.engine()))
           .append(requireNonNull(result.failure()).indent(4));
     }
@@ -44,11 +44,11 @@ public record Report(List<Result> results) {
     Map<String, Object> json = new LinkedHashMap<>();
     json.put("passed", passed());
     json.put("engines", engines());
-    json.put("results", results.stream().map(Report::toJson).toList());
+    json.put("results", results.stream().map(SuiteReport::toJson).toList());
     return JSONValue.toJSONString(json) + "\n";
   }
 
-  private static Map<String, Object> toJson(Result result) {
+  private static Map<String, Object> toJson(RuleResult result) {
     Map<String, Object> json = new LinkedHashMap<>();
     json.put("rule", result.rule());
     json.put("title", result.title());
@@ -61,7 +61,7 @@ public record Report(List<Result> results) {
     return json;
   }
 
-  private static String cell(Result result) {
+  private static String cell(RuleResult result) {
     return switch (result.verdict()) {
       case "fail" -> "**FAIL**";
       case "differs" ->
@@ -73,16 +73,16 @@ public record Report(List<Result> results) {
   }
 
   private List<String> engines() {
-    return results.stream().map(Result::engine).distinct().toList();
+    return results.stream().map(RuleResult::engine).distinct().toList();
   }
 
-  private Collection<List<Result>> rows() {
+  private Collection<List<RuleResult>> rows() {
     return results.stream()
-        .collect(groupingBy(Result::rule, LinkedHashMap::new, toList()))
+        .collect(groupingBy(RuleResult::rule, LinkedHashMap::new, toList()))
         .values();
   }
 
-  private List<Result> failures() {
+  private List<RuleResult> failures() {
     return results.stream().filter(result -> result.failure() != null).toList();
   }
 

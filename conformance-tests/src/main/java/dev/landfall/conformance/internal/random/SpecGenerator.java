@@ -1,13 +1,13 @@
 package dev.landfall.conformance.internal.random;
 
-import dev.landfall.conformance.internal.probe.Encoding;
+import dev.landfall.conformance.internal.probe.KryoSetup;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.SplittableRandom;
 import java.util.stream.Stream;
 
 /** Makes the topology that belongs to a seed. */
-public final class Generator {
+public final class SpecGenerator {
   static final int MAX_SIZE = 600;
 
   /** They sort on both sides of {@code __acker}, and not as numbers would. */
@@ -16,53 +16,53 @@ public final class Generator {
 
   private static final List<String> STREAMS = List.of("default", "side");
 
-  private static final List<Blueprint.Kind> BOLTS =
+  private static final List<TopologySpec.Kind> BOLTS =
       List.of(
-          Blueprint.Kind.BOLT,
-          Blueprint.Kind.WINDOW,
-          Blueprint.Kind.STATEFUL_BOLT,
-          Blueprint.Kind.PERSISTENT_WINDOW);
+          TopologySpec.Kind.BOLT,
+          TopologySpec.Kind.WINDOW,
+          TopologySpec.Kind.STATEFUL_BOLT,
+          TopologySpec.Kind.PERSISTENT_WINDOW);
 
   private final SplittableRandom random;
 
   /** Both go round with the seed, so that a few seeds in a row have every kind and encoding. */
-  private final List<Blueprint.Kind> kinds;
+  private final List<TopologySpec.Kind> kinds;
 
-  private final Encoding encoding;
+  private final KryoSetup kryoSetup;
 
-  private Generator(long seed) {
+  private SpecGenerator(long seed) {
     kinds = BOLTS.subList(0, 1 + Math.floorMod(seed, BOLTS.size()));
-    encoding = List.of(Encoding.values()).get(Math.floorMod(seed, Encoding.values().length));
+    kryoSetup = List.of(KryoSetup.values()).get(Math.floorMod(seed, KryoSetup.values().length));
     random = new SplittableRandom(seed);
   }
 
   /** Returns the same blueprint for the same seed. */
-  public static Blueprint generate(long seed) {
-    return Stream.generate(new Generator(seed)::blueprint)
-        .filter(blueprint -> blueprint.size() <= MAX_SIZE && blueprint.isRunnable())
+  public static TopologySpec generate(long seed) {
+    return Stream.generate(new SpecGenerator(seed)::spec)
+        .filter(spec -> spec.size() <= MAX_SIZE && spec.isRunnable())
         .findFirst()
         .orElseThrow();
   }
 
-  private Blueprint blueprint() {
+  private TopologySpec spec() {
     List<String> ids = new ArrayList<>(IDS);
     int spouts = random.nextInt(1, 3);
     int count = spouts + random.nextInt(2, 5);
-    List<Blueprint.Component> components = new ArrayList<>();
+    List<TopologySpec.Component> components = new ArrayList<>();
     for (int i = 0; i < count; i++) {
       int executors = random.nextInt(1, 4);
       int failEvery = i >= spouts && random.nextInt(3) == 0 ? random.nextInt(3, 12) : 0;
       components.add(
-          new Blueprint.Component(
+          new TopologySpec.Component(
               ids.remove(random.nextInt(ids.size())),
               i < spouts
-                  ? Blueprint.Kind.SPOUT
+                  ? TopologySpec.Kind.SPOUT
                   : i == spouts ? kinds.get(kinds.size() - 1) : pick(kinds),
               executors,
               executors + random.nextInt(3),
               failEvery));
     }
-    List<Blueprint.Edge> edges = new ArrayList<>();
+    List<TopologySpec.Edge> edges = new ArrayList<>();
     // Each bolt hears from something before it; the further edges may point backwards.
     for (int i = spouts; i < count; i++) {
       connect(components.get(random.nextInt(i)), components.get(i), edges);
@@ -71,26 +71,26 @@ public final class Generator {
       connect(pick(components), pick(components.subList(spouts, count)), edges);
     }
     int workers = random.nextInt(1, 4);
-    return new Blueprint(
+    return new TopologySpec(
         workers,
         random.nextInt(4),
         random.nextInt(4, 13),
         random.nextInt(2, 5),
-        encoding,
+        kryoSetup,
         List.copyOf(components),
         List.copyOf(edges));
   }
 
   private void connect(
-      Blueprint.Component source, Blueprint.Component target, List<Blueprint.Edge> edges) {
-    Blueprint.Routing routing = pick(List.of(Blueprint.Routing.values()));
-    String stream = routing == Blueprint.Routing.DIRECT ? "direct" : pick(STREAMS);
+      TopologySpec.Component source, TopologySpec.Component target, List<TopologySpec.Edge> edges) {
+    TopologySpec.Routing routing = pick(List.of(TopologySpec.Routing.values()));
+    String stream = routing == TopologySpec.Routing.DIRECT ? "direct" : pick(STREAMS);
     if (edges.stream()
         .noneMatch(
             edge ->
                 edge.equals(
-                    new Blueprint.Edge(source.id(), stream, target.id(), edge.routing())))) {
-      edges.add(new Blueprint.Edge(source.id(), stream, target.id(), routing));
+                    new TopologySpec.Edge(source.id(), stream, target.id(), edge.routing())))) {
+      edges.add(new TopologySpec.Edge(source.id(), stream, target.id(), routing));
     }
   }
 

@@ -2,13 +2,13 @@ package dev.landfall.conformance.internal.rules;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.landfall.conformance.internal.adapters.Route;
-import dev.landfall.conformance.internal.adapters.Samples;
-import dev.landfall.conformance.internal.harness.Cluster;
+import dev.landfall.conformance.internal.harness.EngineUnderTest;
 import dev.landfall.conformance.internal.harness.Experiment;
 import dev.landfall.conformance.internal.harness.Rule;
 import dev.landfall.conformance.internal.probe.ProbeBolt;
 import dev.landfall.conformance.internal.probe.ProbeSpout;
+import dev.landfall.conformance.internal.samples.SampleGrouping;
+import dev.landfall.conformance.internal.samples.SampleRecords;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.apache.storm.topology.BoltDeclarer;
@@ -24,29 +24,30 @@ import org.junit.jupiter.api.parallel.ExecutionMode;
  * Section 12: groupings in native programs. An engine that has no adapter runs them as a topology.
  */
 @Execution(ExecutionMode.CONCURRENT)
-class AdapterRules {
-  private static final List<Integer> NUMBERS = IntStream.range(0, Samples.COUNT).boxed().toList();
+class NativeGroupingRules {
+  private static final List<Integer> NUMBERS =
+      IntStream.range(0, SampleRecords.COUNT).boxed().toList();
 
   private static final Experiment AS_TOPOLOGY =
-      Fixtures.settling(
-          4 * Samples.COUNT,
+      Fixtures.untilOutcomes(
+          4 * SampleRecords.COUNT,
           Fixtures.EVEN,
           () -> {
             TopologyBuilder builder =
                 Fixtures.spoutOnly(
-                    new ProbeSpout(Samples.FIELDS.toArray(String[]::new))
+                    new ProbeSpout(SampleRecords.FIELDS.toArray(String[]::new))
                         .stream("any", "n", "key").stream("direct", "n").stream(
                                 "batch", "batch", "n")
                             .times(
-                                Samples.COUNT,
+                                SampleRecords.COUNT,
                                 (task, n) -> {
-                                  task.out().emit(Samples.values(n), n);
-                                  task.out().emit("any", new Values(n, Samples.anyKey(n)), n);
+                                  task.out().emit(SampleRecords.values(n), n);
+                                  task.out().emit("any", new Values(n, SampleRecords.anyKey(n)), n);
                                   task.out()
                                       .emitDirect(
                                           task.context()
-                                              .getComponentTasks(Route.DIRECT.name())
-                                              .get(Samples.target(n)),
+                                              .getComponentTasks(SampleGrouping.DIRECT.name())
+                                              .get(SampleRecords.target(n)),
                                           "direct",
                                           new Values(n),
                                           n);
@@ -54,27 +55,29 @@ class AdapterRules {
                                       .emit(
                                           "batch",
                                           new Values(
-                                              new TransactionAttempt(Samples.batch(n), 0), n),
+                                              new TransactionAttempt(SampleRecords.batch(n), 0), n),
                                           n);
                                 }));
-            for (Route route : Route.values()) {
+            for (SampleGrouping grouping : SampleGrouping.values()) {
               ProbeBolt bolt =
                   new ProbeBolt()
                       .quiet()
                       .acking(
                           (task, tuple) ->
-                              route.arrive(
+                              grouping.recordArrival(
                                   task.journal().directory().toString(),
                                   task.context().getThisTaskIndex(),
                                   tuple.getIntegerByField("n")));
-              subscribe(route, builder.setBolt(route.name(), bolt).setNumTasks(Route.TASKS));
+              subscribe(
+                  grouping,
+                  builder.setBolt(grouping.name(), bolt).setNumTasks(SampleGrouping.TASKS));
             }
             return builder;
           });
 
   /** Trident's own are the groupings that its {@code Stream} gives to Storm. */
-  private static BoltDeclarer subscribe(Route route, BoltDeclarer bolt) {
-    return switch (route) {
+  private static BoltDeclarer subscribe(SampleGrouping grouping, BoltDeclarer bolt) {
+    return switch (grouping) {
       case SHUFFLE -> bolt.shuffleGrouping("spout");
       case NONE -> bolt.noneGrouping("spout");
       case LOCAL_OR_SHUFFLE -> bolt.localOrShuffleGrouping("spout");
@@ -86,63 +89,69 @@ class AdapterRules {
       case GLOBAL -> bolt.globalGrouping("spout");
       case DIRECT -> bolt.directGrouping("spout", "direct");
       case PARTIAL_KEY -> bolt.partialKeyGrouping("spout", new Fields("word"));
-      case CUSTOM -> bolt.customGrouping("spout", new Samples.Scatter());
+      case CUSTOM -> bolt.customGrouping("spout", new SampleRecords.Scatter());
       case BATCH_GLOBAL -> bolt.customGrouping("spout", "batch", new IndexHashGrouping(0));
-      case PARTITION -> bolt.customGrouping("spout", "batch", new Samples.Scatter());
+      case PARTITION -> bolt.customGrouping("spout", "batch", new SampleRecords.Scatter());
     };
   }
 
   @Rule(number = "12.1", title = "Native shuffles are even")
-  void shuffles(Cluster cluster) {
-    int share = Samples.COUNT / Route.TASKS;
-    assertShares(cluster, Route.SHUFFLE, share, share);
-    assertShares(cluster, Route.LOCAL_OR_SHUFFLE, share, share);
+  void shuffles(EngineUnderTest engine) {
+    int share = SampleRecords.COUNT / SampleGrouping.TASKS;
+    assertShares(engine, SampleGrouping.SHUFFLE, share, share);
+    assertShares(engine, SampleGrouping.LOCAL_OR_SHUFFLE, share, share);
     // The mean is 48 with a deviation of 6.2.
-    assertShares(cluster, Route.NONE, 10, 92);
+    assertShares(engine, SampleGrouping.NONE, 10, 92);
   }
 
   @Rule(number = "12.2", title = "Native fields picks Storm's index")
-  void fields(Cluster cluster) {
+  void fields(EngineUnderTest engine) {
     assertAsOnStorm(
-        cluster,
-        Route.BY_WORD,
-        Route.BY_NUMBER_AND_WORD,
-        Route.BY_BYTES_AND_RATIO,
-        Route.BY_ANY_KEY);
+        engine,
+        SampleGrouping.BY_WORD,
+        SampleGrouping.BY_NUMBER_AND_WORD,
+        SampleGrouping.BY_BYTES_AND_RATIO,
+        SampleGrouping.BY_ANY_KEY);
   }
 
   @Rule(number = "12.3", title = "Native all and global reach Storm's tasks")
-  void allAndGlobal(Cluster cluster) {
-    assertAsOnStorm(cluster, Route.ALL, Route.GLOBAL);
+  void allAndGlobal(EngineUnderTest engine) {
+    assertAsOnStorm(engine, SampleGrouping.ALL, SampleGrouping.GLOBAL);
   }
 
   @Rule(number = "12.4", title = "Native direct, partial key and custom follow Storm")
-  void chosen(Cluster cluster) {
-    assertAsOnStorm(cluster, Route.DIRECT, Route.PARTIAL_KEY, Route.CUSTOM);
+  void chosen(EngineUnderTest engine) {
+    assertAsOnStorm(
+        engine, SampleGrouping.DIRECT, SampleGrouping.PARTIAL_KEY, SampleGrouping.CUSTOM);
   }
 
   @Rule(number = "12.5", title = "Trident's names pick Trident's partitions")
-  void trident(Cluster cluster) {
+  void trident(EngineUnderTest engine) {
     assertAsOnStorm(
-        cluster, Route.PARTITION_BY, Route.BROADCAST, Route.BATCH_GLOBAL, Route.PARTITION);
+        engine,
+        SampleGrouping.PARTITION_BY,
+        SampleGrouping.BROADCAST,
+        SampleGrouping.BATCH_GLOBAL,
+        SampleGrouping.PARTITION);
   }
 
-  private static void assertShares(Cluster cluster, Route route, int least, int most) {
-    List<List<Integer>> received = route.received(cluster.observeAdapter(AS_TOPOLOGY));
+  private static void assertShares(
+      EngineUnderTest engine, SampleGrouping grouping, int least, int most) {
+    List<List<Integer>> received = grouping.received(engine.observeNativeProgram(AS_TOPOLOGY));
     assertThat(received.stream().flatMap(List::stream).sorted().toList())
-        .as("records by %s", route)
+        .as("records by %s", grouping)
         .isEqualTo(NUMBERS);
     assertThat(received)
-        .as("shares by %s", route)
+        .as("shares by %s", grouping)
         .allSatisfy(share -> assertThat(share).hasSizeBetween(least, most));
   }
 
-  private static void assertAsOnStorm(Cluster cluster, Route... routes) {
-    for (Route route : routes) {
-      assertThat(route.received(cluster.observeAdapter(AS_TOPOLOGY)))
-          .as("records of each task by %s", route)
+  private static void assertAsOnStorm(EngineUnderTest engine, SampleGrouping... groupings) {
+    for (SampleGrouping grouping : groupings) {
+      assertThat(grouping.received(engine.observeNativeProgram(AS_TOPOLOGY)))
+          .as("records of each task by %s", grouping)
           .anyMatch(task -> !task.isEmpty())
-          .isEqualTo(route.received(cluster.oracle().observe(AS_TOPOLOGY)));
+          .isEqualTo(grouping.received(engine.oracle().observe(AS_TOPOLOGY)));
     }
   }
 }

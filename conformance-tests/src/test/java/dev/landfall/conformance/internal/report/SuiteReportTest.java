@@ -8,14 +8,14 @@ import java.util.Map;
 import org.apache.storm.shade.net.minidev.json.JSONValue;
 import org.junit.jupiter.api.Test;
 
-class ReportTest {
-  private final Report report =
-      new Report(
+class SuiteReportTest {
+  private final SuiteReport report =
+      new SuiteReport(
           List.of(
-              new Result("3.1", "First", "storm", null, List.of()),
-              new Result("3.1", "First", "other", "Went \"wrong\"\nbadly", List.of()),
-              new Result("3.2", "Second", "storm", null, List.of()),
-              new Result("3.2", "Second", "other", null, List.of(Difference.EVEN_SHUFFLE))));
+              new RuleResult("3.1", "First", "storm", null, List.of()),
+              new RuleResult("3.1", "First", "other", "Went \"wrong\"\nbadly", List.of()),
+              new RuleResult("3.2", "Second", "storm", null, List.of()),
+              new RuleResult("3.2", "Second", "other", null, List.of(Difference.EVEN_SHUFFLE))));
 
   @Test
   void textIsATableAndThenTheFailures() {
@@ -62,8 +62,9 @@ class ReportTest {
 
   @Test
   void aClaimedDifferenceExcusesNoFailure() {
-    var result = new Result("3.2", "Second", "other", "Uneven", List.of(Difference.EVEN_SHUFFLE));
+    var result =
+        new RuleResult("3.2", "Second", "other", "Uneven", List.of(Difference.EVEN_SHUFFLE));
     assertThat(result.verdict()).isEqualTo("fail");
-    assertThat(new Report(List.of(result)).passed()).isFalse();
+    assertThat(new SuiteReport(List.of(result)).passed()).isFalse();
   }
 }

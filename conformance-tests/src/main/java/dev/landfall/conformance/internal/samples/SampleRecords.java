@@ -1,4 +1,4 @@
-package dev.landfall.conformance.internal.adapters;
+package dev.landfall.conformance.internal.samples;
 
 import java.math.BigInteger;
 import java.util.Arrays;
@@ -10,8 +10,8 @@ import org.apache.storm.trident.topology.TransactionAttempt;
 import org.apache.storm.tuple.Values;
 import org.jspecify.annotations.Nullable;
 
-/** The records that every {@link Route} gets, from one sender and in order. */
-public final class Samples {
+/** The records that every {@link SampleGrouping} gets, from one sender and in order. */
+public final class SampleRecords {
   public static final int COUNT = 240;
 
   /** An int, a string or null, a long, bytes and a double. */
@@ -20,7 +20,7 @@ public final class Samples {
   private static final List<@Nullable String> WORDS =
       Arrays.asList("the", "seven", "a", "b", "", "polygenelubricants", null);
 
-  private Samples() {}
+  private SampleRecords() {}
 
   /** Returns the values of one record. */
   public static List<Object> values(int n) {
@@ -54,7 +54,7 @@ public final class Samples {
 
   /** Returns the task index that a record names. */
   public static int target(int n) {
-    return n * n % Route.TASKS;
+    return n * n % SampleGrouping.TASKS;
   }
 
   /**

@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  * @param failure why it failed, or null
  * @param differences those of the rule's differences that the engine claims
  */
-public record Result(
+public record RuleResult(
     String rule,
     String title,
     String engine,

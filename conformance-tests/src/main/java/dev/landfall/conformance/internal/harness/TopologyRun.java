@@ -25,21 +25,22 @@ import org.apache.storm.topology.TopologyBuilder;
 import org.jspecify.annotations.Nullable;
 
 /** One topology on one engine, from the side of the {@link Experiment} that steers it. */
-public final class Run implements AutoCloseable {
+public final class TopologyRun implements AutoCloseable {
   private static final int EVENTS_SHOWN = 20;
 
   private final String name;
-  private final AgentProcess process;
+  private final EngineProcess process;
   private final Duration patience;
-  private final boolean isRemote;
+  private final boolean isCluster;
   private final Journal journal;
   private final TraceReader reader;
   private boolean submitted;
   private int eventsSeen;
   private long lastEventNanos;
 
-  Run(String name, Path directory, AgentProcess process, Duration patience, boolean isRemote) {
-    this.isRemote = isRemote;
+  TopologyRun(
+      String name, Path directory, EngineProcess process, Duration patience, boolean isCluster) {
+    this.isCluster = isCluster;
     this.name = name;
     this.process = process;
     this.patience = patience;
@@ -52,13 +53,13 @@ public final class Run implements AutoCloseable {
     return name;
   }
 
-  /** See {@link Cluster#isRemote}. */
-  public boolean isRemote() {
-    return isRemote;
+  /** See {@link EngineUnderTest#isCluster}. */
+  public boolean isCluster() {
+    return isCluster;
   }
 
   /** Returns the process that the topology runs in. */
-  public AgentProcess process() {
+  public EngineProcess process() {
     return process;
   }
 
@@ -104,7 +105,7 @@ public final class Run implements AutoCloseable {
 
   /** Submits a topology that may end the process before the agent can answer. */
   public void submitWithoutWaiting(TopologyBuilder builder, Map<String, ?> conf) {
-    process.post(submission(builder.createTopology(), conf, null));
+    process.send(submission(builder.createTopology(), conf, null));
   }
 
   private Request submission(
@@ -159,7 +160,7 @@ public final class Run implements AutoCloseable {
           if (!alive) {
             throw process.exited();
           }
-          if (hasFallenSilent(trace)) {
+          if (isStalled(trace)) {
             throw new AssertionError(
                 "Nothing happened for %d s while waiting for %s"
                     .formatted(patience.toSeconds(), withProgress(description)));
@@ -179,12 +180,12 @@ public final class Run implements AutoCloseable {
                 trace.kind("prepare").events().stream()
                     .filter(event -> event.details().isEmpty())
                     .collect(groupingBy(Event::component, mapping(Event::task, toSet())));
-            return process.call(Request.tasksBeside(name, started)).equals("[]");
+            return process.call(Request.otherTasks(name, started)).equals("[]");
           });
     }
   }
 
-  private boolean hasFallenSilent(Trace trace) {
+  private boolean isStalled(Trace trace) {
     // Ticks go on in a topology that is stuck. One that has recorded nothing may yet be starting.
     int events = trace.size() - trace.kind("tick").size();
     if (events == 0 || events > eventsSeen) {

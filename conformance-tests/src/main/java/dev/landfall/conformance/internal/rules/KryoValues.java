@@ -13,14 +13,14 @@ import org.apache.storm.tuple.Tuple;
 /**
  * Value classes that reach Kryo in different ways. They are public, because Kryo constructs them.
  */
-public final class Parcels {
-  private Parcels() {}
+public final class KryoValues {
+  private KryoValues() {}
 
   /** A value that shows its class and its content, and is not {@link Serializable}. */
-  public abstract static class Parcel {
+  public abstract static class SampleValue {
     String content = "";
 
-    Parcel holding(String content) {
+    SampleValue holding(String content) {
       this.content = content;
       return this;
     }
@@ -32,19 +32,19 @@ public final class Parcels {
   }
 
   /** Registered in the topology's conf. */
-  public static final class Plain extends Parcel {}
+  public static final class Plain extends SampleValue {}
 
   /** Registered in one component's conf. */
-  public static final class OfComponent extends Parcel {}
+  public static final class OfComponent extends SampleValue {}
 
   /** Registered with {@link Stamping}. */
-  public static final class Stamped extends Parcel {}
+  public static final class Stamped extends SampleValue {}
 
   /** Registered by {@link Decorator}. */
-  public static final class Decorated extends Parcel {}
+  public static final class Decorated extends SampleValue {}
 
   /** Registered by {@link Register}. */
-  public static final class OfService extends Parcel {}
+  public static final class OfService extends SampleValue {}
 
   /** Not registered, but {@link Serializable}. */
   public record Unregistered(String content) implements Serializable {}

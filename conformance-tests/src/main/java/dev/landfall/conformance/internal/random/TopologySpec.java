@@ -1,6 +1,6 @@
 package dev.landfall.conformance.internal.random;
 
-import dev.landfall.conformance.internal.probe.Encoding;
+import dev.landfall.conformance.internal.probe.KryoSetup;
 import java.io.Serializable;
 import java.util.List;
 import java.util.Locale;
@@ -12,12 +12,12 @@ import java.util.StringJoiner;
  * @param roots how many tuples each spout task emits on each of its streams
  * @param hops how many more times the descendants of a root are emitted, which ends cycles
  */
-public record Blueprint(
+public record TopologySpec(
     int workers,
     int ackers,
     int roots,
     int hops,
-    Encoding encoding,
+    KryoSetup kryoSetup,
     List<Component> components,
     List<Edge> edges)
     implements Serializable {
@@ -158,7 +158,7 @@ public record Blueprint(
     var text = new StringJoiner("\n");
     text.add(
         "%d workers, %d ackers, %d roots, %d hops, %s"
-            .formatted(workers, ackers, roots, hops, encoding));
+            .formatted(workers, ackers, roots, hops, kryoSetup));
     for (Component each : components) {
       text.add(
           "%s %s: %d tasks in %d executors%s"

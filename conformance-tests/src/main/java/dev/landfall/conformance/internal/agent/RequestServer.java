@@ -2,7 +2,7 @@ package dev.landfall.conformance.internal.agent;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.landfall.conformance.internal.trace.Text;
+import dev.landfall.conformance.internal.trace.ValueText;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStreamReader;
@@ -24,14 +24,14 @@ import org.apache.storm.utils.Utils;
  * a file that holds a {@link Request}; the {@link Reply} appears beside it. At the end of its input
  * {@code main} returns, so an engine does not outlive the driver.
  */
-public final class Agent {
+public final class RequestServer {
   /**
    * The setting that gives each request a thread. A submit to a cluster takes seconds, in which a
    * topology whose kill waited behind it would take the cores.
    */
   public static final String CONCURRENT = "conformance.agent.concurrent";
 
-  private Agent() {}
+  private RequestServer() {}
 
   /** Answers requests, by default one at a time, until standard input closes. */
   public static void main(String[] args) {
@@ -74,12 +74,12 @@ public final class Agent {
 
   private static Reply answer(Path request) {
     try {
-      return new Reply(Text.of(((Request) read(request)).call()), List.of());
+      return new Reply(ValueText.of(((Request) read(request)).call()), List.of());
     } catch (Exception e) {
       List<String> types = new ArrayList<>();
       var messages = new StringJoiner("; caused by ");
       for (Throwable cause = e; cause != null; cause = cause.getCause()) {
-        types.add(Text.typeOf(cause));
+        types.add(ValueText.typeOf(cause));
         messages.add(cause.toString());
       }
       return new Reply(messages.toString(), types);

@@ -17,16 +17,16 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** One engine as the rules see it: a place to run experiments, shared by all of them. */
-public final class Cluster {
+public final class EngineUnderTest {
   private final Engine engine;
   private final Clusters clusters;
   private final Semaphore running;
   private final AtomicInteger names = new AtomicInteger();
   private final Map<Experiment, FutureTask<Trace>> observed = new ConcurrentHashMap<>();
-  private @Nullable AgentProcess shared;
+  private @Nullable EngineProcess shared;
   private @Nullable Services services;
 
-  Cluster(Engine engine, Clusters clusters) {
+  EngineUnderTest(Engine engine, Clusters clusters) {
     this.engine = engine;
     this.clusters = clusters;
     // Storm's daemons spend most of a short run waiting for their one-second timers.
@@ -34,7 +34,7 @@ public final class Cluster {
   }
 
   /** Returns real Storm, to compare with. */
-  public Cluster oracle() {
+  public EngineUnderTest oracle() {
     return clusters.get(Engines.ORACLE);
   }
 
@@ -47,7 +47,7 @@ public final class Cluster {
    * Returns whether topologies run as under {@code storm jar}, and not as under {@code storm
    * local}.
    */
-  public boolean isRemote() {
+  public boolean isCluster() {
     return engine.isCluster();
   }
 
@@ -65,15 +65,17 @@ public final class Cluster {
    * Like {@link #observe}, but an engine with a native API runs its program for the same routes
    * instead.
    */
-  public Trace observeAdapter(Experiment asTopology) {
-    return Engines.hasAdapter(engine) ? once(asTopology, this::runAdapter) : observe(asTopology);
+  public Trace observeNativeProgram(Experiment asTopology) {
+    return Engines.hasNativeProgram(engine)
+        ? once(asTopology, this::runNativeProgram)
+        : observe(asTopology);
   }
 
   /**
    * Runs an experiment in the shared process, and returns its trace up to the end of the script.
    */
   public Trace run(Experiment experiment) {
-    return whenThereIsRoom(
+    return withPermit(
         () ->
             conduct(
                 run -> {
@@ -90,9 +92,9 @@ public final class Cluster {
 
   /** The same for an experiment that needs more settings in storm.yaml. */
   public Trace runAlone(int ttlSecs, String yaml, Experiment experiment) {
-    return whenThereIsRoom(
+    return withPermit(
         () -> {
-          try (AgentProcess process = start(ttlSecs, yaml)) {
+          try (EngineProcess process = start(ttlSecs, yaml)) {
             return conduct(experiment, process);
           }
         });
@@ -113,12 +115,12 @@ public final class Cluster {
     return Waiting.result(result);
   }
 
-  private Trace runAdapter() throws IOException {
+  private Trace runNativeProgram() throws IOException {
     Path directory = clusters.newDirectory(engine.name() + "-adapter");
-    return AdapterProcess.run(Engines.adapter(engine, directory), directory);
+    return NativeProgram.run(Engines.nativeProgram(engine, directory), directory);
   }
 
-  private Trace whenThereIsRoom(Supplier<Trace> work) {
+  private Trace withPermit(Supplier<Trace> work) {
     running.acquireUninterruptibly();
     try {
       return work.get();
@@ -127,32 +129,32 @@ public final class Cluster {
     }
   }
 
-  private Trace conduct(Experiment experiment, AgentProcess process) {
-    String name = (isRemote() ? engine.name() : "topology") + names.incrementAndGet();
+  private Trace conduct(Experiment experiment, EngineProcess process) {
+    String name = (isCluster() ? engine.name() : "topology") + names.incrementAndGet();
     try (var run =
-        new Run(
+        new TopologyRun(
             name,
             clusters.newDirectory(engine.name() + "-" + name),
             process,
             settings().patience(),
-            isRemote())) {
+            isCluster())) {
       experiment.conduct(run);
       return run.trace();
     }
   }
 
   /** A process that died fails the rules that were using it, but not the ones after them. */
-  private synchronized AgentProcess sharedProcess() {
+  private synchronized EngineProcess sharedProcess() {
     if (shared == null || !shared.isAlive()) {
       shared = start(0, "");
     }
     return shared;
   }
 
-  private AgentProcess start(int ttlSecs, String yaml) {
+  private EngineProcess start(int ttlSecs, String yaml) {
     Path directory = clusters.newDirectory(engine.name() + "-process" + names.incrementAndGet());
-    return AgentProcess.start(
-        engine, clusters.jar(), ttlSecs, directory, yaml + (isRemote() ? services().yaml() : ""));
+    return EngineProcess.start(
+        engine, clusters.jar(), ttlSecs, directory, yaml + (isCluster() ? services().yaml() : ""));
   }
 
   private synchronized Services services() {

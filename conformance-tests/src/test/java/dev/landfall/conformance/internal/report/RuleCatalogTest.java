@@ -12,11 +12,11 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
-class CatalogTest {
+class RuleCatalogTest {
   private static final Pattern HEADING = Pattern.compile("(?m)^\\*\\*(\\d+\\.\\d+ .+?)\\.\\*\\*");
 
   private final List<Rule> rules =
-      Catalog.tests().stream().map(test -> test.getAnnotation(Rule.class)).toList();
+      RuleCatalog.tests().stream().map(test -> test.getAnnotation(Rule.class)).toList();
 
   @Test
   void theDocumentedRulesAreExactlyTheTestedOnes() throws IOException {
