@@ -4,7 +4,6 @@ import dev.landfall.conformance.Difference;
 import dev.landfall.conformance.Engine;
 import dev.landfall.conformance.Launch;
 import java.util.ArrayList;
-import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
 
@@ -39,7 +38,7 @@ record ClusterEngine(String backend, String address) implements Engine {
 
   @Override
   public Set<Difference> differences() {
-    return EnumSet.allOf(Difference.class);
+    return LandfallEngine.DIFFERENCES;
   }
 
   @Override

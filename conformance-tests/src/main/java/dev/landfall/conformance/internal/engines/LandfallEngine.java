@@ -4,12 +4,23 @@ import dev.landfall.conformance.Difference;
 import dev.landfall.conformance.Engine;
 import dev.landfall.conformance.Launch;
 import java.util.ArrayList;
-import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
 
 /** One of Landfall's engines, run through the distribution's launcher. */
 record LandfallEngine(String name) implements Engine {
+  /**
+   * Where Landfall departs from Storm. A new {@link Difference} is not claimed until it is here.
+   */
+  static final Set<Difference> DIFFERENCES =
+      Set.of(
+          Difference.EVEN_SHUFFLE,
+          Difference.STRAY_TASK_REFUSED,
+          Difference.STATE_ACROSS_WORKERS,
+          Difference.UNDECODABLE_TUPLE_FAILS,
+          Difference.DRAINING_SHUTDOWN,
+          Difference.NO_ACKER_STREAMS);
+
   @Override
   public ProcessBuilder local(Launch launch) {
     List<String> command = new ArrayList<>();
@@ -36,6 +47,6 @@ record LandfallEngine(String name) implements Engine {
 
   @Override
   public Set<Difference> differences() {
-    return EnumSet.allOf(Difference.class);
+    return DIFFERENCES;
   }
 }

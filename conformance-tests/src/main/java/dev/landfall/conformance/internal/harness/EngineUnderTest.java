@@ -23,6 +23,7 @@ public final class EngineUnderTest {
   private final Semaphore running;
   private final AtomicInteger names = new AtomicInteger();
   private final Map<Experiment, FutureTask<Trace>> observed = new ConcurrentHashMap<>();
+  private final Map<Experiment, FutureTask<Trace>> observedAgain = new ConcurrentHashMap<>();
   private @Nullable EngineProcess shared;
   private @Nullable Services services;
 
@@ -58,7 +59,18 @@ public final class EngineUnderTest {
 
   /** Runs an experiment only the first time that it is asked for, so that rules can share it. */
   public Trace observe(Experiment experiment) {
-    return once(experiment, () -> run(experiment));
+    return once(observed, experiment, () -> run(experiment));
+  }
+
+  /**
+   * Returns real Storm's trace of an experiment, to compare with what {@link #observe} returns. If
+   * this engine is Storm itself, the trace comes from a second run. The comparison then shows that
+   * the rule demands only what Storm does every time.
+   */
+  public Trace observeOnStorm(Experiment experiment) {
+    return engine.name().equals(Engines.ORACLE)
+        ? once(observedAgain, experiment, () -> run(experiment))
+        : oracle().observe(experiment);
   }
 
   /**
@@ -67,7 +79,7 @@ public final class EngineUnderTest {
    */
   public Trace observeNativeProgram(Experiment asTopology) {
     return Engines.hasNativeProgram(engine)
-        ? once(asTopology, this::runNativeProgram)
+        ? once(observed, asTopology, this::runNativeProgram)
         : observe(asTopology);
   }
 
@@ -109,8 +121,9 @@ public final class EngineUnderTest {
     }
   }
 
-  private Trace once(Experiment key, Callable<Trace> work) {
-    FutureTask<Trace> result = observed.computeIfAbsent(key, unused -> new FutureTask<>(work));
+  private static Trace once(
+      Map<Experiment, FutureTask<Trace>> traces, Experiment key, Callable<Trace> work) {
+    FutureTask<Trace> result = traces.computeIfAbsent(key, unused -> new FutureTask<>(work));
     result.run();
     return Waiting.result(result);
   }

@@ -252,6 +252,6 @@ class ContextRules {
             "v2 point meter.count Long 3",
             "v2 point timer.p99 Double 1000.0");
     assertThat(trace.facts("v2 point"))
-        .hasSameElementsAs(engine.oracle().observe(CONTEXT).facts("v2 point"));
+        .hasSameElementsAs(engine.observeOnStorm(CONTEXT).facts("v2 point"));
   }
 }

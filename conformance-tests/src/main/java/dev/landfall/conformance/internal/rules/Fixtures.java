@@ -76,6 +76,6 @@ final class Fixtures {
   static void assertRoutedAsOnStorm(EngineUnderTest engine, Experiment experiment, String bolt) {
     assertThat(engine.observe(experiment).of(bolt).channels())
         .as("deliveries to \"%s\", against real Storm's", bolt)
-        .isEqualTo(engine.oracle().observe(experiment).of(bolt).channels());
+        .isEqualTo(engine.observeOnStorm(experiment).of(bolt).channels());
   }
 }

@@ -151,7 +151,7 @@ class NativeGroupingRules {
       assertThat(grouping.received(engine.observeNativeProgram(AS_TOPOLOGY)))
           .as("records of each task by %s", grouping)
           .anyMatch(task -> !task.isEmpty())
-          .isEqualTo(grouping.received(engine.oracle().observe(AS_TOPOLOGY)));
+          .isEqualTo(grouping.received(engine.observeOnStorm(AS_TOPOLOGY)));
     }
   }
 }

@@ -199,7 +199,7 @@ class SubmissionRules {
   @Rule(number = "1.8", title = "Values from storm.yaml keep their types")
   void yamlTypes(EngineUnderTest engine) {
     Trace conf = engine.observe(CONF).of("spout");
-    Trace storm = engine.oracle().observe(CONF).of("spout");
+    Trace storm = engine.observeOnStorm(CONF).of("spout");
     assertThat(conf.fact(Config.TOPOLOGY_MESSAGE_TIMEOUT_SECS)).isEqualTo("Integer 45");
     assertThat(conf.fact("nested"))
         .contains("big=Long 5000000000", "count=Integer 3", "ratio=Double 0.5")
@@ -359,7 +359,7 @@ class SubmissionRules {
   @Rule(number = "1.14", title = "Nimbus overrides some of a topology's settings")
   void overridden(EngineUnderTest engine) {
     Trace conf = engine.observe(OVERRIDDEN);
-    Trace storm = engine.oracle().observe(OVERRIDDEN);
+    Trace storm = engine.observeOnStorm(OVERRIDDEN);
 
     for (String key :
         Utils.merge(NOT_UP_TO_THE_TOPOLOGY, Map.of(Config.NIMBUS_THRIFT_CLIENT_USE_TLS, true))

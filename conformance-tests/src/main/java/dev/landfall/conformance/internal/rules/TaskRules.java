@@ -116,7 +116,7 @@ class TaskRules {
     assertThat(engine.observe(TOPOLOGY_WIDE_SETTINGS).only("tasks").details())
         .anyMatch(task -> task.endsWith("=__eventlogger"))
         .anyMatch(task -> task.endsWith("=__metrics_" + ProbeMetricsConsumer.class.getName()))
-        .isEqualTo(engine.oracle().observe(TOPOLOGY_WIDE_SETTINGS).only("tasks").details());
+        .isEqualTo(engine.observeOnStorm(TOPOLOGY_WIDE_SETTINGS).only("tasks").details());
   }
 
   @Rule(number = "2.4", title = "An executor is a thread with a run of tasks")

@@ -278,8 +278,7 @@ class WindowRules {
   void tuplesInState(EngineUnderTest engine) {
     Trace trace = engine.observe(TUPLE_IN_STATE);
 
-    assertThat(trace.fact("bytes"))
-        .isEqualTo(engine.oracle().observe(TUPLE_IN_STATE).fact("bytes"));
+    assertThat(trace.fact("bytes")).isEqualTo(engine.observeOnStorm(TUPLE_IN_STATE).fact("bytes"));
     assertThat(trace.fact("read back")).isEqualTo("Unregistered[content=kept] [tide]");
   }
 
