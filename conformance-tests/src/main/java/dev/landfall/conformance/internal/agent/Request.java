@@ -16,7 +16,6 @@ import org.apache.storm.generated.StormTopology;
 import org.apache.storm.generated.SubmitOptions;
 import org.apache.storm.thrift.TException;
 import org.apache.storm.utils.NimbusClient;
-import org.apache.storm.utils.Utils;
 import org.jspecify.annotations.Nullable;
 
 /** Code that the driver sends to run in the agent. */
@@ -48,7 +47,7 @@ public interface Request extends Serializable {
   /** Asks Nimbus through {@link NimbusClient}. */
   static Request fromNimbus(Query query) {
     return () -> {
-      try (var client = NimbusClient.Builder.withConf(Utils.readStormConfig()).build()) {
+      try (var client = NimbusClient.Builder.withConf(RequestServer.stormConf()).build()) {
         return query.ask(client.getClient());
       }
     };

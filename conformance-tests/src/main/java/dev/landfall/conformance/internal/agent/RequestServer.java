@@ -14,10 +14,13 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.StringJoiner;
 import java.util.concurrent.Executor;
 import org.apache.storm.utils.Utils;
+import org.jspecify.annotations.Nullable;
 
 /**
  * An ordinary Storm {@code main} that does what the driver asks. Each line of standard input names
@@ -31,14 +34,14 @@ public final class RequestServer {
    */
   public static final String CONCURRENT = "conformance.agent.concurrent";
 
+  private static @Nullable Map<String, Object> stormConf;
+
   private RequestServer() {}
 
   /** Answers requests, by default one at a time, until standard input closes. */
   public static void main(String[] args) {
     Executor executor =
-        Utils.readStormConfig().containsKey(CONCURRENT)
-            ? work -> new Thread(work).start()
-            : Runnable::run;
+        stormConf().containsKey(CONCURRENT) ? work -> new Thread(work).start() : Runnable::run;
     var input = new BufferedReader(new InputStreamReader(System.in, UTF_8));
     input.lines().map(Path::of).forEach(request -> executor.execute(() -> serve(request)));
   }
@@ -62,6 +65,14 @@ public final class RequestServer {
     try (var in = new ObjectInputStream(Files.newInputStream(file))) {
       return in.readObject();
     }
+  }
+
+  /** Returns a copy of Storm's conf. The driver polls Nimbus, and parsing the YAML is slow. */
+  static synchronized Map<String, Object> stormConf() {
+    if (stormConf == null) {
+      stormConf = Utils.readStormConfig();
+    }
+    return new HashMap<>(stormConf);
   }
 
   private static void serve(Path request) {

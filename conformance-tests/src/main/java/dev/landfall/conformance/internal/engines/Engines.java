@@ -25,8 +25,16 @@ public final class Engines {
   /** The system property with the {@code landfall.layout} of every topology on that cluster. */
   public static final String LAYOUT = "landfall.conformance.layout";
 
-  /** The engines' processes are many and short-lived, so they skip the optimizing compiler. */
-  static final List<String> JVM_OPTIONS = List.of("-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC");
+  /**
+   * The engines' processes are many and short-lived, and spend much of their time loading classes.
+   * So they skip the optimizing compiler and the bytecode verifier.
+   */
+  static final List<String> JVM_OPTIONS =
+      List.of(
+          "-XX:TieredStopAtLevel=1",
+          "-XX:+UseSerialGC",
+          "-XX:+UnlockDiagnosticVMOptions",
+          "-XX:-BytecodeVerificationRemote");
 
   private Engines() {}
 

@@ -23,6 +23,7 @@ final class StormEngine implements Engine {
         List.of(
             // Storm cannot store a persistent window without it.
             "--add-opens=java.base/java.util.concurrent.atomic=ALL-UNNAMED",
+            "-Dlog4j.configurationFile=conformance-storm-log4j2.properties",
             "-Dstorm.jar=" + launch.jar(),
             "-Dstorm.conf.file=" + launch.stormYaml(),
             "-Dstorm.options="

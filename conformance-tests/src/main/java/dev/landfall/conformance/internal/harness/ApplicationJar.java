@@ -40,13 +40,16 @@ final class ApplicationJar {
     }
     try (var out =
         new JarOutputStream(new BufferedOutputStream(Files.newOutputStream(jar)), manifest)) {
-      copy(RequestServer.class, List.of("dev", "META-INF/services", "resources"), out);
+      copy(
+          RequestServer.class,
+          List.of("dev", "META-INF/services", "resources", "conformance-storm-log4j2.properties"),
+          out);
       copy(Assertions.class, List.of("org"), out);
     }
   }
 
-  /** Copies folders from where a class was loaded, be that a jar or a directory. */
-  private static void copy(Class<?> member, List<String> folders, JarOutputStream out)
+  /** Copies files and folders from where a class was loaded, be that a jar or a directory. */
+  private static void copy(Class<?> member, List<String> names, JarOutputStream out)
       throws IOException {
     Path source;
     try {
@@ -57,8 +60,8 @@ final class ApplicationJar {
     try (FileSystem archive =
         Files.isDirectory(source) ? null : FileSystems.newFileSystem(source)) {
       Path root = archive == null ? source : archive.getPath("/");
-      for (String folder : folders) {
-        try (Stream<Path> files = Files.walk(root.resolve(folder))) {
+      for (String name : names) {
+        try (Stream<Path> files = Files.walk(root.resolve(name))) {
           for (Path file : files.filter(Files::isRegularFile).toList()) {
             out.putNextEntry(
                 new JarEntry(root.relativize(file).toString().replace(File.separatorChar, '/')));

@@ -22,6 +22,8 @@ public final class EngineProcess implements AutoCloseable {
   private static final String STORM_YAML =
       """
       topology.message.timeout.secs: 45
+      # No rule reads this. At Storm's 1 ms, the idle spouts would take much of the machine.
+      topology.spout.wait.progressive.level3.sleep.millis: 10
       from.yaml: yaml
       from.submit: yaml
       from.option: yaml

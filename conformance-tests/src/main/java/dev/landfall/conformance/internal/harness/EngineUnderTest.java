@@ -20,7 +20,8 @@ import org.jspecify.annotations.Nullable;
 public final class EngineUnderTest {
   private final Engine engine;
   private final Clusters clusters;
-  private final Semaphore running;
+  private final Semaphore sharedProcessPermits;
+  private final Semaphore ownProcessPermits;
   private final AtomicInteger names = new AtomicInteger();
   private final Map<Experiment, FutureTask<Trace>> observed = new ConcurrentHashMap<>();
   private final Map<Experiment, FutureTask<Trace>> observedAgain = new ConcurrentHashMap<>();
@@ -30,8 +31,12 @@ public final class EngineUnderTest {
   EngineUnderTest(Engine engine, Clusters clusters) {
     this.engine = engine;
     this.clusters = clusters;
-    // Storm's daemons spend most of a short run waiting for their one-second timers.
-    running = new Semaphore(engine.name().equals(Engines.ORACLE) ? 6 : 2, true);
+    // Storm's daemons spend most of a short run waiting for their one-second timers. Another engine
+    // needs enough topologies at once that one is always starting.
+    int localLimit = engine.name().equals(Engines.ORACLE) ? 6 : 3;
+    // A cluster has room for two topologies, whichever process submits them.
+    sharedProcessPermits = new Semaphore(engine.isCluster() ? 2 : localLimit, true);
+    ownProcessPermits = engine.isCluster() ? sharedProcessPermits : new Semaphore(1, true);
   }
 
   /** Returns real Storm, to compare with. */
@@ -88,6 +93,7 @@ public final class EngineUnderTest {
    */
   public Trace run(Experiment experiment) {
     return withPermit(
+        sharedProcessPermits,
         () ->
             conduct(
                 run -> {
@@ -105,6 +111,7 @@ public final class EngineUnderTest {
   /** The same for an experiment that needs more settings in storm.yaml. */
   public Trace runAlone(int ttlSecs, String yaml, Experiment experiment) {
     return withPermit(
+        ownProcessPermits,
         () -> {
           try (EngineProcess process = start(ttlSecs, yaml)) {
             return conduct(experiment, process);
@@ -133,12 +140,12 @@ public final class EngineUnderTest {
     return NativeProgram.run(Engines.nativeProgram(engine, directory), directory);
   }
 
-  private Trace withPermit(Supplier<Trace> work) {
-    running.acquireUninterruptibly();
+  private static Trace withPermit(Semaphore permits, Supplier<Trace> work) {
+    permits.acquireUninterruptibly();
     try {
       return work.get();
     } finally {
-      running.release();
+      permits.release();
     }
   }
 
