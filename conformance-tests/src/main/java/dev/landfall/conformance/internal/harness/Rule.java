@@ -27,4 +27,7 @@ public @interface Rule {
 
   /** The difference for which the test demands other behaviour of the engines that claim it. */
   Difference[] unless() default {};
+
+  /** The reasons, if any, for which a Flink cluster is another code path for this rule. */
+  ClusterPath[] onCluster() default {};
 }

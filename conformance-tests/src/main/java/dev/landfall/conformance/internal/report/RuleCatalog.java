@@ -9,10 +9,15 @@ import java.util.stream.Stream;
 import org.junit.platform.commons.support.ReflectionSupport;
 
 /** The rules that have a test. */
-final class RuleCatalog {
+public final class RuleCatalog {
   private static final String PACKAGE = "dev.landfall.conformance.internal.rules";
 
   private RuleCatalog() {}
+
+  /** Returns every rule, in the order of their numbers. */
+  public static List<Rule> rules() {
+    return tests().stream().map(test -> test.getAnnotation(Rule.class)).toList();
+  }
 
   /** Returns the test of each rule, in the order of their numbers. */
   static List<Method> tests() {

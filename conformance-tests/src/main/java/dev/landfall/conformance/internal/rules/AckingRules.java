@@ -1,5 +1,6 @@
 package dev.landfall.conformance.internal.rules;
 
+import static dev.landfall.conformance.internal.harness.ClusterPath.ACKING;
 import static dev.landfall.conformance.internal.rules.Fixtures.awaitMoreTicks;
 import static dev.landfall.conformance.internal.rules.Fixtures.spoutOnly;
 import static dev.landfall.conformance.internal.rules.Fixtures.ticking;
@@ -186,29 +187,35 @@ class AckingRules {
     }
   }
 
-  @Rule(number = "6.1", title = "A root is acked when its whole tree is")
+  @Rule(number = "6.1", title = "A root is acked when its whole tree is", onCluster = ACKING)
   void wholeTree(EngineUnderTest engine) {
     assertOutcome(engine, "ack", "deep", "acked twice", "unheard");
     assertThat(engine.observe(TREES).texts()).containsSubsequence("released", "ack deep");
   }
 
-  @Rule(number = "6.2", title = "One failed tuple fails the root, once")
+  @Rule(number = "6.2", title = "One failed tuple fails the root, once", onCluster = ACKING)
   void failure(EngineUnderTest engine) {
     assertOutcome(engine, "fail", "one copy fails", "both copies fail");
   }
 
-  @Rule(number = "6.3", title = "Only anchored children count")
+  @Rule(number = "6.3", title = "Only anchored children count", onCluster = ACKING)
   void anchoring(EngineUnderTest engine) {
     assertOutcome(engine, "ack", "unanchored", "late child");
     assertThat(engine.observe(TREES).of("leaf").received()).contains("unanchored", "late child");
   }
 
-  @Rule(number = "6.4", title = "A tuple with several anchors is in all their trees")
+  @Rule(
+      number = "6.4",
+      title = "A tuple with several anchors is in all their trees",
+      onCluster = ACKING)
   void multiAnchoring(EngineUnderTest engine) {
     assertOutcome(engine, "fail", "joined 1", "joined 2");
   }
 
-  @Rule(number = "6.5", title = "Outcomes come on the spout's thread, and it may replay")
+  @Rule(
+      number = "6.5",
+      title = "Outcomes come on the spout's thread, and it may replay",
+      onCluster = ACKING)
   void replay(EngineUnderTest engine) {
     assertOutcome(engine, "fail", "replayed");
     assertOutcome(engine, "ack", "replay");
@@ -217,13 +224,13 @@ class AckingRules {
     assertThat(trace.kind("nextTuple", "ack", "fail").threads()).hasSize(1);
   }
 
-  @Rule(number = "6.6", title = "A basic bolt anchors and acks by itself")
+  @Rule(number = "6.6", title = "A basic bolt anchors and acks by itself", onCluster = ACKING)
   void basicBolt(EngineUnderTest engine) {
     assertOutcome(engine, "ack", "basic ok");
     assertOutcome(engine, "fail", "basic fails", "basic reports", "basic child fails");
   }
 
-  @Rule(number = "6.7", title = "With no ackers, ack comes inside emit")
+  @Rule(number = "6.7", title = "With no ackers, ack comes inside emit", onCluster = ACKING)
   void noAckers(EngineUnderTest engine) {
     Trace trace =
         engine.run(

@@ -1,5 +1,6 @@
 package dev.landfall.conformance.internal.rules;
 
+import static dev.landfall.conformance.internal.harness.ClusterPath.SEVERAL_WORKERS;
 import static dev.landfall.conformance.internal.rules.Fixtures.IAE;
 import static dev.landfall.conformance.internal.rules.Fixtures.spoutOnly;
 import static java.util.Objects.requireNonNull;
@@ -202,7 +203,10 @@ class ContextRules {
         .toList();
   }
 
-  @Rule(number = "8.1", title = "The context shows the user's topology")
+  @Rule(
+      number = "8.1",
+      title = "The context shows the user's topology",
+      onCluster = SEVERAL_WORKERS)
   void topology(EngineUnderTest engine) {
     Trace bolt = engine.observe(CONTEXT).of("bolt");
     assertThat(bolt.facts("components")).containsOnly("[bolt, spout, tail]");
@@ -212,7 +216,7 @@ class ContextRules {
     assertThat(bolt.facts("fields")).containsOnly("[a, b]");
   }
 
-  @Rule(number = "8.2", title = "The context knows all tasks")
+  @Rule(number = "8.2", title = "The context knows all tasks", onCluster = SEVERAL_WORKERS)
   void tasks(EngineUnderTest engine) {
     Trace bolt = engine.observe(CONTEXT).of("bolt");
     assertThat(bolt.facts("tasks")).containsOnly("[[4, 5, 6], [1, 2], []]");
@@ -220,7 +224,10 @@ class ContextRules {
     assertThat(byTask(bolt, "index")).containsExactly("0", "1", "2");
   }
 
-  @Rule(number = "8.3", title = "Data is per task, per executor or per worker")
+  @Rule(
+      number = "8.3",
+      title = "Data is per task, per executor or per worker",
+      onCluster = SEVERAL_WORKERS)
   void data(EngineUnderTest engine) {
     Trace bolt = engine.observe(CONTEXT).of("bolt");
     assertThat(byTask(bolt, "found"))
@@ -230,7 +237,10 @@ class ContextRules {
     assertThat(bolt.fact("shared threads")).isEqualTo("4");
   }
 
-  @Rule(number = "8.4", title = "First-generation metrics reach their consumers")
+  @Rule(
+      number = "8.4",
+      title = "First-generation metrics reach their consumers",
+      onCluster = SEVERAL_WORKERS)
   void metricsV1(EngineUnderTest engine) {
     Trace trace = engine.observe(CONTEXT);
     assertThat(trace.facts("v1")).containsOnly("returned");
@@ -240,7 +250,10 @@ class ContextRules {
     assertThat(trace.kind("metric").texts()).allMatch(point -> point.endsWith(" bolt 1"));
   }
 
-  @Rule(number = "8.5", title = "Second-generation metrics register at any time")
+  @Rule(
+      number = "8.5",
+      title = "Second-generation metrics register at any time",
+      onCluster = SEVERAL_WORKERS)
   void metricsV2(EngineUnderTest engine) {
     Trace trace = engine.observe(CONTEXT);
     assertThat(trace.facts("v2")).hasSize(3).containsOnly("[2, 3, 4, 1, 5]");

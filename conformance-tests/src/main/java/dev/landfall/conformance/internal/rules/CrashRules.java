@@ -1,5 +1,6 @@
 package dev.landfall.conformance.internal.rules;
 
+import static dev.landfall.conformance.internal.harness.ClusterPath.CLUSTER_FORM;
 import static dev.landfall.conformance.internal.rules.Fixtures.awaitMoreTicks;
 import static dev.landfall.conformance.internal.rules.Fixtures.numbers;
 import static dev.landfall.conformance.internal.rules.Fixtures.pair;
@@ -76,7 +77,10 @@ class CrashRules {
     assertThat(trace.kind("cleanup", "close", "fail").events()).isEmpty();
   }
 
-  @Rule(number = "7.12", title = "An exception from prepare ends the process")
+  @Rule(
+      number = "7.12",
+      title = "An exception from prepare ends the process",
+      onCluster = CLUSTER_FORM)
   void inPrepare(EngineUnderTest engine) {
     assertEndsTheProcess(
         engine,
@@ -89,7 +93,10 @@ class CrashRules {
         "bolt");
   }
 
-  @Rule(number = "7.13", title = "An exception from nextTuple ends the process")
+  @Rule(
+      number = "7.13",
+      title = "An exception from nextTuple ends the process",
+      onCluster = CLUSTER_FORM)
   void inNextTuple(EngineUnderTest engine) {
     assertEndsTheProcess(
         engine,
@@ -102,7 +109,10 @@ class CrashRules {
         "spout");
   }
 
-  @Rule(number = "7.14", title = "An exception from execute ends the process")
+  @Rule(
+      number = "7.14",
+      title = "An exception from execute ends the process",
+      onCluster = CLUSTER_FORM)
   void inExecute(EngineUnderTest engine) {
     assertEndsTheProcess(
         engine,

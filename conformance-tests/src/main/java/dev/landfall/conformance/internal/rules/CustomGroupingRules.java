@@ -1,5 +1,6 @@
 package dev.landfall.conformance.internal.rules;
 
+import static dev.landfall.conformance.internal.harness.ClusterPath.CLASS_LOADING;
 import static dev.landfall.conformance.internal.rules.Fixtures.IAE;
 import static dev.landfall.conformance.internal.rules.Fixtures.assertRoutedAsOnStorm;
 import static dev.landfall.conformance.internal.rules.Fixtures.spoutOnly;
@@ -152,7 +153,10 @@ public class CustomGroupingRules {
     assertRoutedAsOnStorm(engine, ROTATIONS, "serialized");
   }
 
-  @Rule(number = "3.15", title = "A custom grouping may be named by class")
+  @Rule(
+      number = "3.15",
+      title = "A custom grouping may be named by class",
+      onCluster = CLASS_LOADING)
   void constructed(EngineUnderTest engine) {
     assertThat(engine.observe(ROTATIONS).of("constructed").shares()).containsExactly(0, 0, 2, 2);
   }

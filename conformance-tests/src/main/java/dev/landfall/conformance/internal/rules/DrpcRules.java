@@ -1,5 +1,7 @@
 package dev.landfall.conformance.internal.rules;
 
+import static dev.landfall.conformance.internal.harness.ClusterPath.CLUSTER_FORM;
+import static dev.landfall.conformance.internal.harness.ClusterPath.SEVERAL_WORKERS;
 import static dev.landfall.conformance.internal.rules.Fixtures.TWO_WORKERS;
 import static dev.landfall.conformance.internal.rules.Fixtures.spoutOnly;
 import static java.util.Objects.requireNonNull;
@@ -181,13 +183,19 @@ class DrpcRules {
     }
   }
 
-  @Rule(number = "14.1", title = "DRPCClient gets the result, or the failure, of its request")
+  @Rule(
+      number = "14.1",
+      title = "DRPCClient gets the result, or the failure, of its request",
+      onCluster = SEVERAL_WORKERS)
   void client(EngineUnderTest engine) {
     assertThat(engine.run(PLAIN).facts("answer"))
         .containsExactly("tide!", "FAILED_REQUEST Request failed", "bay!");
   }
 
-  @Rule(number = "14.2", title = "A linear DRPC topology answers through LocalDRPC")
+  @Rule(
+      number = "14.2",
+      title = "A linear DRPC topology answers through LocalDRPC",
+      onCluster = CLUSTER_FORM)
   void linear(EngineUnderTest engine) {
     Trace trace =
         engine.run(
@@ -227,13 +235,19 @@ class DrpcRules {
     assertThat(trace.facts("answer")).containsExactly("4", "0", "5");
   }
 
-  @Rule(number = "14.3", title = "A Trident DRPC stream queries the partition of its key")
+  @Rule(
+      number = "14.3",
+      title = "A Trident DRPC stream queries the partition of its key",
+      onCluster = SEVERAL_WORKERS)
   void stateQuery(EngineUnderTest engine) {
     assertThat(engine.observe(QUERIES).fact("known")).isEqualTo("[[\"w1\",6]]");
     assertThat(engine.observe(QUERIES).fact("unknown")).isEqualTo("[[\"w9\",null]]");
   }
 
-  @Rule(number = "14.4", title = "A broadcast before stateQuery asks every partition")
+  @Rule(
+      number = "14.4",
+      title = "A broadcast before stateQuery asks every partition",
+      onCluster = SEVERAL_WORKERS)
   void broadcast(EngineUnderTest engine) {
     assertThat(engine.observe(QUERIES).fact("all").split("(?<=]),", -1))
         .extracting(row -> row.replaceAll("[\\[\\]\"]", ""))

@@ -1,5 +1,7 @@
 package dev.landfall.conformance.internal.rules;
 
+import static dev.landfall.conformance.internal.harness.ClusterPath.CLUSTER_FORM;
+import static dev.landfall.conformance.internal.harness.ClusterPath.TRANSPORT;
 import static dev.landfall.conformance.internal.rules.Fixtures.IAE;
 import static dev.landfall.conformance.internal.rules.Fixtures.TWO_WORKERS;
 import static dev.landfall.conformance.internal.rules.Fixtures.pair;
@@ -100,7 +102,7 @@ class EmitRules {
         .containsExactly("[5, 2, 3, 4]", "[8, 9]", "[]");
   }
 
-  @Rule(number = "4.2", title = "A bad emit throws at the call")
+  @Rule(number = "4.2", title = "A bad emit throws at the call", onCluster = CLUSTER_FORM)
   void refused(EngineUnderTest engine) {
     Trace trace = engine.observe(EMITS);
     assertThat(Stream.of("undeclared", "sibling's field", "too many, unheard").map(trace::fact))
@@ -123,7 +125,10 @@ class EmitRules {
         .containsExactlyInAnyOrder("from open", "from prepare", "child", "root");
   }
 
-  @Rule(number = "4.5", title = "Order holds between two tasks, across streams")
+  @Rule(
+      number = "4.5",
+      title = "Order holds between two tasks, across streams",
+      onCluster = TRANSPORT)
   void order(EngineUnderTest engine) {
     // One receiver shares the sender's worker, and one does not.
     Trace trace =

@@ -1,5 +1,7 @@
 package dev.landfall.conformance.internal.rules;
 
+import static dev.landfall.conformance.internal.harness.ClusterPath.SEVERAL_WORKERS;
+import static dev.landfall.conformance.internal.harness.ClusterPath.TRANSPORT;
 import static dev.landfall.conformance.internal.rules.Fixtures.EVEN;
 import static dev.landfall.conformance.internal.rules.Fixtures.TWO_WORKERS;
 import static dev.landfall.conformance.internal.rules.Fixtures.assertRoutedAsOnStorm;
@@ -144,7 +146,8 @@ class GroupingRules {
   @Rule(
       number = "3.2",
       title = "Load-aware shuffle prefers the sender's worker",
-      unless = Difference.EVEN_SHUFFLE)
+      unless = Difference.EVEN_SHUFFLE,
+      onCluster = SEVERAL_WORKERS)
   void loadAwareShuffle(EngineUnderTest engine) {
     // Tasks 3 and 5 share a worker with the spout, task 7.
     Trace bolt =
@@ -169,7 +172,7 @@ class GroupingRules {
     }
   }
 
-  @Rule(number = "3.3", title = "None draws a task at random")
+  @Rule(number = "3.3", title = "None draws a task at random", onCluster = TRANSPORT)
   void none(EngineUnderTest engine) {
     Trace bolt = engine.observe(TWO_WORKERS_EVEN).of("none");
     assertThat(bolt.received()).containsExactlyInAnyOrderElementsOf(numbers(TUPLES));
@@ -180,7 +183,10 @@ class GroupingRules {
         .hasSizeGreaterThan(1);
   }
 
-  @Rule(number = "3.4", title = "Local or shuffle stays in the worker if it can")
+  @Rule(
+      number = "3.4",
+      title = "Local or shuffle stays in the worker if it can",
+      onCluster = TRANSPORT)
   void localOrShuffle(EngineUnderTest engine) {
     Trace trace = engine.observe(TWO_WORKERS_EVEN);
     assertThat(trace.of("local").shares()).containsExactly(TUPLES / 2, 0, TUPLES / 2, 0);

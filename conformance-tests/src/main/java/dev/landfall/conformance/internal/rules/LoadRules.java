@@ -1,5 +1,6 @@
 package dev.landfall.conformance.internal.rules;
 
+import static dev.landfall.conformance.internal.harness.ClusterPath.SEVERAL_WORKERS;
 import static dev.landfall.conformance.internal.rules.Fixtures.TWO_WORKERS;
 import static dev.landfall.conformance.internal.rules.Fixtures.spoutOnly;
 import static dev.landfall.conformance.internal.rules.Fixtures.with;
@@ -22,7 +23,10 @@ import org.junit.jupiter.api.parallel.ExecutionMode;
 class LoadRules {
   private static final int IN_A_ROW = 200;
 
-  @Rule(number = "3.17", title = "Load-aware shuffle passes over a task that lags")
+  @Rule(
+      number = "3.17",
+      title = "Load-aware shuffle passes over a task that lags",
+      onCluster = SEVERAL_WORKERS)
   void passesOver(EngineUnderTest engine) {
     var unused =
         engine.run(

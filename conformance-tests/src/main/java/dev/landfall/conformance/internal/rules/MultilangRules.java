@@ -1,5 +1,7 @@
 package dev.landfall.conformance.internal.rules;
 
+import static dev.landfall.conformance.internal.harness.ClusterPath.CLASS_LOADING;
+import static dev.landfall.conformance.internal.harness.ClusterPath.CLUSTER_FORM;
 import static dev.landfall.conformance.internal.rules.Fixtures.pair;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -84,7 +86,10 @@ class MultilangRules {
     }
   }
 
-  @Rule(number = "16.1", title = "Shell spouts and bolts run from the jar's resources")
+  @Rule(
+      number = "16.1",
+      title = "Shell spouts and bolts run from the jar's resources",
+      onCluster = CLASS_LOADING)
   void protocol(EngineUnderTest engine) {
     Trace trace = engine.observe(SHELLS);
     assertThat(trace.of("sink").received()).containsExactly("tide!", "bay!");
@@ -98,7 +103,10 @@ class MultilangRules {
     assertThat(engine.observe(SHELLS).fact("running")).isEqualTo("2");
   }
 
-  @Rule(number = "16.3", title = "The death of a subprocess fails its task")
+  @Rule(
+      number = "16.3",
+      title = "The death of a subprocess fails its task",
+      onCluster = CLUSTER_FORM)
   void died(EngineUnderTest engine) {
     TopologyBuilder builder =
         pair(

@@ -1,5 +1,7 @@
 package dev.landfall.conformance.internal.rules;
 
+import static dev.landfall.conformance.internal.harness.ClusterPath.ACKING;
+import static dev.landfall.conformance.internal.harness.ClusterPath.CLUSTER_FORM;
 import static dev.landfall.conformance.internal.rules.Fixtures.awaitMoreTicks;
 import static dev.landfall.conformance.internal.rules.Fixtures.numbers;
 import static dev.landfall.conformance.internal.rules.Fixtures.pair;
@@ -164,7 +166,7 @@ class PendingRules {
     }
   }
 
-  @Rule(number = "6.8", title = "Max spout pending withholds nextTuple")
+  @Rule(number = "6.8", title = "Max spout pending withholds nextTuple", onCluster = ACKING)
   void maxPending(EngineUnderTest engine) {
     Trace trace = engine.observe(MAX_PENDING);
     assertThat(trace.fact("while held")).isEqualTo(new TreeMap<>(LIMITS).toString());
@@ -172,7 +174,10 @@ class PendingRules {
         .containsExactlyInAnyOrderElementsOf(numbers(TUPLES));
   }
 
-  @Rule(number = "6.9", title = "By default a local run has no timeouts")
+  @Rule(
+      number = "6.9",
+      title = "By default a local run has no timeouts",
+      onCluster = {CLUSTER_FORM, ACKING})
   void noTimeouts(EngineUnderTest engine) {
     assertThat(engine.observe(MAX_PENDING).kind("ack", "fail").events())
         .hasSize(5 * TUPLES)
@@ -180,7 +185,7 @@ class PendingRules {
         .containsOnly("ack");
   }
 
-  @Rule(number = "6.10", title = "A tree that is not acked in time fails")
+  @Rule(number = "6.10", title = "A tree that is not acked in time fails", onCluster = ACKING)
   void timeout(EngineUnderTest engine) {
     Trace trace = engine.observe(TIMEOUTS);
     assertThat(trace.facts("fail")).containsExactly("7", "9");
@@ -199,7 +204,7 @@ class PendingRules {
         .containsExactlyInAnyOrder("open", "prepare");
   }
 
-  @Rule(number = "6.11", title = "A bolt can restart the clock")
+  @Rule(number = "6.11", title = "A bolt can restart the clock", onCluster = ACKING)
   void reset(EngineUnderTest engine) {
     assertThat(engine.observe(TIMEOUTS).kind("ack", "fail").texts())
         .containsSubsequence("fail 9", "ack reset")

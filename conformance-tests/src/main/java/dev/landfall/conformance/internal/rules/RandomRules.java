@@ -1,5 +1,8 @@
 package dev.landfall.conformance.internal.rules;
 
+import static dev.landfall.conformance.internal.harness.ClusterPath.CLASS_LOADING;
+import static dev.landfall.conformance.internal.harness.ClusterPath.TRANSPORT;
+
 import dev.landfall.conformance.internal.harness.EngineUnderTest;
 import dev.landfall.conformance.internal.harness.Rule;
 import dev.landfall.conformance.internal.harness.Waiting;
@@ -26,7 +29,10 @@ import org.junit.jupiter.api.parallel.ExecutionMode;
 class RandomRules {
   private static final Duration SHRINKING_TIME = Duration.ofMinutes(3);
 
-  @Rule(number = "11.1", title = "Random topologies run as on Storm")
+  @Rule(
+      number = "11.1",
+      title = "Random topologies run as on Storm",
+      onCluster = {TRANSPORT, CLASS_LOADING})
   void agree(EngineUnderTest engine) {
     // Enough threads to keep both the engine and the oracle at their limits.
     ExecutorService threads = Executors.newFixedThreadPool(8);

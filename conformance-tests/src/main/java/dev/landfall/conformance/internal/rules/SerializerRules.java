@@ -1,5 +1,6 @@
 package dev.landfall.conformance.internal.rules;
 
+import static dev.landfall.conformance.internal.harness.ClusterPath.KRYO;
 import static dev.landfall.conformance.internal.rules.Fixtures.numbers;
 import static dev.landfall.conformance.internal.rules.Fixtures.pair;
 import static dev.landfall.conformance.internal.rules.Fixtures.spoutOnly;
@@ -50,7 +51,7 @@ class SerializerRules {
     return conf;
   }
 
-  @Rule(number = "5.11", title = "A tuple has its bytes to itself")
+  @Rule(number = "5.11", title = "A tuple has its bytes to itself", onCluster = KRYO)
   void ownBytes(EngineUnderTest engine) {
     for (KryoSetup kryoSetup : KryoSetup.values()) {
       TopologyBuilder builder = spoutOnly(payloads(numbers(COUNT)));
@@ -65,7 +66,7 @@ class SerializerRules {
     }
   }
 
-  @Rule(number = "5.12", title = "A bolt's tuple is a TupleImpl")
+  @Rule(number = "5.12", title = "A bolt's tuple is a TupleImpl", onCluster = KRYO)
   void exactClasses(EngineUnderTest engine) {
     TopologyBuilder builder =
         pair(
@@ -97,7 +98,8 @@ class SerializerRules {
   @Rule(
       number = "5.13",
       title = "A tuple that cannot be decoded ends the process",
-      unless = Difference.UNDECODABLE_TUPLE_FAILS)
+      unless = Difference.UNDECODABLE_TUPLE_FAILS,
+      onCluster = KRYO)
   void undecodable(EngineUnderTest engine) {
     List<String> texts = new ArrayList<>(numbers(COUNT));
     texts.add(1, Payload.UNREADABLE);

@@ -1,5 +1,6 @@
 package dev.landfall.conformance.internal.rules;
 
+import static dev.landfall.conformance.internal.harness.ClusterPath.CLUSTER_FORM;
 import static dev.landfall.conformance.internal.rules.Fixtures.IAE;
 import static dev.landfall.conformance.internal.rules.Fixtures.awaitMoreTicks;
 import static dev.landfall.conformance.internal.rules.Fixtures.pair;
@@ -104,7 +105,10 @@ class SubmissionRules {
     journal.note("conf read");
   }
 
-  @Rule(number = "1.1", title = "The time to live starts when main returns")
+  @Rule(
+      number = "1.1",
+      title = "The time to live starts when main returns",
+      onCluster = CLUSTER_FORM)
   void timeToLive(EngineUnderTest engine) {
     Trace trace =
         engine.runAlone(
@@ -135,7 +139,7 @@ class SubmissionRules {
         .isGreaterThanOrEqualTo(TTL_SECS * 1000L);
   }
 
-  @Rule(number = "1.2", title = "Local mode has its own defaults")
+  @Rule(number = "1.2", title = "Local mode has its own defaults", onCluster = CLUSTER_FORM)
   void localDefaults(EngineUnderTest engine) {
     Trace conf = engine.observe(CONF).of("spout");
     assertThat(
@@ -331,7 +335,10 @@ class SubmissionRules {
     assertThat(trace.facts("id")).hasSize(2).doesNotHaveDuplicates();
   }
 
-  @Rule(number = "1.13", title = "A topology is known before its first task runs")
+  @Rule(
+      number = "1.13",
+      title = "A topology is known before its first task runs",
+      onCluster = CLUSTER_FORM)
   void knownAtOnce(EngineUnderTest engine) {
     // On a cluster a task has no way to Nimbus.
     Trace trace =

@@ -1,5 +1,6 @@
 package dev.landfall.conformance.internal.rules;
 
+import static dev.landfall.conformance.internal.harness.ClusterPath.SEVERAL_WORKERS;
 import static dev.landfall.conformance.internal.rules.Fixtures.TWO_WORKERS;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -162,7 +163,7 @@ class TransactionRules {
     }
   }
 
-  @Rule(number = "13.1", title = "Trident aggregates each batch")
+  @Rule(number = "13.1", title = "Trident aggregates each batch", onCluster = SEVERAL_WORKERS)
   void aggregates(EngineUnderTest engine) {
     Trace trace = engine.observe(BATCH);
     assertThat(trace.facts("total").get(0)).isEqualTo("15");
@@ -170,7 +171,10 @@ class TransactionRules {
         .containsExactlyInAnyOrder("grouped ayr 2 5", "grouped bude 1 2", "grouped cley 1 8");
   }
 
-  @Rule(number = "13.2", title = "Trident joins the batches of two spouts")
+  @Rule(
+      number = "13.2",
+      title = "Trident joins the batches of two spouts",
+      onCluster = SEVERAL_WORKERS)
   void joins(EngineUnderTest engine) {
     assertThat(engine.observe(BATCH).kind("inner", "outer").texts())
         .containsExactlyInAnyOrder(
@@ -184,13 +188,19 @@ class TransactionRules {
             "outer deal null south");
   }
 
-  @Rule(number = "13.3", title = "Counts from a transactional spout stay exact when batches fail")
+  @Rule(
+      number = "13.3",
+      title = "Counts from a transactional spout stay exact when batches fail",
+      onCluster = SEVERAL_WORKERS)
   void transactional(EngineUnderTest engine) {
     assertCountsExactly(
         engine, (trident, name) -> trident.newStream(name, ProbeLog.transactional(ROWS)));
   }
 
-  @Rule(number = "13.4", title = "Counts from an opaque spout stay exact when batches fail")
+  @Rule(
+      number = "13.4",
+      title = "Counts from an opaque spout stay exact when batches fail",
+      onCluster = SEVERAL_WORKERS)
   void opaque(EngineUnderTest engine) {
     assertCountsExactly(engine, (trident, name) -> trident.newStream(name, ProbeLog.opaque(ROWS)));
   }

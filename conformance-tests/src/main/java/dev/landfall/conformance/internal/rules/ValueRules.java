@@ -1,5 +1,9 @@
 package dev.landfall.conformance.internal.rules;
 
+import static dev.landfall.conformance.internal.harness.ClusterPath.CLASS_LOADING;
+import static dev.landfall.conformance.internal.harness.ClusterPath.CLUSTER_FORM;
+import static dev.landfall.conformance.internal.harness.ClusterPath.KRYO;
+import static dev.landfall.conformance.internal.harness.ClusterPath.TRANSPORT;
 import static dev.landfall.conformance.internal.rules.Fixtures.IAE;
 import static dev.landfall.conformance.internal.rules.Fixtures.TWO_WORKERS;
 import static dev.landfall.conformance.internal.rules.Fixtures.numbers;
@@ -193,7 +197,10 @@ class ValueRules {
     assertThat(trace.facts("inner")).containsExactly("spout", "spout");
   }
 
-  @Rule(number = "5.2", title = "A tuple is read-only and equal only to itself")
+  @Rule(
+      number = "5.2",
+      title = "A tuple is read-only and equal only to itself",
+      onCluster = CLUSTER_FORM)
   void tuples(EngineUnderTest engine) {
     Trace trace = engine.observe(ONE_WORKER);
     assertThat(trace.fact("write"))
@@ -201,13 +208,13 @@ class ValueRules {
     assertThat(trace.facts("equal")).containsExactly("[false, true]", "[false, true]");
   }
 
-  @Rule(number = "5.3", title = "Tasks see the statics of main")
+  @Rule(number = "5.3", title = "Tasks see the statics of main", onCluster = CLUSTER_FORM)
   void statics(EngineUnderTest engine) {
     assertThat(engine.observe(ONE_WORKER).fact("static"))
         .isEqualTo(engine.isCluster() ? "unset" : "from main");
   }
 
-  @Rule(number = "5.4", title = "Between workers Kryo copies inside emit")
+  @Rule(number = "5.4", title = "Between workers Kryo copies inside emit", onCluster = KRYO)
   void copied(EngineUnderTest engine) {
     Trace trace = engine.observe(STRICT_KRYO);
     assertThat(trace.only("got shared").details())
@@ -217,7 +224,7 @@ class ValueRules {
     assertThat(trace.kind("got unregistered").events()).isEmpty();
   }
 
-  @Rule(number = "5.5", title = "Common types need no registration")
+  @Rule(number = "5.5", title = "Common types need no registration", onCluster = KRYO)
   void builtIn(EngineUnderTest engine) {
     assertThat(engine.observe(STRICT_KRYO).only("got built in").details())
         .containsExactly(
@@ -233,7 +240,10 @@ class ValueRules {
             "Values [3]");
   }
 
-  @Rule(number = "5.6", title = "Registrations come from conf, components and services")
+  @Rule(
+      number = "5.6",
+      title = "Registrations come from conf, components and services",
+      onCluster = {CLUSTER_FORM, CLASS_LOADING})
   void registered(EngineUnderTest engine) {
     assertThat(engine.observe(STRICT_KRYO).only("got registered").details())
         .containsExactly(
@@ -244,7 +254,7 @@ class ValueRules {
             "OfService OfService(e)");
   }
 
-  @Rule(number = "5.7", title = "Java serialization is an optional fallback")
+  @Rule(number = "5.7", title = "Java serialization is an optional fallback", onCluster = KRYO)
   void fallback(EngineUnderTest engine) {
     Trace trace =
         engine.run(
@@ -257,7 +267,7 @@ class ValueRules {
             "Unregistered Unregistered[content=x]", "TimeUnit DAYS", ValueText.typed(new Date(0)));
   }
 
-  @Rule(number = "5.8", title = "Local tuples can be serialized as a check")
+  @Rule(number = "5.8", title = "Local tuples can be serialized as a check", onCluster = KRYO)
   void alwaysTry(EngineUnderTest engine) {
     Trace trace =
         engine.run(
@@ -278,7 +288,8 @@ class ValueRules {
   @Rule(
       number = "5.9",
       title = "A stateful bolt fails on two workers",
-      unless = Difference.STATE_ACROSS_WORKERS)
+      unless = Difference.STATE_ACROSS_WORKERS,
+      onCluster = KRYO)
   void stateAcrossWorkers(EngineUnderTest engine) {
     TopologyBuilder builder = spoutOnly(ProbeSpout.counting(3));
     builder.setBolt("bolt", new Summing(), 2).allGrouping("spout");
@@ -297,7 +308,7 @@ class ValueRules {
     }
   }
 
-  @Rule(number = "5.10", title = "Large tuples arrive whole and in order")
+  @Rule(number = "5.10", title = "Large tuples arrive whole and in order", onCluster = TRANSPORT)
   void large(EngineUnderTest engine) {
     List<Integer> sizes = List.of(10_000_000, 10, 600_000, 1_000_000, 0, 400_000);
     TopologyBuilder builder =

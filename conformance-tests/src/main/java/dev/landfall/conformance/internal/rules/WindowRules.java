@@ -1,5 +1,7 @@
 package dev.landfall.conformance.internal.rules;
 
+import static dev.landfall.conformance.internal.harness.ClusterPath.CLASS_LOADING;
+import static dev.landfall.conformance.internal.harness.ClusterPath.SEVERAL_WORKERS;
 import static dev.landfall.conformance.internal.rules.Fixtures.TWO_WORKERS;
 import static dev.landfall.conformance.internal.rules.Fixtures.numbers;
 import static dev.landfall.conformance.internal.rules.Fixtures.pair;
@@ -195,7 +197,10 @@ class WindowRules {
     assertThat(trace.kind("fail").events()).isEmpty();
   }
 
-  @Rule(number = "15.5", title = "JoinBolt joins the streams of a window")
+  @Rule(
+      number = "15.5",
+      title = "JoinBolt joins the streams of a window",
+      onCluster = SEVERAL_WORKERS)
   void join(EngineUnderTest engine) {
     Trace trace =
         engine.run(
@@ -256,7 +261,10 @@ class WindowRules {
         .containsExactlyInAnyOrder("the 2", "tide 1", "bay 1", "the 3", "bay 2", "a 1", "tide 2");
   }
 
-  @Rule(number = "15.7", title = "A persistent window stores its tuples as state")
+  @Rule(
+      number = "15.7",
+      title = "A persistent window stores its tuples as state",
+      onCluster = CLASS_LOADING)
   void persistent(EngineUnderTest engine) {
     var script =
         new TupleKeepingBolts.Script(
@@ -274,7 +282,7 @@ class WindowRules {
     assertThat(trace.facts("ack")).containsExactlyInAnyOrderElementsOf(numbers(4));
   }
 
-  @Rule(number = "15.8", title = "State holds a tuple in Storm's bytes")
+  @Rule(number = "15.8", title = "State holds a tuple in Storm's bytes", onCluster = CLASS_LOADING)
   void tuplesInState(EngineUnderTest engine) {
     Trace trace = engine.observe(TUPLE_IN_STATE);
 

@@ -3,6 +3,7 @@ package dev.landfall.conformance.internal.report;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.landfall.conformance.Difference;
+import dev.landfall.conformance.internal.harness.ClusterPath;
 import dev.landfall.conformance.internal.harness.Rule;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -15,8 +16,7 @@ import org.junit.jupiter.api.Test;
 class RuleCatalogTest {
   private static final Pattern HEADING = Pattern.compile("(?m)^\\*\\*(\\d+\\.\\d+ .+?)\\.\\*\\*");
 
-  private final List<Rule> rules =
-      RuleCatalog.tests().stream().map(test -> test.getAnnotation(Rule.class)).toList();
+  private final List<Rule> rules = RuleCatalog.rules();
 
   @Test
   void theDocumentedRulesAreExactlyTheTestedOnes() throws IOException {
@@ -40,6 +40,29 @@ class RuleCatalogTest {
             rules.stream()
                 .map(rule -> "\n| " + rule.number() + " " + rule.title() + " | pass |")
                 .toList());
+  }
+
+  @Test
+  void theDocumentedClusterFormsAreExactlyTheMarkedOnes() throws IOException {
+    List<String> documented =
+        Files.readAllLines(Path.of("../docs/semantics.md")).stream()
+            .dropWhile(line -> !line.equals("## On a cluster"))
+            .filter(line -> line.matches("\\| \\d.*"))
+            .flatMap(row -> Stream.of(row.substring(2, row.indexOf(" | ")).split(", ", -1)))
+            .toList();
+
+    assertThat(rules)
+        .filteredOn(rule -> List.of(rule.onCluster()).contains(ClusterPath.CLUSTER_FORM))
+        .extracting(Rule::number)
+        .containsExactlyInAnyOrderElementsOf(documented);
+  }
+
+  @Test
+  void everyRuleOnAckingIsMarkedForTheCluster() {
+    assertThat(rules)
+        .filteredOn(rule -> rule.number().startsWith("6."))
+        .isNotEmpty()
+        .allMatch(rule -> List.of(rule.onCluster()).contains(ClusterPath.ACKING));
   }
 
   @Test

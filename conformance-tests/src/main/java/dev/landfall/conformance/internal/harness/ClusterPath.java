@@ -1,0 +1,36 @@
+package dev.landfall.conformance.internal.harness;
+
+/**
+ * Why a {@link Rule} reaches code on a Flink cluster that it does not reach in a local run.
+ *
+ * <p>A submit to a cluster takes seconds, so the Maven profile {@code full} runs a rule there only
+ * if the rule names such a reason. The profile {@code exhaustive} runs all that is left.
+ */
+public enum ClusterPath {
+  /** The rule demands other behaviour on a cluster, which docs/semantics.md lists. */
+  CLUSTER_FORM(false),
+  /** The rule's tuples pass between workers, and so between TaskManagers. */
+  SEVERAL_WORKERS(false),
+  /** The rule is about Kryo, of which Flink has a version of its own. */
+  KRYO(false),
+  /** The rule is about how the engine carries tuples between workers: where to, whole, in order. */
+  TRANSPORT(true),
+  /** The rule is about acks, which each engine carries in a different way in each slot layout. */
+  ACKING(true),
+  /** The rule needs the topology's classes, resources or state provider from the job's jar. */
+  CLASS_LOADING(true);
+
+  private final boolean differsByEngine;
+
+  ClusterPath(boolean differsByEngine) {
+    this.differsByEngine = differsByEngine;
+  }
+
+  /**
+   * Returns whether the rule's subject is other code on Beam than on Flink. If it is not, the
+   * profile {@code full} runs the rule on Flink alone.
+   */
+  public boolean differsByEngine() {
+    return differsByEngine;
+  }
+}
