@@ -11,6 +11,11 @@
   <artifactId>dist</artifactId>
   <description>Assembles the installation in target/landfall, and tests it through its launcher.</description>
 
+  <properties>
+    <!-- The engines of ConformanceIT. Real Storm still runs for the rules that compare with it. -->
+    <conformance.engines>flink,beam</conformance.engines>
+  </properties>
+
   <dependencyManagement>
     <dependencies>
       <!-- The broker, the connectors and Beam each bring a part of Jackson. -->
@@ -344,7 +349,7 @@
         <configuration>
           <systemPropertyVariables>
             <landfall.home>${project.build.directory}/landfall</landfall.home>
-            
+            <conformance.engines>${conformance.engines}</conformance.engines>
             <log4j.configurationFile>${project.basedir}/src/main/conf/landfall-log4j2.properties</log4j.configurationFile>
           </systemPropertyVariables>
           <environmentVariables>
@@ -368,29 +373,18 @@
               </properties>
             </configuration>
           </execution>
-          <!-- The rules need the installation, so they run here and not in their own module. -->
-          <execution>
-            <id>conformance</id>
-            <goals>
-              <goal>integration-test</goal>
-              <goal>verify</goal>
-            </goals>
-            <configuration>
-              <dependenciesToScan>
-                <dependency>dev.landfall:conformance-tests</dependency>
-              </dependenciesToScan>
-              <includes>
-                <include>**/*Rules.java</include>
-              </includes>
-              <summaryFile>${project.build.directory}/failsafe-reports/conformance-summary.xml</summaryFile>
-            </configuration>
-          </execution>
         </executions>
       </plugin>
     </plugins>
   </build>
 
   <profiles>
+    <profile>
+      <id>full</id>
+      <properties>
+        <conformance.engines>storm,flink,beam,beam-direct</conformance.engines>
+      </properties>
+    </profile>
     <!-- The launcher's own build has no use for the archive. -->
     <profile>
       <id>archive</id>

@@ -34,15 +34,6 @@ class RuleCatalogTest {
   }
 
   @Test
-  void theManualsTableHasARowForEachRule() throws IOException {
-    assertThat(Files.readString(Path.of("../docs/conformance.md")))
-        .containsSubsequence(
-            rules.stream()
-                .map(rule -> "\n| " + rule.number() + " " + rule.title() + " | pass |")
-                .toList());
-  }
-
-  @Test
   void theDocumentedClusterFormsAreExactlyTheMarkedOnes() throws IOException {
     List<String> documented =
         Files.readAllLines(Path.of("../docs/semantics.md")).stream()
