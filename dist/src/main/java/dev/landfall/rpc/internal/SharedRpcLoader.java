@@ -11,13 +11,14 @@ import org.apache.flink.runtime.rpc.pekko.PekkoRpcSystemLoader;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Flink unpacks and loads Pekko anew for each MiniCluster, which is most of its start. This does it
- * once, in the folder that the system property {@code landfall.scratch} names.
+ * Loads Flink's RPC system once for all MiniClusters of a JVM, in the folder that the system property {@code landfall.scratch} names. Flink would unpack and load Pekko anew for each MiniCluster, which takes most of the time that a start needs.
  */
 public final class SharedRpcLoader implements RpcSystemLoader {
   private static @Nullable RpcSystem shared;
 
-  /** Flink takes the lowest, and its own has 0. */
+  /**
+ * Flink takes the loader with the lowest priority, and its own loader has 0.
+ */
   @Override
   public int getLoadPriority() {
     return -1;

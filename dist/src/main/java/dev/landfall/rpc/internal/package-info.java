@@ -1,4 +1,6 @@
-/** A service for the embedded Flink of {@code landfall local}, under either runner. */
+/**
+ * Speeds up the start of the MiniClusters of {@code landfall local}, under either runner.
+ */
 @NullMarked
 package dev.landfall.rpc.internal;
 

@@ -18,7 +18,9 @@ import org.apache.storm.thrift.TException;
 import org.apache.storm.utils.NimbusClient;
 import org.jspecify.annotations.Nullable;
 
-/** Code that the driver sends to run in the agent. */
+/**
+ * Code that the driver sends to the {@link RequestServer}, to run in the engine's process.
+ */
 @FunctionalInterface
 public interface Request extends Serializable {
   /** Returns a result, which the driver receives as text. */
@@ -70,7 +72,9 @@ public interface Request extends Serializable {
                 .toList());
   }
 
-  /** Answers with the other tasks of these components, or none if the topology is gone. */
+  /**
+ * Asks for the tasks of the components in {@code known} that it does not list. There are none if the topology is gone.
+ */
   static Request otherTasks(String name, Map<String, Set<Integer>> known) {
     return fromNimbus(
         nimbus -> {

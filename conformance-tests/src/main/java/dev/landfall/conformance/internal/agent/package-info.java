@@ -1,6 +1,5 @@
 /**
- * The plain Storm {@code main} that runs inside an engine, and the messages it exchanges with the
- * driver.
+ * The plain Storm {@code main} that runs inside an engine, and the requests that the driver sends to it. Start at {@link RequestServer}.
  */
 @NullMarked
 package dev.landfall.conformance.internal.agent;

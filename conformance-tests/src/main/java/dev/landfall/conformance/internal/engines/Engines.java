@@ -78,7 +78,9 @@ public final class Engines {
     return command;
   }
 
-  /** Returns the command that runs a class of {@code jar} beside storm-server. */
+  /**
+ * Returns the command that runs a class of {@code jar} with storm-server on its class path.
+ */
   public static List<String> onStormClassPath(Path directory, Path jar, String mainClass) {
     List<String> command = java(directory);
     command.addAll(
@@ -96,8 +98,7 @@ public final class Engines {
     List<String> command = new ArrayList<>();
     command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
     command.addAll(JVM_OPTIONS);
-    // Newer Javas would warn of the libraries of Storm and of the engines, as the launcher
-    // explains.
+    // Without these, Java 24 and later warn about the libraries of Storm and of the engines.
     command.addAll(
         List.of("-Dsun.misc.unsafe.memory.access=allow", "--enable-native-access=ALL-UNNAMED"));
     command.add("-Djava.io.tmpdir=" + directory);

@@ -32,7 +32,8 @@ final class StormEngine implements Engine {
                     .collect(joining(",")),
             "-cp",
             Engines.inHome("lib/oracle") + File.separator + "*" + File.pathSeparator + launch.jar(),
-            // By name, because the driver has no storm-server to link that class against.
+            // The class is given by name, because it needs storm-server, which the driver does not
+            // have.
             "dev.landfall.conformance.internal.oracle.OracleMain",
             Integer.toString(launch.ttlSecs()),
             launch.mainClass()));

@@ -14,11 +14,12 @@ import java.nio.file.Path;
 import java.util.List;
 
 /**
- * The driver's end of one engine process that runs the {@link RequestServer}. Any thread may use
- * it.
+ * One process of an engine, which runs the {@link RequestServer}, as the driver sees it. Any thread may use it.
  */
 public final class EngineProcess implements AutoCloseable {
-  /** With {@link #OPTIONS}, what the rules about conf expect to find. */
+  /**
+ * The storm.yaml of each process. The rules about conf expect these values and {@link #OPTIONS}.
+ */
   private static final String STORM_YAML =
       """
       topology.message.timeout.secs: 45
@@ -70,7 +71,9 @@ public final class EngineProcess implements AutoCloseable {
     }
   }
 
-  /** Runs a request in the agent, and returns its result or what it threw. */
+  /**
+ * Runs a request in the engine's process, and returns its result or what it threw.
+ */
   public Reply attempt(Request request) {
     Path reply = send(request);
     try {
@@ -94,7 +97,9 @@ public final class EngineProcess implements AutoCloseable {
     return reply.text();
   }
 
-  /** Makes the agent's {@code main} return. */
+  /**
+ * Makes the {@code main} of the engine's process return.
+ */
   public synchronized void endMain() {
     try {
       process.getOutputStream().close();

@@ -16,7 +16,9 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** One engine as the rules see it: a place to run experiments, shared by all of them. */
+/**
+ * One engine as a rule sees it: it runs {@link Experiment}s and returns their traces. All rules share one instance for each engine, from any thread.
+ */
 public final class EngineUnderTest {
   private final Engine engine;
   private final Clusters clusters;
@@ -79,9 +81,8 @@ public final class EngineUnderTest {
   }
 
   /**
-   * Like {@link #observe}, but an engine with a native API runs its program for the same routes
-   * instead.
-   */
+ * Like {@link #observe}, but an engine that offers groupings to native programs runs its native program instead, which applies the same groupings as {@code asTopology}.
+ */
   public Trace observeNativeProgram(Experiment asTopology) {
     return Engines.hasNativeProgram(engine)
         ? once(observed, asTopology, this::runNativeProgram)
@@ -89,8 +90,8 @@ public final class EngineUnderTest {
   }
 
   /**
-   * Runs an experiment in the shared process, and returns its trace up to the end of the script.
-   */
+ * Runs an experiment in the engine's shared process, and returns what was recorded until the experiment returned.
+ */
   public Trace run(Experiment experiment) {
     return withPermit(
         sharedProcessPermits,
@@ -108,7 +109,9 @@ public final class EngineUnderTest {
     return runAlone(ttlSecs, "", experiment);
   }
 
-  /** The same for an experiment that needs more settings in storm.yaml. */
+  /**
+ * Runs an experiment in a process of its own, with {@code yaml} added to storm.yaml.
+ */
   public Trace runAlone(int ttlSecs, String yaml, Experiment experiment) {
     return withPermit(
         ownProcessPermits,
@@ -163,7 +166,9 @@ public final class EngineUnderTest {
     }
   }
 
-  /** A process that died fails the rules that were using it, but not the ones after them. */
+  /**
+ * Starts the shared process again if it has died, so that only the rules that were using it fail.
+ */
   private synchronized EngineProcess sharedProcess() {
     if (shared == null || !shared.isAlive()) {
       shared = start(0, "");

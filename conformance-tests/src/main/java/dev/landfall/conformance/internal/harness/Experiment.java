@@ -1,11 +1,12 @@
 package dev.landfall.conformance.internal.harness;
 
 /**
- * The driver's script for one topology: submit it, steer it, and wait until there is enough to
- * judge.
+ * What a rule does with one topology: submit it, give it commands, and wait until its trace is complete. It runs in the driver, which is the JVM that runs the rules' tests.
  */
 @FunctionalInterface
 public interface Experiment {
-  /** Follows the script. The topology is killed afterwards. */
+  /**
+ * Carries out the experiment. The topology is killed afterwards.
+ */
   void conduct(TopologyRun run);
 }

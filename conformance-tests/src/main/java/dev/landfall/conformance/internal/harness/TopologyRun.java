@@ -24,7 +24,9 @@ import org.apache.storm.generated.SubmitOptions;
 import org.apache.storm.topology.TopologyBuilder;
 import org.jspecify.annotations.Nullable;
 
-/** One topology on one engine, from the side of the {@link Experiment} that steers it. */
+/**
+ * One topology on one engine, as its {@link Experiment} controls it.
+ */
 public final class TopologyRun implements AutoCloseable {
   private static final int EVENTS_SHOWN = 20;
 
@@ -85,9 +87,8 @@ public final class TopologyRun implements AutoCloseable {
   }
 
   /**
-   * Submits what {@code topology} returns in the agent, for components that look around as they are
-   * made.
-   */
+ * Builds the topology in the engine's process and submits it. This is for components whose constructors look something up, such as the DRPC server.
+ */
   public void submitBuiltThere(Request topology, Map<String, ?> conf) {
     String own = name;
     Map<String, Object> all = withJournal(conf);
@@ -103,7 +104,9 @@ public final class TopologyRun implements AutoCloseable {
     awaitRemoval();
   }
 
-  /** Submits a topology that may end the process before the agent can answer. */
+  /**
+ * Submits a topology that may end the engine's process before that can reply.
+ */
   public void submitWithoutWaiting(TopologyBuilder builder, Map<String, ?> conf) {
     process.send(submission(builder.createTopology(), conf, null));
   }
@@ -146,8 +149,8 @@ public final class TopologyRun implements AutoCloseable {
   }
 
   /**
-   * Waits until the trace meets a condition. Fails if the process dies or the tasks fall silent.
-   */
+ * Waits until the trace meets a condition. Fails if the process dies, or if the tasks record nothing for too long.
+ */
   public void await(String description, Predicate<Trace> condition) {
     lastEventNanos = System.nanoTime();
     Waiting.until(
@@ -170,7 +173,9 @@ public final class TopologyRun implements AutoCloseable {
         () -> withProgress(description));
   }
 
-  /** A task that gets no tuple may start after all is done, and rules count it too. */
+  /**
+ * Waits until every task of each started bolt has been prepared. A task that gets no tuple may start after the experiment has ended, and rules count such tasks too.
+ */
   void awaitIdleTasks() {
     if (submitted) {
       await(
@@ -186,7 +191,8 @@ public final class TopologyRun implements AutoCloseable {
   }
 
   private boolean isStalled(Trace trace) {
-    // Ticks go on in a topology that is stuck. One that has recorded nothing may yet be starting.
+    // Ticks do not count, since they go on in a topology that is stuck. A topology that has
+    // recorded nothing is not stalled, since it may still be starting.
     int events = trace.size() - trace.kind("tick").size();
     if (events == 0 || events > eventsSeen) {
       eventsSeen = events;
@@ -208,7 +214,7 @@ public final class TopologyRun implements AutoCloseable {
   @Override
   public void close() {
     if (submitted && process.isAlive()) {
-      // The script may have killed it already, so a refusal is no failure.
+      // The experiment may have killed the topology already, so a refusal is no failure.
       var unused = process.attempt(Request.kill(name, 0));
     }
   }

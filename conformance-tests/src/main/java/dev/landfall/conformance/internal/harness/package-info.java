@@ -1,4 +1,6 @@
-/** Runs each {@link Rule} on each engine: the processes, their topologies and the waiting. */
+/**
+ * Runs each {@link Rule} on each engine. This code runs in the driver, the JVM of the rules' tests, which starts a process for each engine. Start at {@link EngineUnderTest}.
+ */
 @NullMarked
 package dev.landfall.conformance.internal.harness;
 

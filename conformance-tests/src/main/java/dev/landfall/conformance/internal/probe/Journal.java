@@ -19,8 +19,7 @@ import org.apache.storm.task.TopologyContext;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Where one task writes what it sees. It is a directory, named in the topology's conf, so it works
- * from any thread and any process. Empty files in it serve as signals, in either direction.
+ * Writes the events of one task to its topology's trace. The trace is a directory that the topology's conf names, so any thread and any process can write to it. Empty files in the directory serve as signals between the tasks and the driver.
  */
 public record Journal(Path directory, String component, int task) {
   /** The conf key that names the directory. */
@@ -60,7 +59,8 @@ public record Journal(Path directory, String component, int task) {
             task,
             kind,
             details.stream().map(ValueText::of).toList());
-    // One appending write keeps lines whole, and unlike a channel this stream survives interrupts.
+    // A single appending write keeps each line whole. Unlike a FileChannel, this stream is not
+    // closed by an interrupt.
     try (var out =
         new FileOutputStream(directory.resolve(PID + Event.FILE_SUFFIX).toFile(), true)) {
       out.write(event.toLine().getBytes(UTF_8));
@@ -88,7 +88,9 @@ public record Journal(Path directory, String component, int task) {
         });
   }
 
-  /** Raises a signal, for good. */
+  /**
+ * Raises a signal, which stays raised.
+ */
   public void signal(String name) {
     try {
       new FileOutputStream(directory.resolve(name).toFile()).close();

@@ -68,7 +68,9 @@ public final class ProbeLog {
     public void close() {}
   }
 
-  /** The emitter of both kinds. A batch's data is its first position and the one past its last. */
+  /**
+ * The emitter of both kinds of spout. The metadata of a batch is the position of its first row, and the position after its last.
+ */
   static final class BatchEmitter
       implements IPartitionedTridentSpout.Emitter<Integer, ISpoutPartition, List<Number>>,
           IOpaquePartitionedTridentSpout.Emitter<Integer, ISpoutPartition, List<Number>> {

@@ -29,7 +29,7 @@ import org.apache.storm.tuple.Values;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Runs a blueprint.
+ * Runs the topology that a {@link TopologySpec} describes.
  *
  * <p>A tuple carries its route: the root, then each stream and receiver so far. A receiver is named
  * with its task only where Storm's choice is deterministic. Keys, direct targets and failures are
@@ -44,7 +44,9 @@ public record RandomTopology(TopologySpec spec) implements Experiment {
   /** A tuple that was executed. Its details are the sending task, its count, and the route. */
   static final String GOT = "got";
 
-  /** The routes of the tuples that a bolt had kept when it got another, and last that one's. */
+  /**
+ * The routes of the tuples that a bolt holds when it gets a new tuple. The new tuple's route is the last.
+ */
   static final String KEPT = "kept";
 
   /** A task's start. Its details are the tasks of its worker. */
@@ -82,7 +84,8 @@ public record RandomTopology(TopologySpec spec) implements Experiment {
             .sum(),
         "done");
     run.awaitOutcomes(spec.trees());
-    // A bolt records a tuple after the emits that it causes, so nothing is left once these match.
+    // A bolt records a tuple after the emits that it causes, so no tuple is in flight once every
+    // emit has its arrival.
     run.await(
         "every emitted tuple to arrive",
         trace ->

@@ -10,7 +10,9 @@ import java.util.stream.Stream;
 public final class SpecGenerator {
   static final int MAX_SIZE = 600;
 
-  /** They sort on both sides of {@code __acker}, and not as numbers would. */
+  /**
+ * Component ids. They sort on both sides of {@code __acker}, and not as their numbers would.
+ */
   private static final List<String> IDS =
       List.of("1st", "Upper", "Z", "a", "b10", "b9", "lower", "z");
 
@@ -25,7 +27,9 @@ public final class SpecGenerator {
 
   private final SplittableRandom random;
 
-  /** Both go round with the seed, so that a few seeds in a row have every kind and encoding. */
+  /**
+ * The kinds of bolt and the Kryo setup rotate with the seed, so that a few consecutive seeds cover all of them.
+ */
   private final List<TopologySpec.Kind> kinds;
 
   private final KryoSetup kryoSetup;
@@ -36,7 +40,9 @@ public final class SpecGenerator {
     random = new SplittableRandom(seed);
   }
 
-  /** Returns the same blueprint for the same seed. */
+  /**
+ * Returns a random topology, which is always the same for the same seed.
+ */
   public static TopologySpec generate(long seed) {
     return Stream.generate(new SpecGenerator(seed)::spec)
         .filter(spec -> spec.size() <= MAX_SIZE && spec.isRunnable())
@@ -63,7 +69,8 @@ public final class SpecGenerator {
               failEvery));
     }
     List<TopologySpec.Edge> edges = new ArrayList<>();
-    // Each bolt hears from something before it; the further edges may point backwards.
+    // Each bolt subscribes to a component before it. The extra edges may point backwards, which
+    // makes cycles.
     for (int i = spouts; i < count; i++) {
       connect(components.get(random.nextInt(i)), components.get(i), edges);
     }

@@ -62,7 +62,9 @@ public record TopologySpec(
     }
   }
 
-  /** A subscription. On one stream, either all are direct or none is. */
+  /**
+ * A subscription. The subscriptions to one stream are either all direct, or none is.
+ */
   public record Edge(String source, String stream, String target, Routing routing)
       implements Serializable {}
 
@@ -97,15 +99,16 @@ public record TopologySpec(
     Component source = component(edge.source);
     return switch (edge.routing) {
       case SHUFFLE, NONE, LOCAL_OR_SHUFFLE -> false;
-      // It depends on what the executor sent before, which only a lone spout task keeps in order.
+      // The choice depends on what the executor sent before. That order is fixed only for a spout
+      // with one task in each executor.
       case PARTIAL_KEY -> source.spout() && source.tasks == source.executors;
       default -> true;
     };
   }
 
   /**
-   * Returns whether Storm would run it to its end. A checkpoint must reach each bolt from a spout.
-   */
+ * Returns whether Storm would run the topology to its end. If it has state, a checkpoint must reach each bolt from a spout.
+ */
   boolean isRunnable() {
     if (components.stream().noneMatch(each -> each.kind.hasState())) {
       return trees() > 0;

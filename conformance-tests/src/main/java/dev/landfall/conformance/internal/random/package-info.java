@@ -1,6 +1,5 @@
 /**
- * Seeded random topologies: their description, how they run, how they are judged and how they
- * shrink.
+ * Seeded random topologies. A {@link TopologySpec} describes one, {@link RandomTopology} runs it, {@link TraceChecker} compares the run with Storm's, and {@link SpecShrinker} simplifies a topology that fails.
  */
 @NullMarked
 package dev.landfall.conformance.internal.random;

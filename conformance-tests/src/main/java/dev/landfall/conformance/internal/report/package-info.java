@@ -1,4 +1,6 @@
-/** Runs the suite outside a build and reports it as rules by engines. */
+/**
+ * Runs the suite, for the command and for the build, and reports the results as rules by engines.
+ */
 @NullMarked
 package dev.landfall.conformance.internal.report;
 

@@ -39,7 +39,9 @@ class CrashRules {
     };
   }
 
-  /** The cluster form: the task starts again, the other does not, and Nimbus has the error. */
+  /**
+ * Asserts the cluster form of these rules: the task that throws starts again, another bolt does not, and Nimbus has the error.
+ */
   static void assertIsRecreated(
       EngineUnderTest engine, TopologyBuilder builder, String thrower, String error) {
     Trace trace =
@@ -52,7 +54,7 @@ class CrashRules {
               Request errors =
                   Request.fromNimbus(
                       nimbus -> nimbus.getTopologyInfoByName(name).get_errors().get(thrower));
-              // Only a new copy can throw a second time.
+              // Only a re-created task can throw a second time.
               run.await(
                   "a second error",
                   seen -> run.process().call(errors).split("ErrorInfo", -1).length > 2);

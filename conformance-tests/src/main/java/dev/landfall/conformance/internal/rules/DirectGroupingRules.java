@@ -67,7 +67,7 @@ class DirectGroupingRules {
         "no subscriber", () -> out.emitDirect(direct, "unheard", new Values("refused")));
     journal.attemptTo(
         "undeclared", () -> out.emitDirect(direct, "undeclared", new Values("refused")));
-    // Once every task has this, each has all that was sent to it before.
+    // When every task has this last tuple, each has also received all that was sent to it before.
     out.emit("last", new Values("last"), "last");
   }
 

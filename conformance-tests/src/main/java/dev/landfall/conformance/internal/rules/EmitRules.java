@@ -37,7 +37,9 @@ class EmitRules {
   private static final int ORDERED = 600;
   private static final int BURST = 50_000;
 
-  /** The names' order in a HashMap is neither their order nor its reverse: p, a, c. */
+  /**
+ * The subscribers' names are chosen so that their order in a HashMap (p, a, c) is neither sorted nor reversed.
+ */
   private static final Experiment EMITS =
       untilOutcomes(
           2,

@@ -239,7 +239,9 @@ class HardCaseRules {
         });
   }
 
-  /** Checks off numbers within a task, because recording each of so many would take too long. */
+  /**
+ * Counts within a task the numbers that it has seen, because an event for each would take too long.
+ */
   private static final class SeenNumbers implements Serializable {
     private final String kind;
     private final BitSet seen = new BitSet();
@@ -359,7 +361,8 @@ class HardCaseRules {
               var sent = new AtomicInteger();
               TopologyBuilder builder =
                   spoutOnly(new ProbeSpout("n").always(task -> flood(task, sent)));
-              // Seen from this spout, it is the flooded edge that closes the cycle.
+              // From this spout the cycle is entered at "blocked", which makes the flooded edge the
+              // feedback edge.
               builder.setSpout("control", new ProbeSpout("n"));
               builder
                   .setBolt("relay", new ProbeBolt("n").quiet().forwarding())

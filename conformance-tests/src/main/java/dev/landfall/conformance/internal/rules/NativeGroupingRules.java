@@ -21,7 +21,7 @@ import org.junit.jupiter.api.parallel.Execution;
 import org.junit.jupiter.api.parallel.ExecutionMode;
 
 /**
- * Section 12: groupings in native programs. An engine that has no adapter runs them as a topology.
+ * Section 12: groupings in native programs. An engine that has no native program runs them as a topology.
  */
 @Execution(ExecutionMode.CONCURRENT)
 class NativeGroupingRules {
@@ -75,7 +75,9 @@ class NativeGroupingRules {
             return builder;
           });
 
-  /** Trident's own are the groupings that its {@code Stream} gives to Storm. */
+  /**
+ * For Trident's repartitionings, this uses the groupings that Trident's {@code Stream} gives to Storm.
+ */
   private static BoltDeclarer subscribe(SampleGrouping grouping, BoltDeclarer bolt) {
     return switch (grouping) {
       case SHUFFLE -> bolt.shuffleGrouping("spout");

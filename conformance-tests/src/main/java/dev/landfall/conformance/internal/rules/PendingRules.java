@@ -153,7 +153,8 @@ class PendingRules {
       case "reset" ->
           task.inBackground(
               same -> {
-                // It was emitted with 9, so without the resets it would have expired with it.
+                // This tuple was emitted with tuple 9, so without the resets both would have timed
+                // out together.
                 while (!task.journal().signalled("acked 9")
                     && Files.exists(task.journal().directory())) {
                   task.out().resetTimeout(tuple);

@@ -65,10 +65,12 @@ class RandomRules {
     }
   }
 
-  /** On Storm itself this compares two runs, which shows that the judge demands nothing random. */
+  /**
+ * Returns how the engine's run differs from Storm's, if it does. On Storm itself this compares two runs, which shows that {@link TraceChecker} demands nothing random.
+ */
   private static Optional<String> mismatch(EngineUnderTest engine, TopologySpec spec) {
     var topology = new RandomTopology(spec);
-    // If the oracle fails, that is no mismatch to shrink.
+    // This is outside the try, because a failure on Storm is no mismatch to shrink.
     Trace storm = engine.oracle().observe(topology);
     try {
       TraceChecker.check(spec, engine.run(topology), storm);

@@ -32,8 +32,8 @@ class SchedulerRules {
       """;
 
   /**
-   * Storm's supervisor exits if a topology is killed while it fetches the files, so it gets none.
-   */
+ * A CPU load that no supervisor can offer. Storm's supervisor exits if a topology is killed while it fetches the topology's files, so these topologies must never be scheduled.
+ */
   private static final int UNSCHEDULABLE_CPU = 100_000;
 
   /**
@@ -43,7 +43,9 @@ class SchedulerRules {
    */
   private record MemoryRequest(int ackers, Map<String, Object> conf, Consumer<BoltDeclarer> bolt) {}
 
-  /** Each has a spout of one task, and a bolt of two executors with four tasks. */
+  /**
+ * The topology of each request has a spout of one task, and a bolt of two executors with four tasks.
+ */
   private static final List<MemoryRequest> REQUESTS =
       List.of(
           new MemoryRequest(1, Map.of(), bolt -> {}),
@@ -69,7 +71,8 @@ class SchedulerRules {
 
   @Rule(number = "2.7", title = "The Resource Aware Scheduler derives the ackers from memory")
   void ackersFromMemory(EngineUnderTest engine) {
-    // A submit to a cluster takes seconds, and differs only in how the conf gets there.
+    // On a cluster one request is enough: a submit takes seconds there, and only the way in which
+    // the conf arrives is different.
     List<MemoryRequest> requests = engine.isCluster() ? List.of() : REQUESTS;
     Trace trace =
         engine.runAlone(

@@ -33,7 +33,9 @@ import org.junit.jupiter.api.parallel.ExecutionMode;
 class SerializerRules {
   private static final int COUNT = 200;
 
-  /** Emits them in one call, so that an engine may put them in one batch. */
+  /**
+ * Returns a spout that emits all texts in one call, so that an engine may put them in one batch.
+ */
   private static ProbeSpout payloads(List<String> texts) {
     return new ProbeSpout("payload")
         .once(task -> texts.forEach(text -> task.out().emit(new Values(new Payload(text)), text)));
@@ -55,7 +57,8 @@ class SerializerRules {
   void ownBytes(EngineUnderTest engine) {
     for (KryoSetup kryoSetup : KryoSetup.values()) {
       TopologyBuilder builder = spoutOnly(payloads(numbers(COUNT)));
-      // Tasks alternate between the workers, so two of these four share bytes that have crossed.
+      // Tasks alternate between the workers, so two of these four tasks get the same bytes from the
+      // other worker.
       builder.setBolt("bolt", reader(), 4).allGrouping("spout");
       Trace trace = engine.run(untilOutcomes(COUNT, twoWorkers(kryoSetup), () -> builder));
 
@@ -83,7 +86,7 @@ class SerializerRules {
                                   .toList());
                       task.out().emit(tuple, new Values(tuple));
                     }));
-    // It is task 4, and the bolt before it task 3 in the other worker.
+    // This bolt is task 4. The bolt before it is task 3, in the other worker.
     builder.setBolt("next", new ProbeBolt()).shuffleGrouping("bolt");
     Config conf = twoWorkers(KryoSetup.SERIALIZER);
     conf.registerSerialization(TupleImpl.class, KryoValues.TupleAsText.class);

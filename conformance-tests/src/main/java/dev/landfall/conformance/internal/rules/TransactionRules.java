@@ -142,7 +142,8 @@ class TransactionRules {
                                   row.getString(0).equals("w0")
                                       && failedAt.add(row.getLong(1) / 8))));
               run.submit(trident.build(), TWO_WORKERS, null);
-              // One batch is in flight at a time, so an empty one follows the commit of the last.
+              // One batch is in flight at a time, so the first empty batch comes after the commit
+              // of the last rows.
               run.await(
                   "both partitions to drain",
                   seen -> new HashSet<>(seen.facts("drained")).size() == ProbeLog.PARTITIONS);

@@ -154,7 +154,9 @@ class ValueRules {
     static final AtomicReference<String> VALUE = new AtomicReference<>("unset");
   }
 
-  /** With two workers the bolt, task 3, and the spout, task 4, are in different ones. */
+  /**
+ * Returns a spout and a bolt. With two workers, the bolt (task 3) and the spout (task 4) are in different workers.
+ */
   private static TopologyBuilder sending(Step<SpoutTask> sends) {
     return pair(
         new ProbeSpout("name", "values")
@@ -323,7 +325,8 @@ class ValueRules {
             .quiet()
             .acking(
                 (task, tuple) -> task.journal().note("hash", Arrays.hashCode(tuple.getBinary(0))));
-    // Tasks alternate between the workers, so a broadcast and one of the others leave the spout's.
+    // Tasks alternate between the workers. So one copy of the broadcast, and the tuples for either
+    // "first" or "second", leave the spout's worker.
     builder.setBolt("all", bolt, 2).allGrouping("spout");
     builder.setBolt("first", bolt).globalGrouping("spout");
     builder.setBolt("second", bolt).shuffleGrouping("spout");

@@ -131,7 +131,7 @@ class WindowRules {
     Trace trace =
         engine.run(
             run -> {
-              // None is older than the lag allows, so a watermark between two of them changes
+              // No tuple is older than the lag allows, so a watermark between two of them changes
               // nothing.
               ProbeSpout spout =
                   new ProbeSpout("time")

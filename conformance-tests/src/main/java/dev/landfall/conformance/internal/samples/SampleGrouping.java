@@ -6,7 +6,9 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.IntStream;
 
-/** A grouping and its arguments, which each adapter states in its own API. */
+/**
+ * A grouping and its arguments, which each native program states in its own engine's API.
+ */
 public enum SampleGrouping {
   SHUFFLE,
   NONE,

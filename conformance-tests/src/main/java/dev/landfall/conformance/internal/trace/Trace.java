@@ -10,7 +10,9 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Predicate;
 
-/** Events of one topology. Those of one process are in the order in which they happened. */
+/**
+ * The events of one topology. The events of each process are in the order in which they happened.
+ */
 public record Trace(List<Event> events) {
   /** Keeps the events that match. */
   public Trace where(Predicate<Event> test) {
@@ -95,7 +97,9 @@ public record Trace(List<Event> events) {
     return receivedByIndex().stream().map(List::size).toList();
   }
 
-  /** Returns the deliveries between each pair of tasks, in order: all that Storm promises of it. */
+  /**
+ * Returns the deliveries between each pair of tasks, in order. Storm promises no other order.
+ */
   public Map<String, List<Delivery>> channels() {
     return deliveries().stream()
         .collect(groupingBy(d -> d.sourceTask() + " -> " + d.targetTask(), TreeMap::new, toList()));

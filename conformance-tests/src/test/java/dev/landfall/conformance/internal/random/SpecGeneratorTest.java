@@ -10,18 +10,18 @@ import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 
 class SpecGeneratorTest {
-  private final List<TopologySpec> blueprints =
+  private final List<TopologySpec> specs =
       LongStream.rangeClosed(1, 300).mapToObj(SpecGenerator::generate).toList();
 
   @Test
   void aSeedNamesOneTopology() {
-    assertThat(SpecGenerator.generate(7)).isEqualTo(blueprints.get(6));
-    assertThat(blueprints).doesNotHaveDuplicates();
+    assertThat(SpecGenerator.generate(7)).isEqualTo(specs.get(6));
+    assertThat(specs).doesNotHaveDuplicates();
   }
 
   @Test
   void everyTopologyIsValidAndSmall() {
-    assertThat(blueprints)
+    assertThat(specs)
         .allSatisfy(
             spec -> {
               assertThat(spec.trees()).isPositive();
@@ -40,12 +40,12 @@ class SpecGeneratorTest {
   @Test
   void theTopologiesAreMixed() {
     List<TopologySpec.Edge> edges =
-        blueprints.stream().flatMap(spec -> spec.edges().stream()).toList();
+        specs.stream().flatMap(spec -> spec.edges().stream()).toList();
     assertThat(edges)
         .extracting(TopologySpec.Edge::routing)
         .contains(TopologySpec.Routing.values());
     assertThat(edges).anyMatch(edge -> edge.source().equals(edge.target()));
-    assertThat(blueprints)
+    assertThat(specs)
         .anyMatch(
             spec ->
                 spec.edges().stream()
@@ -54,9 +54,9 @@ class SpecGeneratorTest {
                             !edge.source().equals(edge.target())
                                 && spec.edgesFrom(edge.target()).stream()
                                     .anyMatch(back -> back.target().equals(edge.source()))));
-    assertThat(blueprints).extracting(TopologySpec::workers).contains(1, 2, 3);
-    assertThat(blueprints).extracting(TopologySpec::ackers).contains(0, 1, 2);
-    assertThat(blueprints)
+    assertThat(specs).extracting(TopologySpec::workers).contains(1, 2, 3);
+    assertThat(specs).extracting(TopologySpec::ackers).contains(0, 1, 2);
+    assertThat(specs)
         .flatExtracting(TopologySpec::components)
         .anyMatch(each -> each.failEvery() > 0)
         .anyMatch(each -> each.tasks() > each.executors());

@@ -16,7 +16,7 @@ import org.junit.jupiter.params.provider.CsvSource;
  * Spout task 1 shuffles four tuples over tasks 2 and 3. Each line is a task, a kind and details.
  */
 class TraceCheckerTest {
-  private static final TopologySpec BLUEPRINT =
+  private static final TopologySpec SPEC =
       new TopologySpec(
           1,
           0,
@@ -43,7 +43,7 @@ class TraceCheckerTest {
                 .replace("2 got 1 1 a", "3 got 1 1 a")
                 .replace("2 got 1 3 c;3 got 1 2 b", "2 got 1 2 b;2 got 1 3 c"));
     assertThat(TraceChecker.arrivals(swapped)).isNotEqualTo(TraceChecker.arrivals(trace(STORM)));
-    TraceChecker.check(BLUEPRINT, swapped, trace(STORM));
+    TraceChecker.check(SPEC, swapped, trace(STORM));
   }
 
   @ParameterizedTest
@@ -58,7 +58,7 @@ class TraceCheckerTest {
   })
   void eachKindOfMismatchIsNamed(String right, String wrong, String message) {
     assertThatThrownBy(
-            () -> TraceChecker.check(BLUEPRINT, trace(STORM.replace(right, wrong)), trace(STORM)))
+            () -> TraceChecker.check(SPEC, trace(STORM.replace(right, wrong)), trace(STORM)))
         .isInstanceOf(AssertionError.class)
         .hasMessageContaining(message);
   }
@@ -73,9 +73,9 @@ class TraceCheckerTest {
             0,
             KryoSetup.SERIALIZER,
             List.of(
-                BLUEPRINT.component("A"),
+                SPEC.component("A"),
                 new TopologySpec.Component("B", TopologySpec.Kind.STATEFUL_BOLT, 2, 2, 0)),
-            BLUEPRINT.edges());
+            SPEC.edges());
     String right = STORM + ";2 kept a;2 kept a c;3 kept b;3 kept b d";
     TraceChecker.check(stateful, trace(right), trace(right));
 

@@ -22,7 +22,9 @@ import org.apache.beam.sdk.values.Row;
 import org.apache.beam.sdk.values.TypeDescriptors;
 import org.jspecify.annotations.Nullable;
 
-/** The routes on a {@code PCollection}. */
+/**
+ * A Beam pipeline that applies each {@link SampleGrouping} to a {@code PCollection}.
+ */
 public final class BeamGroupingProgram {
   private static final int TASKS = SampleGrouping.TASKS;
   private static final Schema SCHEMA =
@@ -50,7 +52,7 @@ public final class BeamGroupingProgram {
             }
             : new String[] {"--runner=DirectRunner"};
     Pipeline pipeline = Pipeline.create(PipelineOptionsFactory.fromArgs(options).create());
-    // All from one element, so that they meet one sender, in order.
+    // All records come from one element, so that one sender emits them, in order.
     PCollection<Row> rows =
         pipeline
             .apply(Create.of(SampleRecords.COUNT))

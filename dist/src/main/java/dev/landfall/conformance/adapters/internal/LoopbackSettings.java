@@ -2,7 +2,9 @@ package dev.landfall.conformance.adapters.internal;
 
 import java.util.Map;
 
-/** Keeps an embedded Flink off the network, and small. */
+/**
+ * The settings that keep the native programs' MiniCluster on loopback.
+ */
 final class LoopbackSettings {
   static final Map<String, String> FLINK =
       Map.of(

@@ -1,6 +1,5 @@
 /**
- * Puts the suite's samples through each route, by the public API of one engine. Each main takes the
- * engine's name and the journal's directory.
+ * The native programs of the conformance suite. Each applies Storm's groupings to the sample records through one engine's public API. Each main takes the engine's name and the directory of the trace.
  */
 @NullMarked
 package dev.landfall.conformance.adapters.internal;
