@@ -33,11 +33,9 @@ public final class EngineUnderTest {
   EngineUnderTest(Engine engine, Clusters clusters) {
     this.engine = engine;
     this.clusters = clusters;
-    // Storm's daemons spend most of a short run waiting for their one-second timers. Another engine
-    // needs enough topologies at once that one is always starting.
-    int localLimit = engine.name().equals(Engines.ORACLE) ? 6 : 3;
+    // Storm's daemons spend most of a short run waiting for their one-second timers.
+    sharedProcessPermits = new Semaphore(engine.name().equals(Engines.ORACLE) ? 5 : 2, true);
     // A cluster has room for two topologies, whichever process submits them.
-    sharedProcessPermits = new Semaphore(engine.isCluster() ? 2 : localLimit, true);
     ownProcessPermits = engine.isCluster() ? sharedProcessPermits : new Semaphore(1, true);
   }
 
@@ -138,9 +136,11 @@ public final class EngineUnderTest {
     return Waiting.result(result);
   }
 
-  private Trace runNativeProgram() throws IOException {
+  private Trace runNativeProgram() {
     Path directory = clusters.newDirectory(engine.name() + "-adapter");
-    return NativeProgram.run(Engines.nativeProgram(engine, directory), directory);
+    return withPermit(ownProcessPermits, () -> {
+try { return NativeProgram.run(Engines.nativeProgram(engine, directory), directory); } catch (IOException e) { throw new UncheckedIOException(e); }
+});
   }
 
   private static Trace withPermit(Semaphore permits, Supplier<Trace> work) {

@@ -11,7 +11,8 @@ import org.apache.storm.utils.Utils;
 /** Waits for conditions. The limits only end a run that hangs; no rule depends on them. */
 public final class Waiting {
   private static final Duration LIMIT = Duration.ofMinutes(3);
-  private static final Duration POLL = Duration.ofMillis(25);
+  private static final long MIN_POLL_MILLIS = 25;
+private static final long MAX_POLL_MILLIS = 250;
 
   private Waiting() {}
 
@@ -23,7 +24,9 @@ public final class Waiting {
         throw new AssertionError(
             "Gave up after %d s of waiting for %s".formatted(LIMIT.toSeconds(), description.get()));
       }
-      Utils.sleep(POLL.toMillis());
+      // A long wait polls less often, so that on a busy machine polling does not starve the engines.
+      long waitedMillis = Duration.ofNanos(System.nanoTime() - start).toMillis();
+      Utils.sleep(Math.min(MAX_POLL_MILLIS, MIN_POLL_MILLIS + waitedMillis / 50));
     }
   }
 
