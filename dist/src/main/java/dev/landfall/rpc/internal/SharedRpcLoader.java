@@ -11,14 +11,14 @@ import org.apache.flink.runtime.rpc.pekko.PekkoRpcSystemLoader;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Loads Flink's RPC system once for all MiniClusters of a JVM, in the folder that the system property {@code landfall.scratch} names. Flink would unpack and load Pekko anew for each MiniCluster, which takes most of the time that a start needs.
+ * Loads Flink's RPC system once for all MiniClusters of a JVM, in the folder that the system
+ * property {@code landfall.scratch} names. Flink would unpack and load Pekko anew for each
+ * MiniCluster, which takes most of the time that a start needs.
  */
 public final class SharedRpcLoader implements RpcSystemLoader {
   private static @Nullable RpcSystem shared;
 
-  /**
- * Flink takes the loader with the lowest priority, and its own loader has 0.
- */
+  /** Flink takes the loader with the lowest priority, and its own loader has 0. */
   @Override
   public int getLoadPriority() {
     return -1;

@@ -1,6 +1,4 @@
-/**
- * Speeds up the start of the MiniClusters of {@code landfall local}, under either runner.
- */
+/** Speeds up the start of the MiniClusters of {@code landfall local}, under either runner. */
 @NullMarked
 package dev.landfall.rpc.internal;
 

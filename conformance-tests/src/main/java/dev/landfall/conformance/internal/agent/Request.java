@@ -18,9 +18,7 @@ import org.apache.storm.thrift.TException;
 import org.apache.storm.utils.NimbusClient;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Code that the driver sends to the {@link RequestServer}, to run in the engine's process.
- */
+/** Code that the driver sends to the {@link RequestServer}, to run in the engine's process. */
 @FunctionalInterface
 public interface Request extends Serializable {
   /** Returns a result, which the driver receives as text. */
@@ -73,8 +71,9 @@ public interface Request extends Serializable {
   }
 
   /**
- * Asks for the tasks of the components in {@code known} that it does not list. There are none if the topology is gone.
- */
+   * Asks for the tasks of the components in {@code known} that it does not list. There are none if
+   * the topology is gone.
+   */
   static Request otherTasks(String name, Map<String, Set<Integer>> known) {
     return fromNimbus(
         nimbus -> {

@@ -29,8 +29,10 @@ import org.jspecify.annotations.Nullable;
  */
 public final class RequestServer {
   /**
- * The setting that gives each request a thread. A submit to a cluster takes seconds. Without this setting a kill would wait behind the submit, while the topology to be killed kept the cores busy.
- */
+   * The setting that gives each request a thread. A submit to a cluster takes seconds. Without this
+   * setting a kill would wait behind the submit, while the topology to be killed kept the cores
+   * busy.
+   */
   public static final String CONCURRENT = "conformance.agent.concurrent";
 
   private static @Nullable Map<String, Object> stormConf;

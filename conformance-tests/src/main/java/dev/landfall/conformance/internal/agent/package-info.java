@@ -1,5 +1,6 @@
 /**
- * The plain Storm {@code main} that runs inside an engine, and the requests that the driver sends to it. Start at {@link RequestServer}.
+ * The plain Storm {@code main} that runs inside an engine, and the requests that the driver sends
+ * to it. Start at {@link RequestServer}.
  */
 @NullMarked
 package dev.landfall.conformance.internal.agent;

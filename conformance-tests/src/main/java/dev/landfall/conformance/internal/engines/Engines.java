@@ -78,9 +78,7 @@ public final class Engines {
     return command;
   }
 
-  /**
- * Returns the command that runs a class of {@code jar} with storm-server on its class path.
- */
+  /** Returns the command that runs a class of {@code jar} with storm-server on its class path. */
   public static List<String> onStormClassPath(Path directory, Path jar, String mainClass) {
     List<String> command = java(directory);
     command.addAll(

@@ -24,9 +24,7 @@ public final class Clusters implements AutoCloseable {
     this(settings, List.of());
   }
 
-  /**
- * Does the same, with more jars and folders on the application's class path.
- */
+  /** Does the same, with more jars and folders on the application's class path. */
   public Clusters(Settings settings, List<Path> libraries) {
     this.settings = settings;
     try {
@@ -39,16 +37,12 @@ public final class Clusters implements AutoCloseable {
     }
   }
 
-  /**
- * Returns the engine with this name.
- */
+  /** Returns the engine with this name. */
   public EngineUnderTest get(String engine) {
     return byEngine.computeIfAbsent(engine, name -> new EngineUnderTest(Engines.named(name), this));
   }
 
-  /**
- * Returns an engine that {@link Engines} need not know.
- */
+  /** Returns an engine that {@link Engines} need not know. */
   public EngineUnderTest get(Engine engine) {
     return byEngine.computeIfAbsent(engine.name(), name -> new EngineUnderTest(engine, this));
   }

@@ -14,12 +14,13 @@ import java.nio.file.Path;
 import java.util.List;
 
 /**
- * One process of an engine, which runs the {@link RequestServer}, as the driver sees it. Any thread may use it.
+ * One process of an engine, which runs the {@link RequestServer}, as the driver sees it. Any thread
+ * may use it.
  */
 public final class EngineProcess implements AutoCloseable {
   /**
- * The storm.yaml of each process. The rules about conf expect these values and {@link #OPTIONS}.
- */
+   * The storm.yaml of each process. The rules about conf expect these values and {@link #OPTIONS}.
+   */
   private static final String STORM_YAML =
       """
       topology.message.timeout.secs: 45
@@ -71,9 +72,7 @@ public final class EngineProcess implements AutoCloseable {
     }
   }
 
-  /**
- * Runs a request in the engine's process, and returns its result or what it threw.
- */
+  /** Runs a request in the engine's process, and returns its result or what it threw. */
   public Reply attempt(Request request) {
     Path reply = send(request);
     try {
@@ -97,9 +96,7 @@ public final class EngineProcess implements AutoCloseable {
     return reply.text();
   }
 
-  /**
- * Makes the {@code main} of the engine's process return.
- */
+  /** Makes the {@code main} of the engine's process return. */
   public synchronized void endMain() {
     try {
       process.getOutputStream().close();

@@ -17,7 +17,8 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One engine as a rule sees it: it runs {@link Experiment}s and returns their traces. All rules share one instance for each engine, from any thread.
+ * One engine as a rule sees it: it runs {@link Experiment}s and returns their traces. All rules
+ * share one instance for each engine, from any thread.
  */
 public final class EngineUnderTest {
   private final Engine engine;
@@ -79,8 +80,9 @@ public final class EngineUnderTest {
   }
 
   /**
- * Like {@link #observe}, but an engine that offers groupings to native programs runs its native program instead, which applies the same groupings as {@code asTopology}.
- */
+   * Like {@link #observe}, but an engine that offers groupings to native programs runs its native
+   * program instead, which applies the same groupings as {@code asTopology}.
+   */
   public Trace observeNativeProgram(Experiment asTopology) {
     return Engines.hasNativeProgram(engine)
         ? once(observed, asTopology, this::runNativeProgram)
@@ -88,8 +90,9 @@ public final class EngineUnderTest {
   }
 
   /**
- * Runs an experiment in the engine's shared process, and returns what was recorded until the experiment returned.
- */
+   * Runs an experiment in the engine's shared process, and returns what was recorded until the
+   * experiment returned.
+   */
   public Trace run(Experiment experiment) {
     return withPermit(
         sharedProcessPermits,
@@ -107,9 +110,7 @@ public final class EngineUnderTest {
     return runAlone(ttlSecs, "", experiment);
   }
 
-  /**
- * Runs an experiment in a process of its own, with {@code yaml} added to storm.yaml.
- */
+  /** Runs an experiment in a process of its own, with {@code yaml} added to storm.yaml. */
   public Trace runAlone(int ttlSecs, String yaml, Experiment experiment) {
     return withPermit(
         ownProcessPermits,
@@ -138,9 +139,15 @@ public final class EngineUnderTest {
 
   private Trace runNativeProgram() {
     Path directory = clusters.newDirectory(engine.name() + "-adapter");
-    return withPermit(ownProcessPermits, () -> {
-try { return NativeProgram.run(Engines.nativeProgram(engine, directory), directory); } catch (IOException e) { throw new UncheckedIOException(e); }
-});
+    return withPermit(
+        ownProcessPermits,
+        () -> {
+          try {
+            return NativeProgram.run(Engines.nativeProgram(engine, directory), directory);
+          } catch (IOException e) {
+            throw new UncheckedIOException(e);
+          }
+        });
   }
 
   private static Trace withPermit(Semaphore permits, Supplier<Trace> work) {
@@ -167,8 +174,8 @@ try { return NativeProgram.run(Engines.nativeProgram(engine, directory), directo
   }
 
   /**
- * Starts the shared process again if it has died, so that only the rules that were using it fail.
- */
+   * Starts the shared process again if it has died, so that only the rules that were using it fail.
+   */
   private synchronized EngineProcess sharedProcess() {
     if (shared == null || !shared.isAlive()) {
       shared = start(0, "");

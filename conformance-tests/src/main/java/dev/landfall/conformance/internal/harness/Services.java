@@ -13,9 +13,7 @@ public final class Services implements AutoCloseable {
   private final Process process;
   private final String yaml;
 
-  /**
- * Starts the process, and waits until both services listen. {@code jar} must hold the suite.
- */
+  /** Starts the process, and waits until both services listen. {@code jar} must hold the suite. */
   public Services(Path jar, Path directory) throws IOException {
     Path settings = directory.resolve("services.yaml");
     List<String> command =
@@ -32,9 +30,7 @@ public final class Services implements AutoCloseable {
     yaml = Files.readString(settings);
   }
 
-  /**
- * Returns the lines of storm.yaml that give the services' addresses.
- */
+  /** Returns the lines of storm.yaml that give the services' addresses. */
   public String yaml() {
     return yaml;
   }

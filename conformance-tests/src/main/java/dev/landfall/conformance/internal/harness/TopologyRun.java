@@ -24,9 +24,7 @@ import org.apache.storm.generated.SubmitOptions;
 import org.apache.storm.topology.TopologyBuilder;
 import org.jspecify.annotations.Nullable;
 
-/**
- * One topology on one engine, as its {@link Experiment} controls it.
- */
+/** One topology on one engine, as its {@link Experiment} controls it. */
 public final class TopologyRun implements AutoCloseable {
   private static final int EVENTS_SHOWN = 20;
 
@@ -87,8 +85,9 @@ public final class TopologyRun implements AutoCloseable {
   }
 
   /**
- * Builds the topology in the engine's process and submits it. This is for components whose constructors look something up, such as the DRPC server.
- */
+   * Builds the topology in the engine's process and submits it. This is for components whose
+   * constructors look something up, such as the DRPC server.
+   */
   public void submitBuiltThere(Request topology, Map<String, ?> conf) {
     String own = name;
     Map<String, Object> all = withJournal(conf);
@@ -104,9 +103,7 @@ public final class TopologyRun implements AutoCloseable {
     awaitRemoval();
   }
 
-  /**
- * Submits a topology that may end the engine's process before that can reply.
- */
+  /** Submits a topology that may end the engine's process before that can reply. */
   public void submitWithoutWaiting(TopologyBuilder builder, Map<String, ?> conf) {
     process.send(submission(builder.createTopology(), conf, null));
   }
@@ -149,8 +146,9 @@ public final class TopologyRun implements AutoCloseable {
   }
 
   /**
- * Waits until the trace meets a condition. Fails if the process dies, or if the tasks record nothing for too long.
- */
+   * Waits until the trace meets a condition. Fails if the process dies, or if the tasks record
+   * nothing for too long.
+   */
   public void await(String description, Predicate<Trace> condition) {
     lastEventNanos = System.nanoTime();
     Waiting.until(
@@ -174,8 +172,9 @@ public final class TopologyRun implements AutoCloseable {
   }
 
   /**
- * Waits until every task of each started bolt has been prepared. A task that gets no tuple may start after the experiment has ended, and rules count such tasks too.
- */
+   * Waits until every task of each started bolt has been prepared. A task that gets no tuple may
+   * start after the experiment has ended, and rules count such tasks too.
+   */
   void awaitIdleTasks() {
     if (submitted) {
       await(

@@ -12,7 +12,7 @@ import org.apache.storm.utils.Utils;
 public final class Waiting {
   private static final Duration LIMIT = Duration.ofMinutes(3);
   private static final long MIN_POLL_MILLIS = 25;
-private static final long MAX_POLL_MILLIS = 250;
+  private static final long MAX_POLL_MILLIS = 250;
 
   private Waiting() {}
 
@@ -24,7 +24,8 @@ private static final long MAX_POLL_MILLIS = 250;
         throw new AssertionError(
             "Gave up after %d s of waiting for %s".formatted(LIMIT.toSeconds(), description.get()));
       }
-      // A long wait polls less often, so that on a busy machine polling does not starve the engines.
+      // A long wait polls less often, so that on a busy machine polling does not starve the
+      // engines.
       long waitedMillis = Duration.ofNanos(System.nanoTime() - start).toMillis();
       Utils.sleep(Math.min(MAX_POLL_MILLIS, MIN_POLL_MILLIS + waitedMillis / 50));
     }

@@ -1,5 +1,6 @@
 /**
- * Runs each {@link Rule} on each engine. This code runs in the driver, the JVM of the rules' tests, which starts a process for each engine. Start at {@link EngineUnderTest}.
+ * Runs each {@link Rule} on each engine. This code runs in the driver, the JVM of the rules' tests,
+ * which starts a process for each engine. Start at {@link EngineUnderTest}.
  */
 @NullMarked
 package dev.landfall.conformance.internal.harness;

@@ -15,7 +15,9 @@ import org.apache.storm.utils.DRPCClient;
 import org.apache.storm.utils.NimbusClient;
 
 /**
- * Runs a main class on real Storm, which is called the oracle because engines are compared with it. It does what {@code storm local} does, on loopback only and with more slots. Its arguments are the time to live and the main class.
+ * Runs a main class on real Storm, which is called the oracle because engines are compared with it.
+ * It does what {@code storm local} does, on loopback only and with more slots. Its arguments are
+ * the time to live and the main class.
  */
 public final class OracleMain {
   private static final int SLOTS = 32;

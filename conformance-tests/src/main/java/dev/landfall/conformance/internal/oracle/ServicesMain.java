@@ -23,9 +23,7 @@ import org.apache.storm.utils.Utils;
 public final class ServicesMain {
   private ServicesMain() {}
 
-  /**
- * Starts both services. The file appears, complete, once they listen.
- */
+  /** Starts both services. The file appears, complete, once they listen. */
   public static void main(String[] args) throws Exception {
     try {
       DRPCThrift drpc =

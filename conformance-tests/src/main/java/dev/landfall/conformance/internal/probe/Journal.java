@@ -19,7 +19,9 @@ import org.apache.storm.task.TopologyContext;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Writes the events of one task to its topology's trace. The trace is a directory that the topology's conf names, so any thread and any process can write to it. Empty files in the directory serve as signals between the tasks and the driver.
+ * Writes the events of one task to its topology's trace. The trace is a directory that the
+ * topology's conf names, so any thread and any process can write to it. Empty files in the
+ * directory serve as signals between the tasks and the driver.
  */
 public record Journal(Path directory, String component, int task) {
   /** The conf key that names the directory. */
@@ -88,9 +90,7 @@ public record Journal(Path directory, String component, int task) {
         });
   }
 
-  /**
- * Raises a signal, which stays raised.
- */
+  /** Raises a signal, which stays raised. */
   public void signal(String name) {
     try {
       new FileOutputStream(directory.resolve(name).toFile()).close();

@@ -69,8 +69,9 @@ public final class ProbeLog {
   }
 
   /**
- * The emitter of both kinds of spout. The metadata of a batch is the position of its first row, and the position after its last.
- */
+   * The emitter of both kinds of spout. The metadata of a batch is the position of its first row,
+   * and the position after its last.
+   */
   static final class BatchEmitter
       implements IPartitionedTridentSpout.Emitter<Integer, ISpoutPartition, List<Number>>,
           IOpaquePartitionedTridentSpout.Emitter<Integer, ISpoutPartition, List<Number>> {

@@ -51,8 +51,9 @@ public final class TupleKeepingBolts {
     }
 
     /**
- * Runs the script on a window, without its ticks. Ticks take places in a count window, which pushes the last tuples out so that Storm acks them.
- */
+     * Runs the script on a window, without its ticks. Ticks take places in a count window, which
+     * pushes the last tuples out so that Storm acks them.
+     */
     void execute(BoltTask task, Iterator<Tuple> window) {
       List<Tuple> tuples = new ArrayList<>();
       window.forEachRemaining(tuples::add);

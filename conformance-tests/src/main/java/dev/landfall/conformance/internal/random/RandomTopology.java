@@ -45,8 +45,9 @@ public record RandomTopology(TopologySpec spec) implements Experiment {
   static final String GOT = "got";
 
   /**
- * The routes of the tuples that a bolt holds when it gets a new tuple. The new tuple's route is the last.
- */
+   * The routes of the tuples that a bolt holds when it gets a new tuple. The new tuple's route is
+   * the last.
+   */
   static final String KEPT = "kept";
 
   /** A task's start. Its details are the tasks of its worker. */

@@ -10,9 +10,7 @@ import java.util.stream.Stream;
 public final class SpecGenerator {
   static final int MAX_SIZE = 600;
 
-  /**
- * Component ids. They sort on both sides of {@code __acker}, and not as their numbers would.
- */
+  /** Component ids. They sort on both sides of {@code __acker}, and not as their numbers would. */
   private static final List<String> IDS =
       List.of("1st", "Upper", "Z", "a", "b10", "b9", "lower", "z");
 
@@ -28,8 +26,9 @@ public final class SpecGenerator {
   private final SplittableRandom random;
 
   /**
- * The kinds of bolt and the Kryo setup rotate with the seed, so that a few consecutive seeds cover all of them.
- */
+   * The kinds of bolt and the Kryo setup rotate with the seed, so that a few consecutive seeds
+   * cover all of them.
+   */
   private final List<TopologySpec.Kind> kinds;
 
   private final KryoSetup kryoSetup;
@@ -40,9 +39,7 @@ public final class SpecGenerator {
     random = new SplittableRandom(seed);
   }
 
-  /**
- * Returns a random topology, which is always the same for the same seed.
- */
+  /** Returns a random topology, which is always the same for the same seed. */
   public static TopologySpec generate(long seed) {
     return Stream.generate(new SpecGenerator(seed)::spec)
         .filter(spec -> spec.size() <= MAX_SIZE && spec.isRunnable())

@@ -11,9 +11,7 @@ import java.util.stream.Stream;
 public final class SpecShrinker {
   private SpecShrinker() {}
 
-  /**
- * Returns the smallest failing topology that is found while there is time.
- */
+  /** Returns the smallest failing topology that is found while there is time. */
   public static TopologySpec shrink(
       TopologySpec failing, Predicate<TopologySpec> fails, BooleanSupplier thereIsTime) {
     TopologySpec smallest = failing;
@@ -28,9 +26,7 @@ public final class SpecShrinker {
     return smallest;
   }
 
-  /**
- * Returns the topologies that are one step simpler, the largest steps first.
- */
+  /** Returns the topologies that are one step simpler, the largest steps first. */
   private static List<TopologySpec> simpler(TopologySpec from) {
     List<TopologySpec> found = new ArrayList<>();
     for (TopologySpec.Component gone : from.components()) {

@@ -62,9 +62,7 @@ public record TopologySpec(
     }
   }
 
-  /**
- * A subscription. The subscriptions to one stream are either all direct, or none is.
- */
+  /** A subscription. The subscriptions to one stream are either all direct, or none is. */
   public record Edge(String source, String stream, String target, Routing routing)
       implements Serializable {}
 
@@ -107,8 +105,9 @@ public record TopologySpec(
   }
 
   /**
- * Returns whether Storm would run the topology to its end. If it has state, a checkpoint must reach each bolt from a spout.
- */
+   * Returns whether Storm would run the topology to its end. If it has state, a checkpoint must
+   * reach each bolt from a spout.
+   */
   boolean isRunnable() {
     if (components.stream().noneMatch(each -> each.kind.hasState())) {
       return trees() > 0;

@@ -20,9 +20,7 @@ public final class TraceChecker {
 
   private TraceChecker() {}
 
-  /**
- * One copy of an emitted tuple. {@code count} says which of the sender's emits it came from.
- */
+  /** One copy of an emitted tuple. {@code count} says which of the sender's emits it came from. */
   record Hop(int sender, int count, int receiver) {}
 
   /** Fails with an AssertionError unless the trace is sound in itself and agrees with Storm's. */
@@ -137,9 +135,7 @@ public final class TraceChecker {
     }
   }
 
-  /**
- * Compares two lists without regard to order, and names only a few of the items that differ.
- */
+  /** Compares two lists without regard to order, and names only a few of the items that differ. */
   private static <T> void assertSame(String what, List<T> expected, List<T> actual) {
     List<T> missing = surplus(expected, actual);
     List<T> unexpected = surplus(actual, expected);

@@ -40,8 +40,9 @@ class CrashRules {
   }
 
   /**
- * Asserts the cluster form of these rules: the task that throws starts again, another bolt does not, and Nimbus has the error.
- */
+   * Asserts the cluster form of these rules: the task that throws starts again, another bolt does
+   * not, and Nimbus has the error.
+   */
   static void assertIsRecreated(
       EngineUnderTest engine, TopologyBuilder builder, String thrower, String error) {
     Trace trace =

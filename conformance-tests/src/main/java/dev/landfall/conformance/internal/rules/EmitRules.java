@@ -38,8 +38,9 @@ class EmitRules {
   private static final int BURST = 50_000;
 
   /**
- * The subscribers' names are chosen so that their order in a HashMap (p, a, c) is neither sorted nor reversed.
- */
+   * The subscribers' names are chosen so that their order in a HashMap (p, a, c) is neither sorted
+   * nor reversed.
+   */
   private static final Experiment EMITS =
       untilOutcomes(
           2,

@@ -119,8 +119,9 @@ class GroupingRules {
           });
 
   /**
- * Returns each array key as a new object, so that an engine that hashed it by identity would pick the wrong task.
- */
+   * Returns each array key as a new object, so that an engine that hashed it by identity would pick
+   * the wrong task.
+   */
   private static @Nullable Object keyOf(int n) {
     Object key = KEYS.get(n % KEYS.size());
     return key != null && key.getClass().isArray()

@@ -240,8 +240,9 @@ class HardCaseRules {
   }
 
   /**
- * Counts within a task the numbers that it has seen, because an event for each would take too long.
- */
+   * Counts within a task the numbers that it has seen, because an event for each would take too
+   * long.
+   */
   private static final class SeenNumbers implements Serializable {
     private final String kind;
     private final BitSet seen = new BitSet();

@@ -21,7 +21,8 @@ import org.junit.jupiter.api.parallel.Execution;
 import org.junit.jupiter.api.parallel.ExecutionMode;
 
 /**
- * Section 12: groupings in native programs. An engine that has no native program runs them as a topology.
+ * Section 12: groupings in native programs. An engine that has no native program runs them as a
+ * topology.
  */
 @Execution(ExecutionMode.CONCURRENT)
 class NativeGroupingRules {
@@ -76,8 +77,9 @@ class NativeGroupingRules {
           });
 
   /**
- * For Trident's repartitionings, this uses the groupings that Trident's {@code Stream} gives to Storm.
- */
+   * For Trident's repartitionings, this uses the groupings that Trident's {@code Stream} gives to
+   * Storm.
+   */
   private static BoltDeclarer subscribe(SampleGrouping grouping, BoltDeclarer bolt) {
     return switch (grouping) {
       case SHUFFLE -> bolt.shuffleGrouping("spout");

@@ -66,8 +66,9 @@ class RandomRules {
   }
 
   /**
- * Returns how the engine's run differs from Storm's, if it does. On Storm itself this compares two runs, which shows that {@link TraceChecker} demands nothing random.
- */
+   * Returns how the engine's run differs from Storm's, if it does. On Storm itself this compares
+   * two runs, which shows that {@link TraceChecker} demands nothing random.
+   */
   private static Optional<String> mismatch(EngineUnderTest engine, TopologySpec spec) {
     var topology = new RandomTopology(spec);
     // This is outside the try, because a failure on Storm is no mismatch to shrink.

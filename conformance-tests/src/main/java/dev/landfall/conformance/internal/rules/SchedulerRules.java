@@ -32,8 +32,9 @@ class SchedulerRules {
       """;
 
   /**
- * A CPU load that no supervisor can offer. Storm's supervisor exits if a topology is killed while it fetches the topology's files, so these topologies must never be scheduled.
- */
+   * A CPU load that no supervisor can offer. Storm's supervisor exits if a topology is killed while
+   * it fetches the topology's files, so these topologies must never be scheduled.
+   */
   private static final int UNSCHEDULABLE_CPU = 100_000;
 
   /**
@@ -44,8 +45,9 @@ class SchedulerRules {
   private record MemoryRequest(int ackers, Map<String, Object> conf, Consumer<BoltDeclarer> bolt) {}
 
   /**
- * The topology of each request has a spout of one task, and a bolt of two executors with four tasks.
- */
+   * The topology of each request has a spout of one task, and a bolt of two executors with four
+   * tasks.
+   */
   private static final List<MemoryRequest> REQUESTS =
       List.of(
           new MemoryRequest(1, Map.of(), bolt -> {}),

@@ -34,8 +34,8 @@ class SerializerRules {
   private static final int COUNT = 200;
 
   /**
- * Returns a spout that emits all texts in one call, so that an engine may put them in one batch.
- */
+   * Returns a spout that emits all texts in one call, so that an engine may put them in one batch.
+   */
   private static ProbeSpout payloads(List<String> texts) {
     return new ProbeSpout("payload")
         .once(task -> texts.forEach(text -> task.out().emit(new Values(new Payload(text)), text)));

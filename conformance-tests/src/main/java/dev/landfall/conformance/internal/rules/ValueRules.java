@@ -155,8 +155,9 @@ class ValueRules {
   }
 
   /**
- * Returns a spout and a bolt. With two workers, the bolt (task 3) and the spout (task 4) are in different workers.
- */
+   * Returns a spout and a bolt. With two workers, the bolt (task 3) and the spout (task 4) are in
+   * different workers.
+   */
   private static TopologyBuilder sending(Step<SpoutTask> sends) {
     return pair(
         new ProbeSpout("name", "values")

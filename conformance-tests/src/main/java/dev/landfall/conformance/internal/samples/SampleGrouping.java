@@ -6,9 +6,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.IntStream;
 
-/**
- * A grouping and its arguments, which each native program states in its own engine's API.
- */
+/** A grouping and its arguments, which each native program states in its own engine's API. */
 public enum SampleGrouping {
   SHUFFLE,
   NONE,

@@ -97,9 +97,7 @@ public record Trace(List<Event> events) {
     return receivedByIndex().stream().map(List::size).toList();
   }
 
-  /**
- * Returns the deliveries between each pair of tasks, in order. Storm promises no other order.
- */
+  /** Returns the deliveries between each pair of tasks, in order. Storm promises no other order. */
   public Map<String, List<Delivery>> channels() {
     return deliveries().stream()
         .collect(groupingBy(d -> d.sourceTask() + " -> " + d.targetTask(), TreeMap::new, toList()));

@@ -39,8 +39,7 @@ class SpecGeneratorTest {
 
   @Test
   void theTopologiesAreMixed() {
-    List<TopologySpec.Edge> edges =
-        specs.stream().flatMap(spec -> spec.edges().stream()).toList();
+    List<TopologySpec.Edge> edges = specs.stream().flatMap(spec -> spec.edges().stream()).toList();
     assertThat(edges)
         .extracting(TopologySpec.Edge::routing)
         .contains(TopologySpec.Routing.values());

@@ -22,9 +22,7 @@ import org.apache.beam.sdk.values.Row;
 import org.apache.beam.sdk.values.TypeDescriptors;
 import org.jspecify.annotations.Nullable;
 
-/**
- * A Beam pipeline that applies each {@link SampleGrouping} to a {@code PCollection}.
- */
+/** A Beam pipeline that applies each {@link SampleGrouping} to a {@code PCollection}. */
 public final class BeamGroupingProgram {
   private static final int TASKS = SampleGrouping.TASKS;
   private static final Schema SCHEMA =

@@ -10,9 +10,7 @@ import org.apache.flink.streaming.api.datastream.DataStream;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 import org.apache.flink.types.Row;
 
-/**
- * A Flink job that applies each {@link SampleGrouping} to a {@code DataStream}.
- */
+/** A Flink job that applies each {@link SampleGrouping} to a {@code DataStream}. */
 public final class FlinkGroupingProgram {
   private static final int TASKS = SampleGrouping.TASKS;
 

@@ -2,9 +2,7 @@ package dev.landfall.conformance.adapters.internal;
 
 import java.util.Map;
 
-/**
- * The settings that keep the native programs' MiniCluster on loopback.
- */
+/** The settings that keep the native programs' MiniCluster on loopback. */
 final class LoopbackSettings {
   static final Map<String, String> FLINK =
       Map.of(
