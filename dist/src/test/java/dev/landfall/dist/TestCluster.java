@@ -91,7 +91,7 @@ final class TestCluster implements AutoCloseable {
             "-Xms512m")
         .yaml(
             """
-            heartbeat.interval: 500 ms
+            heartbeat.interval: 1 s
             pekko.ask.timeout: 30 s
             blob.service.cleanup.interval: 1
             metrics.fetcher.update-interval: 500 ms
