@@ -8,13 +8,11 @@ import org.apache.storm.hooks.BaseWorkerHook;
 import org.apache.storm.scheduler.resource.strategies.scheduling.DefaultResourceAwareStrategy;
 import org.apache.storm.shade.org.json.simple.JSONValue;
 import org.apache.storm.task.WorkerTopologyContext;
-import org.apache.storm.testing.MemoryTransactionalSpout;
 import org.apache.storm.testing.TestWordSpout;
 import org.apache.storm.topology.BasicOutputCollector;
 import org.apache.storm.topology.OutputFieldsDeclarer;
 import org.apache.storm.topology.TopologyBuilder;
 import org.apache.storm.topology.base.BaseBasicBolt;
-import org.apache.storm.transactional.TransactionalTopologyBuilder;
 import org.apache.storm.tuple.Fields;
 import org.apache.storm.tuple.Tuple;
 import org.apache.storm.tuple.Values;
@@ -29,11 +27,6 @@ public final class Branches {
     TopologyBuilder builder = new TopologyBuilder();
     builder.setSpout("words", new TestWordSpout());
     switch (args[0]) {
-      case "transactional" -> {
-        var spout = new MemoryTransactionalSpout(Map.of(), new Fields("word"), 3);
-        StormSubmitter.submitTopology(
-            "t", conf, new TransactionalTopologyBuilder("t", "s", spout, 1).buildTopology());
-      }
       case "queue" -> {
         builder.setBolt("queue", new Queueing()).shuffleGrouping("words");
         new LocalCluster().submitTopology("queue", conf, builder.createTopology());

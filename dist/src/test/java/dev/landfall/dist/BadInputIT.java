@@ -1,21 +1,20 @@
 package dev.landfall.dist;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
-import static java.nio.charset.StandardCharsets.UTF_16;
-import static java.nio.charset.StandardCharsets.UTF_16LE;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.landfall.dist.programs.Program;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.api.parallel.Execution;
 import org.junit.jupiter.api.parallel.ExecutionMode;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
+/** Bad input that only an installation can judge. {@code BadInputTest} has the rest. */
+@Tag("full")
 @Execution(ExecutionMode.CONCURRENT)
 class BadInputIT {
   @TempDir static Path folder;
@@ -23,12 +22,6 @@ class BadInputIT {
   @BeforeAll
   static void writeFiles() throws IOException {
     Home.packPrograms(folder.resolve("app.jar"));
-    Files.writeString(folder.resolve("text.jar"), "Not a jar");
-    Files.writeString(folder.resolve("broken.yaml"), "a: 1\nb: [2\n");
-    Files.writeString(folder.resolve("latin.yaml"), "a: 1\nb: caf\u00e9\n", ISO_8859_1);
-    Files.writeString(folder.resolve("wide.yaml"), "a: 1\n", UTF_16);
-    Files.writeString(folder.resolve("bare.yaml"), "a: 1\n", UTF_16LE);
-    Files.writeString(folder.resolve("typed.yaml"), "topology.workers: many\n");
   }
 
   @ParameterizedTest
@@ -37,32 +30,11 @@ class BadInputIT {
       quoteCharacter = '`',
       textBlock =
           """
-      local gone.jar MAIN                         | 2 | There is no jar at
-      local text.jar MAIN                         | 2 | is not a readable jar
-      local app.jar com.example.Gone              | 2 | There is no class com.example.Gone
-      local app.jar MAIN$Probe                    | 2 | has no 'public static void main
-      local app.jar                               | 2 | Missing required parameter
-      local --engine spark app.jar MAIN           | 2 | Choose among [beam, beam-direct, flink]
-      local --config broken.yaml app.jar MAIN run | 2 | broken.yaml, line 3, is not valid YAML
-      local --config typed.yaml app.jar MAIN run  | 2 | TOPOLOGY_WORKERS
-      localconfvalue --config latin.yaml b        | 2 | latin.yaml, line 2, is not UTF-8
-      localconfvalue --config wide.yaml a         | 2 | wide.yaml, line 1, is not UTF-8
-      localconfvalue --config bare.yaml a         | 2 | bare.yaml is not UTF-8 text
-      check app.jar MAIN --format csv             | 2 | took --format from behind the main class
-      local -c novalue app.jar MAIN run           | 2 | Write it as -c key=value
-      local app.jar MAIN nothing                  | 1 | returned without submitting a topology
-      local app.jar MAIN name                     | 1 | Storm refuses this submission
-      local app.jar MAIN component                | 1 | non-existent component "wrods"
-      local app.jar MAIN field                    | 1 | by field "wrod", but that stream declares [word]
       local app.jar MAIN wide                     | 1 | MB of direct memory to connect its executors
-      local app.jar MAIN -count 5                 | 2 | Put -- before the arguments for main
       jar app.jar MAIN run                        | 1 | No cluster is named
-          jar --cluster nowhere app.jar MAIN run      | 2 | Give its REST address as HOST:PORT
-          list --cluster 127.0.0.1:CLOSED             | 1 | No Flink cluster answers at 127.0.0.1
-          package -o app.jar app.jar MAIN run         | 2 | none of your own jars
-          supervisor                                  | 2 | TaskManagers do its work
-          drpc-client -f words tide                   | 2 | No DRPC server is named
-          conformance --engine spark                  | 2 | There is no engine "spark"
+          list --cluster 127.0.0.1:CLOSED | 1 | No Flink cluster answers at 127.0.0.1
+          drpc-client -f words tide       | 2 | No DRPC server is named
+          conformance --engine spark      | 2 | There is no engine "spark"
       """)
   void getsOneMessageAndNoStackTrace(String arguments, int status, String message)
       throws Exception {

@@ -6,7 +6,6 @@ import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import java.io.IOException;
-import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -22,14 +21,6 @@ record CheckResult(JsonNode json, List<Finding> ofMain, Map<String, List<Finding
 
   private static final ObjectMapper JSON =
       new ObjectMapper().enable(DeserializationFeature.FAIL_ON_TRAILING_TOKENS);
-
-  static CheckResult run(Path folder, Object... arguments)
-      throws IOException, InterruptedException {
-    return of(
-        Child.landfall(
-            folder,
-            Stream.concat(Stream.of("check", "--format", "json"), Stream.of(arguments)).toArray()));
-  }
 
   /** Waits for the command, and holds its verdict and its exit status to its findings. */
   static CheckResult of(Child child) throws IOException, InterruptedException {
@@ -51,18 +42,6 @@ record CheckResult(JsonNode json, List<Finding> ofMain, Map<String, List<Finding
 
   List<Finding> blockers() {
     return all().filter(each -> each.severity.equals("blocker")).toList();
-  }
-
-  List<String> codes() {
-    return all().map(Finding::code).toList();
-  }
-
-  /** Returns the blockers and warnings of a topology, each as its code and its component. */
-  List<String> problems(String topology) {
-    return topologies.get(topology).stream()
-        .filter(each -> !each.severity.equals("note"))
-        .map(Finding::place)
-        .toList();
   }
 
   /** Returns the cause of the one such finding; {@code component} is null for none. */

@@ -10,11 +10,10 @@ import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
 import java.util.List;
 import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.api.parallel.Execution;
 import org.junit.jupiter.api.parallel.ExecutionMode;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
 
 @Execution(ExecutionMode.CONCURRENT)
 @Tag("full")
@@ -27,10 +26,20 @@ class ClojureIT {
           "core.specs.alpha-0.4.74",
           "json-smart-2.6.0");
 
-  @ParameterizedTest
-  @ValueSource(strings = {"flink", "beam"})
-  void aTopologyInStormClojuresDslCountsAndAcks(String engine, @TempDir Path folder)
-      throws Exception {
+  @TempDir Path folder;
+
+  @Test
+  void aTopologyInStormClojuresDslCountsAndAcksOnFlink() throws Exception {
+    assertRunsOn("flink");
+  }
+
+  @Test
+  @Tag("exhaustive")
+  void aTopologyInStormClojuresDslCountsAndAcksOnBeam() throws Exception {
+    assertRunsOn("beam");
+  }
+
+  private void assertRunsOn(String engine) throws Exception {
     try (Child child =
         Child.landfall(
             folder,

@@ -1,6 +1,5 @@
 package dev.landfall.dist;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -10,6 +9,7 @@ import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.Arrays;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.api.parallel.Execution;
@@ -17,7 +17,11 @@ import org.junit.jupiter.api.parallel.ExecutionMode;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-/** Jars from which Java cannot load what the topology needs. */
+/**
+ * Jars from which Java cannot load what the topology needs, in a real process and on a real engine.
+ * {@code DamagedJarTest} has the other kinds of damage.
+ */
+@Tag("full")
 @Execution(ExecutionMode.CONCURRENT)
 class DamagedJarIT {
   @TempDir static Path folder;
@@ -25,20 +29,14 @@ class DamagedJarIT {
   @BeforeAll
   static void writeJars() throws IOException {
     SmallJar whole = SmallJar.compile(folder.resolve("classes"));
-    for (String name : new String[] {"Print", "Helper", "ByName", "Unused"}) {
+    for (String name : new String[] {"Helper", "ByName", "Unused"}) {
       whole
           .changing(name, bytes -> Arrays.copyOf(bytes, bytes.length / 2))
           .write(folder.resolve("cut-" + name + ".jar"));
     }
     whole.changing("Small", bytes -> "<html>".getBytes(UTF_8)).write(folder.resolve("garbage.jar"));
-    whole.withRelease("Print", 70).write(folder.resolve("future.jar"));
+
     whole.under("BOOT-INF/classes/").write(folder.resolve("spring.jar"));
-    Path entry =
-        whole
-            .with("resources/words.txt", "intact".getBytes(UTF_8))
-            .write(folder.resolve("entry.jar"));
-    Files.writeString(
-        entry, Files.readString(entry, ISO_8859_1).replace("intact", "broken"), ISO_8859_1);
   }
 
   @ParameterizedTest
@@ -47,14 +45,11 @@ class DamagedJarIT {
       textBlock =
           """
           local garbage.jar                  | 2 | The class com.example.Small is damaged
-          local cut-Print.jar                | 1 | The class com.example.Print is damaged
-          local cut-Helper.jar               | 1 | needs the class com.example.Helper, whose file is damaged
           package -o none.jar cut-Helper.jar | 1 | needs the class com.example.Helper, whose file is damaged
-          package -o none.jar entry.jar      | 2 | The entry resources/words.txt of
           jar spring.jar                     | 2 | spring.jar has Spring Boot's layout
-          local future.jar                   | 1 | Point JAVA_HOME at Java 70 or later
           """)
-  void getsOneMessage(String arguments, int status, String message) throws Exception {
+  void getsOneMessageAndLeavesNoFile(String arguments, int status, String message)
+      throws Exception {
     try (Child child =
         Child.landfall(folder, (Object[]) (arguments + " " + SmallJar.MAIN).split(" ", -1))) {
       child.assertExits(status);
@@ -74,27 +69,22 @@ class DamagedJarIT {
     }
   }
 
-  @ParameterizedTest
-  @CsvSource({
-    "garbage.jar, damaged-jar, com.example.Small",
-    "cut-Print.jar, damaged-jar, com.example.Print",
-    "cut-Helper.jar, damaged-jar, com.example.Helper",
-    "entry.jar, damaged-jar, resources/words.txt",
-    "spring.jar, missing-class, BOOT-INF/classes/"
-  })
-  void checkFindsOneBlocker(String jar, String code, String cause) throws Exception {
-    assertThat(CheckResult.run(folder, jar, SmallJar.MAIN).blockers())
-        .singleElement()
-        .satisfies(
-            blocker -> {
-              assertThat(blocker.code()).isEqualTo(code);
-              assertThat(blocker.cause()).contains(cause);
-            });
-  }
-
   @Test
-  void aDamagedClassThatNothingUsesIsPackagedForTheOwnerAlone() throws Exception {
-    Child.landfall(folder, "package", "-o", "job.jar", "cut-Unused.jar", SmallJar.MAIN).result();
+  void packagePassesOverAnUnusedClassWarnsOfSettingsAndWritesForTheOwnerAlone() throws Exception {
+    try (Child child =
+        Child.landfall(
+            folder,
+            "package",
+            "-o",
+            "job.jar",
+            "-c",
+            "topology.worker.childopts=-Xmx1g",
+            "cut-Unused.jar",
+            SmallJar.MAIN)) {
+      child.assertExits(0);
+      assertThat(child.err())
+          .containsOnlyOnce("landfall: Without effect: topology.worker.childopts.");
+    }
 
     assertThat(Files.getPosixFilePermissions(folder.resolve("job.jar")))
         .isEqualTo(PosixFilePermissions.fromString("rw-------"));

@@ -1,5 +1,6 @@
 package dev.landfall.dist;
 
+import static java.util.stream.Collectors.toMap;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -10,13 +11,14 @@ import dev.landfall.beam.internal.runtime.Deployment;
 import dev.landfall.beam.internal.socket.SocketSettings;
 import dev.landfall.dist.programs.Shapes;
 import dev.landfall.flink.internal.JobTranslator;
+import dev.landfall.flink.internal.PinnedTranslator;
 import dev.landfall.internal.plan.PackedPlan;
 import dev.landfall.internal.plan.Plan;
 import dev.landfall.internal.plan.RunMode;
 import dev.landfall.internal.plan.Submission;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import org.apache.beam.sdk.Pipeline;
 import org.apache.beam.sdk.options.PipelineOptions;
@@ -25,33 +27,67 @@ import org.apache.beam.sdk.testing.CrashingRunner;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 import org.apache.flink.streaming.api.graph.StreamGraph;
+import org.apache.flink.streaming.api.graph.StreamNode;
+import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.api.parallel.Execution;
 import org.junit.jupiter.api.parallel.ExecutionMode;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
 
+/** Holds what {@code explain} says to the jobs that the runners build, which it cannot see. */
+@Tag("full")
 @Execution(ExecutionMode.CONCURRENT)
 class ExplainIT {
   private static final String SHAPES = Shapes.class.getName();
 
-  @TempDir Path folder;
+  private static JsonNode topologies;
 
-  @Test
-  void theNamesAreThoseOfTheJobAndThePipelineThatTheRunnersBuild() throws Exception {
+  @BeforeAll
+  static void explain(@TempDir Path folder) throws Exception {
     Path jar = Home.packPrograms(folder.resolve("app.jar"));
     String json =
         Child.landfall(
                 folder, "explain", "--format", "json", jar, SHAPES, "groupings", "trident", "sleep")
             .result();
-
-    JsonNode topologies = new ObjectMapper().readTree(json).get("topologies");
+    topologies = new ObjectMapper().readTree(json).get("topologies");
     assertThat(topologies.findValuesAsText("name")).containsExactly("groupings", "trident");
+  }
+
+  /** The pinned layout has no partitioner for each grouping, but keeps Storm's workers. */
+  @Test
+  void theExecutorsAndWorkersAreThoseOfThePinnedJob() {
     for (JsonNode topology : topologies) {
-      String name = topology.get("name").asText();
-      Plan plan = Plan.of(Submission.of(name, Shapes.conf(), Shapes.topology(name)));
+      Map<String, String> explained = new HashMap<>();
+      for (JsonNode component : topology.get("components")) {
+        if (!component.get("kind").asText().equals("reserved")) {
+          for (JsonNode executor : component.get("executors")) {
+            explained.put(
+                component.get("id").asText()
+                    + " "
+                    + executor.get("tasks").valueStream().map(JsonNode::asInt).toList(),
+                "worker " + executor.get("worker"));
+          }
+        }
+      }
+
+      List<StreamNode> operators = executorsOfPinnedJob(planOf(topology));
+
+      assertThat(
+              operators.stream()
+                  .collect(toMap(StreamNode::getOperatorName, StreamNode::getSlotSharingGroup)))
+          .isEqualTo(explained);
+      assertThat(operators)
+          .flatMap(StreamNode::getInEdges)
+          .map(edge -> edge.getPartitioner().toString())
+          .containsOnly("GLOBAL");
+    }
+  }
+
+  @Test
+  void theEdgesAreThoseOfTheSpreadJobAndOfThePipeline() throws Exception {
+    for (JsonNode topology : topologies) {
+      Plan plan = planOf(topology);
       Map<String, String> partitioners = new HashMap<>();
       Map<String, String> transforms = new HashMap<>();
       for (JsonNode edge : topology.get("edges")) {
@@ -70,59 +106,18 @@ class ExplainIT {
     }
   }
 
-  @ParameterizedTest
-  @ValueSource(strings = {"explain", "local"})
-  void aPageThatCannotBeWrittenIsRefusedBeforeMainRuns(String command) throws Exception {
-    Path jar = Home.packPrograms(folder.resolve("app.jar"));
-    byte[] before = Files.readAllBytes(jar);
-
-    try (Child child = Child.landfall(folder, command, "--html", "app.jar", jar, SHAPES, "keys")) {
-      child.assertExits(2);
-      assertThat(child.out()).isEmpty();
-      assertThat(child.err())
-          .matches(
-              "landfall: Cannot write the page to \\S+app.jar: it is one of the topology's jars\\. Give --html another file\\.\n");
-      assertThat(jar).hasBinaryContent(before);
-    }
+  private static Plan planOf(JsonNode topology) {
+    String name = topology.get("name").asText();
+    return Plan.of(Submission.of(name, Shapes.conf(), Shapes.topology(name)));
   }
 
-  @Test
-  @Tag("full")
-  void itExplainsAnOldJar() throws Exception {
-    String text =
-        Child.landfall(
-                folder,
-                "explain",
-                "--key",
-                "count=the",
-                Home.outsideJar("storm-starter-0.10.0"),
-                "storm.starter.WordCountTopology")
-            .result();
-
-    assertThat(text)
-        .containsPattern(
-            "split +count +default +fields\\(word\\) +HASH +fields \\(split to count\\)")
-        .containsPattern("word = string \"the\" \\(type assumed\\) goes to task \\d+");
-  }
-
-  @Test
-  @Tag("full")
-  void itExplainsFluxAndKeepsFluxsOutputApart() throws Exception {
-    Path jar = Home.packFlux(folder);
-
-    String text =
-        Child.landfall(
-                folder,
-                "explain",
-                jar,
-                "org.apache.storm.flux.Flux",
-                "--resource",
-                "/topology.yaml",
-                "--filter",
-                "/dev.properties")
-            .result();
-
-    assertThat(text).matches("(?s)Topology \"filtered\": \\d components, 5 tasks.* HASH .*");
+  /** An executor's operator is named for its component and its tasks. */
+  private static List<StreamNode> executorsOfPinnedJob(Plan plan) {
+    var env = new StreamExecutionEnvironment(new Configuration());
+    PinnedTranslator.translate(plan, new PackedPlan(plan), env);
+    return env.getStreamGraph().getStreamNodes().stream()
+        .filter(node -> node.getOperatorName().endsWith("]"))
+        .toList();
   }
 
   private static Map<String, String> partitionersOnFlink(Plan plan) {
@@ -132,7 +127,7 @@ class ExplainIT {
     Map<String, String> partitioners = new HashMap<>();
     graph.getStreamNodes().stream()
         .flatMap(node -> node.getOutEdges().stream())
-        // A tail is also tied to its own component, by a forward edge that carries nothing.
+        // A feedback sink also has a forward edge from its own component, which carries nothing.
         .filter(edge -> !edge.getPartitioner().isPointwise())
         .forEach(
             edge ->

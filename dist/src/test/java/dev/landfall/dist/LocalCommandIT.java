@@ -74,6 +74,7 @@ class LocalCommandIT {
 
   @ParameterizedTest
   @ValueSource(strings = {"flink", "beam", "beam-direct"})
+  @Tag("full")
   void aJarKeepsItsStaticsAndLibrariesAndAnInterruptedRunEndsInOrder(String engine)
       throws Exception {
     Path jar =
@@ -124,6 +125,7 @@ class LocalCommandIT {
   }
 
   @Test
+  @Tag("full")
   void theConfFolderHidesNoFileOfTheJar() throws Exception {
     Path own = Files.createDirectory(folder.resolve("own"));
     Path conf = Files.createDirectory(folder.resolve(".storm"));
@@ -140,6 +142,7 @@ class LocalCommandIT {
   }
 
   @Test
+  @Tag("full")
   void anOptionBehindMainIsTakenWithANotice() throws Exception {
     Path jar = Home.packPrograms(folder.resolve("app.jar"));
     try (Child child =
@@ -154,6 +157,7 @@ class LocalCommandIT {
   }
 
   @Test
+  @Tag("full")
   void anExceptionInABoltNamesItsTaskAndShowsTheUsersFrames() throws Exception {
     try (Child child =
         Child.landfall(
@@ -212,6 +216,7 @@ class LocalCommandIT {
   }
 
   @Test
+  @Tag("full")
   void conformancePrintsItsReport() throws Exception {
     Path launcher =
         Files.writeString(

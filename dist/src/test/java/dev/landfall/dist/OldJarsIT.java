@@ -17,14 +17,24 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
+/** Runs old jars on the engines. The tests of the package {@code oldjars} have each rewriting. */
 @Execution(ExecutionMode.CONCURRENT)
 @Tag("full")
 class OldJarsIT {
   @TempDir Path folder;
 
-  @ParameterizedTest
-  @CsvSource({"0.10.0, storm.starter, flink", "1.2.2, org.apache.storm.starter, beam"})
-  void reachTopologyPrintsItsReaches(String version, String pack, String engine) throws Exception {
+  @Test
+  void reachTopologyPrintsItsReachesOnFlink() throws Exception {
+    assertPrintsReaches("0.10.0", "storm.starter", "flink");
+  }
+
+  @Test
+  @Tag("exhaustive")
+  void reachTopologyPrintsItsReachesOnBeam() throws Exception {
+    assertPrintsReaches("1.2.2", "org.apache.storm.starter", "beam");
+  }
+
+  private void assertPrintsReaches(String version, String pack, String engine) throws Exception {
     try (Child child =
         local(
             engine,
@@ -41,8 +51,14 @@ class OldJarsIT {
     }
   }
 
+  @Test
+  @Tag("exhaustive")
+  void theScenariosRunUnderTheNamesOfTheLastStorm0OnFlink() throws Exception {
+    theScenariosRunUnderTheNamesOfStorm0("0.10.0", "flink");
+  }
+
   @ParameterizedTest
-  @CsvSource({"0.9.6, flink", "0.10.0, flink", "0.10.0, beam"})
+  @CsvSource({"0.9.6, flink", "0.10.0, beam"})
   void theScenariosRunUnderTheNamesOfStorm0(String storm, String engine) throws Exception {
     try (Child child =
         local(
@@ -85,7 +101,7 @@ class OldJarsIT {
 
   @ParameterizedTest
   @ValueSource(booleans = {false, true})
-  void changedSignaturesAreMendedInACopy(boolean bundlesStorm) throws Exception {
+  void changedSignaturesAreRewrittenInACopy(boolean bundlesStorm) throws Exception {
     Path jar = OldJar.compile("storm1", "1.2.2", folder);
     if (bundlesStorm) {
       jar =
@@ -104,41 +120,6 @@ class OldJarsIT {
       assertThat(child.temporaryFolder()).isEmptyDirectory();
     }
     assertThat(Arrays.equals(before, Files.readAllBytes(jar))).as("is untouched").isTrue();
-  }
-
-  @ParameterizedTest
-  @CsvSource({
-    "transactional, Branches needs the class org.apache.storm.testing.MemoryTransactionalSpout",
-    "queue, Branches$Queueing needs the class org.apache.storm.utils.DisruptorQueue"
-  })
-  void whatStormRemovedIsRefusedBeforeAnythingStarts(String branch, String message)
-      throws Exception {
-    try (Child child =
-        local("flink", OldJar.compile("storm1", "1.2.2", folder), "Branches", branch)) {
-      child.assertExits(1);
-      assertThat(child.err()).contains(message).hasLineCount(1);
-      assertThat(child.out()).doesNotContain("Topology \"");
-    }
-  }
-
-  @ParameterizedTest
-  @CsvSource({"false, missing-class", "true, possible-link-error"})
-  void checkNamesTheBoltThatNeedsWhatStormRemoved(boolean isWaived, String code) throws Exception {
-    Path jar = OldJar.compile("storm1", "1.2.2", folder);
-
-    CheckResult result =
-        CheckResult.run(
-            folder, jar, "Branches", "queue", "-c", "landfall.skip.link.check=" + isWaived);
-
-    assertThat(result.cause("queue", code, "queue")).contains("DisruptorQueue");
-    assertThat(result.blockers()).hasSize(isWaived ? 0 : 1);
-    assertThat(result.codes()).contains("uses-local-cluster");
-  }
-
-  @Test
-  void aSchemeOfStorm0IsBridged() throws Exception {
-    assertThat(local("flink", OldJar.compile("schemes", "0.10.0", folder), "Schemes").result())
-        .contains("decoded [[3]]");
   }
 
   /** The classes are in a jar that the manifest names, and only the pom tells their age. */

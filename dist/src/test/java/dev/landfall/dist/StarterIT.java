@@ -3,15 +3,15 @@ package dev.landfall.dist;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
-import java.nio.charset.StandardCharsets;
+import java.nio.file.FileSystem;
+import java.nio.file.FileSystems;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import java.util.zip.ZipEntry;
-import java.util.zip.ZipFile;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.api.parallel.Execution;
@@ -19,19 +19,45 @@ import org.junit.jupiter.api.parallel.ExecutionMode;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
-import org.junit.jupiter.params.provider.ValueSource;
 
-/** Every main of storm-starter 0.10.0 and 1.2.2, on both backends. It needs Python 3 and Node. */
+/**
+ * Runs every main of storm-starter 0.10.0 and 1.2.2 on Flink and on Beam. It needs Python 3 and
+ * Node. {@code StarterCheckTest} holds {@code check} to the same rows of starter.csv.
+ */
 @Tag("full")
 @Execution(ExecutionMode.CONCURRENT)
 class StarterIT {
+  /**
+   * The runs of the profile "full". Each engine gets ticks, a stateful window, a shell bolt,
+   * Trident and DRPC. The rest are the remaining rewritings, and the ways in which a main fails.
+   */
+  private static final List<String> ONE_OF_EACH_KIND =
+      List.of(
+          "RollingTopWords 0.10.0 flink",
+          "RollingTopWords 0.10.0 beam",
+          "storm.starter.StatefulWindowingTopology 1.2.2 flink",
+          "storm.starter.StatefulWindowingTopology 1.2.2 beam",
+          "WordCountTopologyNode 0.10.0 flink",
+          "WordCountTopologyNode 0.10.0 beam",
+          "trident.TridentWordCount 0.10.0 flink",
+          "trident.TridentWordCount 0.10.0 beam",
+          "BasicDRPCTopology 0.10.0 flink",
+          "BasicDRPCTopology 0.10.0 beam",
+          "ResourceAwareExampleTopology 1.2.2 flink",
+          "BlobStoreAPIWordCountTopology 1.2.2 flink",
+          "TransactionalWords 0.10.0 flink",
+          "WordCountTopology 0.10.0 flink",
+          "clj.word_count 0.10.0 flink");
+
+  /** Most of the classes in the jar of 1.2.2, which each start would search for old calls. */
+  private static final Pattern HADOOP_CLASSES =
+      Pattern.compile(
+          "(org/apache/(hadoop|hive|derby|tools|htrace|avro)|org/(datanucleus|codehaus/groovy|eclipse)|parquet|groovy\\w*)/.*\\.class");
+
+  @TempDir static Path sharedFolder;
+
   private record Main(
-      String version,
-      String name,
-      List<String> arguments,
-      String refusal,
-      String blocker,
-      String output) {
+      String version, String name, List<String> arguments, String failingStatus, String output) {
     String className() {
       return name.startsWith("storm.")
           ? name
@@ -44,8 +70,9 @@ class StarterIT {
     }
   }
 
-  static List<Main> mains() throws IOException {
-    return Files.readAllLines(Home.resource("starter.csv")).stream()
+  private static List<Main> mains() throws IOException {
+    return Files.readAllLines(Home.CHECKOUT.resolve("tools/cli/src/test/resources/starter.csv"))
+        .stream()
         .skip(1)
         .map(line -> line.split(" *\\| *", 6))
         .flatMap(
@@ -58,22 +85,49 @@ class StarterIT {
                                 cells[1],
                                 cells[2].isEmpty() ? List.of() : List.of(cells[2].split(" ", -1)),
                                 cells[3],
-                                cells[4],
                                 cells[5])))
         .toList();
   }
 
-  static Stream<Arguments> runs() throws IOException {
-    return mains().stream()
-        .flatMap(main -> Stream.of("flink", "beam").map(engine -> Arguments.of(main, engine)));
+  static List<Arguments> oneOfEachKind() throws IOException {
+    List<Arguments> runs = runs(ONE_OF_EACH_KIND::contains);
+    assertThat(runs).hasSameSizeAs(ONE_OF_EACH_KIND);
+    return runs;
+  }
+
+  static List<Arguments> allOthers() throws IOException {
+    return runs(run -> !ONE_OF_EACH_KIND.contains(run));
   }
 
   @ParameterizedTest
-  @MethodSource("runs")
-  void doesItsWorkOrIsRefusedWithTheCause(Main main, String engine, @TempDir Path folder)
-      throws Exception {
-    try (Child child = start(main, folder, "local", "--engine", engine)) {
-      if (main.refusal().isEmpty()) {
+  @MethodSource
+  void oneOfEachKind(Main main, String engine, @TempDir Path folder) throws Exception {
+    assertDoesItsWorkOrFailsWithTheCause(main, releasedJar(main), engine, folder);
+  }
+
+  @ParameterizedTest
+  @MethodSource
+  @Tag("exhaustive")
+  void allOthers(Main main, String engine, @TempDir Path folder) throws Exception {
+    boolean hasUnusedHadoop = main.version().equals("1.2.2") && !main.name().contains("HBase");
+    Path jar = hasUnusedHadoop ? withoutHadoop(releasedJar(main)) : releasedJar(main);
+    assertDoesItsWorkOrFailsWithTheCause(main, jar, engine, folder);
+  }
+
+  private static List<Arguments> runs(Predicate<String> isChosen) throws IOException {
+    return mains().stream()
+        .flatMap(
+            main ->
+                Stream.of("flink", "beam")
+                    .filter(engine -> isChosen.test(main + " " + engine))
+                    .map(engine -> Arguments.of(main, engine)))
+        .toList();
+  }
+
+  private static void assertDoesItsWorkOrFailsWithTheCause(
+      Main main, Path jar, String engine, Path folder) throws Exception {
+    try (Child child = start(main, jar, engine, folder)) {
+      if (main.failingStatus().isEmpty()) {
         child.awaitOut(Pattern.compile(main.output()));
         List<ProcessHandle> subprocesses = child.descendants();
         child.terminate();
@@ -83,61 +137,33 @@ class StarterIT {
             .isEqualTo(!main.name().startsWith("WordCountTopology"));
         assertThat(subprocesses).allMatch(each -> each.info().command().isEmpty());
       } else {
-        child.assertExits(Integer.valueOf(main.refusal()));
+        child.assertExits(Integer.valueOf(main.failingStatus()));
         assertThat(child.out() + child.err()).containsPattern(main.output());
       }
     }
   }
 
-  /** The test above holds the same rows to what a run does. */
-  @ParameterizedTest
-  @MethodSource("mains")
-  void checkBlocksWhereARunFailsForACauseThatItCanSee(Main main, @TempDir Path folder)
-      throws Exception {
-    assertThat(main.blocker().isEmpty()).as("runs").isEqualTo(main.refusal().isEmpty());
-
-    CheckResult result = CheckResult.of(start(main, folder, "check", "--format", "json"));
-
-    if (List.of("", "unseen").contains(main.blocker())) {
-      assertThat(result.blockers()).isEmpty();
-      assertThat(result.topologies()).hasSize(1);
-      assertThat(result.codes()).doesNotContain("possible-link-error", "main-failed-later");
-      assertThat(result.codes().contains("python-2-script"))
-          .isEqualTo(main.output().contains("SyntaxError"));
-    } else {
-      assertThat(result.blockers())
-          .singleElement()
-          .satisfies(
-              blocker -> {
-                assertThat(blocker.code()).isEqualTo(main.blocker());
-                assertThat(blocker.cause()).containsPattern(main.output());
-              });
-    }
+  private static Path releasedJar(Main main) {
+    return Home.outsideJar("storm-starter-" + main.version());
   }
 
-  @ParameterizedTest
-  @ValueSource(strings = {"0.10.0", "1.2.2"})
-  void theListAndTheManualHaveEveryMain(String version) throws IOException {
-    List<String> found = new ArrayList<>();
-    try (var jar = new ZipFile(Home.outsideJar("storm-starter-" + version).toFile())) {
-      for (ZipEntry entry :
-          jar.stream()
-              .filter(each -> each.getName().matches(".*storm/starter/[^$]*\\.class"))
-              .toList()) {
-        String bytes =
-            new String(jar.getInputStream(entry).readAllBytes(), StandardCharsets.ISO_8859_1);
-        if (bytes.contains("\1\0\4main\1") && bytes.contains("([Ljava/lang/String;)V")) {
-          found.add(entry.getName().replace(".class", "").replace('/', '.'));
+  /** Returns a copy, which is made once. The starter's own classes stay as they were released. */
+  private static synchronized Path withoutHadoop(Path released) throws IOException {
+    Path copy = sharedFolder.resolve(released.getFileName());
+    if (Files.notExists(copy)) {
+      try (FileSystem zip = FileSystems.newFileSystem(Files.copy(released, copy));
+          Stream<Path> entries = Files.walk(zip.getPath("/"))) {
+        for (Path entry : entries.toList()) {
+          if (HADOOP_CLASSES.matcher(entry.toString().substring(1)).matches()) {
+            Files.delete(entry);
+          }
         }
       }
     }
-    assertThat(mains().stream().filter(main -> main.version().equals(version)).map(Main::className))
-        .containsExactlyInAnyOrderElementsOf(found);
-    assertThat(Files.readString(Home.PATH.resolve("../../../docs/compatibility.md")))
-        .contains(found.stream().map(name -> "`" + name.replaceAll(".*\\.", "") + "`").toList());
+    return copy;
   }
 
-  private static Child start(Main main, Path folder, String... subcommand) throws IOException {
+  private static Child start(Main main, Path jar, String engine, Path folder) throws IOException {
     // Twitter and HBase are sought at a loopback port where nothing listens.
     int closed = Home.freePort();
     Files.writeString(Files.createDirectory(folder.resolve(".storm")).resolve("storm.yaml"), "");
@@ -145,9 +171,8 @@ class StarterIT {
         folder.resolve(".storm/hbase-site.xml"),
         "<configuration><property><name>hbase.zookeeper.quorum</name><value>127.0.0.1:%d</value></property></configuration>"
             .formatted(closed));
-    List<Object> command = new ArrayList<>(List.of(Home.LAUNCHER));
-    command.addAll(List.of(subcommand));
-    command.addAll(List.of(Home.outsideJar("storm-starter-" + main.version()), main.className()));
+    List<Object> command =
+        new ArrayList<>(List.of(Home.LAUNCHER, "local", "--engine", engine, jar, main.className()));
     command.addAll(main.arguments());
     return new Child(folder, command, "-Dtwitter4j.streamBaseURL=http://127.0.0.1:" + closed + "/");
   }

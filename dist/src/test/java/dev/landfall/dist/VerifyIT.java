@@ -9,7 +9,6 @@ import java.nio.file.FileSystem;
 import java.nio.file.FileSystems;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -21,6 +20,8 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.api.parallel.Execution;
 import org.junit.jupiter.api.parallel.ExecutionMode;
 
+/** Runs the trials of {@code verify}. {@code VerifyCommandTest} has what comes before them. */
+@Tag("full")
 @Execution(ExecutionMode.CONCURRENT)
 class VerifyIT {
   private static final String WORD_COUNT = "dev.landfall.examples.WordCount";
@@ -32,7 +33,6 @@ class VerifyIT {
 
   /** Of the others, All emits random numbers, and Drpc has no spout that can be recorded. */
   @Test
-  @Tag("full")
   void theDeterministicExamplesAreEqualOnBothBackends() throws Exception {
     String out =
         verify(
@@ -82,7 +82,6 @@ class VerifyIT {
   }
 
   @Test
-  @Tag("full")
   void productionIsNotHarmedAndChanceIsNoMismatch() throws Exception {
     Path harm = Files.createDirectory(folder.resolve("harm"));
     try (Child child =
@@ -125,18 +124,6 @@ class VerifyIT {
   }
 
   @Test
-  void persistentTridentStateNeedsAStub() throws Exception {
-    Path harm = Files.createDirectory(folder.resolve("harm"));
-    try (Child child = verify(programs(), Production.class.getName(), harm)) {
-      child.assertExits(1);
-      assertThat(child.out()).contains("Add --stub b-0-store.").endsWith("Verdict: not compared\n");
-      assertThat(child.err()).doesNotContain("starts");
-      assertThat(harm).isEmptyDirectory();
-    }
-  }
-
-  @Test
-  @Tag("full")
   void anOldJarWithAShellBoltIsEqual() throws Exception {
     assertThat(
             verify(
@@ -149,7 +136,7 @@ class VerifyIT {
   }
 
   @Test
-  @Tag("full")
+  @Tag("exhaustive")
   void aFluxTopologyIsEqual() throws Exception {
     Path jar = Home.packFlux(folder);
 
@@ -166,32 +153,6 @@ class VerifyIT {
                 .result())
         .startsWith("Topology \"filtered\"")
         .containsPattern("words +default +count +fields +in order +equal +10 +10");
-  }
-
-  @Test
-  void aMainThatSubmitsNothingGetsAReportToo() throws Exception {
-    try (Child child = verify(programs(), AllExamples.class.getName(), "--format=json")) {
-      child.assertExits(1);
-      assertThat(Utils.parseJson(child.out())).containsEntry("verdict", "not compared");
-      assertThat(child.out()).contains("returned without submitting");
-    }
-  }
-
-  @Test
-  void badInputIsRefusedBeforeAnyTrial() throws Exception {
-    byte[] whole = Files.readAllBytes(STORED);
-    Path cut = Files.write(folder.resolve("cut"), Arrays.copyOf(whole, whole.length - 1));
-    assertRefused(cut + " is cut short or damaged", WORD_COUNT, "--replay", cut);
-    assertRefused("does not fit: spout \"word\"", "dev.landfall.examples.None", "--replay", STORED);
-    assertRefused("Choose among [spout, count, split]", WORD_COUNT, "--stub", "cuont");
-    assertRefused("from 1 to 100000", WORD_COUNT, "--tuples", 0);
-  }
-
-  private void assertRefused(String message, Object... arguments) throws Exception {
-    try (Child child = verify(Home.EXAMPLES, arguments)) {
-      child.assertExits(2);
-      assertThat(child.err()).contains(message).doesNotContain("starts", "\tat ");
-    }
   }
 
   private Child verify(Path jar, Object... arguments) throws IOException {

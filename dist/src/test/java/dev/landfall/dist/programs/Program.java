@@ -18,7 +18,6 @@ import org.apache.storm.topology.BoltDeclarer;
 import org.apache.storm.topology.OutputFieldsDeclarer;
 import org.apache.storm.topology.TopologyBuilder;
 import org.apache.storm.topology.base.BaseBasicBolt;
-import org.apache.storm.tuple.Fields;
 import org.apache.storm.tuple.Tuple;
 import org.apache.storm.utils.Utils;
 
@@ -34,9 +33,6 @@ public final class Program {
     builder.setSpout("words", new TestWordSpout());
     BoltDeclarer bolt = builder.setBolt("probe", new Probe(args[0].equals("throw")));
     switch (args[0]) {
-      case "nothing" -> {
-        return;
-      }
       case "conf" -> {
         Map<String, Object> conf = Utils.readStormConfig();
         Stream.of(args)
@@ -56,15 +52,13 @@ public final class Program {
         }
         System.exit(0);
       }
-      case "field" -> bolt.fieldsGrouping("words", new Fields("wrod"));
-      case "component" -> bolt.shuffleGrouping("wrods");
+
       case "wide" -> builder.setBolt("wide", new TestWordCounter(), 5000).shuffleGrouping("wide");
       default -> bolt.shuffleGrouping("words");
     }
     Callable<?> submit =
         () -> {
-          StormSubmitter.submitTopology(
-              args[0].equals("name") ? "a.b" : "program", new Config(), builder.createTopology());
+          StormSubmitter.submitTopology("program", new Config(), builder.createTopology());
           return null;
         };
     if (args[0].equals("later")) {

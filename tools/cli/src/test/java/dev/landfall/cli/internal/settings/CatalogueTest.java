@@ -3,10 +3,12 @@ package dev.landfall.cli.internal.settings;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.landfall.cli.testing.TestFiles;
 import java.io.IOException;
 import java.lang.reflect.Field;
 import java.net.URISyntaxException;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
@@ -17,11 +19,13 @@ import java.util.jar.JarEntry;
 import java.util.jar.JarFile;
 import java.util.regex.Pattern;
 import org.apache.storm.Config;
-import org.apache.storm.DaemonConfig;
 import org.apache.storm.utils.Utils;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.objectweb.asm.ClassReader;
+import org.objectweb.asm.Opcodes;
+import org.objectweb.asm.tree.ClassNode;
 
 class CatalogueTest {
   /** The classes of storm-client that neither a task nor a submit runs under Landfall. */
@@ -67,13 +71,12 @@ class CatalogueTest {
           "supervisor\\.worker\\.version\\..*|topology\\.blobstore\\.map");
 
   @Test
-  void everyKeyOfConfigDaemonConfigAndTheDefaultsIsClassified() throws IllegalAccessException {
+  void everyKeyOfConfigDaemonConfigAndTheDefaultsIsClassified() throws Exception {
     Set<String> keys = new TreeSet<>(Utils.readDefaultConfig().keySet());
-    for (Class<?> type : List.of(Config.class, DaemonConfig.class)) {
-      for (Field field : type.getFields()) {
-        keys.add((String) field.get(null));
-      }
+    for (Field field : Config.class.getFields()) {
+      keys.add((String) field.get(null));
     }
+    keys.addAll(keysOfDaemonConfig());
 
     assertThat(keys).hasSizeGreaterThan(450);
     assertThat(keys).filteredOn(key -> Catalogue.find(key).isEmpty()).isEmpty();
@@ -132,6 +135,7 @@ class CatalogueTest {
   /** Returns, for each of the keys that running code of storm-client has, the classes with it. */
   private static Map<String, Set<String>> readersOf(List<String> keys)
       throws IOException, URISyntaxException {
+    Set<String> wanted = Set.copyOf(keys);
     Map<String, Set<String>> readers = new TreeMap<>();
     Path client = Path.of(Config.class.getProtectionDomain().getCodeSource().getLocation().toURI());
     try (var jar = new JarFile(client.toFile())) {
@@ -141,8 +145,8 @@ class CatalogueTest {
         }
         String name = entry.getName().replaceAll(".*/|\\.class$", "");
         String bytes = new String(jar.getInputStream(entry).readAllBytes(), ISO_8859_1);
-        for (String key : keys) {
-          if (bytes.contains(asConstant(key)) && !isInPartNotRun(name, key)) {
+        for (String key : textConstantsIn(bytes)) {
+          if (wanted.contains(key) && !isInPartNotRun(name, key)) {
             readers.computeIfAbsent(key, unused -> new TreeSet<>()).add(name);
           }
         }
@@ -152,8 +156,27 @@ class CatalogueTest {
   }
 
   /** The compiler copies a key into each class that uses it, behind a tag and its length. */
-  private static String asConstant(String key) {
-    return "\1\0" + (char) key.length() + key;
+  private static List<String> textConstantsIn(String bytes) {
+    List<String> texts = new ArrayList<>();
+    for (int at = bytes.indexOf("\1\0");
+        at >= 0 && at + 3 <= bytes.length();
+        at = bytes.indexOf("\1\0", at + 1)) {
+      texts.add(bytes.substring(at + 3, Math.min(bytes.length(), at + 3 + bytes.charAt(at + 2))));
+    }
+    return texts;
+  }
+
+  /** Reads storm-server's class, since the class path has local-cluster's of that name. */
+  private static List<String> keysOfDaemonConfig() throws IOException {
+    ClassNode type = new ClassNode();
+    try (var jar = new JarFile(TestFiles.outsideJar("storm-server-2.8.3").toFile())) {
+      new ClassReader(jar.getInputStream(jar.getEntry("org/apache/storm/DaemonConfig.class")))
+          .accept(type, ClassReader.SKIP_CODE);
+    }
+    return type.fields.stream()
+        .filter(field -> (field.access & Opcodes.ACC_PUBLIC) != 0)
+        .map(field -> (String) field.value)
+        .toList();
   }
 
   private static boolean isInPartNotRun(String className, String key) {

@@ -1,40 +1,35 @@
-package dev.landfall.dist;
+package dev.landfall.cli.internal.check;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatCode;
 
-import java.io.ByteArrayOutputStream;
-import java.io.File;
-import java.io.IOException;
-import java.nio.file.Files;
+import dev.landfall.cli.testing.CheckOutput;
+import dev.landfall.cli.testing.InProcessLandfall;
+import dev.landfall.cli.testing.UserJar;
 import java.nio.file.Path;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.stream.Stream;
-import javax.tools.ToolProvider;
+import org.apache.storm.topology.IBasicBolt;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** A jar that bundles another version of a library than it was built against. */
-class CheckLinksIT {
+class CheckLinksTest {
   private static final String MAIN = "com.example.Links";
 
   @TempDir static Path folder;
   private static Path jar;
-  private static CheckResult result;
+  private static CheckOutput result;
 
   @BeforeAll
   static void check() throws Exception {
-    Path built = compile("built", List.of());
-    Path bundled = compile("bundled", List.of());
-    jar = Home.addFiles(folder.resolve("app.jar"), compile("app", List.of(built)));
-    Files.delete(bundled.resolve("org/library/Knobs.class"));
-    Files.copy(
-        built.resolve("org/library/Knobs.class"), bundled.resolve("org/library/Knobs.class"));
-    Files.move(bundled.resolve("org/absent"), folder.resolve("absent"));
-    Home.addFiles(jar, bundled);
+    UserJar built = UserJar.compile("links/built", folder);
+    jar =
+        UserJar.compile("links/bundled", folder)
+            .changing("org.library.Knobs", bytes -> built.classFile("org.library.Knobs"))
+            .without("org/absent/")
+            .withAll(UserJar.compile("links/app", folder, built.write(folder.resolve("built.jar"))))
+            .write(folder.resolve("app.jar"));
     result = check("sound", "broken", "passed", "hook", "kryo", "doubtful");
   }
 
@@ -42,9 +37,13 @@ class CheckLinksIT {
   void whatIsUnreachedCaughtOrOptionalDoesNotBlockAndRuns() throws Exception {
     assertThat(result.problems("sound")).containsExactly("spout-cannot-replay words");
     assertThat(result.cause("sound", "optional-classes", "sound")).endsWith("from org.absent.");
-    try (Child child = Child.landfall(folder, "local", jar, MAIN, "sound")) {
-      child.awaitOut("stored");
-    }
+
+    var landfall = new InProcessLandfall(folder);
+    landfall.run("local", "--local-ttl=0", jar, MAIN, "sound").assertStatus(0);
+    var constructor = landfall.loadClass(MAIN + "$Sound").getDeclaredConstructor();
+    constructor.setAccessible(true);
+    IBasicBolt sound = (IBasicBolt) constructor.newInstance();
+    assertThatCode(() -> sound.execute(null, null)).doesNotThrowAnyException();
   }
 
   @Test
@@ -99,28 +98,10 @@ class CheckLinksIT {
             });
   }
 
-  private static CheckResult check(String... topologies) throws Exception {
-    return CheckResult.run(
-        folder,
-        Stream.concat(Stream.of("--local-ttl", 60, jar, MAIN), Stream.of(topologies)).toArray());
-  }
-
-  private static Path compile(String name, List<Path> before) throws IOException {
-    Path classes = Files.createDirectory(folder.resolve(name));
-    String classPath =
-        Stream.concat(before.stream(), Home.lib("core").stream())
-            .map(Path::toString)
-            .collect(joining(File.pathSeparator));
-    List<String> arguments =
-        new ArrayList<>(List.of("-proc:none", "-d", classes.toString(), "-cp", classPath));
-    try (Stream<Path> sources = Files.list(Home.resource("links/" + name))) {
-      sources.forEach(source -> arguments.add(source.toString()));
-    }
-    var messages = new ByteArrayOutputStream();
-    int status =
-        ToolProvider.getSystemJavaCompiler()
-            .run(null, messages, messages, arguments.toArray(String[]::new));
-    assertThat(status).as(messages.toString(UTF_8)).isZero();
-    return classes;
+  private static CheckOutput check(String... topologies) throws Exception {
+    return new InProcessLandfall(folder)
+        .check(
+            Stream.concat(Stream.of("--local-ttl", 60, jar, MAIN), Stream.of(topologies))
+                .toArray());
   }
 }

@@ -1,14 +1,11 @@
-package dev.landfall.dist;
+package dev.landfall.cli.internal.oldjars;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.landfall.cli.internal.oldjars.ClassRelease;
-import dev.landfall.cli.internal.oldjars.StagedJars;
+import dev.landfall.cli.testing.InProcessLandfall;
+import dev.landfall.cli.testing.UserJar;
 import dev.landfall.internal.plan.Submission;
-import java.net.URL;
-import java.net.URLClassLoader;
 import java.nio.file.Path;
-import java.util.List;
 import java.util.Map;
 import org.apache.storm.generated.StormTopology;
 import org.apache.storm.generated.SubmitOptions;
@@ -20,25 +17,25 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** Which Java the tasks of a topology need. */
-class NewestClassIT {
+class NewestClassTest {
+  private static final String MAIN = "com.example.Small";
+
   @TempDir static Path folder;
-  private static SmallJar small;
+  private static UserJar small;
   private static Submission submission;
 
   @BeforeAll
   static void compile() throws Exception {
-    Path classes = folder.resolve("classes");
-    small = SmallJar.compile(classes);
-    try (var loader =
-        new URLClassLoader(new URL[] {classes.toUri().toURL()}, SmallJar.class.getClassLoader())) {
-      submission =
-          Submission.ofRequest(
-              "small",
-              Utils.readDefaultConfig(),
-              Map.of(),
-              (StormTopology) loader.loadClass(SmallJar.MAIN).getMethod("topology").invoke(null),
-              new SubmitOptions(TopologyInitialStatus.ACTIVE));
-    }
+    small = UserJar.compile("small", folder);
+    var landfall = new InProcessLandfall(folder);
+    landfall.stage(small.write(folder.resolve("small.jar")));
+    submission =
+        Submission.ofRequest(
+            "small",
+            Utils.readDefaultConfig(),
+            Map.of(),
+            (StormTopology) landfall.loadClass(MAIN).getMethod("topology").invoke(null),
+            new SubmitOptions(TopologyInitialStatus.ACTIVE));
   }
 
   @ParameterizedTest
@@ -52,17 +49,14 @@ class NewestClassIT {
   })
   void onlyWhatATaskIsCertainToLoadCounts(String forJava25, String newest, int release)
       throws Exception {
-    byte[] versioned = small.withRelease("Print", 26).entries().get("com/example/Print.class");
+    byte[] versioned = small.withRelease("com.example.Print", 26).classFile("com.example.Print");
     Path jar =
         small
-            .withRelease(forJava25, 25)
+            .withRelease("com.example." + forJava25, 25)
             .with("META-INF/versions/26/com/example/Print.class", versioned)
             .write(folder.resolve(forJava25 + ".jar"));
 
-    assertThat(
-            new StagedJars(List.of(jar), folder, ClassLoader.getSystemClassLoader())
-                .codeOf(submission, SmallJar.MAIN)
-                .newestClass())
+    assertThat(new InProcessLandfall(folder).stage(jar).codeOf(submission, MAIN).newestClass())
         .contains(new ClassRelease("com.example." + newest, release));
   }
 }

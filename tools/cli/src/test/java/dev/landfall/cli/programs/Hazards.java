@@ -1,4 +1,4 @@
-package dev.landfall.dist.programs;
+package dev.landfall.cli.programs;
 
 import java.io.IOException;
 import java.io.ObjectInputStream;
@@ -53,7 +53,6 @@ public final class Hazards {
       case "all" -> {
         submitAll();
         System.out.println("Not part of the report");
-        Thread.sleep(Long.MAX_VALUE);
       }
       case "tuned" ->
           submit(
