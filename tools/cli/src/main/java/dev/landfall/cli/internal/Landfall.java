@@ -61,7 +61,7 @@ public final class Landfall {
     try {
       status = run(args, new OwnProcess());
     } catch (Error e) {
-      // The user's threads, or a held exit, would keep the JVM alive.
+      // The user's threads, or the hook of Exit.hold, would otherwise keep the JVM alive.
       e.printStackTrace(System.err);
     }
     Exit.with(status);
@@ -111,7 +111,7 @@ public final class Landfall {
     System.out.println(key + ": " + Utils.readStormConfig().get(key));
   }
 
-  /** Only for the help: the launcher script does it. */
+  /** Exists only to appear in the help. The launcher script runs the warm-up itself. */
   @Command(
       name = "warm-up",
       description = "Makes later starts quicker. Run it once after unpacking, or changing Java.")
@@ -146,7 +146,7 @@ public final class Landfall {
         : Optional.empty();
   }
 
-  /** Prints the message of a known problem and returns the exit status. Others are thrown on. */
+  /** Prints the message of a known problem and returns the exit status. Rethrows any other. */
   private static int refuse(Exception problem) throws Exception {
     if (TempFolder.printIfCauseOf(problem)) {
       return CommandException.FAILED;

@@ -34,8 +34,8 @@ final class OptionsBehindMain {
   private OptionsBehindMain() {}
 
   /**
-   * Returns the line that tells the user of them, or empty if there are none. It reads the words
-   * and not the parser's result, so that it also serves a line that could not be parsed.
+   * Returns the notice that names those options, or empty if there are none. It reads the words and
+   * not the parser's result, so that it also works for a command line that could not be parsed.
    *
    * @param words what follows the name of a command that runs a main
    */

@@ -4,7 +4,9 @@ import dev.landfall.cli.internal.process.CommandException;
 import java.util.Map;
 import java.util.Optional;
 
-/** Says what replaces each of Storm's commands that Landfall does not have. */
+/**
+ * Says what replaces each of Storm's commands that Landfall does not have, such as {@code nimbus}.
+ */
 final class StormOnlyCommands {
   private static final Map<String, String> REPLACEMENTS =
       Map.ofEntries(

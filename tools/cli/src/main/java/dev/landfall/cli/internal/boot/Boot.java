@@ -55,7 +55,7 @@ public final class Boot {
   /** Adds a jar after Storm's own, where {@code storm} puts it. */
   public static void addToClassPath(Path jar) throws IOException {
     if (jar.equals(home().resolve("lib/cli/landfall-cli.jar"))) {
-      return; // The rehearsal, which has no agent.
+      return; // This is the warm-up, which runs without the agent.
     }
     append(jar, jar);
   }

@@ -60,7 +60,10 @@ public final class CheckCommand implements Callable<Integer> {
             .toList());
   }
 
-  /** Wrong usage says nothing about the program, and is thrown on. */
+  /**
+   * Returns the finding for a program that could not be run. Wrong usage says nothing about the
+   * program, and is rethrown.
+   */
   private static Finding findingOf(CommandException refusal) {
     FindingCode code;
     Throwable cause = refusal.getCause();

@@ -13,7 +13,7 @@ import org.apache.storm.shade.net.minidev.json.JSONValue;
 /**
  * The result of one {@code check}, as text and as JSON.
  *
- * @param findings those of main itself
+ * @param findings the findings about main itself
  */
 record CheckReport(List<Finding> findings, List<Topology> topologies) {
   private static final int JSON_VERSION = 1;

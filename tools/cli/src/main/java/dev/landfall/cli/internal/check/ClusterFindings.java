@@ -14,7 +14,9 @@ import org.apache.storm.drpc.DRPCSpout;
 import org.apache.storm.utils.DRPCClient;
 import org.apache.storm.utils.ObjectReader;
 
-/** What the cluster must supply. Nothing is contacted. */
+/**
+ * Finds what the cluster must supply: slots, ZooKeeper and DRPC servers. It contacts none of them.
+ */
 final class ClusterFindings {
   private static final String RENDEZVOUS = "landfall.backchannel.rendezvous";
 
@@ -75,7 +77,10 @@ final class ClusterFindings {
             "Name yours in " + Config.STORM_ZOOKEEPER_SERVERS + ".");
   }
 
-  /** A spout that was given no server holds the one that this command has put in place. */
+  /**
+   * Whether the spout was built with a LocalDRPC. One that was built without any server holds the
+   * id of the DRPC service that this command has installed.
+   */
   private static boolean hasLocalServer(DRPCSpout spout) {
     Object server = StormFields.read(DRPCSpout.class, "localDrpcId", spout);
     return server != null && !server.equals(DRPCClient.getOverrideServiceId());

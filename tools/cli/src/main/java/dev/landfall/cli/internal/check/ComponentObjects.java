@@ -20,13 +20,14 @@ import org.apache.storm.task.ShellBolt;
 import org.apache.storm.utils.Utils;
 
 /**
- * The objects of which one component is made. Wrappers, such as Trident's, hide nothing here.
+ * All objects that a task gets when it deserializes one component. They include the user's objects
+ * inside wrappers, such as Trident's.
  *
- * @param conf as its tasks get it
+ * @param conf the component's settings, as its tasks get them
  */
 record ComponentObjects(
     String id, boolean isSpout, Map<String, Object> conf, List<Object> objects) {
-  /** A task would fail in the same way. */
+  /** The component cannot be deserialized. A task would fail in the same way. */
   static final class Unreadable extends Exception {
     private static final long serialVersionUID = 1L;
 

@@ -14,7 +14,7 @@ import org.apache.storm.spout.CheckpointSpout;
 import org.apache.storm.utils.ObjectReader;
 import org.apache.storm.utils.Utils;
 
-/** The hazards in a topology's edges. */
+/** Finds groupings by unknown fields, and cycles that no max spout pending limits. */
 final class EdgeFindings {
   private EdgeFindings() {}
 

@@ -70,7 +70,7 @@ enum FindingCode {
     return of(Optional.empty(), cause, remedy);
   }
 
-  /** For one of Landfall's error messages, whose last sentence is the remedy. */
+  /** Returns a finding for one of Landfall's error messages, whose last sentence is the remedy. */
   Finding ofMessage(Optional<String> component, String message) {
     int end = message.lastIndexOf(". ");
     return end < 0

@@ -15,7 +15,9 @@ import java.util.Optional;
 import java.util.TreeSet;
 import org.apache.storm.daemon.StormCommon;
 
-/** The link errors of a topology, each with the components that can come to it. */
+/**
+ * Finds the missing classes and members of a topology, each with the components that can reach it.
+ */
 final class LinkFindings {
   private LinkFindings() {}
 
@@ -36,7 +38,7 @@ final class LinkFindings {
               reported.containsKey(error.target())
                   && (reported.getOrDefault(error.target(), false) || !error.isCertain()));
     }
-    // Those of hooks and settings, and of objects that pass from one component to another.
+    // The remaining errors are in hooks, in settings, or in objects that pass between components.
     findings.addAll(describe(unreported, Optional.empty(), isWaived));
     return findings;
   }

@@ -16,7 +16,10 @@ import org.apache.storm.trident.testing.MemoryMapState;
 import org.apache.storm.trident.windowing.InMemoryWindowsStoreFactory;
 import org.apache.storm.trident.windowing.WindowTridentProcessor;
 
-/** The state that a bolt would leave behind on Storm, and lose at each restart. */
+/**
+ * Finds the state that a bolt keeps only in memory. It stays behind on Storm, and is lost at each
+ * restart.
+ */
 final class MemoryStateFindings {
   private static final String LOST = " It starts empty after the move, and whenever a JVM is lost.";
 

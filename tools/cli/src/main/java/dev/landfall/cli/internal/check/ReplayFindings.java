@@ -17,7 +17,8 @@ import org.apache.storm.trident.spout.TridentSpoutExecutor;
 import org.apache.storm.trident.topology.MasterBatchCoordinator;
 
 /**
- * Where a spout starts on a fresh submit, and whether it replays after all tasks have restarted.
+ * Finds where a spout starts after a fresh submit, and whether it replays its pending tuples after
+ * all tasks have restarted.
  */
 final class ReplayFindings {
   private static final String LOST =

@@ -20,7 +20,7 @@ import org.apache.storm.Config;
 import org.apache.storm.topology.StatefulBoltExecutor;
 import org.apache.storm.utils.Utils;
 
-/** The settings in use, with one finding for those that share a component and a reason. */
+/** Reports the settings in use. Settings that share a component and a reason make one finding. */
 final class SettingFindings {
   /** Only the Resource Aware Scheduler acts on these, so they suggest that the cluster has it. */
   private static final Set<String> RESOURCE_REQUESTS =
@@ -67,7 +67,10 @@ final class SettingFindings {
             "Name your cluster's storm.scheduler in storm.yaml or with -c, or set topology.acker.executors to the number of ackers that Storm's UI shows."));
   }
 
-  /** Those that are honoured need no attention, and Trident gives each component some. */
+  /**
+   * Returns the component to name. Honoured settings are listed once for the whole topology, since
+   * they need no attention and Trident gives each component some.
+   */
   private static Optional<String> placeOf(Setting setting) {
     return setting.effect() == Effect.HONOURED ? Optional.empty() : setting.component();
   }

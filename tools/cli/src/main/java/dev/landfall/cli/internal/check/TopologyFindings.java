@@ -13,7 +13,9 @@ import org.apache.storm.daemon.StormCommon;
 public final class TopologyFindings {
   private TopologyFindings() {}
 
-  /** Returns them with the gravest first. It deserializes the components, but starts none. */
+  /**
+   * Returns the findings, the most severe first. It deserializes the components, but starts none.
+   */
   public static List<Finding> of(UserProgram program, Plan plan) {
     List<Finding> all = new ArrayList<>();
     List<ComponentObjects> components = new ArrayList<>();
@@ -29,7 +31,7 @@ public final class TopologyFindings {
                 "Make such fields transient, and set them in open or prepare."));
       }
     }
-    // A main that goes on submitting has its links checked under this lock.
+    // The search is not thread safe, and a main that goes on submitting uses it under this lock.
     synchronized (program) {
       TopologyCode code = program.codeOf(plan.submission());
       all.addAll(LinkFindings.of(code, plan.submission()));

@@ -1,4 +1,7 @@
-/** {@code landfall check}. */
+/**
+ * {@code landfall check}. Start at {@link TopologyFindings}, which asks one class for each kind of
+ * finding.
+ */
 @NullMarked
 package dev.landfall.cli.internal.check;
 

@@ -12,7 +12,10 @@ import org.apache.storm.thrift.TException;
 import org.apache.storm.utils.Utils;
 import picocli.CommandLine.Mixin;
 
-/** A command that gives its work to the Nimbus of a cluster. */
+/**
+ * A command that calls the Nimbus interface of a Flink cluster, as Storm's command of that name
+ * calls Nimbus.
+ */
 abstract class ClusterCommand implements Callable<Integer> {
   @Mixin ClusterOption cluster = new ClusterOption();
   @Mixin ConfOptions conf = new ConfOptions();

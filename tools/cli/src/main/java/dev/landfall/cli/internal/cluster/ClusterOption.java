@@ -16,7 +16,7 @@ import org.apache.storm.generated.Nimbus;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
-/** Names the cluster, and finds the client for it. */
+/** The option {@code --cluster}, which names the Flink cluster and gives a client for it. */
 final class ClusterOption {
   private static final String SETTING = "landfall.cluster";
 
@@ -26,7 +26,7 @@ final class ClusterOption {
       description = "The Flink cluster's REST address. Also " + SETTING + " in storm.yaml.")
   @Nullable String address;
 
-  /** Storm's settings must have been installed. */
+  /** Returns a Nimbus client for the cluster. Storm's settings must have been installed before. */
   Nimbus.Iface connect(Map<String, Object> conf, RemoteCluster.Bundler bundler) throws IOException {
     String named = address != null ? address : Objects.toString(conf.get(SETTING), null);
     if (named != null

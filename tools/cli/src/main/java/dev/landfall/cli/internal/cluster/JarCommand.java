@@ -60,7 +60,10 @@ public final class JarCommand implements Callable<Integer> {
     }
   }
 
-  /** Storm's JVM ends with its last thread, and main may have left the submit to another. */
+  /**
+   * Waits as the JVM of {@code storm jar} does, since main may have left the submit to another
+   * thread.
+   */
   private static void awaitOtherThreads() throws InterruptedException {
     for (boolean hasWaited = true; hasWaited; ) {
       hasWaited = false;

@@ -52,7 +52,9 @@ final class JobJars {
   private final UserProgram program;
   private final String engine;
 
-  /** {@code named} is the value of {@code --engine}. */
+  /**
+   * @param named the value of {@code --engine}, if it was given
+   */
   JobJars(UserProgram program, @Nullable String named) {
     this.program = program;
     engine = named != null ? named : Engine.nameIn(Utils.readStormConfig());
@@ -62,14 +64,14 @@ final class JobJars {
     }
   }
 
-  /** Returns the settings that lie under each topology's. */
+  /** Returns the cluster's settings, which a topology's own settings override. */
   Map<String, Object> conf() {
     return Utils.merge(Utils.readStormConfig(), program.defaults());
   }
 
   /** Refuses a topology whose tasks need a newer Java than the cluster's {@code release}. */
   void requireLoadable(Submission submission, int release) {
-    // What this JVM cannot load either has been refused already.
+    // A class that is too new for this JVM has been refused already.
     if (release >= Runtime.version().feature()
         || Boolean.TRUE.equals(submission.conf().get(RemoteCluster.SKIP_CHECKS))) {
       return;
@@ -121,8 +123,8 @@ final class JobJars {
   }
 
   /**
-   * Writes one jar that loads as that class path does: the first entry of a name wins, and services
-   * add up.
+   * Writes one jar that behaves as the class path {@code jars} does: the first entry of a name
+   * wins, and service files are concatenated.
    */
   static void merge(List<Path> jars, OutputStream target) throws IOException {
     Manifest manifest = new Manifest();

@@ -82,8 +82,9 @@ public final class PackageCommand implements Callable<Integer> {
   }
 
   /**
-   * A failure leaves an earlier jar whole. Only the owner may read the draft, as any temporary
-   * file, and so the jar: it holds the topology's settings, with their passwords.
+   * Writes a temporary file and renames it, so that a failure leaves an earlier jar whole. The jar
+   * keeps that file's permissions, so only its owner may read it: it holds the topology's settings,
+   * with their passwords.
    */
   private static void write(List<Path> jars, Path target) throws IOException {
     Path draft = Files.createTempFile(requireNonNull(target.getParent()), ".landfall-", ".draft");

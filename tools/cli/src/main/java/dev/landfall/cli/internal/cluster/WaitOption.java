@@ -13,7 +13,7 @@ final class WaitOption {
       description = "How long pending trees get to finish (default: the message timeout).")
   @Nullable Integer seconds;
 
-  /** Is empty if the user has given none. */
+  /** Returns the wait, or empty if the user has given none. */
   OptionalInt seconds() {
     if (seconds == null) {
       return OptionalInt.empty();

@@ -57,7 +57,7 @@ public final class ConformanceCommand implements Callable<Integer> {
     command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
     command.addAll(
         List.of("-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-Dlandfall.home=" + Boot.home()));
-    // It keeps the ZooKeeper of some rules out of the report.
+    // This configuration keeps the log of ZooKeeper, which some rules start, out of the report.
     command.add(
         "-Dlog4j.configurationFile=" + Boot.home().resolve("conf/landfall-log4j2.properties"));
     command.add("-Djava.io.tmpdir=" + TempFolder.path());

@@ -14,7 +14,10 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.TreeMap;
 
-/** An owner of task ids: a component, or Storm's acker or event logger. */
+/**
+ * A component of the user's, or one of Storm's that only reserves task ids: the acker or the event
+ * logger.
+ */
 record ExplainedComponent(String id, Kind kind, List<ExecutorSpec> executors) {
   enum Kind {
     SPOUT,

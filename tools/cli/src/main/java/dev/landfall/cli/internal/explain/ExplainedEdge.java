@@ -30,19 +30,22 @@ record ExplainedEdge(Edge planned, List<ExplainedSubscription> subscriptions) {
         .toList();
   }
 
-  /** Whether it carries none of the user's tuples. */
+  /** Whether the edge carries none of the user's tuples. */
   boolean isControl() {
     return subscriptions.stream().allMatch(ExplainedSubscription::isControl);
   }
 
-  /** The flows with the user's tuples, or all if it has no such flow. */
+  /** Returns the subscriptions that carry the user's tuples, or all if none does. */
   List<ExplainedSubscription> mainSubscriptions() {
     return isControl()
         ? subscriptions
         : subscriptions.stream().filter(subscription -> !subscription.isControl()).toList();
   }
 
-  /** As Flink's own UI names it. A feedback edge has it on the way to the receiver's tail. */
+  /**
+   * Returns the partitioner as Flink's UI names it. For a feedback edge, that is the partitioner
+   * ahead of the receiver's feedback sink.
+   */
   String flinkPartitioner() {
     if (planned.isBroadcast()) {
       return "BROADCAST";
@@ -53,7 +56,7 @@ record ExplainedEdge(Edge planned, List<ExplainedSubscription> subscriptions) {
     return !planned.isFeedback() && planned.isOnly(Grouping.ByFields.class) ? "HASH" : "CUSTOM";
   }
 
-  /** A feedback edge has none, as it passes outside the pipeline. */
+  /** Returns the transform's name. A feedback edge has none, as it passes outside the pipeline. */
   Optional<String> beamTransform() {
     return planned.isFeedback()
         ? Optional.empty()

@@ -6,14 +6,20 @@ import java.util.Optional;
 import org.apache.storm.trident.partition.GlobalGrouping;
 import org.apache.storm.utils.Utils;
 
-/** One subscription of an edge. */
+/** One stream of an edge, with the grouping by which the receiver subscribes to it. */
 record ExplainedSubscription(StreamSpec stream, Grouping grouping) {
-  /** Whether it carries markers of Trident or of stateful bolts, or Storm's metrics. */
+  /**
+   * Whether the stream carries control tuples: those of Trident or of stateful bolts, or Storm's
+   * metrics.
+   */
   boolean isControl() {
     return stream.id().startsWith("$") || Utils.isSystemId(stream.id());
   }
 
-  /** Whether it sends all to one task on purpose, as Storm's or as Trident's global grouping. */
+  /**
+   * Whether the grouping sends every tuple to one task on purpose, as Storm's and Trident's global
+   * groupings do.
+   */
   boolean isGlobal() {
     return grouping instanceof Grouping.Global
         || customClass().equals(Optional.of(GlobalGrouping.class.getName()));

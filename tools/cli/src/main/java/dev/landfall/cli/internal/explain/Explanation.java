@@ -3,7 +3,10 @@ package dev.landfall.cli.internal.explain;
 import dev.landfall.internal.plan.Plan;
 import java.util.List;
 
-/** What is told of one topology, in any format. Members and links come upstream first. */
+/**
+ * What {@code explain} says about one topology, in any format. Components and edges are listed
+ * upstream first.
+ */
 record Explanation(
     Plan plan,
     List<ExplainedComponent> components,
@@ -31,7 +34,10 @@ record Explanation(
     return plan.submission().name();
   }
 
-  /** Counts what runs, and so leaves the ackers out. */
+  /**
+   * Returns the numbers of components, tasks, executors and workers, without the ackers, which do
+   * not run.
+   */
   String size() {
     List<ExplainedComponent> running =
         components.stream().filter(ExplainedComponent::runs).toList();

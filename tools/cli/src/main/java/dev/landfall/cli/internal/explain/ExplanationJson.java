@@ -9,7 +9,7 @@ import java.util.stream.IntStream;
 import org.apache.storm.shade.net.minidev.json.JSONStyle;
 import org.apache.storm.shade.net.minidev.json.JSONValue;
 
-/** The explanation for programs. What does not apply is left out. */
+/** Writes explanations as JSON. A field that does not apply is left out. */
 final class ExplanationJson {
   private static final int VERSION = 1;
 

@@ -39,7 +39,10 @@ record GraphLayout(double width, double height, List<Box> nodes, List<Route> rou
 
   record Route(List<Point> points, Box label) {}
 
-  /** At least as large as its card. A node grows to keep the ends of its edges apart. */
+  /**
+   * The place of a {@link PictureBox}. A node may be larger than its content, to keep the ends of
+   * its edges apart.
+   */
   record Box(double x, double y, double width, double height) {}
 
   /**

@@ -10,8 +10,10 @@ import java.util.stream.IntStream;
 /**
  * Where one subscription sends a key.
  *
- * @param tasks one for a fields grouping, and those that share the key for a partial key grouping
- * @param otherReading the same for the typed values that assumed strings look like
+ * @param tasks one task for a fields grouping, and those that share the key for a partial key
+ *     grouping
+ * @param otherReading the answer for another type, if the user gave none and the text looks like a
+ *     number, a boolean or a UUID
  */
 record KeyAnswer(
     Plan plan,

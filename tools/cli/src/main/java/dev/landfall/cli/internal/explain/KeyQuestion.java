@@ -13,7 +13,7 @@ import java.util.stream.Stream;
 /** One {@code --key COMPONENT=VALUE}. Only the topology can tell how to read the value. */
 record KeyQuestion(String given) {
   KeyQuestion {
-    // What the JVM makes of bytes that the locale does not have. It would hash to another task.
+    // The JVM decodes bytes that the locale lacks to U+FFFD, which would hash to another task.
     if (given.contains("\ufffd")) {
       throw refusal(
           "--key has characters that the locale's encoding, %s, cannot read. Set LC_ALL to your terminal's, such as C.UTF-8.",

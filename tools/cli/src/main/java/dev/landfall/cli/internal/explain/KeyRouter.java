@@ -20,7 +20,9 @@ import org.apache.storm.tuple.Fields;
 
 /** Asks the router that a sender would use where a key goes. */
 final class KeyRouter {
-  /** A partial key grouping takes a key's tasks in turn, so some tuples show them all. */
+  /**
+   * A partial key grouping alternates between a key's tasks, so this many tuples reach them all.
+   */
   private static final int TUPLES = 100;
 
   private final Plan plan;
@@ -31,7 +33,7 @@ final class KeyRouter {
   private final Supplier<Router> routers;
   private final List<String> fields;
 
-  /** For a flow that {@link #hasKey}. */
+  /** The subscription must be one that {@link #hasKey}. */
   KeyRouter(Plan plan, ExplainedSubscription subscription, String bolt) {
     this.plan = plan;
     this.subscription = subscription;
@@ -81,7 +83,9 @@ final class KeyRouter {
     return route(Arrays.asList(tuple), TUPLES).stream().distinct().sorted().toList();
   }
 
-  /** A partial key grouping keeps its fields to itself, so this watches which ones it reads. */
+  /**
+   * Returns the fields that the router reads, since a partial key grouping has no getter for them.
+   */
   private List<String> fieldsRead() {
     List<String> read = new ArrayList<>();
     List<Object> watched =
@@ -117,7 +121,10 @@ final class KeyRouter {
     return chosen;
   }
 
-  /** Knows the stream's fields, which is all that these groupings ask of it. */
+  /**
+   * Returns a context that knows only the stream's fields, which is all that these groupings ask of
+   * it.
+   */
   private static WorkerTopologyContext context(Plan plan, StreamSpec stream) {
     return new WorkerTopologyContext(
         plan.submission().systemTopology(),

@@ -11,7 +11,7 @@ import java.util.stream.LongStream;
 
 /** The page's tables for one topology. They have in full what the picture cuts short. */
 record PageTables(PageSection section, String prefix) {
-  /** The counts of more tasks are folded away. */
+  /** If an edge has more receiving tasks than this, their counts start folded. */
   private static final int OPEN_TASKS = 16;
 
   static String rowId(String prefix, ExplainedComponent component) {

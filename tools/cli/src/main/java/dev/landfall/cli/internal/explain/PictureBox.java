@@ -6,11 +6,11 @@ import java.util.List;
 import java.util.Locale;
 
 /**
- * A box of the picture, with rows of text and perhaps a chart. The layout needs its size before any
- * browser has measured the text, so that is set in a font of fixed width.
+ * A box of the picture, with rows of text and perhaps a chart. The layout needs the box's size
+ * before any browser has measured the text, so the text is set in a font of fixed width.
  */
 final class PictureBox {
-  /** Each has a class of its name in the style sheet. */
+  /** Each font has a class of its name in the style sheet. */
   enum Font {
     NAME(14),
     PLAIN(12),
@@ -40,7 +40,7 @@ final class PictureBox {
     this.padding = padding;
   }
 
-  /** A long text loses its middle, since names often differ only at the end. */
+  /** Adds a row of text. A long text loses its middle, since names often differ only at the end. */
   PictureBox line(Font font, String text) {
     int[] all = Printable.of(text).codePoints().toArray();
     int half = MAX_CHARACTERS / 2;
@@ -64,7 +64,7 @@ final class PictureBox {
     return this;
   }
 
-  /** A bar for each task, and a line at the even share. */
+  /** Adds a chart with a bar for each task, and a line at the even share. */
   PictureBox chart(TaskShares shares) {
     int tasks = shares.tasks().size();
     double step = Math.min(14, 150.0 / tasks);
@@ -101,7 +101,7 @@ final class PictureBox {
     return height + 2 * padding;
   }
 
-  /** Draws it in the middle of {@code box}. */
+  /** Draws the outline of {@code box}, with the rows in its middle. */
   List<HtmlTag> draw(GraphLayout.Box box, double radius) {
     var top =
         new GraphLayout.Point(box.x() + box.width() / 2, box.y() + (box.height() - height) / 2);

@@ -16,7 +16,7 @@ import org.apache.storm.generated.GlobalStreamId;
 record TaskShares(List<Integer> tasks, List<Long> tuples, boolean mayBeUneven) {
   static final double SKEW = 1.5;
 
-  /** A smaller lead over the even share says nothing. */
+  /** A task that exceeds the even share by fewer tuples than this is not counted as hot. */
   private static final int LEAD_TUPLES = 10;
 
   static TaskShares of(Plan plan, ExplainedEdge edge, RunStats stats) {
@@ -46,7 +46,7 @@ record TaskShares(List<Integer> tasks, List<Long> tuples, boolean mayBeUneven) {
     return (double) total() / tasks.size();
   }
 
-  /** Whether a task with that many has far more than its share. */
+  /** Whether a task with {@code count} tuples has far more than its share. */
   boolean isHot(long count) {
     return !mayBeUneven && count >= SKEW * even() && count >= even() + LEAD_TUPLES;
   }

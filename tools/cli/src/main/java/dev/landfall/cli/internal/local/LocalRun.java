@@ -24,7 +24,10 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
-/** The course of {@code landfall local}: main, the time to live, the shutdown and the tables. */
+/**
+ * One run of {@code landfall local}: it runs main, waits for {@code --local-ttl}, shuts the
+ * topologies down, and prints their tables.
+ */
 final class LocalRun {
   private static final int EXIT_SECONDS = 20;
 
@@ -88,8 +91,8 @@ final class LocalRun {
   }
 
   /**
-   * A cleanup that blocks, or that calls System.exit and so waits for this hook, must not keep the
-   * JVM alive.
+   * The shutdown hook. It has a time limit, because a task's cleanup may block, or may call
+   * System.exit and so wait for this hook.
    */
   private void finishOnExit() {
     Optional<Boolean> succeeded =
@@ -106,7 +109,9 @@ final class LocalRun {
               + " s. Look for a close or cleanup that blocks, or that calls System.exit.");
     } else if (!succeeded.get() || !hasPage) {
       Runtime.getRuntime()
-          .halt(CommandException.FAILED); // The status that exit was given would hide it.
+          .halt(
+              CommandException
+                  .FAILED); // The status that System.exit was given would hide the failure.
     }
   }
 

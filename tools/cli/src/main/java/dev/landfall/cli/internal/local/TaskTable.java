@@ -15,7 +15,10 @@ import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.apache.storm.utils.Utils;
 
-/** The closing table: what each task received, emitted, acked and failed. */
+/**
+ * The table that {@code local} prints at its end: what each task received, emitted, acked and
+ * failed.
+ */
 final class TaskTable {
   private static final int TEXT_COLUMNS = 2;
 

@@ -31,12 +31,12 @@ final class BundledStorm {
         ROOTS.stream().anyMatch(root -> jar.getEntry(root + "utils/DisruptorQueue.class") != null);
   }
 
-  /** Whether it is from before Storm 2. */
+  /** Whether the bundled Storm is from before Storm 2. */
   boolean isOld() {
     return isOld;
   }
 
-  /** The other classes, such as connectors under Storm's package, stay. */
+  /** Whether the entry belongs to the bundled Storm. Connectors under Storm's package do not. */
   boolean owns(String entry) {
     if (!isBundled) {
       return false;

@@ -30,10 +30,10 @@ import org.objectweb.asm.tree.TypeInsnNode;
 
 /**
  * Follows the calls that can start from given objects through the user's jars, and collects the
- * link errors on the way. A virtual call reaches only classes that something reachable has made.
+ * link errors on the way. A virtual call reaches only the classes that reachable code instantiates.
  *
- * <p>Every branch of the topology's own code is taken to run. In a library, what lies behind a
- * condition is only possible, since that is how optional dependencies are kept off.
+ * <p>Every branch of the topology's own code is assumed to run. In a library, code behind a
+ * condition is only possible, since libraries guard their optional dependencies that way.
  */
 final class CallGraphSearch {
   private static final Set<String> SERIALIZATION =
@@ -50,13 +50,13 @@ final class CallGraphSearch {
   /** By the type that the call names, and then by signature. */
   private final Map<String, Map<String, Reachability>> virtualCalls = new HashMap<>();
 
-  /** The made classes, under each of their types. */
+  /** The instantiated classes, by each of their supertypes. */
   private final Map<String, List<String>> receivers = new HashMap<>();
 
   private final Map<ResolvedMethod, Reachability> reached = new LinkedHashMap<>();
   private final Queue<ResolvedMethod> unread = new ArrayDeque<>();
 
-  /** By target. */
+  /** By the missing class or member. */
   private final Map<String, LinkError> errors = new LinkedHashMap<>();
 
   private final List<LinkError> refused = new ArrayList<>();
@@ -73,7 +73,7 @@ final class CallGraphSearch {
     instantiate(name, CERTAIN);
   }
 
-  /** Says that Storm makes one by the name in that setting. */
+  /** Says that Storm instantiates the class that this setting names. */
   void construct(String setting, String name) {
     String referrer = "The setting " + setting;
     if (missingApi.isMissing(name)) {
@@ -196,7 +196,10 @@ final class CallGraphSearch {
     return new MethodInsnNode(opcode, handle.getOwner(), handle.getName(), handle.getDesc());
   }
 
-  /** Storm and the JDK may call what the object overrides of theirs. */
+  /**
+   * Notes an object of that class. Storm and the JDK may call each of their methods that it
+   * overrides.
+   */
   private void instantiate(String name, Reachability reachability) {
     boolean isNew = !instantiated.containsKey(name);
     if (!linker.isUserClass(name) || !raise(instantiated, name, reachability)) {
@@ -325,7 +328,7 @@ final class CallGraphSearch {
                 : first);
   }
 
-  /** Returns whether that is more than was known. */
+  /** Raises the reachability of {@code key}, and returns whether it was lower before. */
   private static <K> boolean raise(Map<K, Reachability> known, K key, Reachability reachability) {
     Reachability before = known.get(key);
     if (before != null && before.compareTo(reachability) >= 0) {

@@ -20,7 +20,7 @@ import org.objectweb.asm.tree.MethodNode;
 import org.objectweb.asm.tree.TypeInsnNode;
 import org.objectweb.asm.tree.VarInsnNode;
 
-/** Mends calls of the methods that Storm, or its Kryo, has moved or changed. */
+/** Rewrites calls of the methods that Storm, or its Kryo, has moved or changed. */
 final class CallRewriter {
   private static final String STORM = "org/apache/storm/";
   private static final String UTILS = STORM + "utils/Utils";
@@ -44,7 +44,10 @@ final class CallRewriter {
           "rewind",
           "reset");
 
-  /** Only programs from before Storm 2 need a mend of one of these. */
+  /**
+   * A call of one of these methods that does not link shows that the program is from before Storm
+   * 2.
+   */
   private static final Set<String> OF_STORM_1 =
       Set.of(
           "submitTopology",
@@ -89,7 +92,10 @@ final class CallRewriter {
     return hasChanged;
   }
 
-  /** The scheduler's classes are the daemons', but a topology only wants the name of one. */
+  /**
+   * Replaces a scheduler strategy's class with its name. The class belongs to Storm's daemons and
+   * is absent here, and a topology needs only the name.
+   */
   private boolean nameStrategy(MethodNode method, MethodInsnNode call) {
     AbstractInsnNode previous = call.getPrevious();
     while (previous != null && previous.getOpcode() < 0) {
@@ -113,7 +119,7 @@ final class CallRewriter {
     return true;
   }
 
-  /** For names that come from a file, as Flux's do. */
+  /** Makes {@code Class.forName} translate old class names that come from a file, as Flux's do. */
   private boolean renameAtRunTime(MethodNode method, MethodInsnNode call) {
     if (!isOfStorm0
         || !call.owner.equals("java/lang/Class")
@@ -150,7 +156,9 @@ final class CallRewriter {
     return isRewritten;
   }
 
-  /** The method has another result type now, or a result where it had none. */
+  /**
+   * Rewrites a call of a method that now has another result type, or a result where it had none.
+   */
   private boolean adaptResult(MethodNode method, MethodInsnNode call) {
     Type wanted = Type.getReturnType(call.desc);
     String parameters = call.desc.substring(0, call.desc.indexOf(')') + 1);
@@ -175,7 +183,7 @@ final class CallRewriter {
     return false;
   }
 
-  /** The same method under another name, or in another class. */
+  /** Rewrites a call of a method that now has another name, or is in another class. */
   private boolean move(MethodInsnNode call) {
     List<MethodInsnNode> candidates = new ArrayList<>();
     if (NEW_NAMES.containsKey(call.name)) {
@@ -207,7 +215,7 @@ final class CallRewriter {
     return found.isPresent();
   }
 
-  /** Constructors that now want a conf, a context or a timeout as well. */
+  /** Rewrites a call of a constructor that now also takes a conf, a context or a timeout. */
   private static boolean addArguments(MethodNode method, MethodInsnNode call) {
     String old = call.desc.substring(1, call.desc.indexOf(')'));
     switch (call.owner + "." + call.name) {
@@ -238,7 +246,10 @@ final class CallRewriter {
     return true;
   }
 
-  /** Puts values under the call's arguments, which wait in new local variables meanwhile. */
+  /**
+   * Inserts {@code values} as the call's first arguments. The other arguments are kept in new local
+   * variables meanwhile.
+   */
   private static void insertFirst(
       MethodNode method, MethodInsnNode call, AbstractInsnNode... values) {
     InsnList code = new InsnList();
@@ -251,7 +262,7 @@ final class CallRewriter {
     method.instructions.insertBefore(call, code);
   }
 
-  /** Calls of a callback that has changed; see {@link CallbackRewriter}. */
+  /** Rewrites the user's own call of a callback that has changed; see {@link CallbackRewriter}. */
   private boolean retarget(MethodNode method, MethodInsnNode call) {
     if (call.name.equals("start") && call.desc.equals(CallbackRewriter.OLD_START)) {
       method.instructions.insertBefore(

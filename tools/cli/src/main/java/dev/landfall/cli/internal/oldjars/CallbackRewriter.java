@@ -23,7 +23,10 @@ final class CallbackRewriter {
   private static final String EMIT =
       "(Lorg/apache/storm/trident/topology/TransactionAttempt;Lorg/apache/storm/trident/operation/TridentCollector;Lorg/apache/storm/trident/spout/ISpoutPartition;Ljava/lang/Object;)Ljava/lang/Object;";
 
-  /** A class that declares the old method gets an interface whose default methods lead there. */
+  /**
+   * An interface for the classes that declare an old callback. Its default methods lead from
+   * Storm's new callback to the old one.
+   */
   private record AddedInterface(Class<?> type, String method, String descriptor) {
     String name() {
       return Type.getInternalName(type);
@@ -76,7 +79,8 @@ final class CallbackRewriter {
   }
 
   /**
-   * For any class of a program that has an {@link OldAssigningEmitter}, which may inherit the
+   * Makes {@code getOrderedPartitions} store its argument for an {@link OldAssigningEmitter}. It is
+   * applied to every class of a program that has such an emitter, since the emitter may inherit the
    * method.
    */
   static boolean rememberCoordinatorData(ClassNode type) {
@@ -94,7 +98,10 @@ final class CallbackRewriter {
     return ordering.isPresent();
   }
 
-  /** Storm's new {@code start} has a default, so an old one would be passed over in silence. */
+  /**
+   * Gives a worker hook the new {@code start}, which calls the old one. The new one has a default,
+   * so Storm would otherwise skip the old one without an error.
+   */
   private boolean bridgeStart(ClassNode type) {
     Optional<MethodNode> old = ClassIndex.declared(type, "start", OLD_START);
     if (old.isEmpty()

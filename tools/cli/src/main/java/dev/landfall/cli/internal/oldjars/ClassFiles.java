@@ -10,7 +10,10 @@ import java.util.zip.ZipEntry;
 import org.objectweb.asm.ClassReader;
 import org.objectweb.asm.Opcodes;
 
-/** Judges class files by their outline, which is quick enough for every class of a fat jar. */
+/**
+ * Finds damaged class files from their outer structure, which is quick enough for every class of a
+ * fat jar.
+ */
 public final class ClassFiles {
   private static final int MAGIC = 0xCAFEBABE;
   private static final int MAJOR_VERSION_OFFSET = 6;

@@ -21,7 +21,10 @@ import org.objectweb.asm.tree.FieldInsnNode;
 import org.objectweb.asm.tree.MethodInsnNode;
 import org.objectweb.asm.tree.MethodNode;
 
-/** The classes of a run, by internal name, as they will link: the runtime's before the user's. */
+/**
+ * Finds classes by internal name as the JVM will: first in the runtime, which is Java, Storm and
+ * Landfall, and then in the user's jars.
+ */
 final class ClassIndex {
   private final UserJars jars;
 
@@ -42,7 +45,8 @@ final class ClassIndex {
   }
 
   /**
-   * Returns empty for bytes that are no class, or one too new for ASM. The JVM has the last word.
+   * Returns empty for bytes that are no class, or a class too new for ASM. The JVM may still load
+   * the latter.
    */
   static Optional<ClassNode> parse(byte[] bytes, int options) {
     if (ClassFiles.isDamaged(bytes)) {

@@ -13,7 +13,7 @@ import org.objectweb.asm.tree.FieldInsnNode;
 import org.objectweb.asm.tree.MethodInsnNode;
 
 /**
- * What the code that a component can reach in the user's jars shows of its ways.
+ * What a component does, as far as the code that it can reach in the user's jars shows.
  *
  * @param emitsIds whether it ever gives a spout's collector a message id
  * @param reachesOutside whether it opens a file, a connection or a process

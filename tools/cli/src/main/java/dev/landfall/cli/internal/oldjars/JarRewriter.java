@@ -62,7 +62,7 @@ final class JarRewriter {
   final ClassIndex classes;
   final MissingApiRewriter missingApi;
 
-  /** By jar, in class path order. */
+  /** The changes to each jar, in class path order. */
   final Map<Path, JarChanges> changes = new LinkedHashMap<>();
 
   private final List<Candidate> candidates = new ArrayList<>();
@@ -143,13 +143,19 @@ final class JarRewriter {
             .toList());
   }
 
-  /** Large files, such as native libraries, would slow each start, unless a worker unpacks them. */
+  /**
+   * Whether to verify the entry's checksum. Large files, such as native libraries, would slow each
+   * start, so they are checked only if a worker unpacks them.
+   */
   private static boolean isCheckedResource(JarEntry entry) {
     return !entry.getName().endsWith(".class")
         && (entry.getSize() <= LARGEST_CHECKED_BYTES || entry.getName().startsWith("resources/"));
   }
 
-  /** Thrift's generated classes, which are many and large, have schemes of another kind. */
+  /**
+   * Whether a class file may need rewriting, judged by its text. The word Scheme alone does not
+   * count, since Thrift's many generated classes have it too.
+   */
   private static boolean needsCloserLook(String bytes) {
     return (bytes.contains("storm") && STORM_MARKS.stream().anyMatch(bytes::contains))
         || OTHER_MARKS.stream().anyMatch(bytes::contains)
@@ -164,7 +170,7 @@ final class JarRewriter {
       isOld = true;
       candidates.forEach(each -> each.replace(ThriftClientRewriter::widen));
     }
-    // A class's variants for newer Javas are mended too, but its base version is the one to link.
+    // A class's variants for newer Javas are rewritten too, but calls link to its base version.
     candidates.stream()
         .filter(each -> !each.entry.startsWith("META-INF/versions/"))
         .forEach(each -> classes.replace(each.type));
@@ -188,7 +194,7 @@ final class JarRewriter {
             || candidates.stream().anyMatch(each -> isComponentForJava7(each.type));
   }
 
-  /** Storm 2 needs Java 8. */
+  /** Storm 2 needs Java 8, so a component for an older Java was built for an older Storm. */
   private static boolean isComponentForJava7(ClassNode type) {
     return (type.version & 0xFFFF) < Opcodes.V1_8
         && type.superName != null

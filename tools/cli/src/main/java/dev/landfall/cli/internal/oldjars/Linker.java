@@ -24,7 +24,7 @@ import org.objectweb.asm.tree.TypeInsnNode;
 
 /** Resolves references as the JVM will, once the jars are staged and on the class path. */
 final class Linker {
-  /** Their methods take any descriptor. */
+  /** The methods of these classes accept any descriptor. */
   private static final Set<String> POLYMORPHIC =
       Set.of("java/lang/invoke/MethodHandle", "java/lang/invoke/VarHandle");
 
@@ -97,7 +97,10 @@ final class Linker {
     return virtuals.computeIfAbsent(name, this::select);
   }
 
-  /** Returns those of them that the runtime declares, and so may call. */
+  /**
+   * Returns the {@link #virtuals} that a class of the runtime declares, and that the runtime
+   * therefore may call.
+   */
   List<ResolvedMethod> callbacks(String name) {
     return callbacks.computeIfAbsent(
         name,
@@ -132,7 +135,8 @@ final class Linker {
   }
 
   /**
-   * Whether it and all its supertypes could be read, so that a member that they lack is missing.
+   * Whether the class and all its supertypes could be read, so that a member that they lack is
+   * really missing.
    */
   boolean isKnown(String name) {
     return unreadOf(name).isEmpty();
@@ -236,7 +240,10 @@ final class Linker {
                 .toList());
   }
 
-  /** The class path has some that are not read: stand-ins, and those in a manifest's folders. */
+  /**
+   * Whether the class is not on the class path, which has more than the index: the stub classes,
+   * and the folders that a manifest names.
+   */
   private boolean isAbsent(String name) {
     return !name.startsWith("[")
         && absent.computeIfAbsent(

@@ -24,9 +24,9 @@ import org.objectweb.asm.tree.MethodNode;
 import org.objectweb.asm.tree.TypeInsnNode;
 
 /**
- * Makes each use of something that this Storm does not have throw {@link Missing}, and stands an
- * empty class in for each missing one. The verifier and reflection would else refuse a whole class
- * for one method that never runs.
+ * Makes each use of a class or member that this Storm lacks throw {@link Missing}, and generates an
+ * empty stub for each missing class. Without the stubs, the verifier and reflection would refuse a
+ * whole class for one method that never runs.
  */
 final class MissingApiRewriter {
   private static final String MISSING = Type.getInternalName(Missing.class);
@@ -93,7 +93,7 @@ final class MissingApiRewriter {
     return hasChanged;
   }
 
-  /** Returns the class files of the stand-ins, by entry name. */
+  /** Returns the class files of the stubs, by entry name. */
   Map<String, byte[]> stubs() {
     Map<String, byte[]> files = new TreeMap<>();
     stubs.forEach(

@@ -12,7 +12,10 @@ import org.objectweb.asm.tree.MethodNode;
 import org.objectweb.asm.tree.TableSwitchInsnNode;
 import org.objectweb.asm.tree.TryCatchBlockNode;
 
-/** How sure it is that a link error in some code would fail the topology, in rising order. */
+/**
+ * How sure it is that some code runs and that a link error in it fails the topology, in rising
+ * order.
+ */
 enum Reachability {
   /** A caller expects the error, and catches it. */
   GUARDED,
@@ -29,7 +32,7 @@ enum Reachability {
           "java/lang/NoSuchFieldError",
           "java/lang/AbstractMethodError");
 
-  /** Libraries probe with these too, but they have other uses. */
+  /** Libraries also catch these to test for a class, but they have other uses. */
   private static final Set<String> WIDE_CATCHES =
       Set.of("java/lang/Throwable", "java/lang/Error", NOT_FOUND);
 
@@ -43,9 +46,9 @@ enum Reachability {
   }
 
   /**
-   * Returns that of each instruction, given that the method runs.
+   * Returns the reachability of each instruction, given that the method runs.
    *
-   * @param heedsConditions whether what a branch can pass over is only possible
+   * @param heedsConditions whether code that a branch can skip is only possible
    */
   static Reachability[] ofInstructions(MethodNode method, boolean heedsConditions) {
     Reachability[] all = new Reachability[method.instructions.size()];

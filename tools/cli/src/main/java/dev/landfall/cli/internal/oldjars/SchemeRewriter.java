@@ -10,7 +10,10 @@ import org.objectweb.asm.tree.ClassNode;
 import org.objectweb.asm.tree.MethodInsnNode;
 import org.objectweb.asm.tree.MethodNode;
 
-/** Before Storm 1 a scheme took an array, and now it takes a buffer. */
+/**
+ * Rewrites schemes and their callers. Before Storm 1 a scheme took an array, and now it takes a
+ * buffer.
+ */
 final class SchemeRewriter {
   private static final String OLD_CALLS = Type.getInternalName(OldCalls.class);
   private static final String METHOD = "deserialize";

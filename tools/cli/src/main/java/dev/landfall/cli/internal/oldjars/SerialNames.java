@@ -7,9 +7,9 @@ import java.util.Set;
 import java.util.TreeSet;
 
 /**
- * The names in Java's serialized form, with slashes. To deserialize would run the user's code once
- * more, and miss the objects that Trident nests as bytes. A chance match names no class, and so is
- * harmless.
+ * The class names and strings in Java's serialized form, with slashes for dots. They are found by a
+ * search of the bytes, since deserializing would run the user's code once more, and would miss the
+ * objects that Trident nests as bytes. A chance match names no class, and so is harmless.
  */
 record SerialNames(Set<String> classes, Set<String> texts) {
   static SerialNames in(byte[] bytes) {
@@ -18,7 +18,9 @@ record SerialNames(Set<String> classes, Set<String> texts) {
         after(ObjectStreamConstants.TC_STRING, bytes));
   }
 
-  /** If so, the texts have the class and the method of its body. */
+  /**
+   * Whether a lambda is serialized. If so, the texts include the class and the method of its body.
+   */
   boolean hasLambda() {
     return classes.contains("java/lang/invoke/SerializedLambda");
   }

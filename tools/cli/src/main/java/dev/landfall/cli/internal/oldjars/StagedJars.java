@@ -33,13 +33,13 @@ public final class StagedJars {
    */
   public StagedJars(List<Path> paths, Path folder, ClassLoader programLoader) throws IOException {
     try {
-      // It stays open for codeOf, as the class path's own jars do.
+      // The jars stay open for codeOf, as those of the class path do.
       UserJars jars = new UserJars(paths);
       rewriter = new JarRewriter(jars, programLoader);
       linker = new Linker(rewriter.classes, programLoader);
       stage(jars, folder);
       if (rewriter.usesJsonSimple() && !jars.has(NameRewriter.JSON_SIMPLE + "JSONValue.class")) {
-        // Storm supplied it once, and its successor parses numbers into other types.
+        // Old Storms supplied json-simple, and its successor parses numbers into other types.
         classPath.add(
             Path.of(
                 URI.create(
@@ -69,8 +69,8 @@ public final class StagedJars {
   }
 
   /**
-   * Call it once the jars are on the class path. All results share caches, and so one thread at a
-   * time.
+   * Returns the code that the topology can reach. Call it once the jars are on the class path. All
+   * results share caches, so only one thread at a time may use them.
    */
   public TopologyCode codeOf(Submission submission, String mainClass) {
     return new TopologyCode(

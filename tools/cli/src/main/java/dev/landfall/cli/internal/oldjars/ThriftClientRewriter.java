@@ -65,7 +65,10 @@ final class ThriftClientRewriter {
     return widened;
   }
 
-  /** A program that connects by itself still makes the class. */
+  /**
+   * Adapts one instruction to the interface. A program that connects by itself still instantiates
+   * the class.
+   */
   private static void suitToInterface(AbstractInsnNode instruction) {
     if (instruction instanceof TypeInsnNode creation
         && creation.getOpcode() == Opcodes.NEW

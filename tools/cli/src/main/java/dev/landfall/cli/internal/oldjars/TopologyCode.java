@@ -80,13 +80,14 @@ public final class TopologyCode {
   }
 
   /**
-   * Returns those of all components, hooks and settings together, which hand each other objects.
+   * Returns the link errors of all components, hooks and settings together, which may hand each
+   * other objects.
    */
   public List<LinkError> linkErrors() {
     return searchAll(true).errors();
   }
 
-  /** Returns those of one of the user's components by itself, with its groupings. */
+  /** Returns the link errors of one of the user's components by itself, with its groupings. */
   public List<LinkError> linkErrors(String component) {
     return of(component).errors();
   }
@@ -163,7 +164,7 @@ public final class TopologyCode {
                     classNames(conf.get(key)).forEach(name -> plugins.add(new Plugin(key, name)))));
     return new Roots(
         plugins,
-        // The form names an object's superclasses too.
+        // The serialized form also names an object's superclasses, which may be abstract.
         found.classes().stream()
             .filter(linker::isUserClass)
             .filter(name -> (linker.hierarchy(name).get(0).access & Opcodes.ACC_ABSTRACT) == 0)

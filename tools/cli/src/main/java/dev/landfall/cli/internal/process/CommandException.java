@@ -1,6 +1,9 @@
 package dev.landfall.cli.internal.process;
 
-/** Bad input. The message names the cause and the remedy, and is all that the user sees. */
+/**
+ * Ends a command with an exit status and one message, which names the cause and the remedy. The
+ * user sees no stack trace.
+ */
 public final class CommandException extends RuntimeException {
   public static final int FAILED = 1;
   private static final int WRONG_USAGE = 2;
@@ -17,7 +20,10 @@ public final class CommandException extends RuntimeException {
     return new CommandException(message, WRONG_USAGE);
   }
 
-  /** The cause is not printed. It tells {@code check} whether this is a finding, and which. */
+  /**
+   * The cause is not printed. {@code check} reads it to decide whether to report a finding, and
+   * which.
+   */
   public static CommandException usage(String message, Throwable cause) {
     CommandException refusal = usage(message);
     refusal.initCause(cause);

@@ -16,8 +16,8 @@ public final class Exit {
   }
 
   /**
-   * Makes a {@code System.exit} wait for the command, though not a signal. The result completes
-   * when one has been called.
+   * Makes a {@code System.exit} of the user's main wait until the command has ended. A signal still
+   * ends the process at once. The result completes when {@code System.exit} has been called.
    */
   public static CompletableFuture<?> hold() {
     CompletableFuture<Boolean> called = new CompletableFuture<>();
@@ -34,7 +34,10 @@ public final class Exit {
     return called;
   }
 
-  /** A signal starts the shutdown without passing through {@code Runtime}. */
+  /**
+   * Tells {@code System.exit} from a signal, which starts the shutdown without passing through
+   * {@code Runtime}.
+   */
   private static boolean isCalled() {
     return Thread.getAllStackTraces().values().stream()
         .flatMap(Arrays::stream)

@@ -19,7 +19,7 @@ public final class ScratchFolder {
     return folder;
   }
 
-  /** Classes still load from the jars in it afterwards, since they are open. */
+  /** Removes the folder. Classes still load from the jars that were in it, since those are open. */
   public static synchronized void remove() {
     if (folder != null) {
       Folders.remove(folder);

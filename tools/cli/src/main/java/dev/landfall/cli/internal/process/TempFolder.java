@@ -30,15 +30,15 @@ public final class TempFolder {
           "No space left on device|[Qq]uota exceeded|The temporary folder .* " + FULL + "\\.");
 
   /**
-   * This code writes only to the temporary folder, or else explains its own failure. The user's
-   * code may write anywhere, so its failures keep their stack traces.
+   * The classes that write only to the temporary folder, or else explain their own failures. The
+   * user's code may write anywhere, so its failures keep their stack traces.
    */
   private static final Pattern OWN_CODE =
       Pattern.compile(
           "dev\\.landfall\\.(internal|cli|cluster|flink|beam|rpc)\\..*"
               + "|org\\.apache\\.(flink|beam|storm\\.shade\\.org\\.apache\\.zookeeper)\\..*");
 
-  /** The folder is known not to serve. The message is for the user. */
+  /** The temporary folder cannot be used. The message is for the user. */
   private static final class Unusable extends IOException {
     private static final long serialVersionUID = 1L;
 
@@ -53,7 +53,10 @@ public final class TempFolder {
     return Path.of(System.getProperty("java.io.tmpdir")).toAbsolutePath();
   }
 
-  /** Comes before work that would hide such a failure, or print its own stack trace for it. */
+  /**
+   * Throws unless the folder is writable and has that much room. Call it before work that would
+   * hide such a failure, or print its own stack trace for it.
+   */
   public static void requireRoom(long bytes) throws IOException {
     Optional<String> fault = accessFault();
     if (fault.isPresent()) {
@@ -80,8 +83,9 @@ public final class TempFolder {
   }
 
   /**
-   * Prints the message and returns true if the folder has caused that failure, which must end the
-   * command. The command's files go first, as standard error may lead to the same disk.
+   * Prints a message and returns true if the temporary folder has caused that failure. The caller
+   * must then end the command. The command's temporary files are removed first, as standard error
+   * may be redirected to the same disk.
    */
   public static boolean printIfCauseOf(Throwable thrown) {
     Optional<String> message = explain(thrown);
@@ -127,7 +131,10 @@ public final class TempFolder {
     return fault.or(() -> isWrite && isFull() ? Optional.of(FULL) : Optional.empty());
   }
 
-  /** Only the innermost cause counts, since own code also wraps the failures of the user's. */
+  /**
+   * Whether Landfall or an engine failed to use a file. Only the innermost cause counts, since they
+   * also wrap the failures of the user's code.
+   */
   private static boolean isOwnFileFailure(Throwable thrown) {
     // Flink reports a task's failure as a copy of that class, with the same message and frames.
     boolean mayBeAboutFiles =

@@ -1,6 +1,5 @@
 package dev.landfall.cli.internal.program;
 
-
 import dev.landfall.cli.internal.process.CommandException;
 import dev.landfall.cli.internal.process.Exit;
 import dev.landfall.cli.internal.process.TempFolder;
@@ -23,12 +22,12 @@ import org.apache.storm.utils.NimbusClient;
 import org.apache.storm.utils.Utils;
 
 /**
- * What the user's {@code main} submits, to StormSubmitter or to a LocalCluster, with none of it
- * run. Each plan has the settings that it would have on a cluster.
+ * The topologies that the user's {@code main} submits, captured without running them. Each plan has
+ * the settings that it would have on a cluster.
  *
- * @param failure what main threw, perhaps after it had submitted some
- * @param usesLocalCluster whether one of them went to a LocalCluster
- * @param isMainRunning whether it had not ended, and so might have submitted more
+ * @param failure what main threw, perhaps after it had submitted some topologies
+ * @param usesLocalCluster whether main submitted one of them to a LocalCluster
+ * @param isMainRunning whether main had not ended, and so might have submitted more
  */
 public record CapturedMain(
     UserProgram program,
@@ -109,7 +108,8 @@ public record CapturedMain(
     Duration firstSubmit = quiet.compareTo(FIRST_SUBMIT) > 0 ? quiet : FIRST_SUBMIT;
     CapturedMain captured = collector.run(program, exit, firstSubmit, quiet);
     if (captured.failure.flatMap(TempFolder::explain).isPresent()) {
-      throw new IOException(captured.failure.get()); // It says nothing about the program.
+      throw new IOException(
+          captured.failure.get()); // The temporary folder is at fault, and not the program.
     }
     if (captured.isEmpty()) {
       throw CommandException.failure(

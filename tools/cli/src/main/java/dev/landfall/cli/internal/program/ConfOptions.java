@@ -21,7 +21,10 @@ public final class ConfOptions {
       description = "Is read in place of ~/.storm/storm.yaml.")
   @Nullable String configFile;
 
-  /** Puts them where Storm's classes look for them, and returns the keys that the user has set. */
+  /**
+   * Puts the settings where Storm's classes look for them, and returns the keys that the user has
+   * set.
+   */
   public Set<String> install() throws IOException {
     return StormConf.install(configFile, overrides);
   }

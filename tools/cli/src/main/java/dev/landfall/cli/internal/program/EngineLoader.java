@@ -19,7 +19,7 @@ import java.util.Map;
 import java.util.ServiceLoader;
 import java.util.TreeMap;
 
-/** Finds an engine in the library folder that has it. */
+/** Loads an engine from its folder in {@code lib}, with a class loader of its own. */
 public final class EngineLoader {
 
   private static final Map<String, String> FOLDERS =
@@ -37,7 +37,8 @@ public final class EngineLoader {
   }
 
   /**
-   * Returns the engine of that name, which starts each job with its own loader as the context's.
+   * Returns the engine of that name. It starts each job with its own loader as the thread's context
+   * class loader.
    */
   public static Engine load(String name) throws IOException {
     String folder = requireNonNull(FOLDERS.get(require(name)));

@@ -96,8 +96,8 @@ public final class FailureMessages {
   }
 
   /**
-   * Explains a class or member that is not there. The class that needs it is on the stack, or else
-   * {@code main}.
+   * Explains a missing class or member. The message names the user's class that needs it: the first
+   * one on the stack, or else {@code main}.
    */
   public static Optional<String> missingClass(Throwable thrown, String main) {
     if (thrown instanceof Missing) {

@@ -71,7 +71,10 @@ public final class LocalOptions {
     return ttlSeconds == null ? otherwise : Duration.ofSeconds(ttlSeconds);
   }
 
-  /** See {@link TopologyOptions#install}. Comes before any use of Storm's classes. */
+  /**
+   * Does what {@link TopologyOptions#install} does. Call it before any use of Storm's classes,
+   * which read their settings as they load.
+   */
   public UserProgram install() throws IOException {
     if (ttlSeconds != null && ttlSeconds < 0) {
       throw CommandException.usage(
@@ -82,7 +85,10 @@ public final class LocalOptions {
     return topology.install();
   }
 
-  /** The engine's name as the user gave it, which may be none that exists. */
+  /**
+   * Returns the engine's name as the user gave it. The caller must check that such an engine
+   * exists.
+   */
   public String engine() {
     return engine != null ? engine : Engine.nameIn(Utils.readStormConfig());
   }

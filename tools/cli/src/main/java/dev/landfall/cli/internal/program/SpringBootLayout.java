@@ -17,7 +17,9 @@ final class SpringBootLayout {
 
   private SpringBootLayout() {}
 
-  /** Lets a jar pass whose main class lies in the usual place, unless that is Spring's launcher. */
+  /**
+   * Refuses such a jar, unless the main class lies in the usual place and is not Spring's launcher.
+   */
   static void refuse(List<Path> jars, String mainClass) throws IOException {
     String entry = mainClass.replace('.', '/') + ".class";
     if (CommandEnvironment.current().programLoader().getResource(entry) != null

@@ -40,9 +40,9 @@ import org.apache.storm.validation.ConfigValidation;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Hands storm.yaml and the {@code -c} options to Storm's own loader, and explains what it refuses.
- * That loader runs as {@link Utils} is initialized, where a fault cannot be caught and undone, so
- * Storm's parser gets the file first.
+ * Hands storm.yaml and the {@code -c} options to Storm's own loader, and explains what that loader
+ * would refuse. The loader runs while {@link Utils} is initialized, where an error cannot be
+ * undone, so this class first tries the file with Storm's parser.
  */
 final class StormConf {
   private static final String FILE_PROPERTY = "storm.conf.file";
@@ -58,8 +58,9 @@ final class StormConf {
   }
 
   /**
-   * Returns the keys that the user has set. Storm gets a copy of a file that is not ASCII, or has
-   * class names from before Storm 1.
+   * Sets the system properties that Storm's loader reads, and returns the keys that the user has
+   * set. If the file is not ASCII, or has class names from before Storm 1, Storm gets a corrected
+   * copy.
    */
   static Set<String> install(@Nullable String configFile, List<String> overrides)
       throws IOException {
@@ -183,7 +184,8 @@ final class StormConf {
   }
 
   /**
-   * Of a repeated key the last counts. One that a merge brought in is put down to the first line.
+   * Returns the line of a key, and for a repeated key the last. A key that a YAML merge brought in
+   * has no line of its own, and gets line 1.
    */
   private int lineOf(String key) {
     return ((MappingNode) parser().compose(new StringReader(text)))

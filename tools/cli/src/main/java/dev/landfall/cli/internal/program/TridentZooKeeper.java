@@ -15,7 +15,8 @@ import org.apache.storm.utils.ObjectReader;
 import org.apache.storm.utils.Utils;
 
 /**
- * Where Trident keeps its transactions. Without a ZooKeeper it would only hang.
+ * The ZooKeeper in which Trident keeps its transactions. Without one, a Trident topology would
+ * hang.
  *
  * @param isNamed is false if the hosts are only Storm's default
  */
@@ -44,7 +45,7 @@ public record TridentZooKeeper(List<String> hosts, int port, boolean isNamed) {
                     servers, Utils.readDefaultConfig().get(Config.STORM_ZOOKEEPER_SERVERS))));
   }
 
-  /** {@code mustAnswer} is for a topology that is about to start. */
+  /** Refuses the topology if no ZooKeeper is named, or if {@code mustAnswer} and none answers. */
   public void require(Submission submission, boolean mustAnswer) {
     if (!isNamed) {
       throw new Engine.Refusal(

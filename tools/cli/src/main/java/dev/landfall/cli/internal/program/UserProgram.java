@@ -87,7 +87,9 @@ public final class UserProgram {
   }
 
   /**
-   * {@code setKeys} are those that the user has set, for which no earlier Storm's default applies.
+   * Finds the main method in the staged jars.
+   *
+   * @param setKeys the keys that the user has set, for which no default of an earlier Storm applies
    */
   static UserProgram load(
       String jar, StagedJars jars, String mainClass, List<String> args, Set<String> setKeys)
@@ -123,12 +125,18 @@ public final class UserProgram {
     }
   }
 
-  /** The settings in which the Storm that it was built for differs from this one. */
+  /**
+   * Returns the defaults of the Storm that the program was built for, where they differ from
+   * today's.
+   */
   public Map<String, Object> defaults() {
     return defaults;
   }
 
-  /** Returns an engine that first refuses a topology whose links are broken. */
+  /**
+   * Returns an engine that refuses a topology with link errors, and warns of settings without
+   * effect.
+   */
   public Engine guarding(Engine engine) {
     return new Engine() {
       @Override
@@ -218,7 +226,7 @@ public final class UserProgram {
         .formatted(name(), receivers);
   }
 
-  /** Runs it on a thread of its own, so that a task's failure can end a main that never returns. */
+  /** Runs main on a thread of its own, so that the command can end although main never returns. */
   public CompletableFuture<Boolean> start() {
     CompletableFuture<Boolean> returned = new CompletableFuture<>();
     new Thread(

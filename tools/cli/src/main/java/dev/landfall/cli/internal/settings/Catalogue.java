@@ -12,7 +12,10 @@ final class Catalogue {
   static final List<KeyGroup> GROUPS =
       Stream.concat(KeysWithEffect.GROUPS.stream(), KeysWithoutEffect.GROUPS.stream()).toList();
 
-  /** Under the Resource Aware Scheduler, this group takes its keys from those that list them. */
+  /**
+   * The keys that have another effect under the Resource Aware Scheduler. Each is also in another
+   * group, which applies under any other scheduler.
+   */
   static final KeyGroup RESOURCE_AWARE =
       new KeyGroup(
           Effect.TRANSLATED,

@@ -22,7 +22,10 @@ import org.jspecify.annotations.Nullable;
 /** Finds the Storm settings that a topology uses. Keys of its own are not among them. */
 public final class Settings {
 
-  /** Storm keeps it in the topology and not in a conf, so it is named after its call. */
+  /**
+   * Names a request for shared memory after its method, since Storm keeps it in the topology and
+   * not under a key.
+   */
   public static final String SHARED_MEMORY = "addSharedMemory";
 
   /** Every submission is given these. */
@@ -33,7 +36,10 @@ public final class Settings {
           Config.TOPOLOGY_SUBMITTER_USER,
           Config.TOPOLOGY_SUBMITTER_PRINCIPAL);
 
-  /** A component's tasks never see these, but the count of ackers reads them from its conf. */
+  /**
+   * The keys by which a component asks for memory. Its tasks never see them, but the number of
+   * ackers may depend on them.
+   */
   public static final Set<String> COMPONENT_MEMORY =
       Set.of(
           Config.TOPOLOGY_COMPONENT_RESOURCES_ONHEAP_MEMORY_MB,
@@ -74,7 +80,7 @@ public final class Settings {
         .forEach(
             (id, component) -> {
               Map<String, Object> own = StormCommon.componentConf(component);
-              // Each has been given its number of tasks.
+              // The submit has given each component this key, so its default value says nothing.
               own.remove(
                   Config.TOPOLOGY_TASKS,
                   Math.max(1, StormCommon.getComponentCommon(component).get_parallelism_hint()));

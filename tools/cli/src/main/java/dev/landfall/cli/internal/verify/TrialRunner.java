@@ -33,7 +33,10 @@ import java.util.stream.Stream;
 final class TrialRunner {
   static final String STORM = "Storm";
 
-  /** By name, because this class path has no storm-server to link it against. */
+  /**
+   * The main class of real Storm's JVM. It is given by name, because this class path has no
+   * storm-server.
+   */
   private static final String ORACLE = "dev.landfall.conformance.internal.oracle.OracleMain";
 
   /** The options of this JVM that the user's code may need, and that two JVMs can share. */
@@ -44,7 +47,7 @@ final class TrialRunner {
   private static final Pattern ERROR_LINE =
       Pattern.compile("(landfall: (?!\".*\" runs on )|Caused by: |[\\w.$]+(Exception|Error)\\b).*");
 
-  /** Beyond every limit that a trial keeps itself. */
+  /** Longer than every time limit that a trial applies to itself. */
   private static final Duration HUNG = Duration.ofMinutes(20);
 
   private static final Duration POLL = Duration.ofMillis(100);
@@ -128,7 +131,8 @@ final class TrialRunner {
   }
 
   /**
-   * Of Landfall's core it gets only the jar with the classes that old jars are rewritten to use.
+   * Returns the arguments of real Storm's JVM. Of Landfall's core, that JVM gets only the jar with
+   * the classes that rewritten old jars call.
    */
   private List<String> onStorm() throws IOException {
     Path core = Boot.home().resolve("lib/core");

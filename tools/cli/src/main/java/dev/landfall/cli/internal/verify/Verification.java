@@ -19,7 +19,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-/** The course of {@code landfall verify}: the recording, the replays and their comparison. */
+/** One run of {@code landfall verify}: the recording, the replays and their comparison. */
 final class Verification {
   private final List<TrialTopology> topologies;
   private final TrialRunner trials;
@@ -49,7 +49,7 @@ final class Verification {
     return dangers.isEmpty();
   }
 
-  /** Is empty if the trial failed. */
+  /** Records the spouts on Storm. Returns empty if that trial failed. */
   Optional<Recording> record() throws IOException, InterruptedException {
     Recording empty =
         new Recording(topologies.stream().map(TrialTopology::source).toList(), List.of());
@@ -106,7 +106,8 @@ final class Verification {
     if (rows.values().stream()
         .flatMap(each -> each.values().stream().flatMap(List::stream))
         .anyMatch(row -> row.result() == ChannelResult.Result.DIFFERENT || row.isUndecided())) {
-      // Only a second run on Storm can tell whose difference it is.
+      // Only a second run on Storm can tell whether the engine differs, or the topology is not
+      // deterministic.
       rows =
           run("A second replay on Storm", Trial.Kind.JITTERED_REPLAY, TrialRunner.STORM, recording)
               .map(again -> rows(storm.get(), again, runs))
@@ -116,7 +117,7 @@ final class Verification {
     return report(recording, rows);
   }
 
-  /** For a verification that ended before its replays. */
+  /** Returns the report of a verification that ended before its replays. */
   VerifyReport report() {
     return new VerifyReport(
         topologies.stream()
@@ -160,7 +161,7 @@ final class Verification {
     return rows;
   }
 
-  /** Is empty if the trial left nothing to compare. */
+  /** Runs one trial. Returns empty if it left nothing to compare. */
   private Optional<TrialOutcome> run(
       String title, Trial.Kind kind, String engine, Recording recording)
       throws IOException, InterruptedException {

@@ -160,7 +160,10 @@ public final class VerifyCommand implements Callable<Integer> {
     return value;
   }
 
-  /** They all run at once, though main may have killed one to submit another of its name. */
+  /**
+   * Gives each topology a unique name. A trial runs all at once, although main may have killed one
+   * to submit another of its name.
+   */
   private List<TrialTopology> topologies(List<Plan> plans) {
     List<TrialTopology> topologies = new ArrayList<>();
     for (Plan plan : plans) {

@@ -4,10 +4,10 @@ import dev.landfall.cli.internal.verify.trial.Delivery;
 import java.util.List;
 
 /**
- * One stream on its way to one bolt. If {@code to} is empty, it has no subscriber, or is a spout's
- * acks and fails.
+ * One stream on its way to one bolt. If {@code to} is empty, the stream has no subscriber, or
+ * stands for a spout's acks and fails.
  *
- * @param precision the closest that its routing, and that above it, allows
+ * @param precision the closest comparison that this grouping and those upstream allow
  * @param isClocked whether the sender gets ticks or has a window of time
  */
 public record Channel(

@@ -3,12 +3,12 @@ package dev.landfall.cli.internal.verify.compare;
 import org.jspecify.annotations.Nullable;
 
 /**
- * How one channel compares.
+ * The result of comparing one channel, which is one row of the report.
  *
- * @param precision at which it was compared
- * @param difference from the engine's run if it is {@code DIFFERENT}, and from Storm's second if it
- *     is {@code NOT_DETERMINISTIC}
- * @param reason why it is {@code NOT_COMPARED}
+ * @param precision how closely the channel was compared
+ * @param difference the difference to the engine's run if the result is {@code DIFFERENT}, and to
+ *     Storm's second run if it is {@code NOT_DETERMINISTIC}
+ * @param reason why the result is {@code NOT_COMPARED}
  */
 public record ChannelResult(
     Channel channel,
@@ -23,7 +23,7 @@ public record ChannelResult(
     EQUAL,
     NO_TUPLES,
     DIFFERENT,
-    /** Storm differs from Storm, though nothing above this channel does. */
+    /** Two runs on Storm differ here, though in no channel upstream. */
     NOT_DETERMINISTIC,
     NOT_COMPARED
   }

@@ -28,7 +28,7 @@ public final class Channels {
   private final StormTopology topology;
   private final List<Subscription> subscriptions = new ArrayList<>();
 
-  /** How much of its input each task of a component is sure to get. */
+  /** For each component, how closely the input of its tasks is the same in every run. */
   private final Map<String, Precision> inputs = new HashMap<>();
 
   /** What decides the task that a tuple goes to. */
@@ -62,7 +62,7 @@ public final class Channels {
     subscriptions.removeIf(
         each -> !Delivery.isData(each.stream()) || Utils.isSystemId(each.from()));
     subscriptions.sort(Comparator.comparing(Subscription::to));
-    // Each pass can only loosen, so this ends in a cycle too.
+    // Each pass can only lower a precision, so this loop also ends for a topology with a cycle.
     for (Map<String, Precision> before = null; !inputs.equals(before); ) {
       before = Map.copyOf(inputs);
       topology.get_bolts().keySet().forEach(bolt -> inputs.put(bolt, inputOf(bolt)));
@@ -116,7 +116,10 @@ public final class Channels {
     return inputs.getOrDefault(component, Precision.IN_ORDER);
   }
 
-  /** Storm keeps the order between two tasks, across streams, and no other. */
+  /**
+   * Returns the precision of a bolt's input. Storm keeps the order between two tasks, across
+   * streams, and no other order.
+   */
   private Precision inputOf(String bolt) {
     List<Subscription> in = subscriptions.stream().filter(each -> each.to().equals(bolt)).toList();
     var all = Utils.getComponentCommon(topology, bolt).get_inputs();
@@ -133,7 +136,10 @@ public final class Channels {
         .orElseThrow();
   }
 
-  /** Trident's own bolts take ticks only to forget old batches. */
+  /**
+   * Whether the bolt's output may depend on the clock. Trident's bolts do not count, as they take
+   * ticks only to forget old batches.
+   */
   private boolean isClocked(ComponentCommon common) {
     Map<String, Object> conf = Confs.ofComponent(plan.submission().conf(), common);
     return common.is_set_inputs()

@@ -8,7 +8,7 @@ import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** Holds one engine's run of a topology to Storm's. */
+/** Compares one engine's run of a topology with Storm's. */
 public final class Comparison {
   private final DeliveryTrace storm;
   private final DeliveryTrace again;

@@ -10,7 +10,7 @@ import java.util.Optional;
 import java.util.Queue;
 import org.jspecify.annotations.Nullable;
 
-/** The first tuple of a channel on which two runs part, as each of them has it. */
+/** The first tuple of a channel in which two runs differ, as each run has it. */
 public record TupleDifference(Kind kind, @Nullable Delivery expected, @Nullable Delivery found) {
   public enum Kind {
     /** The same values, between other tasks. */
@@ -42,7 +42,10 @@ public record TupleDifference(Kind kind, @Nullable Delivery expected, @Nullable 
             .orElse(new TupleDifference(Kind.CHANGED, first, extra.get(0))));
   }
 
-  /** Each of {@code others} cancels one tuple at most. */
+  /**
+   * Returns the tuples of {@code all} that have no counterpart in {@code others}, where each counts
+   * once.
+   */
   private static List<Delivery> without(
       List<Delivery> all, List<Delivery> others, Precision precision) {
     Map<List<Object>, Integer> counts = new HashMap<>();
@@ -57,7 +60,7 @@ public record TupleDifference(Kind kind, @Nullable Delivery expected, @Nullable 
     return left;
   }
 
-  /** Both have the same tuples in each lane. */
+  /** Compares the order of two runs that have the same tuples on each route. */
   private static Optional<TupleDifference> inOrder(
       List<Delivery> expected, List<Delivery> found, Precision precision) {
     if (precision != Precision.IN_ORDER) {

@@ -20,7 +20,10 @@ final class KafkaCommits {
           "storm.kafka.SpoutConfig",
           List.of("stateUpdateIntervalMs"));
 
-  /** Of storm-kafka-client 1. Their subclasses assign partitions by hand, and are harmless. */
+  /**
+   * The subscriptions of storm-kafka-client 1 that join a consumer group. Their subclasses assign
+   * partitions by hand, and are harmless.
+   */
   private static final Set<String> GROUP_SUBSCRIPTIONS =
       Set.of(
           "org.apache.storm.kafka.spout.NamedSubscription",
@@ -56,8 +59,9 @@ final class KafkaCommits {
   }
 
   /**
-   * A record that the spout itself filters out counts as acked. The spout would commit that when it
-   * is time to, and when it finds that its partitions have changed.
+   * Keeps a Kafka spout from committing while it is recorded. It counts a record that it filters
+   * out as acked, and would commit that record at its commit period, or when it finds that its
+   * partitions have changed.
    */
   static void stopTimers(Object object) {
     hierarchy(object)

@@ -8,7 +8,11 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.UnaryOperator;
 
-/** Reaches the objects inside a component, which Trident and Storm's wrappers keep private. */
+/**
+ * Finds and replaces the objects inside a component, which Trident and Storm's wrappers keep
+ * private. It watches the component being serialized, so a change to an object that it has found is
+ * part of the next serialized form.
+ */
 final class ObjectGraph {
   private ObjectGraph() {}
 

@@ -24,7 +24,8 @@ import org.apache.storm.trident.spout.ITridentSpout;
 import org.apache.storm.utils.Utils;
 
 /**
- * Says what takes each component's place in a trial. While it records, no bolt of the user's runs.
+ * Chooses what takes each component's place in a trial. In a trial that records, none of the user's
+ * bolts runs.
  */
 final class Substitutes {
   private final boolean isRecording;
@@ -81,7 +82,7 @@ final class Substitutes {
     if (!isRecording) {
       return new ReplaySpout();
     }
-    // Serialized again, since only the parts have had their commit timers stopped.
+    // Serialized again, since the commit timers were stopped in the objects and not in the bytes.
     return new RecordingSpout(
         component.object().is_set_serialized_java()
             ? inside(component, object -> object)
@@ -94,7 +95,10 @@ final class Substitutes {
         : new ReplayTridentSpout(lastBatch, stubbedStateIds);
   }
 
-  /** Stateful bolts further on wait for the checkpoints of all their senders. */
+  /**
+   * The stub forwards checkpoints, since stateful bolts downstream wait for those of all their
+   * senders.
+   */
   private static IRichBolt stubBolt(ComponentCommon common) {
     IRichBolt stub = new BasicBoltExecutor(new Stubs.Bolt());
     return common.get_streams().containsKey(CheckpointSpout.CHECKPOINT_STREAM_ID)

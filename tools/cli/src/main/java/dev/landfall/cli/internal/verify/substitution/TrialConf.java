@@ -19,8 +19,8 @@ import org.apache.storm.utils.Utils;
 /** The user's settings for a trial, without those that lead to production. */
 final class TrialConf {
   /**
-   * The starts of Storm's own keys without which state is in memory, metrics go nowhere, and the
-   * local cluster names the rest.
+   * The prefixes of Storm's keys that a trial drops. Without them, state stays in memory, metrics
+   * go nowhere, and the local cluster supplies its own ZooKeeper and Nimbus.
    */
   private static final List<String> DROPPED =
       List.of(
@@ -72,7 +72,7 @@ final class TrialConf {
       hooks.add(OldConfHook.class.getName());
     }
     if (kind == Trial.Kind.RECORD) {
-      // One worker starts soonest. The ackers stay as many, since they shift the task ids.
+      // One worker starts soonest. The number of ackers stays, since it shifts the task ids.
       conf.putIfAbsent(Config.TOPOLOGY_ACKER_EXECUTORS, submitted.get(Config.TOPOLOGY_WORKERS));
       conf.put(Config.TOPOLOGY_WORKERS, 1);
     } else {
@@ -84,7 +84,10 @@ final class TrialConf {
     return JSONValue.toJSONString(conf);
   }
 
-  /** A spout that is never acked, or whose bolts hold acks back, must not wait for them. */
+  /**
+   * Returns a component's settings for a trial. A recorded or replayed spout loses its max pending,
+   * since it is never acked, or its bolts may hold acks back.
+   */
   static String componentJson(String json, boolean liftsMaxPending) {
     Map<String, Object> conf = Utils.parseJson(json);
     conf.remove(Config.TOPOLOGY_STATE_PROVIDER);
@@ -95,7 +98,10 @@ final class TrialConf {
     return JSONValue.toJSONString(conf);
   }
 
-  /** Values that never leave their worker need no registration in production, so none here. */
+  /**
+   * Returns the settings for recorded values. Java serialization is allowed, since values that
+   * never leave their worker need no Kryo registration in production.
+   */
   static String kryoJson(Map<String, Object> submitted) {
     Map<String, Object> conf = new HashMap<>(submitted);
     conf.keySet().retainAll(KRYO);
@@ -115,7 +121,10 @@ final class TrialConf {
             .toList();
   }
 
-  /** They stay, since their tasks shift the ids of the user's. */
+  /**
+   * Replaces the metrics consumers with stubs. They are not removed, since their tasks shift the
+   * ids of the user's tasks.
+   */
   private static List<Map<Object, Object>> stubbed(Object consumers) {
     List<Map<Object, Object>> stubs = new ArrayList<>();
     for (Object consumer : (List<?>) consumers) {

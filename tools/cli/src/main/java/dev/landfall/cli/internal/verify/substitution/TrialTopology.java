@@ -130,7 +130,7 @@ public final class TrialTopology {
     return new Recording.Source(name, TrialConf.kryoJson(plan.submission().conf()), spouts);
   }
 
-  /** Returns the topology with its stand-ins, under the same component and task ids. */
+  /** Returns the topology with its substitutes, under the same component and task ids. */
   public Trial.Entry entry(Trial.Kind kind, boolean isOnStorm, Recording recording) {
     StormTopology topology = plan.submission().userTopology().deepCopy();
     Substitutes substitutes = new Substitutes(kind, components, stubs, recording.lastBatch(index));

@@ -1,4 +1,4 @@
-/** Finds what each component is, and puts stand-ins where a trial needs them. */
+/** Finds what each component is, and puts substitutes where a trial needs them. */
 @NullMarked
 package dev.landfall.cli.internal.verify.substitution;
 

@@ -3,8 +3,8 @@ package dev.landfall.cli.internal.verify.trial;
 import java.io.Serializable;
 
 /**
- * A tuple that a task executed. If {@code to} is empty, it is one that no bolt subscribes to, or
- * what a spout was told of one, and {@code toTask} is the sender's own.
+ * A tuple that a task executed. If {@code to} is empty, this is a tuple that no bolt subscribes to,
+ * or an ack or fail at a spout, and {@code toTask} is the sender's own task.
  *
  * @param values see {@link ValueText}
  */

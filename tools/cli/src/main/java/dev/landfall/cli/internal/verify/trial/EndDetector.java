@@ -63,7 +63,7 @@ final class EndDetector {
     boolean hasWork = now.finishes() < trial.spoutTasks() || !now.backlogs().isEmpty();
     boolean hadWork = before.finishes() < trial.spoutTasks() || !before.backlogs().isEmpty();
     still = now.equals(before) ? still.plus(POLL) : Duration.ZERO;
-    // A backlog that one poll sees is only a timer's tuple on its way.
+    // A backlog that only one poll sees is a tuple that a bolt has emitted by the clock.
     caughtUp = hasWork && hadWork ? Duration.ZERO : caughtUp.plus(POLL);
     if (hasWork) {
       return isPast(still, STUCK.plus(quiet)) || isPast(running, LONGEST.plus(quiet))

@@ -7,8 +7,8 @@ import org.apache.storm.task.TopologyContext;
 import org.apache.storm.utils.Utils;
 
 /**
- * Gives an old jar's tasks on today's Storm the Longs that their own Storm did. A hook is prepared
- * before its task, with the same map.
+ * Gives an old jar's tasks on today's Storm the numbers of their conf as Longs, as their own Storm
+ * did. Storm prepares a hook before its task, with the same map.
  */
 public final class OldConfHook extends BaseTaskHook {
   @Override

@@ -28,7 +28,10 @@ final class Recorder {
     return room > 0;
   }
 
-  /** Tells the trial, once, if this task's share is on the tape. Returns whether it is. */
+  /**
+   * Returns whether this task has recorded its share, and tells the trial the first time that it
+   * has.
+   */
   synchronized boolean finishIfFull() {
     if (room <= 0 && !isFinished) {
       isFinished = true;

@@ -17,13 +17,13 @@ import org.apache.storm.utils.Utils;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Runs the user's spout and records it. The spout hears no ack, fail, deactivate or close, so it
- * has no cause to commit.
+ * Runs the user's spout and records its tuples. The spout gets no ack, fail, deactivate or close,
+ * so it has no cause to commit.
  */
 public final class RecordingSpout extends BaseRichSpout {
   private static final long serialVersionUID = 1L;
 
-  /** In Thrift, as Java cannot serialize that union. */
+  /** The user's spout in Thrift's form, since Java cannot serialize a ComponentObject. */
   private final byte[] original;
 
   private transient @Nullable ISpout spout;
@@ -67,7 +67,7 @@ public final class RecordingSpout extends BaseRichSpout {
 
   private record RecordingCollector(Recorder recorder, SpoutOutputCollector out)
       implements ISpoutOutputCollector {
-    /** Passes it on without its id, only so that the spout gets real task ids back. */
+    /** Emits the tuple without its message id, only so that the spout gets real task ids back. */
     @Override
     public List<Integer> emit(String stream, List<Object> values, @Nullable Object id) {
       if (recorder.hasRoom()) {

@@ -13,7 +13,10 @@ import org.apache.storm.utils.Utils;
 public final class RecordingTridentSpout extends TridentSpoutSubstitute {
   private static final long serialVersionUID = 1L;
 
-  /** As bytes, or the stream that puts this in the original's place would do so here too. */
+  /**
+   * The user's spout, as bytes. As an object, it would be replaced again while this substitute is
+   * serialized.
+   */
   private final byte[] original;
 
   public RecordingTridentSpout(ITridentSpout<?> original, Set<String> stubbedStateIds) {

@@ -7,7 +7,10 @@ import org.apache.storm.serialization.KryoValuesDeserializer;
 import org.apache.storm.task.TopologyContext;
 import org.apache.storm.tuple.Values;
 
-/** What one task has to replay. With fewer tasks than were recorded, they share the rest. */
+/**
+ * The tuples that one task has to replay. If the spout has fewer tasks than were recorded, its
+ * tasks share the tuples of the others.
+ */
 final class ReplayInput {
   private final List<Emission> emissions;
   private final KryoValuesDeserializer kryo;

@@ -17,7 +17,7 @@ import org.apache.storm.tuple.Tuple;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Stand-ins that keep a component's tasks and do nothing. The {@link TraceHook} counts what they
+ * Substitutes that keep a component's tasks and do nothing. The {@link TraceHook} counts what they
  * get.
  */
 public final class Stubs {

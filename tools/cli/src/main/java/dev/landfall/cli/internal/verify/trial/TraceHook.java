@@ -20,8 +20,8 @@ import org.apache.storm.utils.Utils;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Notes each tuple twice: as it is emitted, since a bolt may change its values, and at the task
- * that really executes it, whatever the sender was told.
+ * Notes each tuple twice: at its emit, since a bolt may later change its values, and at the task
+ * that really executes it, which may differ from the one that the emit reported.
  */
 public final class TraceHook extends BaseTaskHook {
   private static final int JITTERED_TUPLES = 500;

@@ -9,9 +9,9 @@ import org.jspecify.annotations.Nullable;
  * What a trial recorded, or saw delivered.
  *
  * @param sent the deliveries as their senders emitted them, before any bolt could change a value
- * @param keyedByIdentity for each fields grouping whose keys hash differently in each JVM, one of
- *     those
- * @param problem why it was cut off, with the remedy
+ * @param keyedByIdentity one delivery for each fields grouping whose keys hash differently in each
+ *     JVM
+ * @param problem why the trial was cut off, with the remedy
  * @param neverWentIdle whether the problem is only that tuples kept coming
  */
 public record TrialOutcome(

@@ -11,7 +11,7 @@ import org.apache.storm.tuple.Fields;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A stand-in for a Trident spout, in a topology that is already wired. It passes on no success,
+ * A substitute for a Trident spout, in a topology that is already wired. It passes on no success,
  * commit or close.
  */
 abstract class TridentSpoutSubstitute implements ITridentSpout<Object> {
@@ -78,7 +78,10 @@ abstract class TridentSpoutSubstitute implements ITridentSpout<Object> {
 
     abstract boolean hasBatch(long txid);
 
-    /** Only the master asks, once it is active. */
+    /**
+     * Only Trident's master coordinator calls this, once it is active, so the first call counts as
+     * its start.
+     */
     @Override
     public final boolean isReady(long txid) {
       if (!wasAsked) {
