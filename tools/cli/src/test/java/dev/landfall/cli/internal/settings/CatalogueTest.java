@@ -7,6 +7,8 @@ import dev.landfall.cli.testing.TestFiles;
 import java.io.IOException;
 import java.lang.reflect.Field;
 import java.net.URISyntaxException;
+import java.net.URL;
+import java.net.URLClassLoader;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -23,9 +25,6 @@ import org.apache.storm.utils.Utils;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import org.objectweb.asm.ClassReader;
-import org.objectweb.asm.Opcodes;
-import org.objectweb.asm.tree.ClassNode;
 
 class CatalogueTest {
   /** The classes of storm-client that neither a task nor a submit runs under Landfall. */
@@ -73,10 +72,15 @@ class CatalogueTest {
   @Test
   void everyKeyOfConfigDaemonConfigAndTheDefaultsIsClassified() throws Exception {
     Set<String> keys = new TreeSet<>(Utils.readDefaultConfig().keySet());
-    for (Field field : Config.class.getFields()) {
-      keys.add((String) field.get(null));
+    keys.addAll(keysIn(Config.class));
+    // This class path has local-cluster's DaemonConfig, and not storm-server's.
+    URL[] storm = {
+      TestFiles.outsideJar("storm-server-2.8.3").toUri().toURL(),
+      TestFiles.sourceOf(Config.class).toUri().toURL()
+    };
+    try (var loader = new URLClassLoader(storm, ClassLoader.getPlatformClassLoader())) {
+      keys.addAll(keysIn(loader.loadClass("org.apache.storm.DaemonConfig")));
     }
-    keys.addAll(keysOfDaemonConfig());
 
     assertThat(keys).hasSizeGreaterThan(450);
     assertThat(keys).filteredOn(key -> Catalogue.find(key).isEmpty()).isEmpty();
@@ -166,17 +170,12 @@ class CatalogueTest {
     return texts;
   }
 
-  /** Reads storm-server's class, since the class path has local-cluster's of that name. */
-  private static List<String> keysOfDaemonConfig() throws IOException {
-    ClassNode type = new ClassNode();
-    try (var jar = new JarFile(TestFiles.outsideJar("storm-server-2.8.3").toFile())) {
-      new ClassReader(jar.getInputStream(jar.getEntry("org/apache/storm/DaemonConfig.class")))
-          .accept(type, ClassReader.SKIP_CODE);
+  private static Set<String> keysIn(Class<?> type) throws IllegalAccessException {
+    Set<String> keys = new TreeSet<>();
+    for (Field field : type.getFields()) {
+      keys.add((String) field.get(null));
     }
-    return type.fields.stream()
-        .filter(field -> (field.access & Opcodes.ACC_PUBLIC) != 0)
-        .map(field -> (String) field.value)
-        .toList();
+    return keys;
   }
 
   private static boolean isInPartNotRun(String className, String key) {
