@@ -12,6 +12,7 @@ import dev.landfall.beam.internal.socket.SocketSettings;
 import dev.landfall.dist.programs.Shapes;
 import dev.landfall.flink.internal.JobTranslator;
 import dev.landfall.flink.internal.PinnedTranslator;
+import dev.landfall.internal.plan.Locality;
 import dev.landfall.internal.plan.PackedPlan;
 import dev.landfall.internal.plan.Plan;
 import dev.landfall.internal.plan.RunMode;
@@ -56,7 +57,7 @@ class ExplainIT {
 
   /** The pinned layout has no partitioner for each grouping, but keeps Storm's workers. */
   @Test
-  void theExecutorsAndWorkersAreThoseOfThePinnedJob() {
+  void theExecutorsAndWorkersAreThoseOfThePinnedJob() throws Exception {
     for (JsonNode topology : topologies) {
       Map<String, String> explained = new HashMap<>();
       for (JsonNode component : topology.get("components")) {
@@ -106,7 +107,7 @@ class ExplainIT {
     }
   }
 
-  private static Plan planOf(JsonNode topology) {
+  private static Plan planOf(JsonNode topology) throws Exception {
     String name = topology.get("name").asText();
     return Plan.of(Submission.of(name, Shapes.conf(), Shapes.topology(name)));
   }
@@ -114,7 +115,8 @@ class ExplainIT {
   /** An executor's operator is named for its component and its tasks. */
   private static List<StreamNode> executorsOfPinnedJob(Plan plan) {
     var env = new StreamExecutionEnvironment(new Configuration());
-    PinnedTranslator.translate(plan, new PackedPlan(plan), env);
+    PinnedTranslator.translate(
+        plan, new PackedPlan(plan, new RunMode.Cluster(Locality.BY_WORKER)), env);
     return env.getStreamGraph().getStreamNodes().stream()
         .filter(node -> node.getOperatorName().endsWith("]"))
         .toList();
