@@ -60,8 +60,10 @@ class StarterCheckTest {
   }
 
   @AfterAll
-  static void freeTheRewrittenJars() {
+  static void cleanUp() throws IOException {
     BY_VERSION.clear();
+    // The blob store's example writes it to the working directory.
+    Files.deleteIfExists(Path.of("blacklist.txt"));
   }
 
   static List<StarterMain> mains() throws IOException {
