@@ -186,9 +186,11 @@ public final class Executor {
     return isPaused && (started == null || started.outbox().isEmpty());
   }
 
-  /** Whether tuples are queued for the executor, or on their way to it from this JVM. */
-  public boolean hasBacklog() {
-    return inbox.hasBacklog();
+  /** Whether no tuple waits in or for the executor, and a spout has seen its deactivation. */
+  public boolean isDrained() {
+    ExecutorLoop<?> running = loop;
+    return running == null
+        || (!inbox.hasBacklog() && !running.isActiveSpout() && running.outbox().isEmpty());
   }
 
   public boolean hasPendingTrees() {

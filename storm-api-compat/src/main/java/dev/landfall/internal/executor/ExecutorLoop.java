@@ -99,6 +99,11 @@ abstract class ExecutorLoop<T> {
     return 0;
   }
 
+  /** Whether the tasks are spouts that have been activated. Any thread may call it. */
+  boolean isActiveSpout() {
+    return false;
+  }
+
   final void createTasks() {
     for (int id : executor.spec().tasks()) {
       currentTask = id;
@@ -180,6 +185,13 @@ abstract class ExecutorLoop<T> {
   final Task<T> enter(int id) {
     currentTask = id;
     return tasks.get(id - executor.spec().firstTask());
+  }
+
+  /** The same, by the task's position in the executor. */
+  final Task<T> enterAt(int index) {
+    Task<T> task = tasks.get(index);
+    currentTask = task.id;
+    return task;
   }
 
   final int currentTask() {

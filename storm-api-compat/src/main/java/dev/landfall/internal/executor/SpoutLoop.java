@@ -57,7 +57,7 @@ final class SpoutLoop extends ExecutorLoop<ISpout> {
   private int nextAck;
 
   private int idleCount;
-  private boolean isActive;
+  private volatile boolean isActive;
 
   SpoutLoop(Executor executor, Worker worker) {
     super(executor, worker, ISpout.class);
@@ -97,6 +97,11 @@ final class SpoutLoop extends ExecutorLoop<ISpout> {
   @Override
   int pendingCount() {
     return ledger.size();
+  }
+
+  @Override
+  boolean isActiveSpout() {
+    return isActive;
   }
 
   /** The caller holds the outbox's lock. */
@@ -255,9 +260,9 @@ final class SpoutLoop extends ExecutorLoop<ISpout> {
 
   private long nextTuple() throws InterruptedException {
     long before = emits;
-    int first = executor.spec().firstTask();
+
     for (int i = 0; i < collectors.length; i++) {
-      enter(first + i).component.nextTuple();
+      enterAt(i).component.nextTuple();
     }
     if (emits != before) {
       idleCount = 0;

@@ -24,7 +24,7 @@ public final class HostedRun {
   private static final Duration IDLE_POLL = Duration.ofMillis(1);
   private static final Duration DRAIN_POLL = Duration.ofMillis(10);
 
-  /** A bolt's own thread may be about to emit, so a drain wants several idle polls in a row. */
+  /** How many polls in a row must find the run {@link Quiescence#isDrained drained}. */
   private static final int IDLE_POLLS = 3;
 
   /**
@@ -58,7 +58,18 @@ public final class HostedRun {
 
   /** Returns the runtime of an attempt, which the first call makes from {@code plan}. */
   public TopologyRuntime runtimeOf(int attempt, Supplier<Plan> plan) {
-    return byAttempt.computeIfAbsent(attempt, unused -> newRuntime(plan.get()));
+    TopologyRuntime known = byAttempt.get(attempt);
+    if (known != null) {
+      return known;
+    }
+    TopologyRuntime runtime =
+        byAttempt.computeIfAbsent(
+            attempt, unused -> new TopologyRuntime(plan.get(), state.forAttempt(), services));
+    // The job has restarted during or after the kill, whose shutdown may have missed this runtime.
+    if (!state.mode().isLocal() && state.isEnded()) {
+      runtime.shutDown();
+    }
+    return runtime;
   }
 
   /** Has the spouts activated or deactivated, on their own threads. */
@@ -72,6 +83,7 @@ public final class HostedRun {
    */
   public boolean awaitIdle(Duration limit) {
     long deadline = services.nanoTime() + limit.toNanos();
+    runtimes().forEach(runtime -> runtime.timers().runDue());
     Quiescence quiescence = new Quiescence(runtimes());
     do {
       if (state.isEnded() || quiescence.isReached()) {
@@ -117,20 +129,12 @@ public final class HostedRun {
     byAttempt.values().remove(runtime);
   }
 
-  private TopologyRuntime newRuntime(Plan plan) {
-    TopologyRuntime runtime = new TopologyRuntime(plan, state.forAttempt(), services);
-    if (!state.mode().isLocal() && state.isEnded()) {
-      runtime.shutDown(); // The job has restarted after the kill.
-    }
-    return runtime;
-  }
-
   private boolean drain(Duration limit) {
     long deadline = services.nanoTime() + limit.toNanos();
     Quiescence quiescence = new Quiescence(runtimes());
     int idlePolls = 0;
     while (services.nanoTime() - deadline < 0 && !state.isEnded()) {
-      idlePolls = quiescence.isReached() && !quiescence.hasBacklog() ? idlePolls + 1 : 0;
+      idlePolls = quiescence.isDrained() ? idlePolls + 1 : 0;
       if (idlePolls >= (quiescence.hasPendingTrees() ? IDLE_POLLS_WITH_PENDING : IDLE_POLLS)) {
         return true;
       }

@@ -20,7 +20,7 @@ public final class Quiescence {
 
   public Quiescence(List<TopologyRuntime> runtimes) {
     this.runtimes = runtimes;
-    runtimes.forEach(runtime -> runtime.timers().runDue());
+
     executors().forEach(executor -> pausesBefore.put(executor, executor.pauses()));
   }
 
@@ -45,9 +45,13 @@ public final class Quiescence {
     return executors().anyMatch(Executor::hasPendingTrees);
   }
 
-  /** Whether tuples wait for an executor, which can be so when its thread cannot go on. */
-  boolean hasBacklog() {
-    return executors().anyMatch(Executor::hasBacklog);
+  /**
+   * What a shutdown waits for: the spouts are deactivated, and no tuple is on its way. A task may
+   * still be in {@code prepare} or in a tick. A tuple can pass between the looks at two executors,
+   * so ask several times.
+   */
+  boolean isDrained() {
+    return executors().allMatch(Executor::isDrained);
   }
 
   private Stream<Executor> executors() {

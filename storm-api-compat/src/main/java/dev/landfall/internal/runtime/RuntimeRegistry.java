@@ -7,6 +7,7 @@ import dev.landfall.internal.plan.Plan;
 import dev.landfall.internal.plan.RunMode;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Supplier;
 import org.apache.storm.shade.com.google.common.base.Suppliers;
@@ -112,8 +113,11 @@ public final class RuntimeRegistry {
 
   private static TopologyRuntime hold(PackedPlan packed, int attempt, int holders) {
     Supplier<Plan> plan = Suppliers.memoize(packed::unpack);
-    Entry entry = RUNS.computeIfAbsent(packed.runId(), id -> new Entry(plan.get(), packed.mode()));
+    Entry entry =
+        Objects.requireNonNullElseGet(
+            RUNS.get(packed.runId()), () -> new Entry(plan.get(), packed.mode()));
     TopologyRuntime runtime = entry.run.runtimeOf(attempt, plan);
+    RUNS.put(packed.runId(), entry);
     entry.holders.merge(runtime, holders, Integer::sum);
     return runtime;
   }

@@ -42,6 +42,16 @@ class ShutdownTest extends DriverTest {
   }
 
   @Test
+  void aDrainDoesNotWaitForABlockedBoltThatHasNoTuples() {
+    start(LOCAL);
+    driver.stall(driver.taskOf("last"), ofMinutes(1));
+
+    assertThat(driver.kill(ofSeconds(5))).isTrue();
+
+    assertThat(driver.now()).isLessThan(ofSeconds(2));
+  }
+
+  @Test
   void aDrainEndsAtItsLimitAndTheTasksStillClose() {
     start(LOCAL);
     stallLastWithTwoTuples(ofMinutes(1));

@@ -44,6 +44,7 @@ final class InProcessExecutorSource implements ExecutorSource {
   private final PackedPlan plan;
   private final SerializableFunction<Integer, InProcessTopology> starter;
   private transient @Nullable TopologyRuntime runtime;
+  private transient @Nullable RunningTasks tasks;
 
   InProcessExecutorSource(
       PackedPlan plan, SerializableFunction<Integer, InProcessTopology> starter) {
@@ -53,7 +54,9 @@ final class InProcessExecutorSource implements ExecutorSource {
 
   @Override
   public void setUp() {
-    runtime = RuntimeRegistry.acquire(plan, 0);
+    TopologyRuntime held = RuntimeRegistry.acquire(plan, 0);
+    runtime = held;
+    tasks = held.engineState().get(RunningTasks.class, () -> new RunningTasks(held));
   }
 
   @Override
@@ -107,7 +110,6 @@ final class InProcessExecutorSource implements ExecutorSource {
   }
 
   private Map<Integer, RunningTask> tasks() {
-    TopologyRuntime held = requireNonNull(runtime);
-    return held.engineState().get(RunningTasks.class, () -> new RunningTasks(held)).byIndex;
+    return requireNonNull(tasks).byIndex;
   }
 }
