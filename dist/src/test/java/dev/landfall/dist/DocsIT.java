@@ -22,7 +22,7 @@ import org.junit.jupiter.api.parallel.ExecutionMode;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
-/** Holds the README and the manual to the product, by the conventions of docs/testing.md. */
+/** Holds the README and the manual to the product, by the conventions of CONTRIBUTING.md. */
 @Execution(ExecutionMode.CONCURRENT)
 @Order(5)
 class DocsIT {

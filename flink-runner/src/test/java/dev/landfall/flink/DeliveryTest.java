@@ -48,7 +48,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** A failure after a checkpoint loses nothing, across each seam. */
+/** A failure after a checkpoint loses nothing, into and out of each kind of embedded component. */
 @Timeout(120)
 class DeliveryTest {
   @RegisterExtension static final MiniClusterExtension FLINK = MiniClusters.withSlots(4);

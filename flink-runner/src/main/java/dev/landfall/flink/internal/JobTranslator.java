@@ -149,7 +149,7 @@ public final class JobTranslator {
                 ExecutorOperator.class,
                 parameters ->
                     new ExecutorOperator<>(
-                        parameters, run, new SubtaskWiring.Spread(id), inputState, emitter)));
+                        parameters, run, new SubtaskWiring.ByComponent(id), inputState, emitter)));
     if (emitter == null) {
       // Executors batch already, and a second wait would only add latency.
       operator.setBufferTimeout(0);

@@ -75,7 +75,7 @@ public final class PinnedTranslator {
                     ExecutorOperator.class,
                     parameters ->
                         new ExecutorOperator<>(
-                            parameters, run, new SubtaskWiring.Pinned(executor), null, null)))
+                            parameters, run, new SubtaskWiring.ByExecutor(executor), null, null)))
             .setBufferTimeout(0);
     operators.put(executor, place(operator, executor.worker(), "executor " + executor.id()));
   }

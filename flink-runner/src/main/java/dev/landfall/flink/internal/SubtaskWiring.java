@@ -17,7 +17,7 @@ sealed interface SubtaskWiring extends Serializable {
   OutputTag<BatchRecord> feedback(Plan plan, BatchRecord record);
 
   /** For {@link JobTranslator}. */
-  record Spread(String component) implements SubtaskWiring {
+  record ByComponent(String component) implements SubtaskWiring {
     @Override
     public ExecutorSpec executor(Plan plan, TaskInfo subtask) {
       List<ExecutorSpec> executors = plan.component(component).executors();
@@ -37,7 +37,7 @@ sealed interface SubtaskWiring extends Serializable {
   }
 
   /** For {@link PinnedTranslator}. */
-  record Pinned(ExecutorSpec spec) implements SubtaskWiring {
+  record ByExecutor(ExecutorSpec spec) implements SubtaskWiring {
     @Override
     public ExecutorSpec executor(Plan plan, TaskInfo subtask) {
       return spec;

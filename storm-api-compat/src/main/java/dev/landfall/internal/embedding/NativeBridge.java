@@ -7,7 +7,7 @@ import org.apache.storm.task.TopologyContext;
 
 /** The input spouts and output bolts that one engine instance serves. */
 public record NativeBridge(NativeInput input, NativeOutput output) {
-  private static final String KEY = "landfall.seam";
+  private static final String KEY = "landfall.bridge";
 
   public NativeBridge(Plan plan) {
     this(new NativeInput(plan), new NativeOutput());

@@ -120,7 +120,7 @@ public final class RunStats {
     return new Snapshot(byTask, Map.copyOf(errors));
   }
 
-  /** Takes the latest news of tasks that run in another JVM. */
+  /** Takes the latest counts and errors of tasks that run in another JVM. */
   public void absorb(Snapshot snapshot) {
     elsewhere.putAll(snapshot.counts());
     snapshot.errors().forEach(this::addErrors);

@@ -53,7 +53,8 @@ public record BatchRecord(
     long handle = in.readLong();
     int length = in.readInt();
     if (length < 0 || length > maxBytes) {
-      throw new IOException("A parcel claims " + length + " bytes, but the limit is " + maxBytes);
+      throw new IOException(
+          "A batch record claims " + length + " bytes, but the limit is " + maxBytes);
     }
     byte[] payload = new byte[length];
     in.readFully(payload);

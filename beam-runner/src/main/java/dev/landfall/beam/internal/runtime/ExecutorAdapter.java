@@ -32,7 +32,7 @@ public final class ExecutorAdapter {
   private final BeamRuntime runtime;
   private final Executor executor;
   private final NativeBridge bridge;
-  private final boolean isLaunchedHere;
+  private final boolean isLocalRun;
   private final boolean isSink;
   private final Semaphore ready = new Semaphore(0);
   private final Map<Address, Long> sent = new HashMap<>();
@@ -46,7 +46,7 @@ public final class ExecutorAdapter {
     this.runtime = runtime;
     this.executor = executor;
     Plan plan = runtime.runtime().plan();
-    isLaunchedHere = runtime.runtime().state().mode().isLocal();
+    isLocalRun = runtime.runtime().state().mode().isLocal();
     isSink = plan.forwardEdgesFrom(plan.component(executor.spec().component())).isEmpty();
     executor.onReady(ready::release);
   }
@@ -71,7 +71,7 @@ public final class ExecutorAdapter {
   public synchronized long countCall(int task, long stored) {
     Long live = calls.get(task);
     if (live != null && live != stored) {
-      if (!isLaunchedHere) {
+      if (!isLocalRun) {
         runtime
             .runtime()
             .state()
@@ -96,7 +96,7 @@ public final class ExecutorAdapter {
   public void receive(SequencedBatch batch, int task, Runnable ship) throws InterruptedException {
     lastWorkNanos = System.nanoTime();
     Sequencer sequencer = runtime.sequencer(batch.record().sender(), task);
-    if (!isLaunchedHere && sequencer.has(batch.number())) {
+    if (!isLocalRun && sequencer.has(batch.number())) {
       // Nothing here sends a batch twice, so this is another batch under the same number.
       runtime
           .runtime()
@@ -153,7 +153,7 @@ public final class ExecutorAdapter {
     while (!inFlight.isEmpty() && runtime.hasArrived(inFlight.getFirst())) {
       inFlight.removeFirst();
     }
-    if (isLaunchedHere && runtime.runtime().state().isEnded()) {
+    if (isLocalRun && runtime.runtime().state().isEnded()) {
       return; // A local run reports its failure itself, and the pipeline ends in order.
     }
     executor.ship(
@@ -168,7 +168,7 @@ public final class ExecutorAdapter {
 
   private synchronized @Nullable SequencedBatch take() {
     SequencedBatch next = unsent.poll();
-    if (next != null && isLaunchedHere) {
+    if (next != null && isLocalRun) {
       inFlight.add(next);
     }
     return next;
