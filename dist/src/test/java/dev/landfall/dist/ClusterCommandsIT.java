@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import dev.landfall.cluster.internal.job.JobMain;
-import dev.landfall.conformance.internal.harness.Services;
+import dev.landfall.conformance.internal.harness.StormServices;
 import dev.landfall.dist.programs.Program;
 import dev.landfall.testflink.internal.Daemon;
 import dev.landfall.testflink.internal.Machine;
@@ -298,7 +298,8 @@ class ClusterCommandsIT {
   @Test
   void drpcGoesThroughStormsServer(@TempDir Path own) throws Exception {
     try (var services =
-        new Services(Home.PATH.resolve("lib/conformance/landfall-conformance-tests.jar"), own)) {
+        new StormServices(
+            Home.PATH.resolve("lib/conformance/landfall-conformance-tests.jar"), own)) {
       Path yaml = Files.writeString(own.resolve("storm.yaml"), services.yaml());
       assertThat(
               cluster

@@ -1,6 +1,6 @@
 package dev.landfall.dist;
 
-import dev.landfall.conformance.internal.harness.Clusters;
+import dev.landfall.conformance.internal.harness.EnginePool;
 import dev.landfall.conformance.internal.harness.Settings;
 import java.io.File;
 import java.io.IOException;
@@ -22,9 +22,9 @@ final class Connectors {
         .toList();
   }
 
-  static Clusters clusters(Path folder, List<Path> jars) throws IOException {
+  static EnginePool clusters(Path folder, List<Path> jars) throws IOException {
     List<Path> libraries = new ArrayList<>(jars);
     libraries.add(Home.packPrograms(folder.resolve("programs.jar")));
-    return new Clusters(new Settings(key -> Optional.empty()), libraries);
+    return new EnginePool(new Settings(key -> Optional.empty()), libraries);
   }
 }

@@ -3,7 +3,7 @@ package dev.landfall.dist;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import dev.landfall.conformance.internal.harness.Clusters;
+import dev.landfall.conformance.internal.harness.EnginePool;
 import dev.landfall.conformance.internal.oracle.LoopbackZooKeeper;
 import dev.landfall.conformance.internal.trace.Trace;
 import dev.landfall.dist.programs.KafkaReader;
@@ -40,7 +40,7 @@ class KafkaIT {
   private static final int STEP = 100;
   private static final String[] LIBRARIES = {"jackson-", "commons-lang", "guava", "failureaccess"};
   private static KafkaBroker broker;
-  private static Clusters clusters;
+  private static EnginePool clusters;
 
   @BeforeAll
   static void start(KafkaBroker shared, @TempDir Path folder) throws IOException {
@@ -142,7 +142,7 @@ class KafkaIT {
     List<Path> jars = new ArrayList<>(Connectors.jars(LIBRARIES));
     jars.add(Home.outsideJar("storm-kafka-client-2.6.0"));
     jars.add(Home.outsideJar("kafka-clients-3.9.1"));
-    try (Clusters old = Connectors.clusters(folder, jars)) {
+    try (EnginePool old = Connectors.clusters(folder, jars)) {
       for (boolean isOpaque : List.of(true, false)) {
         String topic = broker.newTopic();
         broker.produce(topic, 0, STEP);

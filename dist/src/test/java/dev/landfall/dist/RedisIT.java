@@ -2,7 +2,7 @@ package dev.landfall.dist;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.landfall.conformance.internal.harness.Clusters;
+import dev.landfall.conformance.internal.harness.EnginePool;
 import dev.landfall.conformance.internal.trace.Event;
 import dev.landfall.conformance.internal.trace.Trace;
 import dev.landfall.dist.programs.StoredWindow;
@@ -35,7 +35,7 @@ class RedisIT {
             new Child(
                 folder,
                 List.of("redis-server", "--bind", "127.0.0.1", "--port", port, "--save", ""));
-        Clusters clusters =
+        EnginePool clusters =
             Connectors.clusters(
                 folder,
                 Connectors.jars(

@@ -1,8 +1,8 @@
 package dev.landfall.dist.programs;
 
-import dev.landfall.conformance.internal.agent.Request;
 import dev.landfall.conformance.internal.probe.ProbeBolt;
 import dev.landfall.conformance.internal.probe.ProbeFilter;
+import dev.landfall.conformance.internal.requests.Request;
 import java.util.Map;
 import java.util.Properties;
 import org.apache.kafka.common.serialization.StringSerializer;

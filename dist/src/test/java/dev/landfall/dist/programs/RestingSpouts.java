@@ -1,6 +1,6 @@
 package dev.landfall.dist.programs;
 
-import dev.landfall.conformance.internal.probe.Journal;
+import dev.landfall.conformance.internal.probe.TraceWriter;
 import java.util.List;
 import java.util.Map;
 import org.apache.storm.kafka.spout.trident.KafkaTridentSpoutConfig;
@@ -26,7 +26,7 @@ public final class RestingSpouts {
         @Override
         public IOpaquePartitionedTridentSpout.Coordinator<List<Map<String, Object>>> getCoordinator(
             Map<String, Object> conf, TopologyContext context) {
-          return new Gate(config, Journal.of(conf, context));
+          return new Gate(config, TraceWriter.of(conf, context));
         }
       };
     }
@@ -34,16 +34,16 @@ public final class RestingSpouts {
       @Override
       public IPartitionedTridentSpout.Coordinator<List<Map<String, Object>>> getCoordinator(
           Map<String, Object> conf, TopologyContext context) {
-        return new Gate(config, Journal.of(conf, context));
+        return new Gate(config, TraceWriter.of(conf, context));
       }
     };
   }
 
   private static final class Gate extends KafkaTridentSpoutCoordinator<String, String> {
-    private final transient Journal journal;
+    private final transient TraceWriter journal;
     private boolean isResting;
 
-    Gate(KafkaTridentSpoutConfig<String, String> config, Journal journal) {
+    Gate(KafkaTridentSpoutConfig<String, String> config, TraceWriter journal) {
       super(config);
       this.journal = journal;
     }

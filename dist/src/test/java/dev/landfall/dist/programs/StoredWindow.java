@@ -1,7 +1,7 @@
 package dev.landfall.dist.programs;
 
-import dev.landfall.conformance.internal.probe.Journal;
 import dev.landfall.conformance.internal.probe.ProbeBolt;
+import dev.landfall.conformance.internal.probe.TraceWriter;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -24,7 +24,7 @@ public final class StoredWindow extends BaseStatefulWindowedBolt<KeyValueState<S
   public static final int LENGTH = 15;
 
   private transient OutputCollector out;
-  private transient Journal journal;
+  private transient TraceWriter journal;
 
   /** Adds it to the topology of {@link Summing}. */
   public static TopologyBuilder addTo(TopologyBuilder builder) {
@@ -39,7 +39,7 @@ public final class StoredWindow extends BaseStatefulWindowedBolt<KeyValueState<S
   public void prepare(
       Map<String, Object> conf, TopologyContext context, OutputCollector collector) {
     out = collector;
-    journal = Journal.of(conf, context);
+    journal = TraceWriter.of(conf, context);
   }
 
   @Override

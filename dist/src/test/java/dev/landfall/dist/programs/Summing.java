@@ -1,7 +1,7 @@
 package dev.landfall.dist.programs;
 
-import dev.landfall.conformance.internal.probe.Journal;
 import dev.landfall.conformance.internal.probe.ProbeSpout;
+import dev.landfall.conformance.internal.probe.TraceWriter;
 import java.util.Map;
 import org.apache.storm.state.KeyValueState;
 import org.apache.storm.task.OutputCollector;
@@ -16,7 +16,7 @@ public final class Summing extends BaseStatefulBolt<KeyValueState<String, Intege
 
   private transient KeyValueState<String, Integer> state;
   private transient OutputCollector out;
-  private transient Journal journal;
+  private transient TraceWriter journal;
 
   public static TopologyBuilder topology() {
     var builder = new TopologyBuilder();
@@ -29,7 +29,7 @@ public final class Summing extends BaseStatefulBolt<KeyValueState<String, Intege
   public void prepare(
       Map<String, Object> conf, TopologyContext context, OutputCollector collector) {
     out = collector;
-    journal = Journal.of(conf, context);
+    journal = TraceWriter.of(conf, context);
   }
 
   @Override

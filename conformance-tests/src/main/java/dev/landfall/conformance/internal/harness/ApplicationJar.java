@@ -2,7 +2,7 @@ package dev.landfall.conformance.internal.harness;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.landfall.conformance.internal.agent.RequestServer;
+import dev.landfall.conformance.internal.requests.RequestServer;
 import java.io.BufferedOutputStream;
 import java.io.File;
 import java.io.IOException;

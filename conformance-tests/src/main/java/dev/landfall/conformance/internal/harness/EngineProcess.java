@@ -4,9 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.landfall.conformance.Engine;
 import dev.landfall.conformance.Launch;
-import dev.landfall.conformance.internal.agent.Reply;
-import dev.landfall.conformance.internal.agent.Request;
-import dev.landfall.conformance.internal.agent.RequestServer;
+import dev.landfall.conformance.internal.requests.Reply;
+import dev.landfall.conformance.internal.requests.Request;
+import dev.landfall.conformance.internal.requests.RequestServer;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;

@@ -22,16 +22,16 @@ import org.jspecify.annotations.Nullable;
  */
 public final class EngineUnderTest {
   private final Engine engine;
-  private final Clusters clusters;
+  private final EnginePool clusters;
   private final Semaphore sharedProcessPermits;
   private final Semaphore ownProcessPermits;
   private final AtomicInteger names = new AtomicInteger();
   private final Map<Experiment, FutureTask<Trace>> observed = new ConcurrentHashMap<>();
   private final Map<Experiment, FutureTask<Trace>> observedAgain = new ConcurrentHashMap<>();
   private @Nullable EngineProcess shared;
-  private @Nullable Services services;
+  private @Nullable StormServices services;
 
-  EngineUnderTest(Engine engine, Clusters clusters) {
+  EngineUnderTest(Engine engine, EnginePool clusters) {
     this.engine = engine;
     this.clusters = clusters;
     // Storm's daemons spend most of a short run waiting for their one-second timers.
@@ -189,10 +189,11 @@ public final class EngineUnderTest {
         engine, clusters.jar(), ttlSecs, directory, yaml + (isCluster() ? services().yaml() : ""));
   }
 
-  private synchronized Services services() {
+  private synchronized StormServices services() {
     if (services == null) {
       try {
-        services = new Services(clusters.jar(), clusters.newDirectory(engine.name() + "-services"));
+        services =
+            new StormServices(clusters.jar(), clusters.newDirectory(engine.name() + "-services"));
       } catch (IOException e) {
         throw new UncheckedIOException(e);
       }

@@ -34,9 +34,10 @@ final class EveryEngine implements TestTemplateInvocationContextProvider, Execut
     ExtensionContext root = context.getRoot();
     Settings settings = settings(root);
     // The root store closes this when the last rule has run.
-    Clusters clusters =
+    EnginePool clusters =
         root.getStore(ExtensionContext.Namespace.GLOBAL)
-            .getOrComputeIfAbsent(Clusters.class, key -> new Clusters(settings), Clusters.class);
+            .getOrComputeIfAbsent(
+                EnginePool.class, key -> new EnginePool(settings), EnginePool.class);
     return Engines.select(settings.engines()).stream()
         .map(engine -> new Invocation(clusters, engine.name()));
   }
@@ -45,7 +46,7 @@ final class EveryEngine implements TestTemplateInvocationContextProvider, Execut
     return new Settings(context::getConfigurationParameter);
   }
 
-  private record Invocation(Clusters clusters, String engine)
+  private record Invocation(EnginePool clusters, String engine)
       implements TestTemplateInvocationContext, ParameterResolver, TestWatcher {
     @Override
     public String getDisplayName(int index) {

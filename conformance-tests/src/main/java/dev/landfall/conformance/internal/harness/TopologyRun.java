@@ -6,8 +6,8 @@ import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.mapping;
 import static java.util.stream.Collectors.toSet;
 
-import dev.landfall.conformance.internal.agent.Request;
-import dev.landfall.conformance.internal.probe.Journal;
+import dev.landfall.conformance.internal.probe.TraceWriter;
+import dev.landfall.conformance.internal.requests.Request;
 import dev.landfall.conformance.internal.trace.Event;
 import dev.landfall.conformance.internal.trace.Trace;
 import dev.landfall.conformance.internal.trace.TraceReader;
@@ -32,7 +32,7 @@ public final class TopologyRun implements AutoCloseable {
   private final EngineProcess process;
   private final Duration patience;
   private final boolean isCluster;
-  private final Journal journal;
+  private final TraceWriter journal;
   private final TraceReader reader;
   private boolean submitted;
   private int eventsSeen;
@@ -44,7 +44,7 @@ public final class TopologyRun implements AutoCloseable {
     this.name = name;
     this.process = process;
     this.patience = patience;
-    journal = new Journal(directory, "driver", 0);
+    journal = new TraceWriter(directory, "driver", 0);
     reader = new TraceReader(directory);
   }
 
@@ -64,7 +64,7 @@ public final class TopologyRun implements AutoCloseable {
   }
 
   /** Returns the driver's own journal, for signals and for notes to the rules. */
-  public Journal journal() {
+  public TraceWriter journal() {
     return journal;
   }
 
@@ -115,7 +115,7 @@ public final class TopologyRun implements AutoCloseable {
 
   private Map<String, Object> withJournal(Map<String, ?> conf) {
     Map<String, Object> all = new HashMap<>(conf);
-    all.put(Journal.DIRECTORY, journal.directory().toString());
+    all.put(TraceWriter.DIRECTORY, journal.directory().toString());
     return all;
   }
 

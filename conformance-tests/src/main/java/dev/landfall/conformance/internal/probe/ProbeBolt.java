@@ -91,7 +91,7 @@ public final class ProbeBolt extends BaseRichBolt implements ICredentialsListene
   @Override
   public void prepare(
       Map<String, Object> conf, TopologyContext context, OutputCollector collector) {
-    task = new BoltTask(conf, context, collector, Journal.of(conf, context));
+    task = new BoltTask(conf, context, collector, TraceWriter.of(conf, context));
     task.journal().note("credentials", credentials);
     task.journal().note("prepare");
     onPrepare.runUnchecked(task);

@@ -13,8 +13,8 @@ import org.jspecify.annotations.Nullable;
  */
 public final class ProbeFilter extends BaseFilter {
   private final String label;
-  private final Step.With<Journal, TridentTuple> step;
-  private transient @Nullable Journal journal;
+  private final Step.With<TraceWriter, TridentTuple> step;
+  private transient @Nullable TraceWriter journal;
 
   /** Only records. */
   public ProbeFilter(String label) {
@@ -22,14 +22,14 @@ public final class ProbeFilter extends BaseFilter {
   }
 
   /** Runs {@code step} after it has recorded a row. */
-  public ProbeFilter(String label, Step.With<Journal, TridentTuple> step) {
+  public ProbeFilter(String label, Step.With<TraceWriter, TridentTuple> step) {
     this.label = label;
     this.step = step;
   }
 
   @Override
   public void prepare(Map<String, Object> conf, TridentOperationContext context) {
-    journal = Journal.of(conf, "filter", context.getPartitionIndex());
+    journal = TraceWriter.of(conf, "filter", context.getPartitionIndex());
     journal.note("prepare", label);
   }
 

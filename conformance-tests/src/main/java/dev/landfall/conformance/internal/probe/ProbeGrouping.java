@@ -25,7 +25,7 @@ public final class ProbeGrouping implements LoadAwareCustomStreamGrouping {
   private final Choice choice;
 
   private transient List<Integer> targets = List.of();
-  private transient @Nullable Journal journal;
+  private transient @Nullable TraceWriter journal;
 
   /** Routes as {@code choice} says. */
   public ProbeGrouping(Choice choice) {
@@ -35,7 +35,7 @@ public final class ProbeGrouping implements LoadAwareCustomStreamGrouping {
   @Override
   public void prepare(WorkerTopologyContext context, GlobalStreamId stream, List<Integer> targets) {
     this.targets = targets;
-    journal = Journal.of(context.getConf(), "grouping", 0);
+    journal = TraceWriter.of(context.getConf(), "grouping", 0);
     journal.record("prepare", List.of(stream.get_componentId(), stream.get_streamId(), targets));
     journal.note("components", new TreeSet<>(context.getComponentIds()));
   }

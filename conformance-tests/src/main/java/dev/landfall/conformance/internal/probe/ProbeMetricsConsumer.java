@@ -16,17 +16,17 @@ public final class ProbeMetricsConsumer implements IMetricsConsumer {
   /** The name of the metric to record. */
   public static final String METRIC = "seen";
 
-  private @Nullable Journal journal;
+  private @Nullable TraceWriter journal;
 
   @Override
   public void prepare(
       Map<String, Object> conf, Object argument, TopologyContext context, IErrorReporter errors) {
-    journal = Journal.of(conf, context);
+    journal = TraceWriter.of(conf, context);
   }
 
   @Override
   public void handleDataPoints(TaskInfo source, Collection<DataPoint> points) {
-    Journal out = requireNonNull(journal);
+    TraceWriter out = requireNonNull(journal);
     points.stream()
         .filter(point -> point.name.contains("__ack_"))
         .forEach(point -> out.note("acker metric", point.name));

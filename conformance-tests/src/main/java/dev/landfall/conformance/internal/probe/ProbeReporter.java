@@ -22,7 +22,7 @@ public final class ProbeReporter implements StormReporter {
   @Override
   @SuppressWarnings("deprecation") // Its successor calls it.
   public void prepare(MetricRegistry registry, Map<String, Object> conf, Map<String, Object> own) {
-    Journal journal = Journal.of(conf, "reporter", 0);
+    TraceWriter journal = TraceWriter.of(conf, "reporter", 0);
     report =
         () -> {
           registry
@@ -49,7 +49,7 @@ public final class ProbeReporter implements StormReporter {
     stop();
   }
 
-  private void once(Journal journal, String kind, List<Object> details) {
+  private void once(TraceWriter journal, String kind, List<Object> details) {
     if (recorded.add(details)) {
       journal.record(kind, details);
     }

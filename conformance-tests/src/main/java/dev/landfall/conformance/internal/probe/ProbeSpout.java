@@ -116,7 +116,7 @@ public final class ProbeSpout extends BaseRichSpout implements ICredentialsListe
   @Override
   public void open(
       Map<String, Object> conf, TopologyContext context, SpoutOutputCollector collector) {
-    task = new SpoutTask(conf, context, collector, Journal.of(conf, context));
+    task = new SpoutTask(conf, context, collector, TraceWriter.of(conf, context));
     task.journal().note("credentials", credentials);
     task.journal().note("open");
     onOpen.runUnchecked(task);

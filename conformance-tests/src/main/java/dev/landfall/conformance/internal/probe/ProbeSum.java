@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A stateful bolt that adds up the first values of its tuples, and records each callback. */
 public final class ProbeSum extends BaseStatefulBolt<KeyValueState<String, Integer>> {
-  private transient @Nullable Journal journal;
+  private transient @Nullable TraceWriter journal;
   private transient @Nullable OutputCollector out;
   private transient @Nullable KeyValueState<String, Integer> state;
 
@@ -20,7 +20,7 @@ public final class ProbeSum extends BaseStatefulBolt<KeyValueState<String, Integ
   public void prepare(
       Map<String, Object> conf, TopologyContext context, OutputCollector collector) {
     out = collector;
-    journal = Journal.of(conf, context);
+    journal = TraceWriter.of(conf, context);
     journal.note("prepare");
   }
 

@@ -16,11 +16,11 @@ import org.jspecify.annotations.Nullable;
 
 /** A task hook that records each call as {@code hook.} and the name of the method. */
 public final class ProbeTaskHook extends BaseTaskHook {
-  private @Nullable Journal journal;
+  private @Nullable TraceWriter journal;
 
   @Override
   public void prepare(Map<String, Object> conf, TopologyContext context) {
-    journal = Journal.of(conf, context);
+    journal = TraceWriter.of(conf, context);
     record("prepare");
   }
 

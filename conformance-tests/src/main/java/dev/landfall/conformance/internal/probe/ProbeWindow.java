@@ -11,12 +11,12 @@ import org.jspecify.annotations.Nullable;
 
 /** A windowed bolt that records the first values of each window's tuples, as {@code window}. */
 public final class ProbeWindow extends BaseWindowedBolt {
-  private transient @Nullable Journal journal;
+  private transient @Nullable TraceWriter journal;
 
   @Override
   public void prepare(
       Map<String, Object> conf, TopologyContext context, OutputCollector collector) {
-    journal = Journal.of(conf, context);
+    journal = TraceWriter.of(conf, context);
   }
 
   @Override

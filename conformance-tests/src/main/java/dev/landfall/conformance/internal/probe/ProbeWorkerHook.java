@@ -12,11 +12,11 @@ public final class ProbeWorkerHook extends BaseWorkerHook {
   /** The name of the resource: a list of the tasks in the worker whose hook set it. */
   public static final String RESOURCE = "tasks";
 
-  private transient @Nullable Journal journal;
+  private transient @Nullable TraceWriter journal;
 
   @Override
   public void start(Map<String, Object> conf, WorkerUserContext context) {
-    journal = Journal.of(conf, "worker", 0);
+    journal = TraceWriter.of(conf, "worker", 0);
     context.setResource(RESOURCE, context.getThisWorkerTasks().stream().sorted().toList());
     journal.note("worker.start");
   }

@@ -6,4 +6,7 @@ import org.apache.storm.task.TopologyContext;
 
 /** What Storm gave a spout's task, and its journal. */
 public record SpoutTask(
-    Map<String, Object> conf, TopologyContext context, SpoutOutputCollector out, Journal journal) {}
+    Map<String, Object> conf,
+    TopologyContext context,
+    SpoutOutputCollector out,
+    TraceWriter journal) {}

@@ -45,7 +45,7 @@ public final class TupleKeepingBolts {
     }
 
     BoltTask prepare(Map<String, Object> conf, TopologyContext context, OutputCollector collector) {
-      var task = new BoltTask(conf, context, collector, Journal.of(conf, context));
+      var task = new BoltTask(conf, context, collector, TraceWriter.of(conf, context));
       onPrepare.runUnchecked(task);
       return task;
     }

@@ -3,13 +3,13 @@ package dev.landfall.conformance.internal.random;
 import dev.landfall.conformance.internal.harness.Experiment;
 import dev.landfall.conformance.internal.harness.TopologyRun;
 import dev.landfall.conformance.internal.probe.BoltTask;
-import dev.landfall.conformance.internal.probe.Journal;
 import dev.landfall.conformance.internal.probe.Payload;
 import dev.landfall.conformance.internal.probe.ProbeBolt;
 import dev.landfall.conformance.internal.probe.ProbeGrouping;
 import dev.landfall.conformance.internal.probe.ProbeSpout;
 import dev.landfall.conformance.internal.probe.SerializingStateProvider;
 import dev.landfall.conformance.internal.probe.Step;
+import dev.landfall.conformance.internal.probe.TraceWriter;
 import dev.landfall.conformance.internal.probe.TupleKeepingBolts;
 import dev.landfall.conformance.internal.trace.ValueText;
 import java.math.BigInteger;
@@ -263,12 +263,12 @@ public record RandomTopology(TopologySpec spec) implements Experiment {
     return new SplittableRandom(text.hashCode());
   }
 
-  private static void noteWorker(Journal journal, TopologyContext context) {
+  private static void noteWorker(TraceWriter journal, TopologyContext context) {
     journal.record(WORKER, context.getThisWorkerTasks().stream().sorted().toList());
   }
 
   private static void noteSent(
-      Journal journal, AtomicInteger count, String stream, List<Integer> tasks) {
+      TraceWriter journal, AtomicInteger count, String stream, List<Integer> tasks) {
     journal.record(SENT, Stream.concat(Stream.of(count.get(), stream), tasks.stream()).toList());
   }
 }

@@ -10,11 +10,11 @@ import dev.landfall.conformance.internal.harness.EngineUnderTest;
 import dev.landfall.conformance.internal.harness.Experiment;
 import dev.landfall.conformance.internal.harness.Rule;
 import dev.landfall.conformance.internal.probe.BoltTask;
-import dev.landfall.conformance.internal.probe.Journal;
 import dev.landfall.conformance.internal.probe.ProbeBolt;
 import dev.landfall.conformance.internal.probe.ProbeMetricsConsumer;
 import dev.landfall.conformance.internal.probe.ProbeSpout;
 import dev.landfall.conformance.internal.probe.ProbeWorkerHook;
+import dev.landfall.conformance.internal.probe.TraceWriter;
 import dev.landfall.conformance.internal.trace.Trace;
 import java.time.Duration;
 import java.util.Arrays;
@@ -112,7 +112,7 @@ class ContextRules {
 
   private static void describe(BoltTask task) {
     TopologyContext context = task.context();
-    Journal journal = task.journal();
+    TraceWriter journal = task.journal();
     journal.note("index", context.getThisTaskIndex());
     journal.note("components", new TreeSet<>(context.getComponentIds()));
     journal.note("streams", new TreeSet<>(context.getThisStreams()));

@@ -8,12 +8,12 @@ import static dev.landfall.conformance.internal.rules.Fixtures.spoutOnly;
 import static dev.landfall.conformance.internal.rules.Fixtures.ticking;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.landfall.conformance.internal.agent.Request;
 import dev.landfall.conformance.internal.harness.EngineUnderTest;
 import dev.landfall.conformance.internal.harness.Experiment;
 import dev.landfall.conformance.internal.harness.Rule;
 import dev.landfall.conformance.internal.probe.ProbeBolt;
 import dev.landfall.conformance.internal.probe.ProbeSpout;
+import dev.landfall.conformance.internal.requests.Request;
 import dev.landfall.conformance.internal.trace.Delivery;
 import dev.landfall.conformance.internal.trace.Trace;
 import java.util.Map;

@@ -9,10 +9,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.landfall.conformance.internal.harness.EngineUnderTest;
 import dev.landfall.conformance.internal.harness.Experiment;
 import dev.landfall.conformance.internal.harness.Rule;
-import dev.landfall.conformance.internal.probe.Journal;
 import dev.landfall.conformance.internal.probe.ProbeBolt;
 import dev.landfall.conformance.internal.probe.ProbeSpout;
 import dev.landfall.conformance.internal.probe.SpoutTask;
+import dev.landfall.conformance.internal.probe.TraceWriter;
 import dev.landfall.conformance.internal.trace.Trace;
 import java.util.List;
 import java.util.Map;
@@ -52,7 +52,7 @@ class DirectGroupingRules {
 
   private static void emit(SpoutTask task) {
     SpoutOutputCollector out = task.out();
-    Journal journal = task.journal();
+    TraceWriter journal = task.journal();
     int direct = task.context().getComponentTasks("direct").get(1);
     int regular = task.context().getComponentTasks("regular").get(0);
     out.emitDirect(direct, new Values("unflagged"));

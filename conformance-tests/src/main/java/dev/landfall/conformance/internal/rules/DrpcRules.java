@@ -11,7 +11,7 @@ import dev.landfall.conformance.internal.harness.EngineUnderTest;
 import dev.landfall.conformance.internal.harness.Experiment;
 import dev.landfall.conformance.internal.harness.Rule;
 import dev.landfall.conformance.internal.probe.ProbeBolt;
-import dev.landfall.conformance.internal.probe.ProbeLog;
+import dev.landfall.conformance.internal.probe.ProbeTridentSpouts;
 import dev.landfall.conformance.internal.trace.Trace;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -92,7 +92,7 @@ class DrpcRules {
               var trident = new TridentTopology();
               TridentState counts =
                   trident
-                      .newStream(name, ProbeLog.transactional(9))
+                      .newStream(name, ProbeTridentSpouts.transactional(9))
                       .groupBy(new Fields("word"))
                       .persistentAggregate(
                           new MemoryMapState.Factory(), new Count(), new Fields("count"))
@@ -110,7 +110,7 @@ class DrpcRules {
               return trident.build();
             },
             TWO_WORKERS);
-        run.await(ProbeLog.PARTITIONS, "drained");
+        run.await(ProbeTridentSpouts.PARTITIONS, "drained");
         run.journal().note("known", run.process().call(() -> ask(name + "one", "w1")));
         run.journal().note("unknown", run.process().call(() -> ask(name + "one", "w9")));
         run.journal().note("all", run.process().call(() -> ask(name + "all", "")));

@@ -12,10 +12,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.landfall.conformance.internal.harness.EngineUnderTest;
 import dev.landfall.conformance.internal.harness.Experiment;
 import dev.landfall.conformance.internal.harness.Rule;
-import dev.landfall.conformance.internal.probe.Journal;
 import dev.landfall.conformance.internal.probe.ProbeBolt;
 import dev.landfall.conformance.internal.probe.ProbeSpout;
 import dev.landfall.conformance.internal.probe.SpoutTask;
+import dev.landfall.conformance.internal.probe.TraceWriter;
 import dev.landfall.conformance.internal.trace.Delivery;
 import dev.landfall.conformance.internal.trace.Trace;
 import java.util.List;
@@ -87,7 +87,7 @@ class EmitRules {
 
   private static void emit(SpoutTask task) {
     SpoutOutputCollector out = task.out();
-    Journal journal = task.journal();
+    TraceWriter journal = task.journal();
     journal.attempt("no subscriber", () -> out.emit("unheard", new Values("x")));
     journal.attempt("undeclared", () -> out.emit("undeclared", new Values("x")));
     journal.attempt("too many, unheard", () -> out.emit("unheard", new Values("x", "y")));

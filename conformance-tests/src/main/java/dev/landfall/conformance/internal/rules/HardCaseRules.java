@@ -12,10 +12,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.landfall.conformance.internal.harness.EngineUnderTest;
 import dev.landfall.conformance.internal.harness.Experiment;
 import dev.landfall.conformance.internal.harness.Rule;
-import dev.landfall.conformance.internal.probe.Journal;
 import dev.landfall.conformance.internal.probe.ProbeBolt;
 import dev.landfall.conformance.internal.probe.ProbeSpout;
 import dev.landfall.conformance.internal.probe.SpoutTask;
+import dev.landfall.conformance.internal.probe.TraceWriter;
 import dev.landfall.conformance.internal.trace.Trace;
 import java.io.Serializable;
 import java.util.ArrayList;
@@ -252,7 +252,7 @@ class HardCaseRules {
       this.kind = kind;
     }
 
-    void add(int number, Journal journal) {
+    void add(int number, TraceWriter journal) {
       if (seen.get(number)) {
         journal.note("repeated", kind + " " + number);
       }

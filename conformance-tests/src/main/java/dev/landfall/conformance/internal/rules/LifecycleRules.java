@@ -6,7 +6,6 @@ import static dev.landfall.conformance.internal.rules.Fixtures.spoutOnly;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.landfall.conformance.Difference;
-import dev.landfall.conformance.internal.agent.Request;
 import dev.landfall.conformance.internal.harness.EngineUnderTest;
 import dev.landfall.conformance.internal.harness.Experiment;
 import dev.landfall.conformance.internal.harness.Rule;
@@ -15,6 +14,7 @@ import dev.landfall.conformance.internal.probe.ProbeBolt;
 import dev.landfall.conformance.internal.probe.ProbeSpout;
 import dev.landfall.conformance.internal.probe.ProbeTaskHook;
 import dev.landfall.conformance.internal.probe.ProbeWorkerHook;
+import dev.landfall.conformance.internal.requests.Request;
 import dev.landfall.conformance.internal.trace.Delivery;
 import dev.landfall.conformance.internal.trace.Event;
 import dev.landfall.conformance.internal.trace.Trace;

@@ -2,11 +2,11 @@ package dev.landfall.conformance.internal.rules;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.landfall.conformance.internal.agent.Request;
 import dev.landfall.conformance.internal.harness.EngineUnderTest;
 import dev.landfall.conformance.internal.harness.Rule;
 import dev.landfall.conformance.internal.probe.ProbeBolt;
 import dev.landfall.conformance.internal.probe.ProbeSpout;
+import dev.landfall.conformance.internal.requests.Request;
 import dev.landfall.conformance.internal.trace.Trace;
 import java.util.List;
 import java.util.Map;

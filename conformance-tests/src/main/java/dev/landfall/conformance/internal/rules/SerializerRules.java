@@ -8,13 +8,13 @@ import static dev.landfall.conformance.internal.rules.Fixtures.untilOutcomes;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.landfall.conformance.Difference;
-import dev.landfall.conformance.internal.agent.Request;
 import dev.landfall.conformance.internal.harness.EngineUnderTest;
 import dev.landfall.conformance.internal.harness.Rule;
 import dev.landfall.conformance.internal.probe.KryoSetup;
 import dev.landfall.conformance.internal.probe.Payload;
 import dev.landfall.conformance.internal.probe.ProbeBolt;
 import dev.landfall.conformance.internal.probe.ProbeSpout;
+import dev.landfall.conformance.internal.requests.Request;
 import dev.landfall.conformance.internal.trace.Trace;
 import java.util.ArrayList;
 import java.util.HashMap;

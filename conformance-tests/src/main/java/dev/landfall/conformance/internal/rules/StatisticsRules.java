@@ -3,7 +3,6 @@ package dev.landfall.conformance.internal.rules;
 import static dev.landfall.conformance.internal.rules.Fixtures.pair;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.landfall.conformance.internal.agent.Request;
 import dev.landfall.conformance.internal.harness.EngineUnderTest;
 import dev.landfall.conformance.internal.harness.Experiment;
 import dev.landfall.conformance.internal.harness.Rule;
@@ -11,6 +10,7 @@ import dev.landfall.conformance.internal.probe.ProbeBolt;
 import dev.landfall.conformance.internal.probe.ProbeMetricsConsumer;
 import dev.landfall.conformance.internal.probe.ProbeReporter;
 import dev.landfall.conformance.internal.probe.ProbeSpout;
+import dev.landfall.conformance.internal.requests.Request;
 import dev.landfall.conformance.internal.trace.Event;
 import dev.landfall.conformance.internal.trace.Trace;
 import java.util.ArrayList;

@@ -9,15 +9,15 @@ import static dev.landfall.conformance.internal.rules.Fixtures.ticking;
 import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.landfall.conformance.internal.agent.Request;
 import dev.landfall.conformance.internal.harness.EngineUnderTest;
 import dev.landfall.conformance.internal.harness.Experiment;
 import dev.landfall.conformance.internal.harness.Rule;
 import dev.landfall.conformance.internal.harness.TopologyRun;
 import dev.landfall.conformance.internal.harness.Waiting;
-import dev.landfall.conformance.internal.probe.Journal;
 import dev.landfall.conformance.internal.probe.ProbeBolt;
 import dev.landfall.conformance.internal.probe.ProbeSpout;
+import dev.landfall.conformance.internal.probe.TraceWriter;
+import dev.landfall.conformance.internal.requests.Request;
 import dev.landfall.conformance.internal.trace.Trace;
 import dev.landfall.conformance.internal.trace.ValueText;
 import java.time.Instant;
@@ -98,7 +98,8 @@ class SubmissionRules {
         run.await(1, "conf read");
       };
 
-  private static void noteConf(Journal journal, Map<String, Object> conf, TopologyContext context) {
+  private static void noteConf(
+      TraceWriter journal, Map<String, Object> conf, TopologyContext context) {
     conf.forEach((key, value) -> journal.note(key, ValueText.typed(value)));
     journal.note("context key", context.getConf().get("key"));
     journal.note("context id", context.getStormId());

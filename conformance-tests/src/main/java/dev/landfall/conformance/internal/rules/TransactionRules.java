@@ -8,9 +8,9 @@ import dev.landfall.conformance.internal.harness.EngineUnderTest;
 import dev.landfall.conformance.internal.harness.Experiment;
 import dev.landfall.conformance.internal.harness.Rule;
 import dev.landfall.conformance.internal.oracle.LoopbackZooKeeper;
-import dev.landfall.conformance.internal.probe.Journal;
 import dev.landfall.conformance.internal.probe.ProbeFilter;
-import dev.landfall.conformance.internal.probe.ProbeLog;
+import dev.landfall.conformance.internal.probe.ProbeTridentSpouts;
+import dev.landfall.conformance.internal.probe.TraceWriter;
 import dev.landfall.conformance.internal.trace.Event;
 import dev.landfall.conformance.internal.trace.Trace;
 import java.io.IOException;
@@ -146,7 +146,8 @@ class TransactionRules {
               // of the last rows.
               run.await(
                   "both partitions to drain",
-                  seen -> new HashSet<>(seen.facts("drained")).size() == ProbeLog.PARTITIONS);
+                  seen ->
+                      new HashSet<>(seen.facts("drained")).size() == ProbeTridentSpouts.PARTITIONS);
             });
     Map<String, String> counts = new TreeMap<>();
     trace.kind("count").events().forEach(event -> counts.put(event.detail(0), event.detail(1)));
@@ -154,10 +155,10 @@ class TransactionRules {
     assertThat(trace.facts("failure")).contains("early", "late");
     assertThat(trace.kind("row").size())
         .as("rows, with replays")
-        .isGreaterThan(ProbeLog.PARTITIONS * ROWS);
+        .isGreaterThan(ProbeTridentSpouts.PARTITIONS * ROWS);
   }
 
-  private static void failIf(Journal journal, String phase, boolean isDue) {
+  private static void failIf(TraceWriter journal, String phase, boolean isDue) {
     if (isDue) {
       journal.note("failure", phase);
       throw new FailedException("Thrown on purpose");
@@ -195,7 +196,7 @@ class TransactionRules {
       onCluster = SEVERAL_WORKERS)
   void transactional(EngineUnderTest engine) {
     assertCountsExactly(
-        engine, (trident, name) -> trident.newStream(name, ProbeLog.transactional(ROWS)));
+        engine, (trident, name) -> trident.newStream(name, ProbeTridentSpouts.transactional(ROWS)));
   }
 
   @Rule(
@@ -203,7 +204,8 @@ class TransactionRules {
       title = "Counts from an opaque spout stay exact when batches fail",
       onCluster = SEVERAL_WORKERS)
   void opaque(EngineUnderTest engine) {
-    assertCountsExactly(engine, (trident, name) -> trident.newStream(name, ProbeLog.opaque(ROWS)));
+    assertCountsExactly(
+        engine, (trident, name) -> trident.newStream(name, ProbeTridentSpouts.opaque(ROWS)));
   }
 
   @Rule(number = "13.5", title = "A stream that stopped on Storm goes on from its transaction id")
@@ -214,7 +216,7 @@ class TransactionRules {
           run -> {
             var trident = new TridentTopology();
             trident
-                .newStream("log", ProbeLog.transactional(1_000_000))
+                .newStream("log", ProbeTridentSpouts.transactional(1_000_000))
                 .filter(new ProbeFilter("row"));
             run.submit(
                 trident.build(),

@@ -19,11 +19,11 @@ import dev.landfall.conformance.internal.harness.EngineUnderTest;
 import dev.landfall.conformance.internal.harness.Experiment;
 import dev.landfall.conformance.internal.harness.Rule;
 import dev.landfall.conformance.internal.probe.BoltTask;
-import dev.landfall.conformance.internal.probe.Journal;
 import dev.landfall.conformance.internal.probe.ProbeBolt;
 import dev.landfall.conformance.internal.probe.ProbeSpout;
 import dev.landfall.conformance.internal.probe.SpoutTask;
 import dev.landfall.conformance.internal.probe.Step;
+import dev.landfall.conformance.internal.probe.TraceWriter;
 import dev.landfall.conformance.internal.trace.Trace;
 import dev.landfall.conformance.internal.trace.ValueText;
 import java.math.BigInteger;
@@ -367,7 +367,7 @@ class ValueRules {
     @Override
     public void prepare(
         Map<String, Object> conf, TopologyContext context, OutputCollector collector) {
-      task = new BoltTask(conf, context, collector, Journal.of(conf, context));
+      task = new BoltTask(conf, context, collector, TraceWriter.of(conf, context));
     }
 
     @Override

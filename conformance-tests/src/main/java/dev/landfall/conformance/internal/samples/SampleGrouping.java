@@ -1,6 +1,6 @@
 package dev.landfall.conformance.internal.samples;
 
-import dev.landfall.conformance.internal.probe.Journal;
+import dev.landfall.conformance.internal.probe.TraceWriter;
 import dev.landfall.conformance.internal.trace.Trace;
 import java.nio.file.Path;
 import java.util.List;
@@ -35,7 +35,7 @@ public enum SampleGrouping {
 
   /** Records that the task with that index got record {@code n}. */
   public void recordArrival(String directory, int index, int n) {
-    new Journal(Path.of(directory), name(), index).record(ARRIVAL, List.of(index, n));
+    new TraceWriter(Path.of(directory), name(), index).record(ARRIVAL, List.of(index, n));
   }
 
   /** Returns the numbers that each task got, ascending, since Beam has no order. */

@@ -2,10 +2,10 @@ package dev.landfall.conformance.internal.oracle;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.landfall.conformance.internal.agent.Request;
 import dev.landfall.conformance.internal.engines.Engines;
-import dev.landfall.conformance.internal.harness.Clusters;
+import dev.landfall.conformance.internal.harness.EnginePool;
 import dev.landfall.conformance.internal.harness.Settings;
+import dev.landfall.conformance.internal.requests.Request;
 import dev.landfall.conformance.internal.trace.Trace;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -23,7 +23,7 @@ class OracleTest {
     var settings =
         new Settings(
             key -> Optional.of(directory.toString()).filter(value -> key.endsWith("directory")));
-    try (var clusters = new Clusters(settings)) {
+    try (var clusters = new EnginePool(settings)) {
       Trace trace =
           clusters
               .get(Engines.ORACLE)

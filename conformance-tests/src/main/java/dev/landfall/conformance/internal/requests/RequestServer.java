@@ -1,4 +1,4 @@
-package dev.landfall.conformance.internal.agent;
+package dev.landfall.conformance.internal.requests;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 

@@ -3,6 +3,6 @@
  * to it. Start at {@link RequestServer}.
  */
 @NullMarked
-package dev.landfall.conformance.internal.agent;
+package dev.landfall.conformance.internal.requests;
 
 import org.jspecify.annotations.NullMarked;

@@ -9,12 +9,12 @@ import java.util.List;
 /**
  * The ZooKeeper and the DRPC server that a Storm cluster has beside it, in a process of their own.
  */
-public final class Services implements AutoCloseable {
+public final class StormServices implements AutoCloseable {
   private final Process process;
   private final String yaml;
 
   /** Starts the process, and waits until both services listen. {@code jar} must hold the suite. */
-  public Services(Path jar, Path directory) throws IOException {
+  public StormServices(Path jar, Path directory) throws IOException {
     Path settings = directory.resolve("services.yaml");
     List<String> command =
         Engines.onStormClassPath(

@@ -23,20 +23,20 @@ import org.jspecify.annotations.Nullable;
  * topology's conf names, so any thread and any process can write to it. Empty files in the
  * directory serve as signals between the tasks and the driver.
  */
-public record Journal(Path directory, String component, int task) {
+public record TraceWriter(Path directory, String component, int task) {
   /** The conf key that names the directory. */
   public static final String DIRECTORY = "conformance.journal";
 
   private static final long PID = ProcessHandle.current().pid();
 
   /** Returns the journal of a task. */
-  public static Journal of(Map<String, Object> conf, TopologyContext context) {
+  public static TraceWriter of(Map<String, Object> conf, TopologyContext context) {
     return of(conf, context.getThisComponentId(), context.getThisTaskId());
   }
 
   /** Returns a journal for code that is not a task, such as a grouping or a worker hook. */
-  public static Journal of(Map<String, Object> conf, String name, int number) {
-    return new Journal(
+  public static TraceWriter of(Map<String, Object> conf, String name, int number) {
+    return new TraceWriter(
         Path.of((String) requireNonNull(conf.get(DIRECTORY), DIRECTORY)), name, number);
   }
 

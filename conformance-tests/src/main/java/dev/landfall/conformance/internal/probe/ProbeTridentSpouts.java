@@ -23,14 +23,14 @@ import org.apache.storm.tuple.Values;
  * <p>It records {@code batch} with partition, txid and the range of each batch, and {@code drained}
  * when a partition has no more.
  */
-public final class ProbeLog {
+public final class ProbeTridentSpouts {
   /** The number of partitions. */
   public static final int PARTITIONS = 2;
 
   private static final Fields FIELDS = new Fields("txid", "attempt", "word", "position");
   private static final int BATCH = 4;
 
-  private ProbeLog() {}
+  private ProbeTridentSpouts() {}
 
   /** Returns a spout that replays a batch with the same rows. */
   public static IPartitionedTridentSpout<Integer, ISpoutPartition, List<Number>> transactional(
@@ -75,11 +75,11 @@ public final class ProbeLog {
   static final class BatchEmitter
       implements IPartitionedTridentSpout.Emitter<Integer, ISpoutPartition, List<Number>>,
           IOpaquePartitionedTridentSpout.Emitter<Integer, ISpoutPartition, List<Number>> {
-    private final Journal journal;
+    private final TraceWriter journal;
     private final int rows;
     private final boolean variesReplays;
 
-    BatchEmitter(Journal journal, int rows, boolean variesReplays) {
+    BatchEmitter(TraceWriter journal, int rows, boolean variesReplays) {
       this.journal = journal;
       this.rows = rows;
       this.variesReplays = variesReplays;
@@ -154,7 +154,7 @@ public final class ProbeLog {
     }
 
     public BatchEmitter getEmitter(Map<String, Object> conf, TopologyContext context) {
-      return new BatchEmitter(Journal.of(conf, context), rows, this instanceof Opaque);
+      return new BatchEmitter(TraceWriter.of(conf, context), rows, this instanceof Opaque);
     }
 
     public Map<String, Object> getComponentConfiguration() {

@@ -1,4 +1,4 @@
-package dev.landfall.conformance.internal.agent;
+package dev.landfall.conformance.internal.requests;
 
 import java.io.Serializable;
 import java.util.ArrayList;

@@ -12,7 +12,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import org.apache.storm.utils.Utils;
 
 /** The engines of one run of the suite, and the private directory that holds their files. */
-public final class Clusters implements AutoCloseable {
+public final class EnginePool implements AutoCloseable {
   private final Settings settings;
   private final Path directory;
   private final Path jar;
@@ -20,12 +20,12 @@ public final class Clusters implements AutoCloseable {
   private volatile boolean keepFiles;
 
   /** Makes the directory and the application's jar. No engine starts until a rule needs it. */
-  public Clusters(Settings settings) {
+  public EnginePool(Settings settings) {
     this(settings, List.of());
   }
 
   /** Does the same, with more jars and folders on the application's class path. */
-  public Clusters(Settings settings, List<Path> libraries) {
+  public EnginePool(Settings settings, List<Path> libraries) {
     this.settings = settings;
     try {
       directory =
