@@ -12,6 +12,11 @@
   <artifactId>cli</artifactId>
   <description>The landfall command.</description>
 
+  <properties>
+    <!-- A JVM runs one command at a time, and a command mostly waits for the user's main. -->
+    <forkCount>2</forkCount>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.landfall</groupId>

@@ -76,9 +76,12 @@ class ClusterConformanceIT {
     assertHold(engine, rule -> !takesAnotherCodePath(rule, engine));
   }
 
-  /** A path that both engines share counts for Flink alone. */
+  /**
+   * A path that both engines share counts for Flink alone. Acks cross only in the spread layout.
+   */
   private static boolean takesAnotherCodePath(Rule rule, String engine) {
     return Stream.of(rule.onCluster())
+        .filter(path -> path != ClusterPath.ACKING)
         .anyMatch(path -> engine.equals(FLINK) || path.differsByEngine());
   }
 

@@ -101,6 +101,10 @@ class ClusterFaultsIT {
         cluster.submitNumbers(jar, engine, "shell=true", "landfall.cycle.max.waiting=50000");
     String name = topology.name();
     String job = cluster.jobOf(name);
+    assertThat(cluster.get("/jobs/" + job + "/config"))
+        .as("what the UI shows, where a deployment's secrets must not be")
+        .contains("user-config")
+        .doesNotContainPattern("[A-Za-z0-9+/]{200}");
 
     Duration afterBolt = cause(topology, "throw in relay");
     Duration afterShell = cause(topology, "die");
@@ -140,6 +144,7 @@ class ClusterFaultsIT {
         topology.assertNothingIsLost(),
         List.of(afterBolt, afterShell, afterSpout));
     cluster.kill(name);
+    assertThat(topology.folder().resolve("rendezvous").toFile().list()).isNullOrEmpty();
   }
 
   /** It follows the tests above, so that it also finds what their topologies have left. */

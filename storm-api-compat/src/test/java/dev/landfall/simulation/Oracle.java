@@ -246,6 +246,7 @@ final class Oracle {
     seenCalls = driver.calls().size();
   }
 
+  @SuppressWarnings("AnnotateFormatMethod") // That annotation is not on the class path.
   private void check(boolean holds, String violation, Object... arguments) {
     if (!holds) {
       violations.add(violation.formatted(arguments));

@@ -14,7 +14,7 @@ import java.util.SplittableRandom;
 /** One run of a random topology under random faults. The seed decides all of it. */
 final class Simulation {
   /** A spout takes its timeout ticks from its inbox, so two can be closer than their period. */
-  static final Duration MAX_LATE_TICK = Duration.ofMillis(1000);
+  static final Duration MAX_LATE_TICK = Duration.ofSeconds(1);
 
   private static final Duration RECOVERY_LIMIT = Duration.ofMinutes(2);
   private static final Duration FLUSH_PERIOD = Duration.ofMillis(20);

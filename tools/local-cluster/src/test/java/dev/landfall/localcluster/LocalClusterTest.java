@@ -75,7 +75,8 @@ class LocalClusterTest {
           new Config(),
           Judge.behind(feeder),
           new SubmitOptions(TopologyInitialStatus.INACTIVE));
-      feeder.feed(new Values("ack"), 1);
+      // A plain feed would wait 20 s for the inactive spout to read.
+      feeder.feedNoWait(new Values("ack"), 1);
       cluster.advanceClusterTime(5);
       assertThat(tracker.isAcked(1)).isFalse();
 

@@ -9,7 +9,9 @@ package dev.landfall.conformance.internal.harness;
 public enum ClusterPath {
   /** The rule demands other behaviour on a cluster, which docs/semantics.md lists. */
   CLUSTER_FORM(false),
-  /** The rule's tuples pass between workers, and so between TaskManagers. */
+  /**
+   * The rule stands for a feature, such as Trident or DRPC, whose tuples pass between TaskManagers.
+   */
   SEVERAL_WORKERS(false),
   /** The rule is about Kryo, of which Flink has a version of its own. */
   KRYO(false),

@@ -203,10 +203,7 @@ class ContextRules {
         .toList();
   }
 
-  @Rule(
-      number = "8.1",
-      title = "The context shows the user's topology",
-      onCluster = SEVERAL_WORKERS)
+  @Rule(number = "8.1", title = "The context shows the user's topology")
   void topology(EngineUnderTest engine) {
     Trace bolt = engine.observe(CONTEXT).of("bolt");
     assertThat(bolt.facts("components")).containsOnly("[bolt, spout, tail]");
@@ -216,7 +213,7 @@ class ContextRules {
     assertThat(bolt.facts("fields")).containsOnly("[a, b]");
   }
 
-  @Rule(number = "8.2", title = "The context knows all tasks", onCluster = SEVERAL_WORKERS)
+  @Rule(number = "8.2", title = "The context knows all tasks")
   void tasks(EngineUnderTest engine) {
     Trace bolt = engine.observe(CONTEXT).of("bolt");
     assertThat(bolt.facts("tasks")).containsOnly("[[4, 5, 6], [1, 2], []]");
@@ -250,10 +247,7 @@ class ContextRules {
     assertThat(trace.kind("metric").texts()).allMatch(point -> point.endsWith(" bolt 1"));
   }
 
-  @Rule(
-      number = "8.5",
-      title = "Second-generation metrics register at any time",
-      onCluster = SEVERAL_WORKERS)
+  @Rule(number = "8.5", title = "Second-generation metrics register at any time")
   void metricsV2(EngineUnderTest engine) {
     Trace trace = engine.observe(CONTEXT);
     assertThat(trace.facts("v2")).hasSize(3).containsOnly("[2, 3, 4, 1, 5]");

@@ -235,19 +235,13 @@ class DrpcRules {
     assertThat(trace.facts("answer")).containsExactly("4", "0", "5");
   }
 
-  @Rule(
-      number = "14.3",
-      title = "A Trident DRPC stream queries the partition of its key",
-      onCluster = SEVERAL_WORKERS)
+  @Rule(number = "14.3", title = "A Trident DRPC stream queries the partition of its key")
   void stateQuery(EngineUnderTest engine) {
     assertThat(engine.observe(QUERIES).fact("known")).isEqualTo("[[\"w1\",6]]");
     assertThat(engine.observe(QUERIES).fact("unknown")).isEqualTo("[[\"w9\",null]]");
   }
 
-  @Rule(
-      number = "14.4",
-      title = "A broadcast before stateQuery asks every partition",
-      onCluster = SEVERAL_WORKERS)
+  @Rule(number = "14.4", title = "A broadcast before stateQuery asks every partition")
   void broadcast(EngineUnderTest engine) {
     assertThat(engine.observe(QUERIES).fact("all").split("(?<=]),", -1))
         .extracting(row -> row.replaceAll("[\\[\\]\"]", ""))

@@ -1,6 +1,5 @@
 package dev.landfall.conformance.internal.rules;
 
-import static dev.landfall.conformance.internal.harness.ClusterPath.SEVERAL_WORKERS;
 import static dev.landfall.conformance.internal.rules.Fixtures.EVEN;
 import static dev.landfall.conformance.internal.rules.Fixtures.numbers;
 import static dev.landfall.conformance.internal.rules.Fixtures.spoutOnly;
@@ -218,7 +217,7 @@ class ScenarioRules {
     assertThat(top.facts("top")).endsWith("[the=4, and=3, seven=2]");
   }
 
-  @Rule(number = "9.6", title = "Exclamation by local or shuffle", onCluster = SEVERAL_WORKERS)
+  @Rule(number = "9.6", title = "Exclamation by local or shuffle")
   void localOrShuffle(EngineUnderTest engine) {
     Trace trace =
         engine.run(

@@ -173,10 +173,7 @@ class TransactionRules {
         .containsExactlyInAnyOrder("grouped ayr 2 5", "grouped bude 1 2", "grouped cley 1 8");
   }
 
-  @Rule(
-      number = "13.2",
-      title = "Trident joins the batches of two spouts",
-      onCluster = SEVERAL_WORKERS)
+  @Rule(number = "13.2", title = "Trident joins the batches of two spouts")
   void joins(EngineUnderTest engine) {
     assertThat(engine.observe(BATCH).kind("inner", "outer").texts())
         .containsExactlyInAnyOrder(
@@ -190,10 +187,7 @@ class TransactionRules {
             "outer deal null south");
   }
 
-  @Rule(
-      number = "13.3",
-      title = "Counts from a transactional spout stay exact when batches fail",
-      onCluster = SEVERAL_WORKERS)
+  @Rule(number = "13.3", title = "Counts from a transactional spout stay exact when batches fail")
   void transactional(EngineUnderTest engine) {
     assertCountsExactly(
         engine, (trident, name) -> trident.newStream(name, ProbeTridentSpouts.transactional(ROWS)));

@@ -97,32 +97,29 @@ class TridentRules {
     assertThat(partitions(engine, "identity")).containsExactly(2, 2, 2, 2);
   }
 
-  @Rule(number = "9.9", title = "Trident's shuffle", onCluster = SEVERAL_WORKERS)
+  @Rule(number = "9.9", title = "Trident's shuffle")
   void shuffle(EngineUnderTest engine) {
     assertThat(partitions(engine, "shuffle")).hasSize(DAVES_ROWS.size()).doesNotHaveDuplicates();
   }
 
-  @Rule(number = "9.10", title = "Trident's broadcast", onCluster = SEVERAL_WORKERS)
+  @Rule(number = "9.10", title = "Trident's broadcast")
   void broadcast(EngineUnderTest engine) {
     assertThat(partitions(engine, "broadcast"))
         .isEqualTo(
             DAVES_ROWS.stream().flatMap(row -> IntStream.range(0, PARTITIONS).boxed()).toList());
   }
 
-  @Rule(number = "9.11", title = "Trident's global", onCluster = SEVERAL_WORKERS)
+  @Rule(number = "9.11", title = "Trident's global")
   void global(EngineUnderTest engine) {
     assertThat(partitions(engine, "global")).containsExactly(0, 0, 0, 0);
   }
 
-  @Rule(number = "9.12", title = "Trident's batchGlobal", onCluster = SEVERAL_WORKERS)
+  @Rule(number = "9.12", title = "Trident's batchGlobal")
   void batchGlobal(EngineUnderTest engine) {
     assertThat(partitions(engine, "batchGlobal")).containsExactly(1, 1, 2, 2);
   }
 
-  @Rule(
-      number = "9.13",
-      title = "Trident's partition by a custom grouping",
-      onCluster = SEVERAL_WORKERS)
+  @Rule(number = "9.13", title = "Trident's partition by a custom grouping")
   void custom(EngineUnderTest engine) {
     // The grouping picks the transaction id plus the length of the text, modulo 5.
     assertThat(partitions(engine, "custom")).containsExactly(4, 4, 2, 1);

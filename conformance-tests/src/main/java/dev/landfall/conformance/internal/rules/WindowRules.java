@@ -1,7 +1,6 @@
 package dev.landfall.conformance.internal.rules;
 
 import static dev.landfall.conformance.internal.harness.ClusterPath.CLASS_LOADING;
-import static dev.landfall.conformance.internal.harness.ClusterPath.SEVERAL_WORKERS;
 import static dev.landfall.conformance.internal.rules.Fixtures.TWO_WORKERS;
 import static dev.landfall.conformance.internal.rules.Fixtures.numbers;
 import static dev.landfall.conformance.internal.rules.Fixtures.pair;
@@ -197,10 +196,7 @@ class WindowRules {
     assertThat(trace.kind("fail").events()).isEmpty();
   }
 
-  @Rule(
-      number = "15.5",
-      title = "JoinBolt joins the streams of a window",
-      onCluster = SEVERAL_WORKERS)
+  @Rule(number = "15.5", title = "JoinBolt joins the streams of a window")
   void join(EngineUnderTest engine) {
     Trace trace =
         engine.run(
