@@ -13,7 +13,7 @@
 
   <properties>
     <!-- The engines of ConformanceIT. Real Storm still runs for the rules that compare with it. -->
-    <conformance.engines>flink,beam</conformance.engines>
+    <conformance.engines>flink</conformance.engines>
   </properties>
 
   <dependencyManagement>

@@ -8,15 +8,24 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
 
 @Tag("full")
 class LongChainIT {
-  @ParameterizedTest
-  @ValueSource(strings = {"flink", "beam"})
-  void itRunsLocally(String engine, @TempDir Path folder) throws Exception {
+  @Test
+  void itRunsLocallyOnFlink(@TempDir Path folder) throws Exception {
+    assertRuns("flink", folder);
+  }
+
+  /** In the profile "full", ClusterNimbusTest runs the same chain on Beam. */
+  @Test
+  @Tag("exhaustive")
+  void itRunsLocallyOnBeam(@TempDir Path folder) throws Exception {
+    assertRuns("beam", folder);
+  }
+
+  private static void assertRuns(String engine, Path folder) throws Exception {
     Path done = folder.resolve("done");
     try (Child child =
         Child.landfall(

@@ -14,7 +14,6 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.api.parallel.Execution;
 import org.junit.jupiter.api.parallel.ExecutionMode;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Runs old jars on the engines. The tests of the package {@code oldjars} have each rewriting. */
@@ -54,12 +53,21 @@ class OldJarsIT {
   @Test
   @Tag("exhaustive")
   void theScenariosRunUnderTheNamesOfTheLastStorm0OnFlink() throws Exception {
-    theScenariosRunUnderTheNamesOfStorm0("0.10.0", "flink");
+    assertScenariosRun("0.10.0", "flink");
   }
 
-  @ParameterizedTest
-  @CsvSource({"0.9.6, flink", "0.10.0, beam"})
-  void theScenariosRunUnderTheNamesOfStorm0(String storm, String engine) throws Exception {
+  @Test
+  @Tag("exhaustive")
+  void theScenariosRunUnderTheNamesOfTheLastStorm0OnBeam() throws Exception {
+    assertScenariosRun("0.10.0", "beam");
+  }
+
+  @Test
+  void theScenariosRunUnderTheNamesOfStorm09OnFlink() throws Exception {
+    assertScenariosRun("0.9.6", "flink");
+  }
+
+  private void assertScenariosRun(String storm, String engine) throws Exception {
     try (Child child =
         local(
             engine,
