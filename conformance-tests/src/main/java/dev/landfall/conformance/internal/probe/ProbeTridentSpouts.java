@@ -15,6 +15,7 @@ import org.apache.storm.trident.spout.ISpoutPartition;
 import org.apache.storm.trident.topology.TransactionAttempt;
 import org.apache.storm.tuple.Fields;
 import org.apache.storm.tuple.Values;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A log of two partitions for Trident, as a transactional or an opaque spout. Row {@code n} of each
@@ -123,7 +124,11 @@ public final class ProbeTridentSpouts {
         TransactionAttempt tx,
         TridentCollector out,
         ISpoutPartition partition,
-        List<Number> range) {
+        @Nullable List<Number> range) {
+      // Storm stores a batch's ranges one partition at a time, and a kill can come in between.
+      if (range == null) {
+        return;
+      }
       int from = range.get(0).intValue();
       journal.record(
           from == rows ? "drained" : "batch",
