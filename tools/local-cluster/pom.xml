@@ -105,6 +105,18 @@
                   <reportNameSuffix>beam</reportNameSuffix>
                 </configuration>
               </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+    <profile>
+      <id>exhaustive</id>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-surefire-plugin</artifactId>
+            <executions>
               <execution>
                 <id>beam-direct</id>
                 <goals>
@@ -115,6 +127,7 @@
                     <landfall.engine>beam-direct</landfall.engine>
                   </systemPropertyVariables>
                   <reportNameSuffix>beam-direct</reportNameSuffix>
+                  <groups>!exhaustive</groups>
                 </configuration>
               </execution>
             </executions>
