@@ -39,7 +39,7 @@ record SmallJar(Map<String, byte[]> entries) {
                 classes.toString(),
                 "-cp",
                 Home.lib("core").stream().map(Path::toString).collect(joining(File.pathSeparator)),
-                Home.resource("small/Small.java").toString());
+                Home.CHECKOUT.resolve("tools/cli/src/test/resources/small/Small.java").toString());
     assertThat(status).as(messages.toString(UTF_8)).isZero();
     Map<String, byte[]> entries = new TreeMap<>();
     try (Stream<Path> files = Files.list(classes.resolve(PACKAGE))) {
