@@ -139,7 +139,7 @@ public final class Hazards {
         });
     submit(
         "unreadable",
-        Map.of("landfall.layout", "wide"),
+        Map.of(),
         builder -> builder.setBolt("bolt", new Unreadable()).shuffleGrouping("log"));
     Consumer<TopologyBuilder> drpc = builder -> builder.setSpout("calls", new DRPCSpout("f"));
     submit("drpc", Map.of(), drpc);

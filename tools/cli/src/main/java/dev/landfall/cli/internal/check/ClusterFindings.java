@@ -4,11 +4,8 @@ import dev.landfall.cli.internal.program.StormFields;
 import dev.landfall.cli.internal.program.TridentZooKeeper;
 import dev.landfall.cli.internal.program.UserProgram;
 import dev.landfall.internal.plan.Plan;
-import dev.landfall.internal.plan.SlotLayout;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
-import java.util.Optional;
 import org.apache.storm.Config;
 import org.apache.storm.drpc.DRPCSpout;
 import org.apache.storm.utils.DRPCClient;
@@ -18,12 +15,10 @@ import org.apache.storm.utils.ObjectReader;
  * Finds what the cluster must supply: slots, ZooKeeper and DRPC servers. It contacts none of them.
  */
 final class ClusterFindings {
-  private static final String RENDEZVOUS = "landfall.backchannel.rendezvous";
-
   private ClusterFindings() {}
 
   static List<Finding> of(UserProgram program, Plan plan, List<ComponentObjects> components) {
-    List<Finding> findings = new ArrayList<>(slots(plan));
+    List<Finding> findings = new ArrayList<>(List.of(slots(plan)));
     TridentZooKeeper.of(plan.submission(), program)
         .map(ClusterFindings::zooKeeper)
         .ifPresent(findings::add);
@@ -40,30 +35,11 @@ final class ClusterFindings {
     return findings;
   }
 
-  private static List<Finding> slots(Plan plan) {
-    SlotLayout layout;
-    try {
-      layout = SlotLayout.of(plan);
-    } catch (IllegalArgumentException e) {
-      return List.of(
-          FindingCode.INVALID_SETTING.ofMessage(Optional.empty(), String.valueOf(e.getMessage())));
-    }
-    int slots = layout.slots(plan);
-    Finding needed =
-        FindingCode.NEEDS_SLOTS.overall(
-            "It takes %d slot%s, in the %s layout."
-                .formatted(slots, slots == 1 ? "" : "s", layout.name().toLowerCase(Locale.ROOT)),
-            "Have that many free.");
-    boolean needsFeedbackChannel =
-        layout == SlotLayout.SPREAD
-            && plan.components().stream().anyMatch(each -> !plan.feedbackReceivers(each).isEmpty());
-    return needsFeedbackChannel
-        ? List.of(
-            needed,
-            FindingCode.NEEDS_SHARED_FOLDER.overall(
-                "On Beam, its acks and cycles need a folder that all TaskManagers share.",
-                "For --engine beam, name one in " + RENDEZVOUS + "."))
-        : List.of(needed);
+  private static Finding slots(Plan plan) {
+    int slots = plan.workerCount();
+    return FindingCode.NEEDS_SLOTS.overall(
+        "It takes %d slot%s, one for each worker.".formatted(slots, slots == 1 ? "" : "s"),
+        "Have that many free.");
   }
 
   private static Finding zooKeeper(TridentZooKeeper zooKeeper) {

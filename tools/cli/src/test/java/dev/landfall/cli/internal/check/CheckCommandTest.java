@@ -71,7 +71,7 @@ class CheckCommandTest {
           own-keys      |
           replay        | spout-cannot-replay deaf, spout-cannot-replay memory
           shell         | missing-script gone
-          unreadable    | not-deserializable bolt, invalid-setting
+          unreadable    | not-deserializable bolt
           drpc          | drpc-not-named calls
           drpc-named    |
           drpc-local    | drpc-not-named calls
@@ -91,10 +91,9 @@ class CheckCommandTest {
       delimiter = '|',
       textBlock =
           """
-          sound         | needs-slots         |       | 1 slot, in the pinned layout
+          sound         | needs-slots         |       | 1 slot,
           sound         | replay-unknown      | log   | does not show where it resumes
-          bounded       | needs-slots         |       | 3 slots, in the spread layout
-          bounded       | needs-shared-folder |       | On Beam
+          bounded       | needs-slots         |       | 2 slots,
           bounded       | setting-translated  |       | topology.workers
           bounded       | setting-honoured    |       | topology.max.spout.pending
           state         | state-in-memory     | tally | in counts
