@@ -38,6 +38,10 @@ final class TestCluster implements AutoCloseable {
    */
   static final String SKIP_VERIFICATION = "-XX:-BytecodeVerificationRemote";
 
+  /** A value for {@code worker.childopts} with which a worker takes less time to start. */
+  static final String QUICK_WORKER =
+      "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC " + SKIP_VERIFICATION;
+
   private static final Path FLINK_LIB = Path.of(System.getenv("FLINK_HOME"), "lib");
   private static final List<Path> FLINK = List.of(FLINK_LIB.resolve("*"));
   private static final HttpClient HTTP = HttpClient.newHttpClient();
@@ -59,8 +63,10 @@ final class TestCluster implements AutoCloseable {
     folder = processes.folder();
     address = processes.address();
     try {
+      Files.createDirectories(stormYaml().getParent());
+      Files.writeString(stormYaml(), "worker.childopts: '" + QUICK_WORKER + "'\n");
       processes.awaitTaskManagers();
-    } catch (IllegalStateException | InterruptedException e) {
+    } catch (IOException | IllegalStateException | InterruptedException e) {
       processes.close();
       throw e;
     }
@@ -97,6 +103,14 @@ final class TestCluster implements AutoCloseable {
             metrics.fetcher.update-interval: 500 ms
             taskmanager.load-balance.mode: SLOTS
             """);
+  }
+
+  /**
+   * Returns the submitter's conf for {@link #landfall}, which sets {@link #QUICK_WORKER}. Delete
+   * the file to test the default options, or to have {@code STORM_CONF_DIR} count.
+   */
+  Path stormYaml() {
+    return folder.resolve(".storm/storm.yaml");
   }
 
   /** Starts a command of Landfall's for this cluster. */

@@ -9,10 +9,14 @@ import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** A JobManager and its TaskManagers, each a process. Closing the cluster kills them. */
+/**
+ * A JobManager and its TaskManagers, each a process. Closing the cluster kills them and their
+ * workers.
+ */
 public final class StandaloneCluster implements AutoCloseable {
   private static final String SESSION =
       "org.apache.flink.runtime.entrypoint.StandaloneSessionClusterEntrypoint";
@@ -24,6 +28,7 @@ public final class StandaloneCluster implements AutoCloseable {
   private final Builder spec;
   private final int restPort;
   private final List<Daemon> taskManagers = new ArrayList<>();
+  private final List<Daemon> replaced = new ArrayList<>();
   private Daemon jobManager;
 
   private StandaloneCluster(Builder spec) throws IOException {
@@ -83,10 +88,19 @@ public final class StandaloneCluster implements AutoCloseable {
     }
   }
 
-  /** Kills a TaskManager with signal 9, and starts another on its machine. */
+  /** Kills a TaskManager and its workers with signal 9, and starts another on its machine. */
   public void replaceTaskManager(int index) throws IOException {
     taskManagers.get(index).kill();
-    taskManagers.set(index, startTaskManager(spec.machines.get(index)));
+    startTaskManagerInPlaceOf(index);
+  }
+
+  /**
+   * Starts a TaskManager that takes the place of another in {@link #taskManagers}. The old one is
+   * left as it is, whether running, frozen or dead, until the cluster closes.
+   */
+  public Daemon startTaskManagerInPlaceOf(int index) throws IOException {
+    replaced.add(taskManagers.set(index, startTaskManager(spec.machines.get(index))));
+    return taskManagers.get(index);
   }
 
   /** Kills the JobManager with signal 9, and starts another at its address. */
@@ -98,6 +112,7 @@ public final class StandaloneCluster implements AutoCloseable {
   @Override
   public void close() {
     daemons().forEach(Daemon::kill);
+    replaced.forEach(Daemon::kill);
   }
 
   private void writeConfiguration(int rpcPort) throws IOException {
@@ -116,7 +131,7 @@ public final class StandaloneCluster implements AutoCloseable {
           task: {heap.size: %dm, off-heap.size: 0b}
           framework: {heap.size: 128m, off-heap.size: 128m}
           network: {min: %dm, max: %<dm}
-          managed.size: 0b
+          managed.size: %dm
           jvm-metaspace.size: 256m
           jvm-overhead: {min: 192m, max: 192m}
         """
@@ -129,7 +144,8 @@ public final class StandaloneCluster implements AutoCloseable {
                     restPort,
                     spec.slots,
                     spec.heapMegabytes - 128,
-                    spec.networkMegabytes)
+                    spec.networkMegabytes,
+                    spec.slots * spec.managedMegabytesPerSlot)
             + spec.yaml);
     Files.writeString(
         spec.folder.resolve("log4j2.properties"),
@@ -196,6 +212,7 @@ public final class StandaloneCluster implements AutoCloseable {
     private int slots = 1;
     private int heapMegabytes = 1024;
     private int networkMegabytes = 64;
+    private int managedMegabytesPerSlot = 1280;
     private String logLevel = "info";
 
     private Builder(Path folder, List<Path> classPath) {
@@ -207,6 +224,11 @@ public final class StandaloneCluster implements AutoCloseable {
     public Builder on(List<Machine> machines) {
       this.machines = machines;
       return this;
+    }
+
+    /** Runs that many TaskManagers on loopback. */
+    public Builder taskManagers(int count) {
+      return on(Collections.nCopies(count, Machine.LOOPBACK));
     }
 
     /** Runs the JobManager in application mode, with these arguments. */
@@ -227,6 +249,12 @@ public final class StandaloneCluster implements AutoCloseable {
 
     public Builder networkMegabytes(int megabytes) {
       networkMegabytes = megabytes;
+      return this;
+    }
+
+    /** Sets the memory for each slot's worker. Flink only counts it, and allocates none of it. */
+    public Builder managedMegabytesPerSlot(int megabytes) {
+      managedMegabytesPerSlot = megabytes;
       return this;
     }
 
