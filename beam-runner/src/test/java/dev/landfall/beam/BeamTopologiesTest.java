@@ -7,6 +7,7 @@ import static org.awaitility.Awaitility.await;
 import dev.landfall.RunningTopology;
 import dev.landfall.TopologyFailedException;
 import dev.landfall.beam.internal.job.BeamJob;
+import dev.landfall.beam.internal.pipeline.ExecutorTransforms;
 import dev.landfall.beam.internal.pipeline.PipelineTranslator;
 import dev.landfall.beam.internal.pipeline.TaskKey;
 import dev.landfall.beam.internal.pipeline.TaskPlacement;
@@ -175,14 +176,17 @@ class BeamTopologiesTest {
     Pipeline onTwoSubtasks = Pipelines.on("FlinkRunner", folder, "--streaming");
     PipelineTranslator.translate(
         plan,
-        new Deployment(
-            new PackedPlan(plan, new RunMode.Embedded(Locality.ONE_JVM)),
-            SocketSettings.of(plan, true),
-            false,
-            3),
-        new TaskPlacement(true, 3, (executor, task) -> new TaskKey(task, 0)),
         onTwoSubtasks,
-        null);
+        new ExecutorTransforms(
+            plan,
+            new Deployment(
+                new PackedPlan(plan, new RunMode.Embedded(Locality.ONE_JVM)),
+                SocketSettings.of(plan, true),
+                false,
+                3),
+            new TaskPlacement(true, 3, (executor, task) -> new TaskKey(task, 0)),
+            onTwoSubtasks,
+            null));
 
     assertThatThrownBy(onTwoSubtasks::run)
         .hasStackTraceContaining("with 2 subtasks, but the topology was planned for 3");

@@ -3,7 +3,6 @@ package dev.landfall.driver;
 import static dev.landfall.driver.Call.Method.EXECUTE;
 import static dev.landfall.driver.Call.Method.OPEN;
 
-import dev.landfall.internal.plan.Locality;
 import dev.landfall.internal.plan.RunMode;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -19,7 +18,7 @@ import org.apache.storm.tuple.Tuple;
  */
 public abstract class DriverTest {
   protected static final RunMode LOCAL = new RunMode.Local();
-  protected static final RunMode CLUSTER = new RunMode.Cluster(Locality.BY_WORKER);
+  protected static final RunMode CLUSTER = new RunMode.Cluster();
 
   protected final TopologyBuilder builder = new TopologyBuilder();
   protected final SpoutDeclarer spout = builder.setSpout("spout", new PipedSpout());

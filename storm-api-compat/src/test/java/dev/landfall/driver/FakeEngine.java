@@ -18,6 +18,7 @@ import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.IntPredicate;
 
 /**
@@ -70,6 +71,10 @@ final class FakeEngine {
     subtask.executor().onReady(() -> events.soon(() -> takeOutput(subtask)));
   }
 
+  Optional<Executor> executorOf(ExecutorSpec spec) {
+    return Optional.ofNullable(subtasks.get(spec.id())).map(Subtask::executor);
+  }
+
   void sendFeedback(BatchRecord record) {
     send(record, record.task(), true);
   }
@@ -103,7 +108,7 @@ final class FakeEngine {
         .ship(
             record -> {
               for (int task : record.receivers(plan)) {
-                // In this layout the sender has delivered to its own worker already.
+                // On a cluster the sender has delivered to its own worker already.
                 if (locality != Locality.BY_WORKER
                     || plan.executorOf(task).worker() != sender.worker()) {
                   send(record, task, false);

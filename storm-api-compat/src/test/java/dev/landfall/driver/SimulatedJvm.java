@@ -6,6 +6,7 @@ import dev.landfall.internal.executor.Timers;
 import dev.landfall.internal.plan.Plan;
 import dev.landfall.internal.worker.Subprocesses;
 import dev.landfall.internal.worker.Worker;
+import dev.landfall.internal.worker.WorkerAddress;
 import dev.landfall.internal.worker.WorkerFiles;
 import java.time.Duration;
 import java.util.List;
@@ -106,6 +107,7 @@ final class SimulatedJvm implements RuntimeServices {
     return new Worker(
         plan,
         index,
+        WorkerAddress.inOneJvm(plan),
         noFiles(),
         new StormMetricRegistry() {
           @Override

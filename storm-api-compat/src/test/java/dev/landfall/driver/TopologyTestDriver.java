@@ -4,6 +4,7 @@ import dev.landfall.driver.Call.Method;
 import dev.landfall.internal.executor.Executor;
 import dev.landfall.internal.metrics.MetricsSnapshot;
 import dev.landfall.internal.plan.ExecutorSpec;
+import dev.landfall.internal.plan.Locality;
 import dev.landfall.internal.plan.Plan;
 import dev.landfall.internal.plan.RunMode;
 import dev.landfall.internal.plan.Submission;
@@ -20,6 +21,7 @@ import java.util.Optional;
 import java.util.Queue;
 import java.util.TreeMap;
 import java.util.function.BiConsumer;
+import java.util.function.IntConsumer;
 import java.util.stream.Stream;
 import org.apache.storm.generated.ErrorInfo;
 import org.apache.storm.generated.InvalidTopologyException;
@@ -33,7 +35,7 @@ import org.apache.storm.topology.TopologyBuilder;
  * are simulated, and a seed decides how they interleave, so one seed always gives the same run.
  *
  * <pre>{@code
- * var driver = new TopologyTestDriver(planOf(builder, conf), new RunMode.Cluster(BY_WORKER), 1);
+ * var driver = new TopologyTestDriver(planOf(builder, conf), new RunMode.Cluster(), 1);
  * driver.pipeInput("spout", 1, 2);
  * driver.throwIn(driver.taskOf("bolt"), EXECUTE, new IllegalStateException());
  * driver.runUntilIdle();
@@ -66,6 +68,7 @@ public final class TopologyTestDriver {
   private final Map<TaskMethod, Queue<Throwable>> toThrow = new HashMap<>();
   private final Map<Integer, Integer> copies = new HashMap<>();
   private final List<Call> calls = new ArrayList<>();
+  private IntConsumer onUncleanRestart;
   private boolean isActive;
   private int unstarted;
 
@@ -87,6 +90,11 @@ public final class TopologyTestDriver {
     } catch (InvalidTopologyException e) {
       throw new IllegalArgumentException(e.get_msg(), e);
     }
+  }
+
+  /** Returns a mode in which the executors are placed so. */
+  public static RunMode modeWith(Locality locality) {
+    return locality == Locality.BY_WORKER ? new RunMode.Cluster() : new RunMode.Embedded(locality);
   }
 
   /** Lets each task find {@code value} with {@code getExecutorData}. Call it before time passes. */
@@ -158,7 +166,26 @@ public final class TopologyTestDriver {
   }
 
   /**
-   * Returns the tasks that {@link #loseWorker} would take along with {@code task}, and that too.
+   * From now on a task that cannot be re-created in place is no failure of the run. {@code
+   * supervisor} gets a task of its worker, and is to call {@link #loseWorker}.
+   */
+  public void onUncleanRestart(IntConsumer supervisor) {
+    onUncleanRestart = supervisor;
+    runs.keySet().forEach(this::watch);
+  }
+
+  /** As while a worker's links are down, or its lease has lapsed. */
+  public void setSuspended(int task, boolean isSuspended) {
+    runs.get(engine.jvmOf(plan.executorOf(task))).setSuspended(isSuspended);
+  }
+
+  /** As after the death of another worker. */
+  public void failPendingTrees(int spoutTask) {
+    engine.executorOf(plan.executorOf(spoutTask)).ifPresent(Executor::failPendingTrees);
+  }
+
+  /**
+   * * Returns the tasks that {@link #loseWorker} would take along with {@code task}, and that too.
    */
   public List<Integer> tasksBeside(int task) {
     return executorsIn(engine.jvmOf(plan.executorOf(task)))
@@ -258,6 +285,10 @@ public final class TopologyTestDriver {
     jvms.put(index, jvm);
     runs.put(index, run);
     run.setActive(isActive);
+    run.setSuspended(false);
+    if (onUncleanRestart != null) {
+      watch(index);
+    }
     TopologyRuntime runtime = run.runtimeOf(0, () -> plan);
     for (ExecutorSpec spec : executorsIn(index).toList()) {
       unstarted++;
@@ -272,6 +303,23 @@ public final class TopologyTestDriver {
             }
           });
     }
+  }
+
+  private void watch(int jvm) {
+    HostedRun run = runs.get(jvm);
+    var unused =
+        run.state()
+            .failure()
+            .thenAccept(
+                failure -> {
+                  if (failure.getMessage().endsWith("cannot be re-created in place")) {
+                    events.after(
+                        0,
+                        () ->
+                            onUncleanRestart.accept(
+                                executorsIn(jvm).findFirst().orElseThrow().firstTask()));
+                  }
+                });
   }
 
   private Optional<SimulatedThread> threadOf(int task) {

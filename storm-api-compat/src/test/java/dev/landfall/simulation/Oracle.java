@@ -76,6 +76,9 @@ final class Oracle {
    */
   boolean mayLoseTuples;
 
+  /** Whether a worker has died on a cluster. */
+  boolean mayFailAnyTree;
+
   private final TopologyTestDriver driver;
   private final Map<Integer, Set<Integer>> unackedInputs = new HashMap<>();
   private final Map<Integer, SpoutCopy> spouts = new HashMap<>();
@@ -187,7 +190,7 @@ final class Oracle {
                 .compareTo(RandomTopology.TIMEOUT.minus(Simulation.MAX_LATE_TICK))
             >= 0;
     check(
-        root.hasFailedTuple || (hasTimedOut && mayLoseTuples),
+        root.hasFailedTuple || mayFailAnyTree || (hasTimedOut && mayLoseTuples),
         "The spout was failed for %s without a cause",
         root);
     spout.unsent.add(root.input);

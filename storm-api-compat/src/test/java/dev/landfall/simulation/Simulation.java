@@ -32,16 +32,22 @@ final class Simulation {
 
   private final Plan plan;
   private final SplittableRandom random;
+  private final RunMode mode;
   private final TopologyTestDriver driver;
   private final Oracle oracle;
 
   Simulation(Plan plan, long seed) {
     this.plan = plan;
     random = new SplittableRandom(seed);
-    driver =
-        new TopologyTestDriver(
-            plan, new RunMode.Cluster(oneOf(List.of(Locality.values()))), random.nextLong());
+    // Half of the runs are on a cluster, since only there may a task throw.
+    mode =
+        TopologyTestDriver.modeWith(
+            random.nextBoolean()
+                ? Locality.BY_WORKER
+                : oneOf(List.of(Locality.ONE_JVM, Locality.ANY)));
+    driver = new TopologyTestDriver(plan, mode, random.nextLong());
     oracle = new Oracle(driver, random.split());
+    driver.onUncleanRestart(this::loseWorker);
   }
 
   /** Returns what went wrong, if anything. */
@@ -77,7 +83,7 @@ final class Simulation {
   private void injectFault() {
     Component component = oneOf(plan.components());
     int task = oneOf(component.tasks());
-    switch (random.nextInt(7)) {
+    switch (random.nextInt(mode.isOnCluster() ? 0 : 3, 9)) {
       case 0, 1 -> {
         oracle.mayLoseTuples = true;
         driver.throwIn(
@@ -86,17 +92,32 @@ final class Simulation {
             new IllegalStateException("Thrown on purpose"));
       }
       case 2 -> {
-        oracle.mayLoseTuples = true;
-        oracle.forgetTasks(driver.tasksBeside(task));
-        driver.loseWorker(task, Duration.ofMillis(random.nextInt(50)));
+        driver.setSuspended(task, true);
+        driver.advanceTime(Duration.ofMillis(random.nextInt(20)));
+        driver.setSuspended(task, false);
       }
-      case 3 -> {
+      case 3, 7 -> loseWorker(task);
+      case 6 -> {
         oracle.mayLoseTuples = true;
         driver.dropRecords(random.nextDouble(0.3));
       }
       case 4 -> oracle.failRate = random.nextDouble(0.1);
       case 5 -> driver.stall(task, Duration.ofMillis(random.nextInt(100)));
       default -> driver.setActive(random.nextBoolean());
+    }
+  }
+
+  /** On a cluster the other workers' spouts then fail their pending trees. */
+  private void loseWorker(int task) {
+    oracle.mayLoseTuples = true;
+    oracle.forgetTasks(driver.tasksBeside(task));
+    driver.loseWorker(task, Duration.ofMillis(random.nextInt(50)));
+    if (mode.isOnCluster()) {
+      oracle.mayFailAnyTree = true;
+      plan.components().stream()
+          .filter(Component::isSpout)
+          .flatMap(spout -> spout.tasks().stream())
+          .forEach(driver::failPendingTrees);
     }
   }
 

@@ -7,7 +7,7 @@ import dev.landfall.flink.internal.embedding.OutputEmitter;
 import dev.landfall.internal.embedding.NativeBridge;
 import dev.landfall.internal.embedding.NativeInput;
 import dev.landfall.internal.executor.Executor;
-import dev.landfall.internal.plan.Component;
+import dev.landfall.internal.plan.ExecutorSpec;
 import dev.landfall.internal.plan.PackedPlan;
 import dev.landfall.internal.plan.Plan;
 import dev.landfall.internal.runtime.RuntimeRegistry;
@@ -24,25 +24,20 @@ import org.apache.flink.util.OutputTag;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One subtask of a topology's component. It feeds the executor and carries its batch records
- * onward. Its input is batch records, or for an input spout the native records.
+ * One subtask of a component whose executors run in the engine's JVM. It feeds one of them and
+ * carries its batch records onward. Its input is batch records, or for an input spout the native
+ * records.
  */
 final class ExecutorOperator<I> extends HostingOperator<I, BatchRecord> {
   private static final long serialVersionUID = 1L;
 
-  private record Address(int edge, int task) {
-    Address(BatchRecord record) {
-      this(record.edge(), record.task());
-    }
-  }
-
   private final PackedPlan packed;
-  private final SubtaskWiring wiring;
+  private final String component;
 
-  /** The side outputs of forward edges and of feedback, each by edge and receiving task. */
-  private final Map<Address, List<OutputTag<BatchRecord>>> forwardOutputs = new HashMap<>();
+  /** The side outputs, by edge for forward edges and by receiving task for feedback. */
+  private final Map<Integer, OutputTag<BatchRecord>> forwardOutputs = new HashMap<>();
 
-  private final Map<Address, OutputTag<BatchRecord>> feedbackOutputs = new HashMap<>();
+  private final Map<Integer, OutputTag<BatchRecord>> feedbackOutputs = new HashMap<>();
   private final FeedbackQueue feedback = new FeedbackQueue();
 
   private @Nullable TopologyRuntime runtime;
@@ -51,12 +46,12 @@ final class ExecutorOperator<I> extends HostingOperator<I, BatchRecord> {
   ExecutorOperator(
       StreamOperatorParameters<BatchRecord> parameters,
       PackedPlan packed,
-      SubtaskWiring wiring,
+      String component,
       @Nullable InputState<I> inputState,
       @Nullable OutputEmitter emitter) {
     super(parameters, inputState, emitter);
     this.packed = packed;
-    this.wiring = wiring;
+    this.component = component;
   }
 
   @Override
@@ -68,8 +63,13 @@ final class ExecutorOperator<I> extends HostingOperator<I, BatchRecord> {
     Plan plan = runtime.plan();
 
     NativeBridge bridge = new NativeBridge(plan);
+    List<ExecutorSpec> executors = plan.component(component).executors();
+    JobRequirements.requireParallelism(subtask, component, executors.size());
     executor =
-        runtime.executor(wiring.executor(plan, subtask), new Feedback(), bridge.asExecutorData());
+        runtime.executor(
+            executors.get(subtask.getIndexOfThisSubtask()),
+            new Feedback(),
+            bridge.asExecutorData());
     executor.onReady(this::postMail);
     return bridge;
   }
@@ -96,23 +96,23 @@ final class ExecutorOperator<I> extends HostingOperator<I, BatchRecord> {
         record ->
             emit(
                 feedbackOutputs.computeIfAbsent(
-                    new Address(record), unused -> wiring.feedback(plan, record)),
+                    record.task(), task -> SideOutputs.feedback(plan.executorOf(task).component())),
                 record));
     requireNonNull(executor)
         .ship(
             record ->
-                forwardOutputs
-                    .computeIfAbsent(new Address(record), unused -> wiring.forward(plan, record))
-                    .forEach(tag -> emit(tag, record)));
+                emit(
+                    forwardOutputs.computeIfAbsent(
+                        record.edge(), edge -> SideOutputs.forward(plan.edges().get(edge))),
+                    record));
   }
 
   @Override
   void awaitEnd() throws InterruptedException {
     Plan plan = requireNonNull(runtime).plan();
-    Component component = plan.component(requireNonNull(executor).spec().component());
+
     // A spout's input ends only when the job is being stopped, and it would never be idle.
-    // A cluster run's input ends only after its tasks have been closed.
-    if (!packed.mode().isOnCluster() && !NativeInput.isOwnSpout(plan, component)) {
+    if (!NativeInput.isOwnSpout(plan, plan.component(component))) {
       bridge().awaitEnd(requireNonNull(executor)::isCaughtUp, this::emitOutput);
     }
   }

@@ -6,9 +6,6 @@ import dev.landfall.flink.internal.embedding.InputState;
 import dev.landfall.flink.internal.embedding.OutputEmitter;
 import dev.landfall.flink.internal.flinkapi.FlinkInternals;
 import dev.landfall.internal.embedding.NativeBridge;
-import java.util.concurrent.RejectedExecutionException;
-import java.util.concurrent.atomic.AtomicBoolean;
-import org.apache.flink.api.common.operators.MailboxExecutor;
 import org.apache.flink.runtime.state.StateInitializationContext;
 import org.apache.flink.runtime.state.StateSnapshotContext;
 import org.apache.flink.streaming.api.operators.BoundedOneInput;
@@ -24,8 +21,7 @@ abstract class HostingOperator<I, O> extends FlinkInternals.Operator<I, O>
     implements BoundedOneInput {
   private static final long serialVersionUID = 1L;
 
-  private final MailboxExecutor mailbox;
-  private final AtomicBoolean isMailPosted = new AtomicBoolean();
+  private final MailSignal mail;
   private final @Nullable InputState<I> inputState;
   private final @Nullable OutputEmitter emitter;
   private @Nullable NativeBridge bridge;
@@ -38,7 +34,7 @@ abstract class HostingOperator<I, O> extends FlinkInternals.Operator<I, O>
     super(parameters);
     this.inputState = inputState;
     this.emitter = emitter;
-    mailbox = parameters.getMailboxExecutor();
+    mail = new MailSignal(parameters.getMailboxExecutor(), this::readMail);
   }
 
   abstract NativeBridge startExecutors();
@@ -116,17 +112,11 @@ abstract class HostingOperator<I, O> extends FlinkInternals.Operator<I, O>
   }
 
   final void postMail() {
-    if (!isMailPosted.getAndSet(true)) {
-      try {
-        mailbox.execute(this::readMail, "take the executors' output");
-      } catch (RejectedExecutionException e) {
-        LOG.debug("The subtask is closing, and its executors with it", e);
-      }
-    }
+    mail.post();
   }
 
   private void readMail() {
-    isMailPosted.set(false);
+
     if (!hasEnded) {
       emitOutput();
     }

@@ -5,9 +5,9 @@ import static java.util.Objects.requireNonNull;
 import dev.landfall.flink.internal.embedding.InputState;
 import dev.landfall.flink.internal.embedding.OutputEmitter;
 import dev.landfall.flink.internal.flinkapi.FlinkInternals;
+import dev.landfall.internal.link.LinkId;
 import dev.landfall.internal.plan.Component;
 import dev.landfall.internal.plan.Edge;
-import dev.landfall.internal.plan.ExecutorSpec;
 import dev.landfall.internal.plan.Locality;
 import dev.landfall.internal.plan.PackedPlan;
 import dev.landfall.internal.plan.Plan;
@@ -20,13 +20,17 @@ import java.util.List;
 import java.util.Map;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
 import org.apache.flink.api.common.typeinfo.Types;
+import org.apache.flink.api.java.functions.KeySelector;
 import org.apache.flink.streaming.api.datastream.DataStream;
 import org.apache.flink.streaming.api.datastream.SingleOutputStreamOperator;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 import org.apache.flink.util.OutputTag;
 import org.jspecify.annotations.Nullable;
 
-/** Builds a plan's job: an operator per component, a subtask per executor, an edge per pair. */
+/**
+ * Builds a plan's job: an operator per component, and an edge per pair of connected components. An
+ * operator has a subtask per executor, or on a cluster per worker.
+ */
 public final class JobTranslator {
   /** The native records that stand in for a spout. */
   public record Input<T>(DataStream<T> records, InputState<T> inputState) {}
@@ -87,7 +91,11 @@ public final class JobTranslator {
     plan.components().stream()
         .filter(each -> !inputs.containsKey(each.id()))
         .forEach(this::addComponent);
-    plan.components().forEach(this::addFeedbackSink);
+    if (packed.mode().isOnCluster()) {
+      ClusterFeedback.addTo(env, plan, packed);
+    } else {
+      plan.components().forEach(this::addFeedbackSink);
+    }
   }
 
   private <T> void addInputSpout(Component inputSpout, Input<T> input) {
@@ -96,7 +104,7 @@ public final class JobTranslator {
       records = union(records, keepAlive(inputSpout, records.getType()));
     }
     // Apart from the user's operators, so that it can share a slot with its feedback sink.
-    addOperator(inputSpout, records, input.inputState())
+    addOperator(inputSpout, records, executorOperator(inputSpout, input.inputState()))
         .startNewChain()
         .slotSharingGroup("default");
   }
@@ -117,7 +125,12 @@ public final class JobTranslator {
           .forEach(inputSpout -> records.add(outputOf(inputSpout, SideOutputs.control()).global()));
     }
     addOperator(
-        component, records.stream().reduce(JobTranslator::union).orElseGet(this::start), null);
+        component,
+        records.stream().reduce(JobTranslator::union).orElseGet(this::start),
+        packed.mode().isOnCluster()
+            ? LinkOperator.factory(
+                packed, List.of(LinkId.into(component.id()), LinkId.outOf(component.id())))
+            : executorOperator(component, null));
   }
 
   /**
@@ -136,21 +149,22 @@ public final class JobTranslator {
     return start;
   }
 
-  private <T> SingleOutputStreamOperator<BatchRecord> addOperator(
-      Component component, DataStream<T> input, @Nullable InputState<T> inputState) {
+  private <T> OperatorFactory<T, BatchRecord> executorOperator(
+      Component component, @Nullable InputState<T> inputState) {
     PackedPlan run = packed;
     String id = component.id();
     OutputEmitter emitter = emitters.get(id);
+    return new OperatorFactory<>(
+        ExecutorOperator.class,
+        parameters -> new ExecutorOperator<>(parameters, run, id, inputState, emitter));
+  }
+
+  private <T> SingleOutputStreamOperator<BatchRecord> addOperator(
+      Component component, DataStream<T> input, OperatorFactory<T, BatchRecord> factory) {
+    String id = component.id();
     SingleOutputStreamOperator<BatchRecord> operator =
-        input.transform(
-            id.isEmpty() ? "(no name)" : id,
-            BatchRecordType.INSTANCE,
-            new OperatorFactory<T, BatchRecord>(
-                ExecutorOperator.class,
-                parameters ->
-                    new ExecutorOperator<>(
-                        parameters, run, new SubtaskWiring.ByComponent(id), inputState, emitter)));
-    if (emitter == null) {
+        input.transform(id.isEmpty() ? "(no name)" : id, BatchRecordType.INSTANCE, factory);
+    if (!emitters.containsKey(id)) {
       // Executors batch already, and a second wait would only add latency.
       operator.setBufferTimeout(0);
     }
@@ -198,23 +212,31 @@ public final class JobTranslator {
       return records.broadcast();
     }
     if (edge.isOnly(Grouping.Global.class)) {
-      return records.global();
+      return FlinkInternals.global(records, subtaskOf(receiver));
     }
     if (edge.isOnly(Grouping.ByFields.class)) {
-      int[] keys =
-          FlinkInternals.keysBySubtask(receiver.executors().size(), receiver.executors().size());
-      ReceiverKeySelector selector =
-          ReceiverKeySelector.of(receiver, executor -> keys[executor.index()]);
+      int[] keys = FlinkInternals.keysBySubtask(subtasks(receiver), subtasks(receiver));
+      ReceivingSubtask subtask = subtaskOf(receiver);
+      KeySelector<BatchRecord, Integer> selector = record -> keys[subtask.getKey(record)];
       // The union keeps the partitioner, but spares the operator a keyed state backend.
       return records.keyBy(selector, Types.INT).union(noMore());
     }
     return toChosenSubtask(records, receiver);
   }
 
-  private static DataStream<BatchRecord> toChosenSubtask(
+  private DataStream<BatchRecord> toChosenSubtask(
       DataStream<BatchRecord> records, Component receiver) {
-    return records.partitionCustom(
-        new SubtaskPartitioner(), ReceiverKeySelector.of(receiver, ExecutorSpec::index));
+    return records.partitionCustom(new SubtaskPartitioner(), subtaskOf(receiver));
+  }
+
+  private ReceivingSubtask subtaskOf(Component receiver) {
+    return packed.mode().isOnCluster()
+        ? new ReceivingSubtask.OfWorker(packed, LinkId.into(receiver.id()))
+        : new ReceivingSubtask.OfExecutor(receiver);
+  }
+
+  private int subtasks(Component component) {
+    return packed.mode().isOnCluster() ? plan.workerCount() : component.executors().size();
   }
 
   private DataStream<BatchRecord> outputOf(String component, OutputTag<BatchRecord> tag) {
@@ -222,22 +244,21 @@ public final class JobTranslator {
   }
 
   /**
-   * Gives an operator one subtask per executor of {@code component}, each in that executor's slot.
-   * The role of a helper starts with "__", as no id of the user's can.
+   * Gives an operator the subtasks of {@code component}, each in the slot of its like. The role of
+   * a helper starts with "__", as no id of the user's can.
    */
   private <T> SingleOutputStreamOperator<T> place(
       SingleOutputStreamOperator<T> operator, Component component, String role) {
     String topology = plan.submission().name();
     FlinkInternals.coLocate(operator, topology + "/" + component.id());
-    int executors = component.executors().size();
     return operator
-        .setParallelism(executors)
-        .setMaxParallelism(executors)
+        .setParallelism(subtasks(component))
+        .setMaxParallelism(subtasks(component))
         .uid(topology + "/" + role);
   }
 
   @SuppressWarnings("unchecked") // Flink's varargs are generic.
-  static <T> DataStream<T> union(DataStream<T> a, DataStream<T> b) {
+  private static <T> DataStream<T> union(DataStream<T> a, DataStream<T> b) {
     return a.union(b);
   }
 

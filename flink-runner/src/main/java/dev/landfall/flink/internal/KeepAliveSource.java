@@ -1,7 +1,7 @@
 package dev.landfall.flink.internal;
 
 import dev.landfall.internal.plan.PackedPlan;
-import dev.landfall.internal.runtime.RuntimeRegistry;
+import dev.landfall.internal.supervisor.Supervisor;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import org.apache.flink.api.common.eventtime.WatermarkStrategy;
@@ -22,7 +22,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The input of an operator that has no other, such as a spout's. It has no splits and emits
- * nothing. It ends only on a cluster, once the topology has been killed and shut down.
+ * nothing. It ends only on a cluster, once the topology has been killed and this TaskManager's
+ * workers have exited.
  */
 public final class KeepAliveSource<T> implements Source<T, SourceSplit, Boolean> {
   private static final long serialVersionUID = 1L;
@@ -53,9 +54,7 @@ public final class KeepAliveSource<T> implements Source<T, SourceSplit, Boolean>
   @Override
   public SourceReader<T, SourceSplit> createReader(SourceReaderContext context) {
     return new Reader<>(
-        onCluster == null
-            ? new CompletableFuture<>()
-            : RuntimeRegistry.runOf(onCluster).termination());
+        onCluster == null ? new CompletableFuture<>() : Supervisor.of(onCluster).termination());
   }
 
   @Override

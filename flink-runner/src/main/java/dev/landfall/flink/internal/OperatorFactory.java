@@ -2,6 +2,7 @@ package dev.landfall.flink.internal;
 
 import java.io.Serializable;
 import org.apache.flink.streaming.api.operators.AbstractStreamOperatorFactory;
+import org.apache.flink.streaming.api.operators.OneInputStreamOperator;
 import org.apache.flink.streaming.api.operators.OneInputStreamOperatorFactory;
 import org.apache.flink.streaming.api.operators.StreamOperator;
 import org.apache.flink.streaming.api.operators.StreamOperatorParameters;
@@ -12,7 +13,7 @@ final class OperatorFactory<I, O> extends AbstractStreamOperatorFactory<O>
   private static final long serialVersionUID = 1L;
 
   interface Maker<I, O> extends Serializable {
-    HostingOperator<I, O> make(StreamOperatorParameters<O> parameters);
+    OneInputStreamOperator<I, O> make(StreamOperatorParameters<O> parameters);
   }
 
   private final Class<?> type;

@@ -1,7 +1,6 @@
 package dev.landfall.flink.internal;
 
 import dev.landfall.internal.plan.Edge;
-import dev.landfall.internal.plan.ExecutorSpec;
 import dev.landfall.internal.transport.BatchRecord;
 import org.apache.flink.util.OutputTag;
 
@@ -20,13 +19,5 @@ final class SideOutputs {
 
   static OutputTag<BatchRecord> feedback(String receiver) {
     return new OutputTag<>("back to " + receiver, BatchRecordType.INSTANCE);
-  }
-
-  static OutputTag<BatchRecord> toExecutor(ExecutorSpec receiver) {
-    return new OutputTag<>("to executor " + receiver.id(), BatchRecordType.INSTANCE);
-  }
-
-  static OutputTag<BatchRecord> feedbackToWorker(int worker) {
-    return new OutputTag<>("back to worker " + worker, BatchRecordType.INSTANCE);
   }
 }

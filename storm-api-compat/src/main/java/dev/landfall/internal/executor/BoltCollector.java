@@ -9,6 +9,8 @@ import java.util.Map;
 import java.util.SplittableRandom;
 import org.apache.storm.hooks.info.BoltAckInfo;
 import org.apache.storm.hooks.info.BoltFailInfo;
+import org.apache.storm.spout.CheckPointState;
+import org.apache.storm.spout.CheckpointSpout;
 import org.apache.storm.task.IBolt;
 import org.apache.storm.task.IOutputCollector;
 import org.apache.storm.tuple.Tuple;
@@ -24,6 +26,7 @@ final class BoltCollector implements IOutputCollector {
   private final Outbox outbox;
   private final boolean hasAckers;
   private final SplittableRandom random;
+  private final RunState state;
 
   /**
    * Storm ignores the fail of an untracked tuple, but the owner of a native program would expect a
@@ -38,6 +41,7 @@ final class BoltCollector implements IOutputCollector {
     random = context.services().newRandom();
     warnsOfLostFail = context.state().mode().isEmbedded();
     outbox = task.outbox;
+    state = context.state();
   }
 
   @Override
@@ -75,6 +79,14 @@ final class BoltCollector implements IOutputCollector {
     if (hasAckers) {
       new BoltFailInfo(input, task.id, report(AckBatch.Kind.FAIL, input)).applyOn(task.context);
     }
+    if (task.isRecreated && isCommit(input)) {
+      // Storm's checkpoint spout repeats a commit for ever, and what was prepared may have gone
+      // with the old copy.
+      state.fail(
+          "Task %d of \"%s\" cannot be re-created in place"
+              .formatted(task.id, task.context.getThisComponentId()),
+          new IllegalStateException("The new copy has failed the commit of a checkpoint"));
+    }
   }
 
   @Override
@@ -99,6 +111,12 @@ final class BoltCollector implements IOutputCollector {
   @Override
   public void reportError(Throwable error) {
     task.reportError(error);
+  }
+
+  private static boolean isCommit(Tuple input) {
+    return CheckpointSpout.isCheckpoint(input)
+        && input.getValueByField(CheckpointSpout.CHECKPOINT_FIELD_ACTION)
+            == CheckPointState.Action.COMMIT;
   }
 
   private List<Integer> send(

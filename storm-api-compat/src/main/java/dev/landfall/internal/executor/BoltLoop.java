@@ -152,7 +152,7 @@ final class BoltLoop extends ExecutorLoop<IBolt> {
     InStreams streams = inputsOf(task);
     TupleBatch.Reader reader = batch.reader();
     while (reader.hasNext() && !executor.isStopping()) {
-      if (outbox.isCongested()) {
+      if (outbox.isCongested() || context.state().isSuspended()) {
         return pause(CONGESTION_WAIT_NANOS);
       }
       List<Object> values;
@@ -228,6 +228,7 @@ final class BoltLoop extends ExecutorLoop<IBolt> {
     } else {
       task.component.execute(tuple);
     }
+    task.hasWorked = true;
     if (task.hasHooks()) {
       new BoltExecuteInfo(tuple, task.id, latency).applyOn(task.context);
     }

@@ -7,12 +7,14 @@ import dev.landfall.internal.plan.ExecutorSpec;
 import dev.landfall.internal.transport.BatchRecord;
 import dev.landfall.internal.transport.FeedbackChannel;
 import dev.landfall.internal.transport.Inbox;
+import dev.landfall.internal.transport.Message;
 import dev.landfall.internal.transport.Outbox;
 import dev.landfall.internal.transport.OutputQueue;
 import dev.landfall.internal.workarounds.Causes;
 import dev.landfall.internal.worker.Worker;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.LockSupport;
@@ -204,6 +206,11 @@ public final class Executor {
     return running == null ? Map.of() : running.metrics();
   }
 
+  /** Fails the trees that its spouts wait for, before their next {@code nextTuple}. */
+  public void failPendingTrees() {
+    inbox.add(new Message.Action(() -> requireNonNull(loop).failPendingTrees()));
+  }
+
   public void wake() {
     inbox.wake();
   }
@@ -265,9 +272,16 @@ public final class Executor {
     requireNonNull(thread).interrupt();
   }
 
+  Set<Thread> startedThreads() {
+    return requireNonNull(thread).startedThreads();
+  }
+
   /** Reports that user code threw, and fails the run. */
   void fail(int task, Throwable cause) {
     Throwable explained = Causes.explained(cause);
+    if (context.state().mode().isOnCluster()) {
+      LOG.error("{}, failed", describe(task), explained);
+    }
     context.state().stats().report(spec.component(), explained);
     context.state().fail(describe(task) + ", failed", explained);
     output.signal();
@@ -277,7 +291,7 @@ public final class Executor {
     return "%s \"%s\", task %d".formatted(isSpout() ? "Spout" : "Bolt", spec.component(), task);
   }
 
-  private boolean isSpout() {
+  boolean isSpout() {
     return context.plan().component(spec.component()).isSpout();
   }
 

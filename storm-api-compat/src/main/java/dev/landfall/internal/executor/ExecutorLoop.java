@@ -13,9 +13,11 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.apache.storm.Config;
 import org.apache.storm.ICredentialsListener;
 import org.apache.storm.hooks.ITaskHook;
+import org.apache.storm.shade.com.google.common.collect.Sets;
 import org.apache.storm.task.TopologyContext;
 import org.apache.storm.utils.ObjectReader;
 
@@ -94,6 +96,9 @@ abstract class ExecutorLoop<T> {
   /** Calls {@code close} or {@code cleanup}. Any thread may call it. */
   abstract void close(T component);
 
+  /** Has the spouts told that all their pending trees have failed. */
+  void failPendingTrees() {}
+
   /** The number of trees that the tasks wait for. Any thread may call it. */
   int pendingCount() {
     return 0;
@@ -113,6 +118,9 @@ abstract class ExecutorLoop<T> {
 
   /** See {@link Executor#step}. It throws what no new copy of a task can mend. */
   final long step() throws Throwable {
+    if (context.state().isSuspended()) {
+      return pause(LONG_WAIT_NANOS);
+    }
     if (restarter.isBackingOff()) {
       return restarter.step();
     }
@@ -155,7 +163,9 @@ abstract class ExecutorLoop<T> {
       listener.setCredentials(new HashMap<>(context.plan().submission().credentials()));
     }
     data.isOpen().set(false); // Storm lets a task register v1 metrics only while this is false.
+    Set<Thread> earlier = executor.startedThreads();
     open(task);
+    task.ownThreads = Sets.difference(executor.startedThreads(), earlier).immutableCopy();
     task.isOpen = true;
     data.isOpen().set(isOpen);
   }
@@ -165,6 +175,7 @@ abstract class ExecutorLoop<T> {
     data.metrics().values().forEach(byTask -> byTask.remove(old.id));
     worker.forgetMetrics(old.id);
     Task<T> fresh = newTask(old.id);
+    fresh.isRecreated = true;
     tasks.set(old.id - executor.spec().firstTask(), fresh);
     return fresh;
   }
@@ -174,11 +185,10 @@ abstract class ExecutorLoop<T> {
     List<Task<T>> created = List.copyOf(tasks).stream().filter(Task::claimClose).toList();
     created.forEach(
         task -> guarded(task.id, () -> task.context.getHooks().forEach(ITaskHook::cleanup)));
-    // Storm closes no task of an executor that has not opened all. A TaskManager lives on, and must
-    // not leak.
-    created.stream()
-        .filter(task -> isOpen || (task.isOpen && context.state().mode().isOnCluster()))
-        .forEach(task -> guarded(task.id, () -> close(task.component)));
+    // As on Storm, an executor that has not opened all its tasks closes none.
+    if (isOpen) {
+      created.forEach(task -> guarded(task.id, () -> close(task.component)));
+    }
   }
 
   /** Returns a task whose code is about to run, and blames that task for the next exception. */
@@ -257,7 +267,13 @@ abstract class ExecutorLoop<T> {
   private void queueEvery(int seconds, Runnable work) {
     context
         .timers()
-        .every(Duration.ofSeconds(seconds), () -> executor.inbox().add(new Message.Action(work)));
+        .every(
+            Duration.ofSeconds(seconds),
+            () -> {
+              if (!context.state().isSuspended()) {
+                executor.inbox().add(new Message.Action(work));
+              }
+            });
   }
 
   private void guarded(int task, Runnable userCode) {

@@ -2,6 +2,7 @@ package dev.landfall.internal.executor;
 
 import dev.landfall.internal.transport.Inbox;
 import java.util.List;
+import java.util.Set;
 
 /**
  * Calls {@link Executor#step} until that returns {@link Executor#STOPPED}. Between two steps it
@@ -20,4 +21,12 @@ public interface ExecutorThread extends Inbox.Reader {
 
   /** Returns the thread's stack, which is empty once the thread has ended. */
   List<StackTraceElement> stack();
+
+  /**
+   * Returns the live threads that this one has started, directly or through others. Only a worker
+   * process keeps track of them.
+   */
+  default Set<Thread> startedThreads() {
+    return Set.of();
+  }
 }

@@ -16,9 +16,10 @@ public final class RunState {
   private final RunStats stats;
   private final AtomicBoolean isActive;
   private final AtomicBoolean isEnded;
+  private volatile boolean isSuspended;
   private final CompletableFuture<TopologyFailedException> failure = new CompletableFuture<>();
 
-  /** On a cluster a run starts inactive, until its topology master has sent the status. */
+  /** On a cluster a worker starts inactive and suspended, until its supervisor says otherwise. */
   public RunState(Plan plan, RunMode mode) {
     this(
         mode,
@@ -32,14 +33,18 @@ public final class RunState {
     this.stats = stats;
     this.isActive = isActive;
     this.isEnded = isEnded;
+    isSuspended = mode.isOnCluster();
   }
 
   /**
    * Returns the state for one attempt of the engine's job. It shares all but the failure, which a
-   * restart of the job leaves behind. A local run is never restarted, and shares that too.
+   * restart of the job leaves behind. A local run and a worker process have only one attempt, and
+   * share that too.
    */
   public RunState forAttempt() {
-    return mode.isLocal() ? this : new RunState(mode, stats, isActive, isEnded);
+    return mode.isLocal() || mode.isOnCluster()
+        ? this
+        : new RunState(mode, stats, isActive, isEnded);
   }
 
   public RunMode mode() {
@@ -77,6 +82,18 @@ public final class RunState {
 
   public void setActive(boolean active) {
     isActive.set(active);
+  }
+
+  /**
+   * Whether the tasks must take no input, tick or ack, since another copy of their worker may be
+   * running, or what they send may be lost.
+   */
+  public boolean isSuspended() {
+    return isSuspended;
+  }
+
+  public void setSuspended(boolean suspended) {
+    isSuspended = suspended;
   }
 
   /** Whether the run has been ended or has failed, so that it is too late to start an executor. */

@@ -31,4 +31,12 @@ public interface RuntimeServices {
   Timers newTimers(String name, Consumer<Throwable> onFailure);
 
   Worker newWorker(Plan plan, int index);
+
+  /**
+   * Runs one part of a shutdown that calls the user's code. A worker process stops waiting for a
+   * part that hangs.
+   */
+  default void runShutdownStep(String name, Runnable step) {
+    step.run();
+  }
 }

@@ -160,6 +160,16 @@ final class SpoutLoop extends ExecutorLoop<ISpout> {
   }
 
   @Override
+  void failPendingTrees() {
+    outbox.lock();
+    try {
+      expired.addAll(ledger.removeIf(tree -> true));
+    } finally {
+      outbox.unlock();
+    }
+  }
+
+  @Override
   long work() throws InterruptedException {
     takeMessages();
     followActivation();
@@ -262,7 +272,9 @@ final class SpoutLoop extends ExecutorLoop<ISpout> {
     long before = emits;
 
     for (int i = 0; i < collectors.length; i++) {
-      enterAt(i).component.nextTuple();
+      Task<ISpout> task = enterAt(i);
+      task.component.nextTuple();
+      task.hasWorked = true;
     }
     if (emits != before) {
       idleCount = 0;

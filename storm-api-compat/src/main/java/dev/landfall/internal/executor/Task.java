@@ -8,6 +8,7 @@ import dev.landfall.internal.workarounds.ShellExitGuard;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.BiConsumer;
 import org.apache.storm.Config;
@@ -36,6 +37,15 @@ final class Task<T> {
 
   /** Whether its {@code open} or {@code prepare} has returned. */
   volatile boolean isOpen;
+
+  /** Whether it takes the place of a copy that has failed in this JVM. */
+  boolean isRecreated;
+
+  /** Whether an {@code execute} or {@code nextTuple} has returned. Other threads see that late. */
+  boolean hasWorked;
+
+  /** The threads that it has started while it opened. */
+  Set<Thread> ownThreads = Set.of();
 
   private final BiConsumer<Task<T>, RuntimeException> onSubprocessDeath;
   private final AtomicBoolean isClosed = new AtomicBoolean();

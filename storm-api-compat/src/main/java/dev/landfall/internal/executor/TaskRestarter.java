@@ -5,7 +5,9 @@ import static java.util.Objects.requireNonNull;
 import dev.landfall.internal.transport.Message;
 import dev.landfall.internal.workarounds.Causes;
 import java.time.Duration;
-import java.util.concurrent.TimeUnit;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
 import org.apache.storm.hooks.ITaskHook;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -13,7 +15,9 @@ import org.slf4j.LoggerFactory;
 
 /**
  * Replaces a task that has thrown with a fresh copy, after a back-off, where Storm would restart
- * its worker. Only a run on a cluster does so. Meanwhile the executor's other tasks wait.
+ * its worker. That keeps what the worker's other tasks hold in memory. Only a run on a cluster does
+ * so, and only while it is clean: otherwise this fails the run in this JVM, which replaces the
+ * worker. Meanwhile the executor's other tasks wait.
  *
  * @param <T> the spout or bolt
  */
@@ -21,26 +25,38 @@ final class TaskRestarter<T> {
   private static final Logger LOG = LoggerFactory.getLogger(TaskRestarter.class);
   private static final Duration FIRST_BACKOFF = Duration.ofMillis(100);
 
-  /** It is also how long an executor must go without a failure to get the first back-off again. */
-  private static final Duration LONGEST_BACKOFF = Duration.ofSeconds(10);
+  /** How long an executor must go without a failure to get the first back-off again. */
+  private static final Duration QUIET = Duration.ofSeconds(10);
+
+  /** A static field may have been spoilt in a way that only some inputs show. */
+  private static final int MAX_FAILURES_IN_A_ROW = 8;
+
+  /** How long the threads of a closed copy get to end. */
+  private static final Duration THREAD_GRACE = Duration.ofSeconds(2);
+
+  private static final Duration THREAD_POLL = Duration.ofMillis(20);
 
   private final Executor executor;
   private final ExecutorLoop<T> loop;
   private final RunState state;
   private final RuntimeServices services;
+  private final RestartWatchdog watchdog;
 
   /** The task whose place is empty during the back-off. */
   private @Nullable Task<T> discarded;
 
   private long backoffNanos;
   private long dueNanos;
+  private long closedAtNanos;
   private long restartedAtNanos;
+  private int failuresInARow;
 
   TaskRestarter(Executor executor, ExecutorLoop<T> loop) {
     this.executor = executor;
     this.loop = loop;
     state = executor.context().state();
     services = executor.context().services();
+    watchdog = new RestartWatchdog(executor);
   }
 
   boolean isBackingOff() {
@@ -66,8 +82,17 @@ final class TaskRestarter<T> {
       loop.outbox().flush();
       return left;
     }
-    Task<T> fresh = loop.replace(requireNonNull(discarded));
+    Task<T> old = requireNonNull(discarded);
+    List<String> leftOver = threadsLeftBy(old);
+    if (!leftOver.isEmpty()) {
+      if (services.nanoTime() - closedAtNanos < THREAD_GRACE.toNanos()) {
+        return THREAD_POLL.toNanos();
+      }
+      return replaceWorker(old, "The old copy has left the threads " + leftOver);
+    }
+    Task<T> fresh = loop.replace(old);
     discarded = null;
+    watchdog.watchNewCopy(fresh);
     try {
       loop.start(fresh);
       restartedAtNanos = services.nanoTime();
@@ -110,22 +135,46 @@ final class TaskRestarter<T> {
       throw thrown;
     }
     Throwable cause = Causes.explained(task.markDiscarded(thrown, () -> {}));
-    boolean isRepeat =
-        backoffNanos > 0 && services.nanoTime() - restartedAtNanos < LONGEST_BACKOFF.toNanos();
+    long quietNanos = services.nanoTime() - restartedAtNanos;
+    // A failed tuple may come again only after two message timeouts.
+    failuresInARow = quietNanos < 2 * watchdog.messageTimeout().toNanos() ? failuresInARow + 1 : 1;
     backoffNanos =
-        isRepeat ? Math.min(2 * backoffNanos, LONGEST_BACKOFF.toNanos()) : FIRST_BACKOFF.toNanos();
-    LOG.error(
-        "{}, failed. It is re-created in {} ms",
-        executor.describe(task.id),
-        TimeUnit.NANOSECONDS.toMillis(backoffNanos),
-        cause);
+        backoffNanos > 0 && quietNanos < QUIET.toNanos()
+            ? Math.min(2 * backoffNanos, QUIET.toNanos())
+            : FIRST_BACKOFF.toNanos();
+    LOG.error("{}, failed", executor.describe(task.id), cause);
     state.stats().report(executor.spec().component(), cause);
     var unused = Thread.interrupted(); // As in step, so that the task can be closed.
     loop.abandon(task);
+    loop.outbox().flush();
+    if (task.isRecreated && !task.hasWorked) {
+      return replaceWorker(task, "The new copy has failed before it did any work");
+    }
+    if (failuresInARow >= MAX_FAILURES_IN_A_ROW) {
+      return replaceWorker(task, "Its executor has failed " + failuresInARow + " times in a row");
+    }
     close(task);
+    if (state.failure().isDone()) {
+      return Executor.STOPPED;
+    }
     discarded = task;
-    dueNanos = services.nanoTime() + backoffNanos;
+    closedAtNanos = services.nanoTime();
+    dueNanos = closedAtNanos + backoffNanos;
     return ExecutorLoop.NO_WAIT;
+  }
+
+  private long replaceWorker(Task<T> task, String reason) {
+    watchdog.giveUp(task, new IllegalStateException(reason));
+    return Executor.STOPPED;
+  }
+
+  /** A thread counts as the old copy's unless another task has started it while it opened. */
+  private List<String> threadsLeftBy(Task<T> old) {
+    Set<Thread> threads = new HashSet<>(executor.startedThreads());
+    loop.tasks().stream()
+        .filter(task -> task.id != old.id)
+        .forEach(task -> threads.removeAll(task.ownThreads));
+    return threads.stream().map(Thread::getName).sorted().toList();
   }
 
   private boolean isRecoverable(Throwable thrown) {
@@ -135,14 +184,17 @@ final class TaskRestarter<T> {
         && (!Causes.isInterruption(thrown) || loop.tasks().stream().anyMatch(Task::isDiscarded));
   }
 
-  /** Storm would end the process, but this JVM lives on and must not leak. */
   private void close(Task<T> task) {
     if (task.claimClose()) {
+      watchdog.watchClose(task);
       try {
         task.context.getHooks().forEach(ITaskHook::cleanup);
         loop.close(task.component);
       } catch (Throwable e) {
-        LOG.debug("{}, threw again while it was closed", executor.describe(task.id), e);
+        watchdog.giveUp(
+            task, new IllegalStateException("The old copy threw " + e + " while it was closed", e));
+      } finally {
+        watchdog.release(task);
       }
     }
   }

@@ -2,7 +2,9 @@ package dev.landfall.internal.launch;
 
 import dev.landfall.internal.metrics.RunStats;
 import dev.landfall.internal.plan.Plan;
+import dev.landfall.internal.worker.WorkerAddress;
 import java.time.Duration;
+import java.util.List;
 
 /** A topology that runs, as Nimbus describes and commands it. Thread safe. */
 public interface TopologyHandle {
@@ -14,6 +16,11 @@ public interface TopologyHandle {
   String status();
 
   int uptimeSeconds();
+
+  /** Returns the workers' addresses, by index. */
+  default List<WorkerAddress> workers() {
+    return WorkerAddress.inOneJvm(plan());
+  }
 
   void activate();
 

@@ -133,7 +133,11 @@ public final class RunStats {
     if (text.length() > 2 * TRACE_END_CHARS) {
       text.replace(TRACE_END_CHARS, text.length() - TRACE_END_CHARS, " [...] ");
     }
-    addErrors(component, List.of(new ErrorInfo(text.toString(), Time.currentTimeSecs())));
+    report(component, text.toString());
+  }
+
+  public void report(String component, String error) {
+    addErrors(component, List.of(new ErrorInfo(error, Time.currentTimeSecs())));
   }
 
   /** Returns the latest errors of a component, newest first. */

@@ -7,7 +7,7 @@ import dev.landfall.internal.metrics.Counts;
 import dev.landfall.internal.metrics.Window;
 import dev.landfall.internal.plan.ExecutorSpec;
 import dev.landfall.internal.plan.Plan;
-import dev.landfall.internal.worker.Worker;
+import dev.landfall.internal.worker.WorkerAddress;
 import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.HashMap;
@@ -15,6 +15,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
 import org.apache.storm.Config;
+import org.apache.storm.Constants;
 import org.apache.storm.generated.BoltStats;
 import org.apache.storm.generated.ErrorInfo;
 import org.apache.storm.generated.ExecutorInfo;
@@ -49,11 +50,12 @@ final class Descriptions {
   }
 
   static ExecutorSummary summary(TopologyHandle live, ExecutorSpec spec) {
+    WorkerAddress worker = live.workers().get(spec.worker());
     return new ExecutorSummary(
         new ExecutorInfo(spec.firstTask(), spec.firstTask() + spec.tasks().size() - 1),
         spec.component(),
-        "localhost",
-        Worker.firstPort(live.plan().submission().conf()) + spec.worker(),
+        worker.host(),
+        worker.port(),
         live.uptimeSeconds());
   }
 
@@ -67,6 +69,13 @@ final class Descriptions {
           case ONE -> 1;
           case ALL -> Integer.MAX_VALUE;
         };
+    // These say why workers have died.
+    List<ErrorInfo> ofWorkers = live.stats().errors(Constants.SYSTEM_COMPONENT_ID);
+    if (!ofWorkers.isEmpty()) {
+      errors.put(
+          Constants.SYSTEM_COMPONENT_ID,
+          new ArrayList<>(ofWorkers.stream().limit(errorLimit).toList()));
+    }
     for (ExecutorSpec spec : plan.executors()) {
       ExecutorSummary executor = summary(live, spec);
       executor.set_stats(stats(live, spec));

@@ -100,16 +100,6 @@ public final class Plan implements Serializable {
     return executors.stream().mapToInt(ExecutorSpec::worker).max().orElse(0) + 1;
   }
 
-  /** Returns the workers that have an executor which runs. */
-  public List<Integer> busyWorkers() {
-    return components.values().stream()
-        .flatMap(each -> each.executors().stream())
-        .map(ExecutorSpec::worker)
-        .distinct()
-        .sorted()
-        .toList();
-  }
-
   /** The largest number of executors in one component. */
   public int width() {
     return components.values().stream().mapToInt(each -> each.executors().size()).max().orElse(1);

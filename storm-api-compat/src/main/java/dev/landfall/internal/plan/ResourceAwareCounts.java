@@ -29,7 +29,7 @@ public final class ResourceAwareCounts {
    *
    * @param name in a map of resources, where {@code key} may stand for it
    */
-  private record Memory(String name, String key, String ackerKey) {
+  record Memory(String name, String key, String ackerKey) {
     static final Memory ON_HEAP =
         new Memory(
             Constants.COMMON_ONHEAP_MEMORY_RESOURCE_NAME,

@@ -50,8 +50,14 @@ public sealed interface RunMode extends Serializable {
   record Embedded(Locality locality) implements RunMode {}
 
   /**
-   * A job of {@code landfall jar} or {@code landfall package}. Its topology master activates and
-   * kills it. A task that throws is re-created in place, and any other failure fails the job.
+   * A job of {@code landfall jar} or {@code landfall package}. Each worker is a process, and the
+   * topology master activates and kills it. A task that throws is re-created in place if that is
+   * clean. Any other failure replaces the worker.
    */
-  record Cluster(Locality locality) implements RunMode {}
+  record Cluster() implements RunMode {
+    @Override
+    public Locality locality() {
+      return Locality.BY_WORKER;
+    }
+  }
 }

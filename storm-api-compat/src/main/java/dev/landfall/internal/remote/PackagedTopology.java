@@ -17,7 +17,7 @@ import org.apache.storm.utils.Utils;
 public record PackagedTopology(Submission submission, String engine, boolean isPackaged)
     implements Serializable {
   /** The last part of the name is the version of the format. */
-  public static final String ENTRY = "META-INF/landfall/job-1";
+  public static final String ENTRY = "META-INF/landfall/job-2";
 
   public static PackagedTopology read() throws IOException {
     try (InputStream in = PackagedTopology.class.getClassLoader().getResourceAsStream(ENTRY)) {

@@ -9,7 +9,6 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
 
@@ -35,8 +34,6 @@ public final class HostedRun {
   private final RunState state;
   private final RuntimeServices services;
   private final Map<Integer, TopologyRuntime> byAttempt = new ConcurrentHashMap<>();
-  private final CompletableFuture<Void> termination = new CompletableFuture<>();
-  private final EngineState engineState = new EngineState();
 
   public HostedRun(Plan plan, RunMode mode, RuntimeServices services) {
     state = new RunState(plan, mode);
@@ -45,10 +42,6 @@ public final class HostedRun {
 
   public RunState state() {
     return state;
-  }
-
-  public EngineState engineState() {
-    return engineState;
   }
 
   /** Returns the runtimes that this JVM has now: at most one, except during a restart. */
@@ -78,8 +71,15 @@ public final class HostedRun {
     runtimes().forEach(runtime -> runtime.executors().forEach(Executor::wake));
   }
 
+  /** See {@link RunState#isSuspended}. */
+  public void setSuspended(boolean isSuspended) {
+    state.setSuspended(isSuspended);
+    runtimes().forEach(runtime -> runtime.executors().forEach(Executor::wake));
+  }
+
   /**
-   * Waits for {@link Quiescence} or the end of the run. Returns false if {@code limit} comes first.
+   * * Waits for {@link Quiescence} or the end of the run. Returns false if {@code limit} comes
+   * first.
    */
   public boolean awaitIdle(Duration limit) {
     long deadline = services.nanoTime() + limit.toNanos();
@@ -101,24 +101,10 @@ public final class HostedRun {
    * @return whether all tuples finished within {@code drainLimit}
    */
   public boolean shutDown(Duration drainLimit) {
-    try {
-      boolean isDrained = drain(drainLimit);
-      state.end();
-      for (TopologyRuntime runtime : runtimes()) {
-        runtime.shutDown();
-        if (state.mode().isOnCluster()) {
-          runtime.awaitExecutors();
-        }
-      }
-      return isDrained;
-    } finally {
-      termination.complete(null);
-    }
-  }
-
-  /** Completes when {@link #shutDown} has closed the tasks, so that the engine's job may finish. */
-  public CompletableFuture<Void> termination() {
-    return termination.copy();
+    boolean isDrained = drain(drainLimit);
+    state.end();
+    runtimes().forEach(TopologyRuntime::shutDown);
+    return isDrained;
   }
 
   Optional<TopologyRuntime> findRuntime(int attempt) {

@@ -6,6 +6,7 @@ import dev.landfall.internal.executor.Timers;
 import dev.landfall.internal.plan.Plan;
 import dev.landfall.internal.worker.TemporaryWorkerFiles;
 import dev.landfall.internal.worker.Worker;
+import dev.landfall.internal.worker.WorkerAddress;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.time.Duration;
@@ -14,9 +15,10 @@ import java.util.function.Consumer;
 import java.util.function.LongSupplier;
 import org.apache.storm.metrics2.StormMetricRegistry;
 import org.apache.storm.shade.com.google.common.util.concurrent.Uninterruptibles;
+import org.jspecify.annotations.Nullable;
 
 /** Real threads, time, randomness and files. */
-public final class JvmServices implements RuntimeServices {
+public class JvmServices implements RuntimeServices {
   /** The loader of Storm and the user's jar. An engine's own loader must not reach user code. */
   static final ClassLoader TOPOLOGY_LOADER = JvmServices.class.getClassLoader();
 
@@ -37,7 +39,7 @@ public final class JvmServices implements RuntimeServices {
 
   @Override
   public ExecutorThread newThread(String name, LongSupplier step) {
-    return new JvmExecutorThread(name, step);
+    return new JvmExecutorThread(name, step, null);
   }
 
   @Override
@@ -48,15 +50,20 @@ public final class JvmServices implements RuntimeServices {
   @Override
   public Worker newWorker(Plan plan, int index) {
     try {
-      return new Worker(plan, index, new TemporaryWorkerFiles(), new StormMetricRegistry());
+      return new Worker(
+          plan,
+          index,
+          WorkerAddress.inOneJvm(plan),
+          new TemporaryWorkerFiles(),
+          new StormMetricRegistry());
     } catch (IOException e) {
       throw new UncheckedIOException(
           "Cannot make a worker's folder. Point java.io.tmpdir at a writable one.", e);
     }
   }
 
-  static Thread newDaemon(Runnable work, String name) {
-    Thread thread = new Thread(work, name);
+  static Thread newDaemon(@Nullable ThreadGroup group, Runnable work, String name) {
+    Thread thread = new Thread(group, work, name);
     thread.setDaemon(true);
     thread.setContextClassLoader(TOPOLOGY_LOADER);
     return thread;

@@ -38,9 +38,13 @@ final class JvmTimers implements Timers {
 
   JvmTimers(String name, Consumer<Throwable> onFailure) {
     this.onFailure = onFailure;
+    // The thread may be started by an executor, and must not pass for one of its tasks'.
+    ThreadGroup group = Thread.currentThread().getThreadGroup();
     thread =
         new ScheduledThreadPoolExecutor(
-            1, work -> JvmServices.newDaemon(work, name), new ThreadPoolExecutor.DiscardPolicy());
+            1,
+            work -> JvmServices.newDaemon(group, work, name),
+            new ThreadPoolExecutor.DiscardPolicy());
   }
 
   @Override

@@ -28,8 +28,6 @@ public final class RuntimeRegistry {
 
     Entry(Plan plan, RunMode mode) {
       run = new HostedRun(plan, mode, new JvmServices());
-      // A cluster job has a class loader of its own, so its entry ends with the job.
-      isKept = mode.isOnCluster();
     }
   }
 
@@ -49,12 +47,6 @@ public final class RuntimeRegistry {
     Entry entry = requireNonNull(RUNS.get(plan.runId()));
     entry.isKept = false;
     removeIfUnused(plan.runId(), entry);
-  }
-
-  /** Returns the run of a cluster job, which all attempts of the job share in this JVM. */
-  public static synchronized HostedRun runOf(PackedPlan packed) {
-    return RUNS.computeIfAbsent(packed.runId(), id -> new Entry(packed.unpack(), packed.mode()))
-        .run;
   }
 
   /**

@@ -13,7 +13,6 @@ import dev.landfall.internal.plan.Plan;
 import dev.landfall.internal.transport.FeedbackChannel;
 import dev.landfall.internal.transport.Inboxes;
 import dev.landfall.internal.workarounds.ContextLoader;
-import dev.landfall.internal.workarounds.ShellShutdownHooks;
 import dev.landfall.internal.worker.Subprocesses;
 import dev.landfall.internal.worker.Worker;
 import java.io.Closeable;
@@ -49,7 +48,7 @@ public final class TopologyRuntime {
   /** Longer than Flink's default limit on cancelling a task, which ends the TaskManager. */
   private static final Duration WAIT_BEFORE_RESTART = Duration.ofMinutes(5);
 
-  /** A killed job must finish before its coordinator gives up on it. */
+  /** A job that is only being stopped must not cost its TaskManager. */
   private static final Duration WAIT_AT_END = Duration.ofSeconds(20);
 
   private final Plan plan;
@@ -111,6 +110,11 @@ public final class TopologyRuntime {
     return known != null ? known : start(spec, feedbackChannel, data);
   }
 
+  /** Returns that worker, which the first call makes. It has not been started yet. */
+  public synchronized Worker worker(int index) {
+    return workers.computeIfAbsent(index, unused -> services.newWorker(plan, index));
+  }
+
   /** Has the shutdown close {@code resource}, after the tasks. */
   public void afterShutDown(Closeable resource) {
     resources.add(resource);
@@ -164,14 +168,19 @@ public final class TopologyRuntime {
     boolean cleansUp = !state.mode().isLocal() || !state.failure().isDone();
     try (ContextLoader unused = new ContextLoader(JvmServices.TOPOLOGY_LOADER)) {
       if (cleansUp) {
-        upstreamFirst.forEach(Executor::closeTasks);
+        for (Executor executor : upstreamFirst) {
+          services.runShutdownStep(
+              "Tasks %s of \"%s\"".formatted(executor.spec().tasks(), executor.spec().component()),
+              executor::closeTasks);
+        }
       }
       subprocesses.forEach(Subprocesses::end);
-      workers.forEach((index, worker) -> shutDown(index, worker, cleansUp));
+      workers.forEach(
+          (index, worker) ->
+              services.runShutdownStep(
+                  "The hooks of worker " + index, () -> shutDown(index, worker, cleansUp)));
     }
-    if (state.mode().isOnCluster()) {
-      ShellShutdownHooks.remove(JvmServices.TOPOLOGY_LOADER);
-    }
+
     for (Closeable resource : resources) {
       try {
         resource.close();
@@ -204,8 +213,7 @@ public final class TopologyRuntime {
                 }
               });
     }
-    boolean isRestartLikely =
-        state.mayRestart() && (state.mode().isOnCluster() || state.failure().isDone());
+    boolean isRestartLikely = state.mayRestart() && state.failure().isDone();
     join(threads, isRestartLikely ? WAIT_BEFORE_RESTART : WAIT_AT_END);
   }
 
@@ -223,11 +231,10 @@ public final class TopologyRuntime {
         spec.id(),
         id -> {
           boolean isTooLate = isShutDown || state.isEnded();
-          boolean isFirst = workers.isEmpty();
+          boolean isFirst = executors.isEmpty();
           Executor executor = new Executor(context, spec, feedbackChannel, data);
           if (!isTooLate) {
-            executor.start(
-                workers.computeIfAbsent(spec.worker(), index -> services.newWorker(plan, index)));
+            executor.start(worker(spec.worker()));
             if (isFirst) {
               timers().every(RunStats.WINDOW_STEP, state.stats()::moveWindows);
               timers()
@@ -261,6 +268,9 @@ public final class TopologyRuntime {
         worker.release();
       }
     } catch (Throwable e) {
+      if (state.mode().isOnCluster()) {
+        LOG.error("Worker {} failed while it shut down", index, e);
+      }
       state.fail("Worker " + index + " failed while it shut down", e);
     }
   }

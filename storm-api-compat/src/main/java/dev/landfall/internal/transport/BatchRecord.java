@@ -14,17 +14,18 @@ import java.util.List;
  * @param task the receiving task, or {@link #EVERY_TASK} on a broadcast edge
  * @param handle names the batch for receivers that share its values by reference
  * @param payload the encoded batch; empty when all receivers use the handle
+ * @param bytesBefore how much of the payload has come in earlier {@link Chunks}
  * @param bytesToCome how much of the payload follows in later {@link Chunks}
  */
 @SuppressWarnings(
     "ArrayRecordComponent") // Nothing compares batch records, and a copy would be costly.
 public record BatchRecord(
-    int edge, int sender, int task, long handle, byte[] payload, int bytesToCome) {
+    int edge, int sender, int task, long handle, byte[] payload, int bytesBefore, int bytesToCome) {
   public static final int ACKS = -1;
   public static final int EVERY_TASK = 0;
 
   public BatchRecord(int edge, int sender, int task, long handle, byte[] payload) {
-    this(edge, sender, task, handle, payload, 0);
+    this(edge, sender, task, handle, payload, 0, 0);
   }
 
   public List<Integer> receivers(Plan plan) {
@@ -38,6 +39,7 @@ public record BatchRecord(
     out.writeLong(handle);
     out.writeInt(payload.length);
     out.write(payload);
+    out.writeInt(bytesBefore);
     out.writeInt(bytesToCome);
   }
 
@@ -58,6 +60,6 @@ public record BatchRecord(
     }
     byte[] payload = new byte[length];
     in.readFully(payload);
-    return new BatchRecord(edge, sender, task, handle, payload, in.readInt());
+    return new BatchRecord(edge, sender, task, handle, payload, in.readInt(), in.readInt());
   }
 }

@@ -125,8 +125,8 @@ final class BatchWriter {
   }
 
   /**
-   * In the pinned layout, delivers a batch record to the receivers in the sender's worker. Returns
-   * whether the engine must carry it to any receiver.
+   * On a cluster, delivers a batch record to the receivers in the sender's worker. Returns whether
+   * the engine must carry it to any receiver.
    */
   boolean deliverWithinWorker(BatchRecord record) {
     if (!inboxes.keepsWorkersWhole()) {
@@ -167,7 +167,7 @@ final class BatchWriter {
             : e;
       }
       throw new IllegalArgumentException(
-          "\"%s\" sends \"%s\" values of %s, which cannot be serialized. Storm would pass them within a worker, but the engine runs the two tasks in different JVMs. Make them Serializable, use one worker, or on Flink keep each worker in one JVM with landfall.layout: pinned."
+          "\"%s\" sends \"%s\" values of %s, which cannot be serialized. Storm would pass them within a worker, but the engine runs the two tasks in different JVMs. Make them Serializable, or submit with 'landfall jar', which keeps each worker in one JVM."
               .formatted(
                   edge.from(),
                   edge.to(),

@@ -12,15 +12,17 @@ import org.jspecify.annotations.Nullable;
  * Cuts a large batch record up for the engine, and joins it again. Flink passes a record of over 5
  * MB through a file, and keeps a buffer of the largest one's size for each edge.
  */
-final class Chunks {
+public final class Chunks {
   /** Above a full batch of small tuples, and below what the G1 collector sets apart. */
-  static final int MAX_BYTES = 384 * 1024;
+  public static final int MAX_BYTES = 384 * 1024;
 
-  private record Key(int sender, long handle, int task) {}
+  private record Key(int sender, int task) {}
 
-  private final Map<Key, ByteBuffer> unfinished = new ConcurrentHashMap<>();
+  private record Unfinished(long handle, ByteBuffer payload) {}
 
-  static List<BatchRecord> of(BatchRecord whole) {
+  private final Map<Key, Unfinished> unfinished = new ConcurrentHashMap<>();
+
+  public static List<BatchRecord> of(BatchRecord whole) {
     byte[] payload = whole.payload();
     if (payload.length <= MAX_BYTES) {
       return List.of(whole);
@@ -35,6 +37,7 @@ final class Chunks {
               whole.task(),
               whole.handle(),
               Arrays.copyOfRange(payload, start, end),
+              start,
               payload.length - end));
     }
     return chunks;
@@ -42,21 +45,30 @@ final class Chunks {
 
   /**
    * Takes a task's batch records in order. Returns the whole payload, or null until its last chunk.
+   * A record that has lost a chunk, with a worker or a link, is dropped.
    */
   @SuppressWarnings("ByteBufferBackingArray") // allocated here, at the exact size
   byte @Nullable [] join(BatchRecord chunk, int task) {
-    if (chunk.bytesToCome() == 0 && unfinished.isEmpty()) {
+    if (chunk.bytesBefore() == 0 && chunk.bytesToCome() == 0) {
       return chunk.payload();
     }
-    Key key = new Key(chunk.sender(), chunk.handle(), task);
-    if (chunk.bytesToCome() > 0) {
-      unfinished
-          .computeIfAbsent(
-              key, first -> ByteBuffer.allocate(chunk.payload().length + chunk.bytesToCome()))
-          .put(chunk.payload());
+    Key key = new Key(chunk.sender(), task);
+    Unfinished begun = unfinished.remove(key);
+    if (chunk.bytesBefore() == 0) {
+      begun =
+          new Unfinished(
+              chunk.handle(), ByteBuffer.allocate(chunk.payload().length + chunk.bytesToCome()));
+    }
+    if (begun == null
+        || begun.handle() != chunk.handle()
+        || begun.payload().position() != chunk.bytesBefore()) {
       return null;
     }
-    ByteBuffer begun = unfinished.remove(key);
-    return begun == null ? chunk.payload() : begun.put(chunk.payload()).array();
+    begun.payload().put(chunk.payload());
+    if (chunk.bytesToCome() == 0) {
+      return begun.payload().array();
+    }
+    unfinished.put(key, begun);
+    return null;
   }
 }

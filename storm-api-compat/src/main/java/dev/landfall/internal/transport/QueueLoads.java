@@ -64,7 +64,7 @@ public final class QueueLoads {
     Mark now = new Mark(inboxes.inboxOf(task).executed(), nanos.getAsLong());
     Mark then = marks.computeIfAbsent(task, unused -> now);
     long span = now.atNanos() - then.atNanos();
-    // A JVM with several slots is asked several times at once.
+    // A short span would give a pace that is mostly chance.
     if (span >= DELAY_NANOS / 4) {
       paces.put(task, (double) (now.executed() - then.executed()) * DELAY_NANOS / (double) span);
       marks.put(task, now);

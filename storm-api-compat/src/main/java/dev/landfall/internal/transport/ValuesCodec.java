@@ -20,8 +20,8 @@ import org.jspecify.annotations.Nullable;
  * thread safe.
  *
  * <p>Storm never encodes what stays within a worker, so a topology need not have registered it.
- * Where an engine has split a worker over JVMs, Java serialization therefore carries what Kryo does
- * not know. Between workers only the topology's own conf can allow that.
+ * Where the Java API has split a worker over JVMs, Java serialization therefore carries what Kryo
+ * does not know. Between workers only the topology's own conf can allow that.
  */
 public final class ValuesCodec {
   private static final int FIRST_BUFFER_BYTES = 256;

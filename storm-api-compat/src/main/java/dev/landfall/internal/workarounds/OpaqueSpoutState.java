@@ -8,8 +8,8 @@ import org.apache.storm.trident.topology.TridentBoltExecutor;
 import org.apache.storm.trident.topology.state.TransactionalState;
 
 /**
- * Storm never closes the ZooKeeper client of an opaque Trident spout, since its worker exits. A
- * cluster's JVM lives on, and would keep that client's threads and the job's classes.
+ * Storm never closes the ZooKeeper client of an opaque Trident spout, since its worker exits. Here
+ * the JVM may live on, after a task is re-created or an embedded topology ends.
  */
 public final class OpaqueSpoutState {
   private OpaqueSpoutState() {}

@@ -3,16 +3,12 @@ package dev.landfall.internal.worker;
 import java.io.IOException;
 import java.net.JarURLConnection;
 import java.net.URL;
-import java.nio.file.FileSystem;
-import java.nio.file.FileSystems;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Collections;
 import java.util.LinkedHashSet;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Stream;
-import java.util.zip.ZipFile;
 import org.apache.storm.utils.ConfigUtils;
 import org.apache.storm.utils.Utils;
 
@@ -41,7 +37,7 @@ public final class TemporaryWorkerFiles implements WorkerFiles {
     ClassLoader loader = TemporaryWorkerFiles.class.getClassLoader();
     // A jar need not have entries for its folders, and then the loader does not find them.
     for (Path jar : ClassPaths.of(loader)) {
-      if (Files.isRegularFile(jar) && hasResources(jar)) {
+      if (Files.isRegularFile(jar) && Resources.areIn(jar)) {
         sources.add(jar);
       }
     }
@@ -52,12 +48,7 @@ public final class TemporaryWorkerFiles implements WorkerFiles {
         sources.add(ClassPaths.fileOf(url).getParent());
       }
     }
-    for (Path source : sources) {
-      // A zip file system has no entry that leads out of its folder.
-      try (FileSystem zip = Files.isDirectory(source) ? null : FileSystems.newFileSystem(source)) {
-        copy(zip == null ? source.resolve(RESOURCES) : zip.getPath(RESOURCES));
-      }
-    }
+    Resources.copy(sources, Path.of(codeDir()));
   }
 
   @Override
@@ -78,24 +69,5 @@ public final class TemporaryWorkerFiles implements WorkerFiles {
   @Override
   public void delete() throws IOException {
     Utils.forceDelete(root.toString());
-  }
-
-  private static boolean hasResources(Path jar) throws IOException {
-    try (ZipFile zip = new ZipFile(jar.toFile())) {
-      return zip.stream().anyMatch(entry -> entry.getName().startsWith(RESOURCES + "/"));
-    }
-  }
-
-  private void copy(Path resources) throws IOException {
-    if (Files.isDirectory(resources)) {
-      try (Stream<Path> entries = Files.walk(resources)) {
-        for (Path entry : entries.toList()) {
-          Path target = Path.of(codeDir(), resources.relativize(entry).toString());
-          if (Files.notExists(target)) {
-            Files.copy(entry, target);
-          }
-        }
-      }
-    }
   }
 }

@@ -17,7 +17,6 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.concurrent.atomic.AtomicReference;
 import java.util.regex.Pattern;
 import org.apache.storm.Config;
 import org.apache.storm.Constants;
@@ -27,7 +26,6 @@ import org.apache.storm.metrics2.StormMetricRegistry;
 import org.apache.storm.task.TopologyContext;
 import org.apache.storm.task.WorkerTopologyContext;
 import org.apache.storm.task.WorkerUserContext;
-import org.apache.storm.utils.ConfigUtils;
 import org.apache.storm.utils.ObjectReader;
 import org.apache.storm.utils.Utils;
 
@@ -35,7 +33,8 @@ import org.apache.storm.utils.Utils;
 public final class Worker {
   private final Submission submission;
   private final Map<String, Object> conf;
-  private final TaskAssignment layout;
+  private final TaskAssignment assignment;
+  private final int port;
   private final WorkerFiles files;
   private final ExecutorService sharedExecutor;
   private final Map<String, Object> defaultResources;
@@ -48,10 +47,18 @@ public final class Worker {
   private volatile boolean hasBegun;
   private boolean isStarted;
 
-  public Worker(Plan plan, int index, WorkerFiles files, StormMetricRegistry metrics) {
+  /** {@code addresses} are those of all workers, by index. */
+  public Worker(
+      Plan plan,
+      int index,
+      List<WorkerAddress> addresses,
+      WorkerFiles files,
+      StormMetricRegistry metrics) {
     submission = plan.submission();
     conf = submission.conf();
-    layout = new TaskAssignment(plan, index, firstPort(conf));
+    assignment = new TaskAssignment(plan, index);
+    assignment.locate(addresses);
+    port = addresses.get(index).port();
     this.files = files;
     this.metrics = metrics;
     sharedExecutor =
@@ -62,24 +69,24 @@ public final class Worker {
         new WorkerUserContext(
             submission.systemTopology(),
             conf,
-            layout.taskToComponent,
-            layout.componentToTasks,
-            layout.componentToFields,
+            assignment.taskToComponent,
+            assignment.componentToTasks,
+            assignment.componentToFields,
             submission.id(),
             files.codeDir(),
             files.pidDir(),
-            layout.port,
-            layout.workerTasks,
+            port,
+            assignment.workerTasks,
             defaultResources,
             userResources,
-            new AtomicReference<>(layout.taskToNodePort),
-            TaskAssignment.NODE,
-            new AtomicReference<>(Map.of(TaskAssignment.NODE, "localhost")));
+            assignment.taskToNodePort,
+            addresses.get(index).host(),
+            assignment.nodeToHost);
   }
 
-  /** The port that names worker 0, as on Storm. Nothing listens on it. */
-  public static int firstPort(Map<String, Object> conf) {
-    return ConfigUtils.isLocalMode(conf) ? 1024 : 6700;
+  /** Shows the tasks where the workers are, after one has moved. */
+  public void locate(List<WorkerAddress> addresses) {
+    assignment.locate(addresses);
   }
 
   /** The context over the system topology, which hooks, groupers and tuples get. */
@@ -92,16 +99,16 @@ public final class Worker {
     return new TopologyContext(
         submission.userTopology(),
         conf,
-        layout.taskToComponent,
-        layout.componentToTasks,
-        layout.componentToFields,
+        assignment.taskToComponent,
+        assignment.componentToTasks,
+        assignment.componentToFields,
         blobVersions,
         submission.id(),
         files.codeDir(),
         files.pidDir(),
         task,
-        layout.port,
-        layout.workerTasks,
+        port,
+        assignment.workerTasks,
         defaultResources,
         userResources,
         executor.shared(),
@@ -116,7 +123,7 @@ public final class Worker {
   public synchronized boolean start() {
     if (!hasBegun) {
       hasBegun = true;
-      metrics.start(conf, layout.port);
+      metrics.start(conf, port);
       if (submission.userTopology().is_set_worker_hooks()) {
         for (ByteBuffer bytes : submission.userTopology().get_worker_hooks()) {
           IWorkerHook hook =
@@ -153,7 +160,7 @@ public final class Worker {
   public void forgetMetrics(int task) {
     // The three parts are the topology, the host and the component, none of which has a dot.
     Pattern ofTask =
-        Pattern.compile("storm\\.topology\\.([^.]*\\.){3}" + task + "\\." + layout.port + "-");
+        Pattern.compile("storm\\.topology\\.([^.]*\\.){3}" + task + "\\." + port + "-");
     MetricRegistry registry = metrics.getRegistry();
     Set<Metric> unused = new HashSet<>();
     registry

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.landfall.driver.DriverTest;
 import dev.landfall.driver.ScriptedBolt;
+import dev.landfall.driver.TopologyTestDriver;
 import dev.landfall.internal.plan.Locality;
 import dev.landfall.internal.plan.RunMode;
 import java.util.List;
@@ -23,7 +24,7 @@ class AckingTest extends DriverTest {
     builder.setBolt("acks", ScriptedBolt.relaying(), 3).allGrouping("spout");
     builder.setBolt("holds", ScriptedBolt.holding()).globalGrouping("acks");
     conf.setNumWorkers(3);
-    start(new RunMode.Cluster(locality));
+    start(TopologyTestDriver.modeWith(locality));
     process(1);
 
     for (int copy = 0; copy < 3; copy++) {

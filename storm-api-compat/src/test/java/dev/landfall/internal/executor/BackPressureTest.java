@@ -10,9 +10,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.landfall.TopologyFailedException;
 import dev.landfall.driver.DriverTest;
 import dev.landfall.driver.ScriptedBolt;
+import dev.landfall.driver.TopologyTestDriver;
 import dev.landfall.internal.metrics.MetricsSnapshot;
 import dev.landfall.internal.plan.Locality;
-import dev.landfall.internal.plan.RunMode;
 import java.util.stream.IntStream;
 import org.apache.storm.Config;
 import org.apache.storm.tuple.Values;
@@ -49,7 +49,7 @@ class BackPressureTest extends DriverTest {
     builder.setBolt("first", ScriptedBolt.relaying(), 2).allGrouping("spout");
     builder.setBolt("last", ScriptedBolt.relaying()).globalGrouping("first");
     conf.setNumWorkers(3);
-    start(new RunMode.Cluster(locality));
+    start(TopologyTestDriver.modeWith(locality));
     driver.stall(driver.taskOf("last"), ofSeconds(5));
     driver.pipeInput("spout", numbers(20_000));
 
@@ -99,7 +99,7 @@ class BackPressureTest extends DriverTest {
         .shuffleGrouping("relay");
     builder.setBolt("relay", ScriptedBolt.relaying(), 2).shuffleGrouping("halve");
     conf.setNumWorkers(2);
-    start(new RunMode.Cluster(locality));
+    start(TopologyTestDriver.modeWith(locality));
 
     process(10);
 

@@ -12,9 +12,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.landfall.driver.Call;
 import dev.landfall.driver.DriverTest;
 import dev.landfall.driver.ScriptedBolt;
+import dev.landfall.driver.TopologyTestDriver;
 import dev.landfall.internal.metrics.MetricsSnapshot;
 import dev.landfall.internal.plan.Locality;
-import dev.landfall.internal.plan.RunMode;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
@@ -76,7 +76,7 @@ class ExecutorTest extends DriverTest {
         .setNumTasks(3)
         .fieldsGrouping("spout", new Fields("n"));
     conf.setNumWorkers(2);
-    start(new RunMode.Cluster(locality));
+    start(TopologyTestDriver.modeWith(locality));
 
     process(numbers(300));
 

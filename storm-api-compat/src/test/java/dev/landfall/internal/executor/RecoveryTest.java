@@ -6,6 +6,7 @@ import static dev.landfall.driver.Call.Method.EXECUTE;
 import static dev.landfall.driver.Call.Method.FAIL;
 import static dev.landfall.driver.Call.Method.NEXT_TUPLE;
 import static dev.landfall.driver.Call.Method.OPEN;
+import static java.time.Duration.ofMillis;
 import static java.time.Duration.ofMinutes;
 import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -20,8 +21,10 @@ import dev.landfall.internal.plan.RunMode;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.apache.storm.tuple.Values;
+import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.MethodSource;
 
 class RecoveryTest extends DriverTest {
@@ -56,20 +59,124 @@ class RecoveryTest extends DriverTest {
   }
 
   @Test
-  void theBackOffDoublesUpToTenSecondsAndStartsOverAfterAQuietTime() {
-    builder.setBolt("bolt", ScriptedBolt.relaying()).shuffleGrouping("spout");
-    create(CLUSTER);
-    IntStream.range(0, 9).forEach(i -> driver.throwIn(driver.taskOf("bolt"), OPEN, thrown));
-    driver.advanceTime(ofSeconds(45));
-    driver.throwIn(driver.taskOf("bolt"), EXECUTE, thrown);
-    process(1);
+  void theBackOffDoublesAndStartsOverAfterAQuietTime() {
+    startWithRelay();
+
+    IntStream.range(0, 5).forEach(this::workAndThrow);
+    driver.advanceTime(ofSeconds(11));
+    workAndThrow(5);
 
     List<Call> closed = driver.calls("bolt", CLOSE);
     List<Call> opened = driver.calls("bolt", OPEN);
     assertThat(
             IntStream.range(0, closed.size())
                 .mapToLong(i -> opened.get(i + 1).time().minus(closed.get(i).time()).toMillis()))
-        .containsExactly(100L, 200L, 400L, 800L, 1600L, 3200L, 6400L, 10_000L, 10_000L, 100L);
+        .containsExactly(100L, 200L, 400L, 800L, 1600L, 100L);
+  }
+
+  @Test
+  void theEighthFailureInARowReplacesTheWorker() {
+    startWithRelay();
+    IntStream.range(0, 7).forEach(this::workAndThrow);
+
+    assertReplacesWorker(() -> workAndThrow(7), "8 times in a row");
+  }
+
+  @Test
+  void failuresFarApartNeverReplaceTheWorker() {
+    startWithRelay();
+
+    for (int n = 0; n < 10; n++) {
+      workAndThrow(n);
+      driver.advanceTime(ofSeconds(61));
+    }
+
+    assertThat(driver.calls("bolt", OPEN)).hasSize(11);
+  }
+
+  @ParameterizedTest
+  @EnumSource(names = {"OPEN", "EXECUTE"})
+  void aNewCopyThatFailsBeforeAnyWorkReplacesTheWorker(Call.Method method) {
+    startWithRelay();
+    driver.throwIn(driver.taskOf("bolt"), EXECUTE, thrown);
+    driver.throwIn(driver.taskOf("bolt"), method, new IllegalStateException("The pool is closed"));
+
+    assertReplacesWorker(() -> process(1, 2), "before it did any work");
+    assertThat(driver.errors("bolt").get(0)).contains("The pool is closed");
+  }
+
+  @Test
+  void anOldCopyThatThrowsInItsCleanupReplacesTheWorker() {
+    startWithRelay();
+    driver.throwIn(driver.taskOf("bolt"), EXECUTE, thrown);
+    driver.throwIn(driver.taskOf("bolt"), CLOSE, new IllegalStateException());
+
+    assertThatThrownBy(() -> process(1)).cause().hasMessageContaining("while it was closed");
+    assertThat(driver.calls("bolt", OPEN)).hasSize(1);
+  }
+
+  @Test
+  void aNewCopyThatAcksNothingReplacesTheWorkerAfterTheMessageTimeout() {
+    builder
+        .setBolt(
+            "bolt",
+            new ScriptedBolt(
+                (input, out) -> {
+                  if (input.getInteger(0) == 0) {
+                    out.ack(input);
+                  }
+                }))
+        .shuffleGrouping("spout");
+    start(CLUSTER);
+    workAndThrow(0);
+    driver.advanceTime(ofMinutes(5));
+    process(1);
+    driver.advanceTime(ofSeconds(29));
+
+    assertReplacesWorker(() -> driver.advanceTime(ofSeconds(3)), "nothing done in 30 seconds");
+  }
+
+  @Test
+  void aNewCopyOfASpoutThatHangsReplacesTheWorker() {
+    startWithRelay();
+    driver.throwIn(driver.taskOf("spout"), NEXT_TUPLE, thrown);
+    driver.advanceTime(ofMillis(50));
+    driver.setActive(false);
+    driver.advanceTime(ofMinutes(2));
+    driver.stall(driver.taskOf("spout"), ofMinutes(2));
+
+    assertReplacesWorker(() -> driver.advanceTime(ofSeconds(35)), "nothing done in 30 seconds");
+  }
+
+  @Test
+  void aSuspendedWorkerTakesNoInputAndLetsNoTreeTimeOut() {
+    builder.setBolt("bolt", ScriptedBolt.holding()).shuffleGrouping("spout");
+    start(CLUSTER);
+    process(1);
+
+    driver.setSuspended(driver.taskOf("spout"), true);
+    driver.pipeInput("spout", 2);
+    driver.advanceTime(ofMinutes(5));
+    assertThat(driver.values("bolt", EXECUTE)).containsExactly(1);
+
+    driver.setSuspended(driver.taskOf("spout"), false);
+    collectorOf("bolt").ack(inputOf("bolt", 0));
+    driver.runUntilIdle();
+    assertThat(driver.values("bolt", EXECUTE)).containsExactly(1, 2);
+    assertThat(driver.values("spout", ACK)).containsExactly(1);
+    assertThat(driver.values("spout", FAIL)).isEmpty();
+  }
+
+  @Test
+  void lostTreesFailAtOnceAndLaterOnesAreKept() {
+    builder.setBolt("bolt", ScriptedBolt.holding()).shuffleGrouping("spout");
+    start(CLUSTER);
+    process(1, 2);
+
+    driver.failPendingTrees(driver.taskOf("spout"));
+    process(3);
+
+    assertThat(driver.values("spout", FAIL)).containsExactly(1, 2);
   }
 
   @Test
@@ -155,6 +262,24 @@ class RecoveryTest extends DriverTest {
         .isInstanceOf(TopologyFailedException.class)
         .hasMessageStartingWith("Bolt \"bolt\", task 2, failed")
         .hasCause(thrown);
+  }
+
+  private void startWithRelay() {
+    builder.setBolt("bolt", ScriptedBolt.relaying()).shuffleGrouping("spout");
+    start(CLUSTER);
+  }
+
+  private void workAndThrow(int value) {
+    process(value);
+    driver.throwIn(driver.taskOf("bolt"), EXECUTE, thrown);
+    process(value);
+  }
+
+  private static void assertReplacesWorker(ThrowingCallable action, String reason) {
+    assertThatThrownBy(action)
+        .hasMessageEndingWith("cannot be re-created in place")
+        .cause()
+        .hasMessageContaining(reason);
   }
 
   static List<RunMode> modesWithoutRecovery() {

@@ -121,7 +121,7 @@ class TopologyRuntimeTest {
   @Test
   void noRestartBeginsWhileAnOldTaskStillRuns() throws Exception {
     builder.setBolt("bolt", new Stubborn()).shuffleGrouping("spout");
-    start();
+    start(new RunMode.Remote());
     await().until(GATE::hasQueuedThreads);
 
     CompletableFuture<Void> released =
@@ -136,7 +136,7 @@ class TopologyRuntimeTest {
 
   @Test
   void aFailedHostThatWasNeverReleasedIsNotUsedAgain() throws Exception {
-    start();
+    start(new RunMode.Remote());
     assertThat(RuntimeRegistry.acquireUnfailed(packed)).isSameAs(runtime);
 
     runtime.state().fail("A task failed", new IllegalStateException());
@@ -196,10 +196,15 @@ class TopologyRuntimeTest {
   }
 
   private void start() throws Exception {
+    start(new RunMode.Cluster());
+  }
+
+  private void start(RunMode mode) throws Exception {
     Plan plan = plan();
-    packed = new PackedPlan(plan, new RunMode.Cluster(Locality.ONE_JVM), () -> plan);
+    packed = new PackedPlan(plan, mode, () -> plan);
     runtime = RuntimeRegistry.acquire(packed, 0);
     runtime.state().setActive(true);
+    runtime.state().setSuspended(false);
     startExecutors();
   }
 

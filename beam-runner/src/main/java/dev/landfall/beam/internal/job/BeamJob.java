@@ -1,5 +1,6 @@
 package dev.landfall.beam.internal.job;
 
+import dev.landfall.beam.internal.pipeline.ExecutorTransforms;
 import dev.landfall.beam.internal.pipeline.PipelineTranslator;
 import dev.landfall.beam.internal.pipeline.TaskKey;
 import dev.landfall.beam.internal.pipeline.TaskPlacement;
@@ -65,7 +66,10 @@ public final class BeamJob {
                   placement.parallelism());
           Pipeline pipeline = Pipeline.create(options);
           observer.accept(
-              PipelineTranslator.translate(plan, deployment, placement, pipeline, null));
+              PipelineTranslator.translate(
+                  plan,
+                  pipeline,
+                  new ExecutorTransforms(plan, deployment, placement, pipeline, null)));
           return mode.isLocal() ? runInOneJvm(pipeline, deployment) : runRemote(pipeline);
         });
   }

@@ -9,6 +9,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.beam.runners.flink.FlinkPipelineOptions;
 import org.apache.beam.runners.flink.FlinkRunner;
@@ -55,15 +56,21 @@ final class FlinkSetup {
     return placement(options, isInOneJvm);
   }
 
-  /** Sets up a pipeline that goes into the Flink environment of the calling program. */
-  static TaskPlacement inContext(PipelineOptions given, int parallelism) {
+  /**
+   * Sets up a pipeline that goes into the Flink environment of the calling program. Returns a key
+   * for each subtask.
+   */
+  static List<TaskKey> inContext(PipelineOptions given, int parallelism) {
     FlinkPipelineOptions options = given.as(FlinkPipelineOptions.class);
     options.setRunner(FlinkRunner.class);
     options.setFilesToStage(List.of());
     // With checkpoints on, a source that has ended would otherwise never let the job finish.
     options.setShutdownSourcesAfterIdleMs(0L);
+    options.setMaxParallelism(parallelism);
     size(options, parallelism, false);
-    return placement(options, false);
+    return IntStream.range(0, parallelism)
+        .mapToObj(subtask -> keyOnSubtask(subtask, subtask, parallelism, parallelism))
+        .toList();
   }
 
   private static void size(FlinkPipelineOptions options, int parallelism, boolean isInOneJvm) {

@@ -1,5 +1,6 @@
 package dev.landfall.beam.internal.job;
 
+import dev.landfall.beam.internal.pipeline.ExecutorTransforms;
 import dev.landfall.beam.internal.pipeline.NativeComponents;
 import dev.landfall.beam.internal.pipeline.PipelineTranslator;
 import dev.landfall.beam.internal.pipeline.TaskKey;
@@ -75,7 +76,8 @@ public final class Runners {
             SocketSettings.of(plan, placement.isInOneJvm()),
             isDirect(options),
             placement.parallelism());
-    PipelineTranslator.translate(plan, deployment, placement, pipeline, natives);
+    PipelineTranslator.translate(
+        plan, pipeline, new ExecutorTransforms(plan, deployment, placement, pipeline, natives));
   }
 
   /** Whether the runner executes the whole pipeline in this JVM. */

@@ -8,7 +8,10 @@ import org.apache.beam.sdk.coders.AtomicCoder;
 import org.apache.beam.sdk.coders.Coder;
 import org.apache.beam.sdk.util.VarInt;
 
-/** The key of a receiving task. The salt only steers it to a chosen part of the runner. */
+/**
+ * The key of a receiving task, or on a cluster of the receiving subtask. The salt only steers it to
+ * a chosen part of the runner.
+ */
 public record TaskKey(int task, int salt) implements Serializable {
   public static final Coder<TaskKey> CODER = new KeyCoder();
 

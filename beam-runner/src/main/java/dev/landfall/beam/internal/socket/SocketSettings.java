@@ -7,7 +7,6 @@ import java.security.SecureRandom;
 import java.util.HexFormat;
 import java.util.Map;
 import java.util.Set;
-import java.util.stream.Stream;
 import org.apache.storm.utils.ObjectReader;
 import org.jspecify.annotations.Nullable;
 
@@ -49,17 +48,6 @@ public record SocketSettings(
               .formatted(advertised, ADVERTISE));
     }
     return new SocketSettings(bind, advertised, folder, newSecret());
-  }
-
-  /** Throws if JVMs on different machines could not reach each other. */
-  public void requireReachable() {
-    if (isNeeded()
-        && Stream.of(bindHost, advertisedHost)
-            .anyMatch(host -> host.startsWith("127.") || host.equals("localhost"))) {
-      throw new IllegalArgumentException(
-          "Acks and cycles need a way back between the cluster's machines, but by default it is on loopback. Set %s to their subnet, such as 10.0.0.0/24."
-              .formatted(BIND));
-    }
   }
 
   public boolean isNeeded() {

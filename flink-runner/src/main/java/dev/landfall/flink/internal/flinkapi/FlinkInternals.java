@@ -18,6 +18,7 @@ import org.apache.flink.api.java.functions.KeySelector;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.runtime.minicluster.MiniCluster;
 import org.apache.flink.runtime.minicluster.MiniClusterConfiguration;
+import org.apache.flink.runtime.plugable.SerializationDelegate;
 import org.apache.flink.runtime.state.KeyGroupRangeAssignment;
 import org.apache.flink.streaming.api.datastream.DataStream;
 import org.apache.flink.streaming.api.datastream.KeyedStream;
@@ -29,6 +30,7 @@ import org.apache.flink.streaming.api.operators.StreamOperatorParameters;
 import org.apache.flink.streaming.api.transformations.PartitionTransformation;
 import org.apache.flink.streaming.api.watermark.Watermark;
 import org.apache.flink.streaming.runtime.partitioner.ForwardPartitioner;
+import org.apache.flink.streaming.runtime.partitioner.GlobalPartitioner;
 import org.apache.flink.streaming.runtime.partitioner.KeyGroupStreamPartitioner;
 import org.apache.flink.streaming.runtime.partitioner.RebalancePartitioner;
 import org.apache.flink.streaming.runtime.partitioner.RescalePartitioner;
@@ -124,6 +126,16 @@ public final class FlinkInternals {
     }
   }
 
+  /**
+   * Is {@code global}, to the one subtask that {@code subtask} names for all records. Flink's own
+   * always takes the first, but on a cluster the lowest task may be in any worker.
+   */
+  public static <T> DataStream<T> global(DataStream<T> records, KeySelector<T, Integer> subtask) {
+    return new DataStream<>(
+        records.getExecutionEnvironment(),
+        new PartitionTransformation<>(records.getTransformation(), new GlobalTo<>(subtask)));
+  }
+
   /** Returns for each subtask the smallest int key that {@code keyBy} sends there. */
   public static int[] keysBySubtask(int parallelism, int maxParallelism) {
     int[] keys = new int[parallelism];
@@ -172,6 +184,25 @@ public final class FlinkInternals {
     } catch (Exception e) {
       cluster.close();
       throw e;
+    }
+  }
+
+  private static final class GlobalTo<T> extends GlobalPartitioner<T> {
+    private static final long serialVersionUID = 1L;
+
+    private final KeySelector<T, Integer> subtask;
+
+    GlobalTo(KeySelector<T, Integer> subtask) {
+      this.subtask = subtask;
+    }
+
+    @Override
+    public int selectChannel(SerializationDelegate<StreamRecord<T>> record) {
+      try {
+        return subtask.getKey(record.getInstance().getValue());
+      } catch (Exception e) {
+        throw new IllegalStateException("The receiving subtask is not known", e);
+      }
     }
   }
 

@@ -9,8 +9,10 @@ import dev.landfall.cli.internal.program.TridentZooKeeper;
 import dev.landfall.cli.internal.program.UserProgram;
 import dev.landfall.internal.launch.Engine;
 import dev.landfall.internal.plan.Submission;
+import dev.landfall.internal.plan.WorkerOptions;
 import dev.landfall.internal.remote.PackagedTopology;
 import dev.landfall.internal.remote.RemoteCluster;
+import dev.landfall.internal.remote.WorkerBundle;
 import java.io.BufferedOutputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.EOFException;
@@ -37,15 +39,14 @@ import org.apache.storm.utils.Utils;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The jars of a topology's job: its plan, Storm, Landfall and the user's, in the order of Storm's
- * class path.
+ * The jars of a topology's job: one with its plan and the {@link WorkerBundle}, and those that
+ * Flink's processes need to carry its batches.
  */
 final class JobJars {
   private static final String MAIN = "dev.landfall.cluster.internal.job.JobMain";
   private static final String SERVICES = "META-INF/services/";
   private static final Pattern LEFT_OUT =
-      Pattern.compile(
-          "META-INF/[^/]*\\.(SF|RSA|DSA|EC|LIST|MF)|(.*/)?module-info\\.class|org/objenesis/.*");
+      Pattern.compile("META-INF/[^/]*\\.(SF|RSA|DSA|EC|LIST|MF)|(.*/)?module-info\\.class");
 
   private static final ClassRelease STORM = new ClassRelease("Storm", 17);
 
@@ -79,7 +80,10 @@ final class JobJars {
     ClassRelease newest =
         program
             .newestClassOf(submission)
-            .filter(own -> own.release() > STORM.release())
+            .filter(
+                own ->
+                    own.release() > STORM.release()
+                        && !submission.conf().containsKey(WorkerOptions.JAVA))
             .orElse(STORM);
     if (newest.release() > release) {
       throw new Engine.Refusal(
@@ -88,7 +92,12 @@ final class JobJars {
                   newest.name(),
                   newest.release(),
                   release,
-                  newest.equals(STORM) ? "" : ", or compile with --release " + release,
+                  newest.equals(STORM)
+                      ? ""
+                      : ", name such a Java in "
+                          + WorkerOptions.JAVA
+                          + ", or compile with --release "
+                          + release,
                   RemoteCluster.SKIP_CHECKS));
     }
   }
@@ -99,26 +108,27 @@ final class JobJars {
         .ifPresent(each -> each.require(submission, !isPackaged));
     program.warnOfSettings(submission);
     byte[] serialized = Utils.javaSerialize(new PackagedTopology(submission, engine, isPackaged));
+    List<Path> ofWorker = new ArrayList<>(Boot.jars("core"));
+    ofWorker.addAll(program.classPath());
     Path plan = Files.createTempFile(ScratchFolder.folder(), "plan", ".jar");
-    try (var out = new JarOutputStream(Files.newOutputStream(plan))) {
+    try (var out = new JarOutputStream(new BufferedOutputStream(Files.newOutputStream(plan)))) {
       out.putNextEntry(new JarEntry(PackagedTopology.ENTRY));
       out.write(serialized);
+      WorkerBundle.write(ofWorker, ConfFolder.files(), ConfFolder.settings(), out);
     }
     if (!isPackaged) {
       // Flink's client writes the job to a file, and would blame the cluster if that failed.
       TempFolder.requireRoom(TempFolder.MEGABYTE + 2L * serialized.length);
     }
     List<Path> jars = new ArrayList<>(List.of(plan));
-    // The cluster has its own logging backend. Its Kryo always wins over a job's, and links only
-    // with its own Objenesis.
-    jars.addAll(named("core", "(?!log4j-(core|slf4j2)|objenesis).*"));
+    // The cluster has its own logging and Kryo, and only tasks need Storm's other libraries.
+    jars.addAll(named("core", "(storm-|landfall-storm-|metrics-).*"));
     jars.addAll(Boot.jars("cluster"));
     jars.addAll(named("flink", "landfall-.*"));
     if (engine.equals("beam")) {
       jars.addAll(Boot.jars("beam-bundle"));
       jars.addAll(named("beam", "beam-vendor-.*"));
     }
-    jars.addAll(program.classPath());
     return jars;
   }
 
@@ -134,7 +144,7 @@ final class JobJars {
     Set<String> written = new HashSet<>();
     Map<String, ByteArrayOutputStream> services = new TreeMap<>();
     try (var out = new JarOutputStream(new BufferedOutputStream(target), manifest)) {
-      out.setLevel(Deflater.BEST_SPEED);
+
       for (Path path : jars) {
         try (var jar = new JarFile(path.toFile(), false)) {
           for (JarEntry entry : Collections.list(jar.entries())) {
@@ -145,6 +155,8 @@ final class JobJars {
               jar.getInputStream(entry).transferTo(all);
               all.write('\n');
             } else if (!LEFT_OUT.matcher(name).matches() && written.add(name)) {
+              out.setLevel(
+                  WorkerBundle.holds(name) ? Deflater.NO_COMPRESSION : Deflater.BEST_SPEED);
               out.putNextEntry(new JarEntry(name));
               jar.getInputStream(entry).transferTo(out);
             }

@@ -1,15 +1,19 @@
 package dev.landfall.cluster.internal.client;
 
 import dev.landfall.cluster.internal.client.TopologyJobs.Deployed;
+import dev.landfall.cluster.internal.job.Rescaling;
 import dev.landfall.internal.launch.Engine;
 import dev.landfall.internal.nimbus.BaseNimbus;
+import dev.landfall.internal.plan.Plan;
 import dev.landfall.internal.plan.Submission;
+import dev.landfall.internal.plan.WorkerMemory;
 import dev.landfall.internal.remote.RemoteCluster;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Collectors;
 import org.apache.flink.api.common.JobID;
 import org.apache.flink.api.common.JobStatus;
@@ -73,15 +77,15 @@ final class ClusterNimbus extends BaseNimbus {
     requireFree(name);
     Submission submission =
         Submission.ofRequest(name, conf, Utils.parseJson(confJson), topology, options);
+    Plan plan = Plan.of(submission);
+    deployer.requireMemory(plan, true);
     try {
       StreamGraph graph =
           deployer.prepare(
               submission.conf(), bundler.jarsOf(submission, api.javaRelease()), List.of(), 0);
       requireFree(name); // The checks above take seconds.
       deployer.start(graph);
-      System.err.printf(
-          "landfall: \"%s\" runs as job %s, in %d of the cluster's slots%n",
-          name, graph.getJobID(), Slots.of(graph));
+      announce(graph, plan);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
@@ -98,18 +102,22 @@ final class ClusterNimbus extends BaseNimbus {
     Deployed old = unkilled(name);
     Map<String, Object> own = Utils.parseJson(old.master().getTopologyConf(old.summary().get_id()));
     try (Rebalance rebalance = new Rebalance(old.master(), old.summary())) {
-      String argument = rebalance.rescaling(own, options).toJson();
+      Rescaling change = rebalance.rescaling(own, options);
+      Optional<Plan> plan =
+          old.hasWorkerProcesses() ? Optional.of(rebalance.planAfter(change)) : Optional.empty();
+      plan.ifPresent(each -> deployer.requireMemory(each, false));
       StreamGraph graph =
           deployer.prepare(
               Utils.merge(conf, own),
               rebalance.downloadJars(),
-              List.of(argument),
+              List.of(change.toJson()),
               Slots.of(api.vertices(old.job().getJobId())));
       // The wait is here and not in the job, so that an interruption loses nothing.
       old.master().deactivate(name);
       Utils.sleep(Rebalance.waitOf(own, options).toMillis());
       Retry.untilAnswered(() -> requireStillInactive(old));
       replace(old, graph);
+      plan.ifPresent(each -> announce(graph, each));
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
@@ -168,6 +176,12 @@ final class ClusterNimbus extends BaseNimbus {
   @Override
   public StormTopology getUserTopology(String id) throws TException {
     return masterOf(id).getUserTopology(id);
+  }
+
+  private static void announce(StreamGraph graph, Plan plan) {
+    System.err.printf(
+        "landfall: \"%s\" runs as job %s, in %d of the cluster's slots, each with at least %d MB of managed memory%n",
+        graph.getName(), graph.getJobID(), Slots.of(graph), WorkerMemory.of(plan).slotMegabytes());
   }
 
   private void requireStillInactive(Deployed before) throws TException {

@@ -1,13 +1,15 @@
 package dev.landfall.cluster.internal.client;
 
-import dev.landfall.cluster.internal.job.JobMain;
 import dev.landfall.internal.launch.Engine;
+import dev.landfall.internal.plan.Plan;
+import dev.landfall.internal.plan.WorkerMemory;
 import dev.landfall.internal.remote.RemoteCluster;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalLong;
 import org.apache.flink.api.common.JobID;
 import org.apache.flink.api.common.JobStatus;
 import org.apache.flink.configuration.Configuration;
@@ -50,8 +52,7 @@ final class Deployer {
               .formatted(api.version(), own, minor(api.version())));
     }
     Map<String, String> clusters = api.settings();
-    Configuration all =
-        only(JOB_SETTINGS, clusters).set(JobMain.SPANS_MACHINES, api.spansMachines());
+    Configuration all = only(JOB_SETTINGS, clusters);
     all.addAll(settings);
     all.addAll(only(CLUSTER_SETTINGS, clusters));
     StreamGraph graph = JobGraphs.build(jars, all, arguments);
@@ -65,11 +66,29 @@ final class Deployer {
       requireSlots(
           graph,
           ownSlots,
-          "Add TaskManagers, or use fewer executors or landfall.layout: pinned. If the cluster starts TaskManagers on demand, add -c "
+          "Add TaskManagers, or use fewer workers. If the cluster starts TaskManagers on demand, add -c "
               + RemoteCluster.SKIP_CHECKS
               + "=true.");
     }
     return graph;
+  }
+
+  /** Refuses a topology whose workers could land in slots that are too small for them. */
+  void requireMemory(Plan plan, boolean takesOnlyFreeSlots) {
+    int needed = WorkerMemory.of(plan).slotMegabytes();
+    OptionalLong smallest = api.smallestSlot(takesOnlyFreeSlots);
+    if (smallest.isPresent()
+        && smallest.getAsLong() < needed
+        && !Boolean.TRUE.equals(plan.submission().conf().get(RemoteCluster.SKIP_CHECKS))) {
+      throw new Engine.Refusal(
+          "Topology \"%s\" needs %d MB of managed memory in each slot, but the cluster has slots with %d MB. Raise %s to %2$d MB for each slot of a TaskManager, or give the workers a smaller heap. If the machines have the memory anyway, add -c %s=true."
+              .formatted(
+                  plan.submission().name(),
+                  needed,
+                  smallest.getAsLong(),
+                  WorkerMemory.FLINK_SETTING,
+                  RemoteCluster.SKIP_CHECKS));
+    }
   }
 
   private static Configuration only(List<String> prefixes, Map<String, String> settings) {

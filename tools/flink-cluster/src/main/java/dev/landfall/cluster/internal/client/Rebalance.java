@@ -5,6 +5,8 @@ import static java.util.Objects.requireNonNullElse;
 import dev.landfall.cluster.internal.job.Rescaling;
 import dev.landfall.internal.launch.Engine;
 import dev.landfall.internal.nimbus.Unsupported;
+import dev.landfall.internal.plan.Plan;
+import dev.landfall.internal.plan.Submission;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
@@ -63,6 +65,21 @@ final class Rebalance implements AutoCloseable {
             ? positive("workers", options.get_num_workers())
             : ObjectReader.getInt(conf.get(Config.TOPOLOGY_WORKERS));
     return new Rescaling(workers, executors, topology.get_status().equals("ACTIVE"));
+  }
+
+  /** Returns the plan that the new job will make. */
+  Plan planAfter(Rescaling change) throws TException {
+    String id = topology.get_id();
+    Submission present =
+        new Submission(
+            topology.get_name(),
+            id,
+            master.getTopologyConf(id),
+            master.getUserTopology(id),
+            master.getTopology(id),
+            change.isActive(),
+            Map.of());
+    return Plan.of(present.rebalanced(change.workers(), change.executors(), change.isActive()));
   }
 
   static Duration waitOf(Map<String, Object> conf, RebalanceOptions options) {

@@ -5,13 +5,13 @@ import static java.util.stream.Collectors.toMap;
 
 import dev.landfall.cluster.internal.job.Call;
 import dev.landfall.internal.launch.Engine;
-import java.net.URI;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.TimeUnit;
@@ -40,7 +40,7 @@ import org.apache.storm.shade.com.google.common.base.Throwables;
  * The cluster's REST API. Each method throws {@link Engine.Unanswered} if the cluster does not
  * answer. Thread safe.
  */
-final class RestApi {
+final class RestApi implements AutoCloseable {
   private static final Duration LIMIT = Duration.ofSeconds(60);
   private static final Duration FIRST_LIMIT = Duration.ofSeconds(30);
   private static final Duration UPLOAD_LIMIT = Duration.ofMinutes(10);
@@ -60,15 +60,25 @@ final class RestApi {
             .set(RestOptions.RETRY_MAX_ATTEMPTS, 0)
             .set(RestOptions.CONNECTION_TIMEOUT, Duration.ofSeconds(5));
     own.addAll(settings);
+    RestClusterClient<String> opened = null;
     try {
-      client = new RestClusterClient<>(own, "cluster");
+      opened = new RestClusterClient<>(own, "cluster");
+      client = opened;
       version =
           client.getClusterOverview().get(FIRST_LIMIT.toSeconds(), TimeUnit.SECONDS).getVersion();
     } catch (Exception e) {
+      if (opened != null) {
+        opened.close();
+      }
       throw new Engine.Refusal(
           "No Flink cluster answers at %s (%s). Start it, or check its REST address and the TLS settings in FLINK_CONF_DIR."
               .formatted(place, rootMessage(e)));
     }
+  }
+
+  @Override
+  public void close() {
+    client.close();
   }
 
   String version() {
@@ -93,18 +103,28 @@ final class RestApi {
     return await(client.getClusterOverview()).getNumSlotsAvailable();
   }
 
-  boolean spansMachines() {
+  /**
+   * Returns the managed memory of the smallest slot, in megabytes, among the free ones or among
+   * all.
+   */
+  OptionalLong smallestSlot(boolean isFreeOnly) {
     return await(
-                client.sendRequest(
-                    TaskManagersHeaders.getInstance(),
-                    EmptyMessageParameters.getInstance(),
-                    EmptyRequestBody.getInstance()))
-            .getTaskManagerInfos()
-            .stream()
-            .map(each -> URI.create(each.getAddress()).getHost())
-            .distinct()
-            .count()
-        > 1;
+            client.sendRequest(
+                TaskManagersHeaders.getInstance(),
+                EmptyMessageParameters.getInstance(),
+                EmptyRequestBody.getInstance()))
+        .getTaskManagerInfos()
+        .stream()
+        .filter(each -> !isFreeOnly || each.getNumberAvailableSlots() > 0)
+        // The resources have no getters.
+        .mapToLong(
+            each ->
+                RestMapperUtils.getStrictObjectMapper()
+                        .valueToTree(each.getTotalResource())
+                        .get("managedMemory")
+                        .asLong()
+                    / each.getNumberSlots())
+        .min();
   }
 
   Map<String, String> settings() {
@@ -146,9 +166,8 @@ final class RestApi {
     var unused = await(client.cancel(job));
   }
 
-  byte[] call(JobID job, byte[] request) {
-    return ((Call) await(client.sendCoordinationRequest(job, Call.OPERATOR, new Call(request))))
-        .bytes();
+  byte[] call(JobID job, String operator, byte[] request) {
+    return ((Call) await(client.sendCoordinationRequest(job, operator, new Call(request)))).bytes();
   }
 
   /** Flink sends a whole stack trace as a message. Its last cause says the most. */

@@ -1,17 +1,19 @@
 package dev.landfall.cluster.internal.client;
 
-import dev.landfall.cluster.internal.control.ThriftCodec;
 import dev.landfall.cluster.internal.job.Call;
 import dev.landfall.internal.launch.Engine;
+import dev.landfall.internal.nimbus.ThriftCodec;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Predicate;
 import org.apache.flink.api.common.JobID;
 import org.apache.flink.api.common.JobStatus;
 import org.apache.flink.runtime.client.JobStatusMessage;
 import org.apache.flink.runtime.jobgraph.JobVertexID;
+import org.apache.flink.runtime.rest.messages.job.JobDetailsInfo;
 import org.apache.flink.streaming.api.graph.StreamGraphHasherV2;
 import org.apache.storm.generated.Nimbus;
 import org.apache.storm.generated.NotAliveException;
@@ -24,14 +26,17 @@ import org.apache.storm.utils.WrappedNotAliveException;
  * safe.
  */
 final class TopologyJobs {
-  record Deployed(JobStatusMessage job, Nimbus.Iface master, TopologySummary summary) {}
-
-  /** A vertex has the id of its first operator. Its name, unlike that, is up to any job. */
-  private static final JobVertexID CONTROL_VERTEX =
-      new JobVertexID(StreamGraphHasherV2.generateUserSpecifiedHash(Call.sourceOf(Call.OPERATOR)));
+  /** A job of version 1 runs its tasks within the TaskManagers, also after a rebalance. */
+  record Deployed(
+      JobStatusMessage job,
+      Nimbus.Iface master,
+      TopologySummary summary,
+      boolean hasWorkerProcesses) {}
 
   private final RestApi api;
-  private final Map<JobID, Boolean> isOurs = new ConcurrentHashMap<>();
+
+  /** The uid of each job's control operator, if it has one. */
+  private final Map<JobID, Optional<String>> controlOperators = new ConcurrentHashMap<>();
 
   TopologyJobs(RestApi api) {
     this.api = api;
@@ -44,10 +49,18 @@ final class TopologyJobs {
     for (JobStatusMessage job : jobs.stream().filter(wanted).toList()) {
       JobID id = job.getJobId();
       try {
-        if (job.getJobState() != JobStatus.INITIALIZING
-            && isOurs.computeIfAbsent(id, this::hasControlOperator)) {
-          Nimbus.Iface master = ThriftCodec.client(call -> ask(job, call));
-          found.add(new Deployed(job, master, master.getTopologySummaries().get(0)));
+        Optional<String> operator =
+            job.getJobState() == JobStatus.INITIALIZING
+                ? Optional.empty()
+                : controlOperators.computeIfAbsent(id, this::findControlOperator);
+        if (operator.isPresent()) {
+          Nimbus.Iface master = ThriftCodec.client(call -> ask(job, operator.get(), call));
+          found.add(
+              new Deployed(
+                  job,
+                  master,
+                  master.getTopologySummaries().get(0),
+                  operator.get().equals(Call.OPERATORS.get(0))));
         }
       } catch (Engine.Refusal | NotAliveException e) {
         if (!api.status(id).isGloballyTerminalState()) {
@@ -59,9 +72,9 @@ final class TopologyJobs {
   }
 
   /** A job may end between the question where a topology runs and the question to it. */
-  private byte[] ask(JobStatusMessage job, byte[] call) throws NotAliveException {
+  private byte[] ask(JobStatusMessage job, String operator, byte[] call) throws NotAliveException {
     try {
-      return api.call(job.getJobId(), call);
+      return api.call(job.getJobId(), operator, call);
     } catch (Engine.Unanswered e) {
       if (api.status(job.getJobId()).isGloballyTerminalState()) {
         throw new WrappedNotAliveException(job.getJobName() + " is not alive");
@@ -70,8 +83,18 @@ final class TopologyJobs {
     }
   }
 
-  private boolean hasControlOperator(JobID job) {
-    return api.vertices(job).stream()
-        .anyMatch(vertex -> vertex.getJobVertexID().equals(CONTROL_VERTEX));
+  /** A vertex has the id of its first operator. Its name, unlike that, is up to any job. */
+  private Optional<String> findControlOperator(JobID job) {
+    List<JobVertexID> vertices =
+        api.vertices(job).stream()
+            .map(JobDetailsInfo.JobVertexDetailsInfo::getJobVertexID)
+            .toList();
+    return Call.OPERATORS.stream()
+        .filter(
+            uid ->
+                vertices.contains(
+                    new JobVertexID(
+                        StreamGraphHasherV2.generateUserSpecifiedHash(Call.sourceOf(uid)))))
+        .findFirst();
   }
 }

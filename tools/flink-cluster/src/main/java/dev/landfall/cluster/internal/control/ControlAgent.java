@@ -1,56 +1,49 @@
 package dev.landfall.cluster.internal.control;
 
 import dev.landfall.internal.metrics.MetricsSnapshot;
-import dev.landfall.internal.plan.PackedPlan;
-import dev.landfall.internal.routing.Load;
-import dev.landfall.internal.runtime.HostedRun;
-import dev.landfall.internal.runtime.RuntimeRegistry;
-import java.util.HashMap;
-import java.util.List;
+import dev.landfall.internal.supervisor.Supervisor;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Applies the {@link TopologyMaster}'s status to the tasks in one JVM of a cluster job, and makes
- * that JVM's heartbeats. It outlasts restarts of the job. Thread safe.
+ * Applies the {@link TopologyMaster}'s updates to the supervisor in one TaskManager, and makes that
+ * TaskManager's heartbeats. It outlasts restarts of the job. Thread safe.
  */
 public final class ControlAgent {
-  private final HostedRun run;
+  private final Supervisor supervisor;
   private final AtomicReference<@Nullable Object> metricsReader = new AtomicReference<>();
   private TopologyStatus status = TopologyStatus.UNKNOWN;
 
-  private ControlAgent(HostedRun run) {
-    this.run = run;
+  private ControlAgent(Supervisor supervisor) {
+    this.supervisor = supervisor;
   }
 
   /** Returns the agent that all control operators of the job share in this JVM. */
-  public static ControlAgent of(PackedPlan packed) {
-    HostedRun run = RuntimeRegistry.runOf(packed);
-    return run.engineState().get(ControlAgent.class, () -> new ControlAgent(run));
+  public static ControlAgent of(Supervisor supervisor) {
+    return supervisor.engineState().get(ControlAgent.class, () -> new ControlAgent(supervisor));
   }
 
-  /** Activates, deactivates or shuts down the tasks, unless a later status has come before. */
-  public synchronized void apply(TopologyStatus latest) {
-    if (latest.version() <= status.version() || status.state() == TopologyStatus.State.ENDED) {
-      return;
+  /** Of two statuses the later one counts. */
+  public synchronized void apply(MasterUpdate update) {
+    if (update.status().version() > status.version()
+        && status.state() != TopologyStatus.State.ENDED) {
+      status = update.status();
+      supervisor.setActive(status.state() == TopologyStatus.State.ACTIVE);
+      if (status.state() == TopologyStatus.State.ENDED) {
+        supervisor.stop();
+      }
     }
-    status = latest;
-    run.setActive(latest.state() == TopologyStatus.State.ACTIVE);
-    if (latest.state() == TopologyStatus.State.ENDED) {
-      new Thread(() -> run.shutDown(HostedRun.DRAIN_AFTER_KILL), "landfall-end").start();
+    if (update.assignment() != null) {
+      supervisor.apply(update.assignment());
     }
-  }
-
-  public void apply(LoadUpdate update) {
-    run.runtimes().forEach(runtime -> runtime.inboxes().loads().update(update.loads()));
+    if (!update.loads().isEmpty()) {
+      supervisor.setLoads(update.loads());
+    }
   }
 
   public synchronized Heartbeat heartbeat() {
-    Map<Integer, Load> loads = new HashMap<>();
-    run.runtimes()
-        .forEach(runtime -> loads.putAll(runtime.inboxes().loads().survey(runtime.tasks())));
-    return new Heartbeat(status, run.state().stats().snapshot(List.copyOf(loads.keySet())), loads);
+    return new Heartbeat(status, supervisor.report(), supervisor.stats(), supervisor.loads());
   }
 
   /**
@@ -58,11 +51,9 @@ public final class ControlAgent {
    * callers get none, so that a JVM with several slots shows each gauge once.
    */
   public Map<MetricsSnapshot.Key, Number> metrics(Object caller) {
-    Map<MetricsSnapshot.Key, Number> all = new HashMap<>();
-    if (metricsReader.compareAndSet(null, caller) || caller.equals(metricsReader.get())) {
-      run.runtimes().forEach(runtime -> all.putAll(runtime.metrics()));
-    }
-    return all;
+    return metricsReader.compareAndSet(null, caller) || caller.equals(metricsReader.get())
+        ? supervisor.metrics()
+        : Map.of();
   }
 
   public void stopReading(Object caller) {

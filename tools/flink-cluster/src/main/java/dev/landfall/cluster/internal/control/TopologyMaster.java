@@ -1,18 +1,23 @@
 package dev.landfall.cluster.internal.control;
 
+import dev.landfall.internal.assignment.Assigner;
+import dev.landfall.internal.assignment.Assignment;
 import dev.landfall.internal.launch.TopologyHandle;
+import dev.landfall.internal.link.LinkId;
+import dev.landfall.internal.link.WorkerState;
 import dev.landfall.internal.metrics.RunStats;
 import dev.landfall.internal.plan.Plan;
 import dev.landfall.internal.routing.Load;
+import dev.landfall.internal.worker.WorkerAddress;
 import java.time.Duration;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 import org.apache.storm.utils.Time;
 
-/** A cluster run's status and counts, gathered in one place. Thread safe. */
+/** A cluster run's status, counts and assignment of workers, gathered in one place. Thread safe. */
 public final class TopologyMaster implements TopologyHandle {
   /** Three missed heartbeats. A JVM that has frozen must not pass for one with empty queues. */
   private static final long LOAD_LIFE_MILLIS = 3000;
@@ -23,12 +28,16 @@ public final class TopologyMaster implements TopologyHandle {
   private final RunStats stats;
   private final Map<Integer, ReportedLoad> loads = new ConcurrentHashMap<>();
   private final long startedAtMillis;
+  private final Assigner assigner;
+  private List<WorkerAddress> workers;
   private TopologyStatus status;
 
   public TopologyMaster(Plan plan, long startedAtMillis) {
     this.plan = plan;
     this.startedAtMillis = startedAtMillis;
     stats = new RunStats(plan);
+    assigner = new Assigner(plan.workerCount(), LinkId.allOf(plan), Time::currentTimeMillis);
+    workers = WorkerAddress.inOneJvm(plan);
     status =
         new TopologyStatus(
             0,
@@ -52,15 +61,35 @@ public final class TopologyMaster implements TopologyHandle {
     status = status.orLater(earlier);
   }
 
-  public void absorb(Heartbeat heartbeat) {
+  /** {@code slot} is the index of the control operator's subtask that has sent the heartbeat. */
+  public synchronized void absorb(int slot, Heartbeat heartbeat) {
+    assigner.absorb(slot, heartbeat.report());
     restore(heartbeat.status());
     stats.absorb(heartbeat.stats());
     long now = Time.currentTimeMillis();
     heartbeat.loads().forEach((task, load) -> loads.put(task, new ReportedLoad(load, now)));
   }
 
-  /** Is empty unless some task has a lasting queue, so that most runs need no such messages. */
-  public Optional<LoadUpdate> loadUpdate() {
+  /** Says that the control operator's subtask of that index has failed. */
+  public synchronized void forget(int slot) {
+    assigner.forget(slot);
+  }
+
+  /** Returns what each TaskManager must apply now. */
+  public synchronized MasterUpdate update() {
+    Assignment assignment = assigner.current().orElse(null);
+    if (assignment != null && assignment.routes() != null) {
+      workers = assignment.routes().workers().stream().map(WorkerState::address).toList();
+    }
+    return new MasterUpdate(currentStatus(), assignment, lastingLoads());
+  }
+
+  @Override
+  public synchronized List<WorkerAddress> workers() {
+    return workers;
+  }
+
+  private Map<Integer, Load> lastingLoads() {
     Map<Integer, Load> fresh = new HashMap<>();
     loads.forEach(
         (task, reported) -> {
@@ -68,9 +97,7 @@ public final class TopologyMaster implements TopologyHandle {
             fresh.put(task, reported.load());
           }
         });
-    return fresh.values().stream().anyMatch(load -> load.atLeast() > 0)
-        ? Optional.of(new LoadUpdate(fresh))
-        : Optional.empty();
+    return fresh.values().stream().anyMatch(load -> load.atLeast() > 0) ? fresh : Map.of();
   }
 
   @Override

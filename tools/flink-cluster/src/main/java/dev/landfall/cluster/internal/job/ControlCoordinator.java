@@ -16,7 +16,7 @@ import org.apache.storm.messaging.netty.Context;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Connects one {@link ControlOperator} with the job's {@link TopologyCoordinator}. Flink calls it
+ * Connects the {@link ControlOperator} with the job's {@link TopologyCoordinator}. Flink calls it
  * on the JobManager.
  */
 final class ControlCoordinator implements OperatorCoordinator, CoordinationRequestHandler {
@@ -35,6 +35,7 @@ final class ControlCoordinator implements OperatorCoordinator, CoordinationReque
   private final CoordinatorConfig config;
   private final Context context;
   private final Map<Integer, SubtaskGateway> gateways = new HashMap<>();
+  private @Nullable TopologyCoordinator coordinator;
 
   private ControlCoordinator(CoordinatorConfig config, Context context) {
     this.config = config;
@@ -46,8 +47,7 @@ final class ControlCoordinator implements OperatorCoordinator, CoordinationReque
 
   @Override
   public void close() {
-    if (context.getCoordinatorStore().get(TopologyCoordinator.class)
-        instanceof TopologyCoordinator coordinator) {
+    if (coordinator != null) {
       coordinator.close();
     }
   }
@@ -55,15 +55,29 @@ final class ControlCoordinator implements OperatorCoordinator, CoordinationReque
   @Override
   public CompletableFuture<CoordinationResponse> handleCoordinationRequest(
       CoordinationRequest request) {
-    return coordinator().answer(((Call) request).bytes()).thenApply(Call::new);
+    if (!(request instanceof ControlRequest control)) {
+      return coordinator().answer(((Call) request).bytes()).thenApply(Call::new);
+    }
+    // An earlier attempt may live on in a TaskManager that Flink has given up. It gets no answer.
+    SubtaskGateway gateway = gateways.get(control.subtask());
+    if (gateway != null && gateway.getExecution().getAttemptNumber() == control.attempt()) {
+      if (control.content() instanceof ControlRequest.TaskCall call) {
+        return coordinator()
+            .answer(call.call())
+            .thenCompose(
+                answer ->
+                    gateway.sendEvent(
+                        new ControlEvent(new ControlRequest.Reply(call.number(), answer))))
+            .thenApply(sent -> null);
+      }
+      coordinator().onHeartbeat(gateway, (Heartbeat) control.content());
+    }
+    return CompletableFuture.completedFuture(null);
   }
 
   @Override
   public void handleEventFromOperator(int subtask, int attempt, OperatorEvent event) {
-    SubtaskGateway gateway = gateways.get(subtask);
-    if (gateway != null) {
-      coordinator().onHeartbeat(gateway, (Heartbeat) ((ControlEvent) event).content());
-    }
+    throw new IllegalStateException("A control operator sends only requests");
   }
 
   @Override
@@ -97,13 +111,10 @@ final class ControlCoordinator implements OperatorCoordinator, CoordinationReque
     }
   }
 
-  /** The pinned layout has a coordinator for each worker, and they share it. */
   private TopologyCoordinator coordinator() {
-    return (TopologyCoordinator)
-        context
-            .getCoordinatorStore()
-            .compute(
-                TopologyCoordinator.class,
-                (key, known) -> known != null ? known : new TopologyCoordinator(config, context));
+    if (coordinator == null) {
+      coordinator = new TopologyCoordinator(config, context);
+    }
+    return coordinator;
   }
 }

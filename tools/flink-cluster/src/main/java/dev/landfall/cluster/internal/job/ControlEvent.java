@@ -1,19 +1,14 @@
 package dev.landfall.cluster.internal.job;
 
-import dev.landfall.cluster.internal.control.Heartbeat;
-import dev.landfall.cluster.internal.control.LoadUpdate;
-import dev.landfall.cluster.internal.control.TopologyStatus;
+import dev.landfall.cluster.internal.control.MasterUpdate;
 import java.io.Serializable;
 import org.apache.flink.runtime.operators.coordination.OperatorEvent;
 
-/**
- * A {@link TopologyStatus} or {@link LoadUpdate} for a control operator, or a {@link Heartbeat}
- * from one.
- */
+/** A {@link MasterUpdate} or a {@link ControlRequest.Reply}, for a control operator. */
 record ControlEvent(Serializable content) implements OperatorEvent {
-  /** Flink restarts a subtask that misses an event, which loads are not worth. */
+  /** Flink would restart a subtask that misses an event. The next update replaces a lost one. */
   @Override
   public boolean isLossTolerant() {
-    return content instanceof LoadUpdate;
+    return true;
   }
 }

@@ -1,18 +1,16 @@
 package dev.landfall.cluster.internal.job;
 
 import dev.landfall.cluster.internal.control.ControlAgent;
-import dev.landfall.cluster.internal.control.LoadUpdate;
-import dev.landfall.cluster.internal.control.TopologyStatus;
+import dev.landfall.cluster.internal.control.MasterUpdate;
 import dev.landfall.flink.internal.JobRequirements;
 import dev.landfall.flink.internal.KeepAliveSource;
 import dev.landfall.internal.plan.PackedPlan;
-import java.util.List;
+import dev.landfall.internal.supervisor.Supervisor;
 import org.apache.flink.api.common.typeinfo.Types;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.runtime.jobgraph.OperatorID;
 import org.apache.flink.runtime.operators.coordination.OperatorCoordinator;
 import org.apache.flink.runtime.operators.coordination.OperatorEvent;
-import org.apache.flink.runtime.operators.coordination.OperatorEventGateway;
 import org.apache.flink.runtime.operators.coordination.OperatorEventHandler;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 import org.apache.flink.streaming.api.operators.AbstractStreamOperator;
@@ -25,77 +23,67 @@ import org.apache.flink.streaming.api.operators.StreamOperatorParameters;
 import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
 
 /**
- * An operator with a subtask in every slot of the job, and so in each of its JVMs. It connects that
- * JVM's {@link ControlAgent} with the job's {@link TopologyCoordinator}, and with Flink's metrics.
+ * An operator with a subtask in every slot of the job, and so in each of its TaskManagers. It
+ * connects that TaskManager's {@link Supervisor} with the job's {@link TopologyCoordinator}, and
+ * with Flink's metrics. No edge leads to it, so each subtask runs on, and keeps its slot, while
+ * others restart.
  */
 final class ControlOperator extends AbstractStreamOperator<Boolean>
     implements OneInputStreamOperator<Boolean, Boolean>, OperatorEventHandler {
   private static final long serialVersionUID = 1L;
-  private static final long REPORT_MILLIS = 1000;
+  private static final String NAME = "landfall";
 
-  private final transient ControlAgent agent;
-  private final transient OperatorEventGateway coordinator;
+  private final transient Supervisor supervisor;
+  private final transient MasterConnection master;
   private final transient Gauges gauges;
-  private final int slots;
 
-  private ControlOperator(
-      StreamOperatorParameters<Boolean> parameters,
-      PackedPlan packed,
-      OperatorEventGateway coordinator,
-      int slots) {
+  private ControlOperator(StreamOperatorParameters<Boolean> parameters, PackedPlan packed) {
     super(parameters);
-    this.slots = slots;
-    this.coordinator = coordinator;
-    agent = ControlAgent.of(packed);
-    gauges = new Gauges(agent, getMetricGroup());
+    supervisor = Supervisor.of(packed);
+    master =
+        new MasterConnection(
+            supervisor,
+            parameters.getContainingTask().getEnvironment(),
+            parameters.getStreamConfig().getOperatorID());
+    gauges = new Gauges(ControlAgent.of(supervisor), getMetricGroup());
   }
 
-  /** Adds one with {@code slots} subtasks to each slot sharing group. */
   static void addTo(
-      StreamExecutionEnvironment env,
-      PackedPlan packed,
-      boolean isPackaged,
-      List<String> groups,
-      int slots) {
+      StreamExecutionEnvironment env, PackedPlan packed, boolean isPackaged, int slots) {
     String storage =
         StatusFolder.storageIn(Configuration.fromMap(env.getConfiguration().toMap())).orElse(null);
-    Factory factory =
-        new Factory(
-            new CoordinatorConfig(packed, isPackaged, System.currentTimeMillis(), storage), slots);
-    for (int i = 0; i < groups.size(); i++) {
-      String uid = i == 0 ? Call.OPERATOR : Call.OPERATOR + " " + i;
-      KeepAliveSource.addTo(env, packed, Types.BOOLEAN, "steward")
-          .setParallelism(slots)
-          .setMaxParallelism(slots)
-          .slotSharingGroup(groups.get(i))
-          .uid(Call.sourceOf(uid))
-          .transform(Call.OPERATOR, Types.BOOLEAN, factory)
-          .setParallelism(slots)
-          .setMaxParallelism(slots)
-          .uid(uid);
-    }
+    String uid = Call.OPERATORS.get(0);
+    KeepAliveSource.addTo(env, packed, Types.BOOLEAN, "steward")
+        .setParallelism(slots)
+        .setMaxParallelism(slots)
+        .uid(Call.sourceOf(uid))
+        .transform(
+            NAME,
+            Types.BOOLEAN,
+            new Factory(
+                new CoordinatorConfig(packed, isPackaged, System.currentTimeMillis(), storage)))
+        .setParallelism(slots)
+        .setMaxParallelism(slots)
+        .uid(uid);
   }
 
   @Override
-  @SuppressWarnings("FutureReturnValueIgnored") // The timer ends with the operator.
   public void open() {
-    // A JVM without one of these would never activate its tasks.
-    JobRequirements.requireParallelism(getRuntimeContext().getTaskInfo(), Call.OPERATOR, slots);
-    getProcessingTimeService()
-        .scheduleWithFixedDelay(
-            time -> coordinator.sendEventToCoordinator(new ControlEvent(agent.heartbeat())),
-            0,
-            REPORT_MILLIS);
+    // Flink releases the class loader when this TaskManager has no slot of the job left.
+    getRuntimeContext().registerUserCodeClassLoaderReleaseHookIfAbsent(NAME, supervisor::release);
+    JobRequirements.requireParallelism(
+        getRuntimeContext().getTaskInfo(), NAME, supervisor.plan().workerCount());
+    master.start();
     gauges.start();
   }
 
   @Override
   public void handleOperatorEvent(OperatorEvent event) {
     Object content = ((ControlEvent) event).content();
-    if (content instanceof LoadUpdate loads) {
-      agent.apply(loads);
+    if (content instanceof ControlRequest.Reply reply) {
+      master.receive(reply);
     } else {
-      agent.apply((TopologyStatus) content);
+      ControlAgent.of(supervisor).apply((MasterUpdate) content);
     }
   }
 
@@ -105,6 +93,7 @@ final class ControlOperator extends AbstractStreamOperator<Boolean>
   @Override
   public void close() throws Exception {
     gauges.close();
+    master.close();
     super.close();
   }
 
@@ -114,10 +103,8 @@ final class ControlOperator extends AbstractStreamOperator<Boolean>
     private static final long serialVersionUID = 1L;
 
     private final CoordinatorConfig config;
-    private final int slots;
 
-    Factory(CoordinatorConfig config, int slots) {
-      this.slots = slots;
+    Factory(CoordinatorConfig config) {
       this.config = config;
     }
 
@@ -126,12 +113,7 @@ final class ControlOperator extends AbstractStreamOperator<Boolean>
     public <T extends StreamOperator<Boolean>> T createStreamOperator(
         StreamOperatorParameters<Boolean> parameters) {
       OperatorID id = parameters.getStreamConfig().getOperatorID();
-      ControlOperator operator =
-          new ControlOperator(
-              parameters,
-              config.packed(),
-              parameters.getOperatorEventDispatcher().getOperatorEventGateway(id),
-              slots);
+      ControlOperator operator = new ControlOperator(parameters, config.packed());
       parameters.getOperatorEventDispatcher().registerEventHandler(id, operator);
       return (T) operator;
     }

@@ -12,12 +12,11 @@ import org.apache.flink.metrics.MetricGroup;
 import org.apache.flink.util.concurrent.ExecutorThreadFactory;
 
 /**
- * Shows the metrics of this JVM's tasks as Flink's gauges, each under {@code component.ID.task.N}.
- * It reads on a thread of its own and not often, since a user's gauge may block: Kafka's ask the
- * broker.
+ * Shows the metrics of this TaskManager's workers as Flink's gauges, each under {@code
+ * component.ID.task.N}. Each worker sends its values every five seconds.
  */
 final class Gauges implements AutoCloseable {
-  private static final long PERIOD_SECONDS = 5;
+  private static final long PERIOD_SECONDS = 1;
 
   private final ControlAgent agent;
   private final MetricGroup group;

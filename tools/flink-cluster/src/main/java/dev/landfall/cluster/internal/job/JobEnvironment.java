@@ -2,8 +2,16 @@ package dev.landfall.cluster.internal.job;
 
 import static org.apache.flink.configuration.PipelineOptionsInternal.PIPELINE_FIXED_JOB_ID;
 
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.UUID;
 import org.apache.flink.api.common.JobID;
+import org.apache.flink.api.dag.Transformation;
 import org.apache.flink.configuration.Configuration;
+import org.apache.flink.configuration.StateRecoveryOptions;
 import org.apache.flink.core.execution.JobClient;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 import org.apache.flink.streaming.api.graph.StreamGraph;
@@ -17,11 +25,40 @@ final class JobEnvironment extends StreamExecutionEnvironment {
         Configuration.fromMap(caller.getConfiguration().toMap()),
         JobEnvironment.class.getClassLoader());
     this.caller = caller;
+    // See getStreamGraph. Some of Flink's executors read this from the caller, and some from the
+    // graph.
+    Configuration leavesState =
+        new Configuration().set(StateRecoveryOptions.SAVEPOINT_IGNORE_UNCLAIMED_STATE, true);
+    caller.configure(leavesState);
+    configuration.addAll(leavesState);
   }
 
   /** Beam asks Flink for an environment, and must get the one that has the control operator. */
   void makeCurrent() {
     initializeContextEnvironment(beamsOwnSettings -> this);
+  }
+
+  /**
+   * Only the control operator's state means anything to another run. The other operators get uids
+   * of this run's own, so that no savepoint gives them an earlier run's sources or parallelism.
+   */
+  @Override
+  public StreamGraph getStreamGraph(boolean clearsTransformations) {
+    String run = UUID.randomUUID().toString();
+    String control = Call.OPERATORS.get(0);
+    Set<Transformation<?>> seen = new HashSet<>();
+    for (Deque<Transformation<?>> open = new ArrayDeque<>(getTransformations());
+        !open.isEmpty(); ) {
+      Transformation<?> next = open.remove();
+      if (seen.add(next)) {
+        open.addAll(next.getInputs());
+        if (next.getUid() != null
+            && !List.of(control, Call.sourceOf(control)).contains(next.getUid())) {
+          next.setUid(run + "/" + next.getUid());
+        }
+      }
+    }
+    return super.getStreamGraph(clearsTransformations);
   }
 
   /** Flink 2.3 wants a fixed id on the graph too, where earlier ones copy it from the settings. */

@@ -2,17 +2,20 @@ package dev.landfall.cluster.internal.job;
 
 import dev.landfall.cluster.internal.control.Heartbeat;
 import dev.landfall.cluster.internal.control.JobNimbus;
-import dev.landfall.cluster.internal.control.ThriftCodec;
+import dev.landfall.cluster.internal.control.MasterUpdate;
 import dev.landfall.cluster.internal.control.TopologyMaster;
 import dev.landfall.cluster.internal.control.TopologyStatus;
+import dev.landfall.internal.link.WorkerLimits;
+import dev.landfall.internal.nimbus.ThriftCodec;
 import dev.landfall.internal.workarounds.ContextLoader;
 import dev.landfall.internal.worker.ClassPaths;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.util.HashMap;
+import java.time.Duration;
+import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
-import java.util.Optional;
+import java.util.Objects;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.Executors;
@@ -33,21 +36,23 @@ final class TopologyCoordinator implements AutoCloseable {
   private static final int STATE_VERSION = 1;
   private static final long TICK_MILLIS = 100;
 
-  /** A killed job ends by its tasks finishing, which they cannot while they lack slots. */
-  private static final long END_LIMIT_MILLIS = 30_000;
+  /**
+   * A killed job ends by its subtasks finishing, which they cannot while they lack slots. They get
+   * this long beyond the workers' own limit.
+   */
+  private static final Duration END_MARGIN = Duration.ofSeconds(20);
 
   private final OperatorCoordinator.Context context;
   private final TopologyMaster master;
+  private final long endLimitMillis;
   private final JobNimbus nimbus;
   private final @Nullable StatusFolder statusFolder;
   private final ScheduledExecutorService thread;
 
-  /**
-   * The status that was last sent to each control operator. Only an operator that has sent a
-   * heartbeat is sure to be running.
-   */
-  private final Map<OperatorCoordinator.SubtaskGateway, Optional<TopologyStatus>> lastSent =
-      new HashMap<>();
+  /** Only a subtask that has sent a heartbeat is sure to be running. */
+  private final Set<OperatorCoordinator.SubtaskGateway> running = new HashSet<>();
+
+  private @Nullable MasterUpdate lastBroadcast;
 
   @SuppressWarnings("FutureReturnValueIgnored") // The timer ends with the thread.
   TopologyCoordinator(CoordinatorConfig job, OperatorCoordinator.Context context) {
@@ -55,6 +60,8 @@ final class TopologyCoordinator implements AutoCloseable {
     ClassLoader loader = context.getUserCodeClassloader();
     try (ContextLoader unused = new ContextLoader(loader)) {
       master = new TopologyMaster(job.packed().unpack(), job.startedAtMillis());
+      endLimitMillis =
+          WorkerLimits.of(master.plan().submission().conf()).stop().plus(END_MARGIN).toMillis();
     }
     statusFolder =
         job.storage() == null ? null : new StatusFolder(job.storage(), context.getJobID());
@@ -86,7 +93,7 @@ final class TopologyCoordinator implements AutoCloseable {
             if (statusFolder != null && !master.currentStatus().equals(before)) {
               statusFolder.write(master.currentStatus());
             }
-            broadcastStatus();
+            broadcastChange();
             return answer;
           } catch (TException | IOException e) {
             throw new CompletionException(e);
@@ -95,16 +102,17 @@ final class TopologyCoordinator implements AutoCloseable {
         thread);
   }
 
-  @SuppressWarnings("FutureReturnValueIgnored") // As in broadcastStatus.
   synchronized void onHeartbeat(OperatorCoordinator.SubtaskGateway operator, Heartbeat heartbeat) {
-    master.absorb(heartbeat);
-    lastSent.putIfAbsent(operator, Optional.empty());
-    broadcastStatus();
-    master.loadUpdate().ifPresent(loads -> operator.sendEvent(new ControlEvent(loads)));
+    master.absorb(operator.getSubtask(), heartbeat);
+    running.add(operator);
+    if (!broadcastChange()) {
+      send(operator, master.update());
+    }
   }
 
   synchronized void forget(OperatorCoordinator.SubtaskGateway operator) {
-    lastSent.remove(operator);
+    running.remove(operator);
+    master.forget(operator.getSubtask());
   }
 
   /** Savepoints hold this: the format's version, the run's id and the status. */
@@ -139,10 +147,10 @@ final class TopologyCoordinator implements AutoCloseable {
   }
 
   private void tick() {
-    broadcastStatus();
+    broadcastChange();
     TopologyStatus status = master.currentStatus();
     if (status.state() == TopologyStatus.State.ENDED
-        && System.currentTimeMillis() > status.endAtMillis() + END_LIMIT_MILLIS) {
+        && System.currentTimeMillis() > status.endAtMillis() + endLimitMillis) {
       context.failJob(
           new SuppressRestartsException(
               new IllegalStateException(
@@ -150,15 +158,23 @@ final class TopologyCoordinator implements AutoCloseable {
     }
   }
 
-  @SuppressWarnings("FutureReturnValueIgnored") // Flink restarts a subtask whose event was lost.
-  private synchronized void broadcastStatus() {
-    TopologyStatus status = master.currentStatus();
-    lastSent.replaceAll(
-        (operator, last) -> {
-          if (!last.equals(Optional.of(status))) {
-            operator.sendEvent(new ControlEvent(status));
-          }
-          return Optional.of(status);
-        });
+  /**
+   * Returns whether the status or the assignment has changed. Loads wait for the next heartbeat.
+   */
+  private synchronized boolean broadcastChange() {
+    MasterUpdate update = master.update();
+    if (lastBroadcast != null
+        && lastBroadcast.status().equals(update.status())
+        && Objects.equals(lastBroadcast.assignment(), update.assignment())) {
+      return false;
+    }
+    lastBroadcast = update;
+    running.forEach(operator -> send(operator, update));
+    return true;
+  }
+
+  @SuppressWarnings("FutureReturnValueIgnored") // The next update replaces a lost one.
+  private static void send(OperatorCoordinator.SubtaskGateway operator, MasterUpdate update) {
+    operator.sendEvent(new ControlEvent(update));
   }
 }

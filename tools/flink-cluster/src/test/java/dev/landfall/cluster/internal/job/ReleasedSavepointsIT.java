@@ -3,8 +3,8 @@ package dev.landfall.cluster.internal.job;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import dev.landfall.cluster.internal.control.ThriftCodec;
 import dev.landfall.flink.FlinkTopologies;
+import dev.landfall.internal.nimbus.ThriftCodec;
 import dev.landfall.internal.plan.Submission;
 import dev.landfall.internal.remote.PackagedTopology;
 import java.net.URI;

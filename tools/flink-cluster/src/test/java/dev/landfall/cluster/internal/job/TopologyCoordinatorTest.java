@@ -4,10 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIOException;
 
 import dev.landfall.cluster.internal.control.Heartbeat;
-import dev.landfall.cluster.internal.control.ThriftCodec;
 import dev.landfall.cluster.internal.control.TopologyStatus;
 import dev.landfall.cluster.internal.control.TopologyStatus.State;
 import dev.landfall.internal.metrics.RunStats;
+import dev.landfall.internal.nimbus.ThriftCodec;
 import dev.landfall.internal.plan.Locality;
 import dev.landfall.internal.plan.PackedPlan;
 import dev.landfall.internal.plan.Plan;

@@ -1,4 +1,4 @@
-package dev.landfall.cluster.internal.control;
+package dev.landfall.internal.nimbus;
 
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;

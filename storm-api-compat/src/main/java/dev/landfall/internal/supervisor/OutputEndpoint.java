@@ -1,0 +1,39 @@
+package dev.landfall.internal.supervisor;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.landfall.internal.link.Connection;
+import dev.landfall.internal.link.LinkId;
+import dev.landfall.internal.transport.BatchRecord;
+import java.io.IOException;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** Takes batch records from a worker to the engine. */
+public final class OutputEndpoint extends Endpoint {
+  private final Runnable onReady;
+
+  OutputEndpoint(LinkId id, int subtask, Runnable onChange, Runnable onReady) {
+    super(id, subtask, onChange);
+    this.onReady = onReady;
+  }
+
+  /** Returns the next batch record, waiting up to {@code nanos} for one. */
+  public @Nullable BatchRecord poll(long nanos) throws InterruptedException {
+    return queue.poll(nanos);
+  }
+
+  /** Hands the engine the batch records that wait now, in order. */
+  public void ship(Consumer<BatchRecord> engine) throws InterruptedException {
+    for (int left = queue.size(); left > 0; left--) {
+      engine.accept(requireNonNull(queue.poll(0)));
+    }
+  }
+
+  @Override
+  void carry(Connection connection, int worker) throws IOException, InterruptedException {
+    while (queue.offer(connection.readRecord(), Long.MAX_VALUE)) {
+      onReady.run();
+    }
+  }
+}

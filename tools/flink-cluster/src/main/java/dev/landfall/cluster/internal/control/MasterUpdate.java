@@ -1,0 +1,18 @@
+package dev.landfall.cluster.internal.control;
+
+import dev.landfall.internal.assignment.Assignment;
+import dev.landfall.internal.routing.Load;
+import java.io.Serializable;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What the {@link TopologyMaster} tells each {@link ControlAgent}. It is whole and answers each
+ * heartbeat, so one that is lost does no harm.
+ *
+ * @param assignment is null while a slot of the job has not reported
+ * @param loads by task; empty unless some task has a lasting queue
+ */
+public record MasterUpdate(
+    TopologyStatus status, @Nullable Assignment assignment, Map<Integer, Load> loads)
+    implements Serializable {}
