@@ -25,8 +25,8 @@ public interface Engine {
 
   /**
    * Whether the command does what {@code storm jar} would instead, on a cluster that shares this
-   * file system and has room for two topologies of 32 slots. Rules that speak of a local run then
-   * take their cluster form, and storm.yaml names a ZooKeeper and a DRPC server on loopback.
+   * file system and has room for four topologies of three workers. Rules that speak of a local run
+   * then take their cluster form, and storm.yaml names a ZooKeeper and a DRPC server on loopback.
    */
   default boolean isCluster() {
     return false;

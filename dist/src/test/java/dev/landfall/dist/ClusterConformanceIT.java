@@ -4,14 +4,12 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.landfall.conformance.internal.engines.Engines;
-import dev.landfall.conformance.internal.harness.ClusterPath;
 import dev.landfall.conformance.internal.harness.Rule;
 import dev.landfall.conformance.internal.harness.Settings;
 import dev.landfall.conformance.internal.report.RuleCatalog;
 import dev.landfall.conformance.internal.report.Suite;
 import dev.landfall.conformance.internal.report.SuiteReport;
 import java.nio.file.Path;
-import java.util.List;
 import java.util.Map;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
@@ -37,7 +35,7 @@ class ClusterConformanceIT {
 
   @BeforeAll
   static void startCluster(@TempDir Path folder) throws Exception {
-    cluster = new TestCluster(folder, 32, "");
+    cluster = new TestCluster(folder, 6, "");
     System.setProperty(Engines.CLUSTER, cluster.address);
   }
 
@@ -56,19 +54,6 @@ class ClusterConformanceIT {
     assertHold(engine, rule -> takesAnotherCodePath(rule, engine));
   }
 
-  /** These rules have one worker, so in the default layout their acks never leave a JVM. */
-  @ParameterizedTest
-  @ValueSource(strings = {FLINK, BEAM})
-  @Tag("full")
-  void theRulesOnAckingHoldInTheSpreadLayout(String engine) {
-    System.setProperty(Engines.LAYOUT, "spread");
-    try {
-      assertHold(engine, rule -> List.of(rule.onCluster()).contains(ClusterPath.ACKING));
-    } finally {
-      System.clearProperty(Engines.LAYOUT);
-    }
-  }
-
   @ParameterizedTest
   @ValueSource(strings = {FLINK, BEAM})
   @Tag("exhaustive")
@@ -76,12 +61,9 @@ class ClusterConformanceIT {
     assertHold(engine, rule -> !takesAnotherCodePath(rule, engine));
   }
 
-  /**
-   * A path that both engines share counts for Flink alone. Acks cross only in the spread layout.
-   */
+  /** A path that both engines share counts for Flink alone. */
   private static boolean takesAnotherCodePath(Rule rule, String engine) {
     return Stream.of(rule.onCluster())
-        .filter(path -> path != ClusterPath.ACKING)
         .anyMatch(path -> engine.equals(FLINK) || path.differsByEngine());
   }
 

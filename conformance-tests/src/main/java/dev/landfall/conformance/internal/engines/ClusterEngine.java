@@ -28,11 +28,7 @@ record ClusterEngine(String backend, String address) implements Engine {
                 address,
                 "--engine",
                 backend));
-    command.addAll(List.of("-c", "landfall.backchannel.rendezvous=" + launch.directory()));
-    String layout = System.getProperty(Engines.LAYOUT);
-    if (layout != null) {
-      command.addAll(List.of("-c", "landfall.layout=" + layout));
-    }
+    command.addAll(List.of("-c", "worker.childopts=" + String.join(" ", Engines.JVM_OPTIONS)));
     return LandfallEngine.launcher(command, launch);
   }
 

@@ -22,9 +22,6 @@ public final class Engines {
    */
   public static final String CLUSTER = "landfall.conformance.cluster";
 
-  /** The system property with the {@code landfall.layout} of every topology on that cluster. */
-  public static final String LAYOUT = "landfall.conformance.layout";
-
   /**
    * The engines' processes are many and short-lived, and spend much of their time loading classes.
    * So they skip the optimizing compiler and the bytecode verifier.

@@ -10,17 +10,16 @@ public enum ClusterPath {
   /** The rule demands other behaviour on a cluster, which docs/semantics.md lists. */
   CLUSTER_FORM(false),
   /**
-   * The rule stands for a feature, such as Trident or DRPC, whose tuples pass between TaskManagers.
+   * The rule needs what a worker's process gets from the job: classes, resources, commands or a
+   * Nimbus.
    */
+  WORKER_PROCESS(false),
+  /** The rule stands for a feature, such as Trident or Kryo, whose tuples pass between workers. */
   SEVERAL_WORKERS(false),
-  /** The rule is about Kryo, of which Flink has a version of its own. */
-  KRYO(false),
+  /** The rule is about acks. It has two workers on a cluster, so that they cross processes. */
+  ACKING(false),
   /** The rule is about how the engine carries tuples between workers: where to, whole, in order. */
-  TRANSPORT(true),
-  /** The rule is about acks, which each engine carries in a different way in each slot layout. */
-  ACKING(true),
-  /** The rule needs the topology's classes, resources or state provider from the job's jar. */
-  CLASS_LOADING(true);
+  TRANSPORT(true);
 
   private final boolean differsByEngine;
 

@@ -36,7 +36,8 @@ public final class EngineUnderTest {
     this.clusters = clusters;
     // Storm's daemons spend most of a short run waiting for their one-second timers.
     sharedProcessPermits = new Semaphore(engine.name().equals(Engines.ORACLE) ? 5 : 2, true);
-    // A cluster has room for two topologies, whichever process submits them.
+    // A cluster runs two topologies at a time, whichever process submits them. Two more may still
+    // be ending.
     ownProcessPermits = engine.isCluster() ? sharedProcessPermits : new Semaphore(1, true);
   }
 

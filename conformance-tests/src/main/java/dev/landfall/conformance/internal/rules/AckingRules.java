@@ -4,6 +4,7 @@ import static dev.landfall.conformance.internal.harness.ClusterPath.ACKING;
 import static dev.landfall.conformance.internal.rules.Fixtures.awaitMoreTicks;
 import static dev.landfall.conformance.internal.rules.Fixtures.spoutOnly;
 import static dev.landfall.conformance.internal.rules.Fixtures.ticking;
+import static dev.landfall.conformance.internal.rules.Fixtures.twoWorkersOnCluster;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.landfall.conformance.internal.harness.EngineUnderTest;
@@ -89,7 +90,7 @@ class AckingRules {
             .setBolt("leaf", new ProbeBolt().onTuple(AckingRules::leaf), 2)
             .allGrouping("first")
             .allGrouping("basic");
-        run.submit(builder);
+        run.submit(builder, twoWorkersOnCluster(run, Map.of()));
         int outcomes = CASES.size() + 2;
         run.await(
             "all roots but \"deep\" to be acked or failed",
@@ -250,7 +251,13 @@ class AckingRules {
                   .shuffleGrouping("spout");
               run.submit(
                   builder,
-                  Map.of(Config.TOPOLOGY_ACKER_EXECUTORS, 0, Config.TOPOLOGY_MAX_SPOUT_PENDING, 1));
+                  twoWorkersOnCluster(
+                      run,
+                      Map.of(
+                          Config.TOPOLOGY_ACKER_EXECUTORS,
+                          0,
+                          Config.TOPOLOGY_MAX_SPOUT_PENDING,
+                          1)));
               run.await(3, Delivery.KIND);
               awaitMoreTicks(run, 1);
             });

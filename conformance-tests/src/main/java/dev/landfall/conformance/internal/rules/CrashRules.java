@@ -15,7 +15,11 @@ import dev.landfall.conformance.internal.probe.ProbeBolt;
 import dev.landfall.conformance.internal.probe.ProbeSpout;
 import dev.landfall.conformance.internal.requests.Request;
 import dev.landfall.conformance.internal.trace.Delivery;
+import dev.landfall.conformance.internal.trace.Event;
 import dev.landfall.conformance.internal.trace.Trace;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
 import org.apache.storm.topology.FailedException;
 import org.apache.storm.topology.TopologyBuilder;
@@ -40,10 +44,10 @@ class CrashRules {
   }
 
   /**
-   * Asserts the cluster form of these rules: the task that throws starts again, another bolt does
-   * not, and Nimbus has the error.
+   * Runs a task that fails whenever it starts, until its worker has been replaced. Asserts that
+   * Nimbus has the error, and that another bolt starts only once in each process.
    */
-  static void assertIsRecreated(
+  static Trace replacingTheWorker(
       EngineUnderTest engine, TopologyBuilder builder, String thrower, String error) {
     Trace trace =
         engine.run(
@@ -51,26 +55,37 @@ class CrashRules {
               String name = run.name();
               builder.setBolt("bystander", new ProbeBolt());
               run.submit(builder);
-              run.await(1, "prepare");
+              run.await(
+                  "a second process",
+                  seen -> new HashSet<>(processesThatStarted(seen, "bystander")).size() > 1);
               Request errors =
                   Request.fromNimbus(
                       nimbus -> nimbus.getTopologyInfoByName(name).get_errors().get(thrower));
-              // Only a re-created task can throw a second time.
-              run.await(
-                  "a second error",
-                  seen -> run.process().call(errors).split("ErrorInfo", -1).length > 2);
+              run.await("the error", seen -> run.process().call(errors).contains("ErrorInfo"));
               run.journal().note("errors", run.process().call(errors));
             });
     assertThat(trace.fact("errors")).containsPattern(error);
-    assertThat(trace.of("bystander").kind("prepare").size())
-        .as("starts of another bolt")
-        .isEqualTo(1);
+    assertThat(processesThatStarted(trace, "bystander")).doesNotHaveDuplicates();
+    return trace;
+  }
+
+  /** Returns the process of each start of a component, from the earliest start on. */
+  private static List<Long> processesThatStarted(Trace trace, String component) {
+    return trace.of(component).kind("open", "prepare").events().stream()
+        .sorted(Comparator.comparingLong(Event::millis))
+        .map(Event::pid)
+        .toList();
   }
 
   private static void assertEndsTheProcess(
       EngineUnderTest engine, ProbeSpout spout, ProbeBolt bolt, String thrower) {
     if (engine.isCluster()) {
-      assertIsRecreated(engine, pair(spout, bolt), thrower, MESSAGE);
+      List<Long> starts =
+          processesThatStarted(
+              replacingTheWorker(engine, pair(spout, bolt), thrower, MESSAGE), thrower);
+      assertThat(starts)
+          .as("the task is first re-created in place")
+          .startsWith(starts.get(0), starts.get(0));
       return;
     }
     Trace trace = engine.runAlone(0, crashing(pair(spout, bolt), Map.of()));

@@ -1,6 +1,6 @@
 package dev.landfall.conformance.internal.rules;
 
-import static dev.landfall.conformance.internal.harness.ClusterPath.CLASS_LOADING;
+import static dev.landfall.conformance.internal.harness.ClusterPath.WORKER_PROCESS;
 import static dev.landfall.conformance.internal.rules.Fixtures.IAE;
 import static dev.landfall.conformance.internal.rules.Fixtures.assertRoutedAsOnStorm;
 import static dev.landfall.conformance.internal.rules.Fixtures.spoutOnly;
@@ -156,7 +156,7 @@ public class CustomGroupingRules {
   @Rule(
       number = "3.15",
       title = "A custom grouping may be named by class",
-      onCluster = CLASS_LOADING)
+      onCluster = WORKER_PROCESS)
   void constructed(EngineUnderTest engine) {
     assertThat(engine.observe(ROTATIONS).of("constructed").shares()).containsExactly(0, 0, 2, 2);
   }

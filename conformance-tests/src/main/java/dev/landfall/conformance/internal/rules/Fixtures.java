@@ -34,6 +34,11 @@ final class Fixtures {
     return extended;
   }
 
+  /** Returns the conf, with two workers if the run is on a cluster. */
+  static Map<String, Object> twoWorkersOnCluster(TopologyRun run, Map<String, Object> conf) {
+    return run.isCluster() ? with(conf, Config.TOPOLOGY_WORKERS, 2) : conf;
+  }
+
   /** Returns the numbers from 0 up to {@code count}, as a trace shows them. */
   static List<String> numbers(int count) {
     return IntStream.range(0, count).mapToObj(Integer::toString).toList();

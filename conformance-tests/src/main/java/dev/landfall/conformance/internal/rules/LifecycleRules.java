@@ -1,5 +1,6 @@
 package dev.landfall.conformance.internal.rules;
 
+import static dev.landfall.conformance.internal.harness.ClusterPath.WORKER_PROCESS;
 import static dev.landfall.conformance.internal.rules.Fixtures.numbers;
 import static dev.landfall.conformance.internal.rules.Fixtures.pair;
 import static dev.landfall.conformance.internal.rules.Fixtures.spoutOnly;
@@ -179,7 +180,7 @@ class LifecycleRules {
         .isGreaterThan(1900);
   }
 
-  @Rule(number = "7.3", title = "The order of starting")
+  @Rule(number = "7.3", title = "The order of starting", onCluster = WORKER_PROCESS)
   void start(EngineUnderTest engine) {
     Trace trace = engine.observe(LIFECYCLE);
     assertThat(trace.kind("worker.start", "open", "prepare").texts())
@@ -194,14 +195,17 @@ class LifecycleRules {
         .startsWith("shared:2 prepare", "shared:3 prepare", "shared:4 prepare");
   }
 
-  @Rule(number = "7.4", title = "An inactive topology is not opened")
+  @Rule(number = "7.4", title = "An inactive topology is not opened", onCluster = WORKER_PROCESS)
   void submittedInactive(EngineUnderTest engine) {
     Trace trace = engine.observe(LIFECYCLE);
     assertThat(trace.fact("before activation")).isEqualTo("[worker.start]");
     assertThat(trace.fact("status")).startsWith("[INACTIVE ");
   }
 
-  @Rule(number = "7.5", title = "A deactivated spout gets outcomes but no nextTuple")
+  @Rule(
+      number = "7.5",
+      title = "A deactivated spout gets outcomes but no nextTuple",
+      onCluster = WORKER_PROCESS)
   void deactivation(EngineUnderTest engine) {
     assertThat(
             engine
@@ -212,7 +216,7 @@ class LifecycleRules {
             "activate", "nextTuple", "deactivate", "ack 0", "activate", "nextTuple", "fail 1");
   }
 
-  @Rule(number = "7.6", title = "The order of shutting down")
+  @Rule(number = "7.6", title = "The order of shutting down", onCluster = WORKER_PROCESS)
   void kill(EngineUnderTest engine) {
     Trace trace = engine.observe(LIFECYCLE);
     assertThat(trace.of("spout").kind("fail", "deactivate", "hook.cleanup", "close").texts())

@@ -1,7 +1,7 @@
 package dev.landfall.conformance.internal.rules;
 
-import static dev.landfall.conformance.internal.harness.ClusterPath.CLASS_LOADING;
 import static dev.landfall.conformance.internal.harness.ClusterPath.CLUSTER_FORM;
+import static dev.landfall.conformance.internal.harness.ClusterPath.WORKER_PROCESS;
 import static dev.landfall.conformance.internal.rules.Fixtures.pair;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -89,7 +89,7 @@ class MultilangRules {
   @Rule(
       number = "16.1",
       title = "Shell spouts and bolts run from the jar's resources",
-      onCluster = CLASS_LOADING)
+      onCluster = WORKER_PROCESS)
   void protocol(EngineUnderTest engine) {
     Trace trace = engine.observe(SHELLS);
     assertThat(trace.of("sink").received()).containsExactly("tide!", "bay!");
@@ -98,7 +98,7 @@ class MultilangRules {
         .containsExactlyInAnyOrder("ack tide", "fail bad", "ack bay", "went to [4]", "went to [4]");
   }
 
-  @Rule(number = "16.2", title = "Subprocesses end with their topology")
+  @Rule(number = "16.2", title = "Subprocesses end with their topology", onCluster = WORKER_PROCESS)
   void killed(EngineUnderTest engine) {
     assertThat(engine.observe(SHELLS).fact("running")).isEqualTo("2");
   }
@@ -119,7 +119,7 @@ class MultilangRules {
             new Bolt());
     String error = "Pipe to subprocess seems to be broken|Broken pipe|Stream closed";
     if (engine.isCluster()) {
-      CrashRules.assertIsRecreated(engine, builder, "bolt", error);
+      var unused = CrashRules.replacingTheWorker(engine, builder, "bolt", error);
       return;
     }
     Trace trace = engine.runAlone(0, CrashRules.crashing(builder, Map.of()));

@@ -6,6 +6,7 @@ import static dev.landfall.conformance.internal.rules.Fixtures.awaitMoreTicks;
 import static dev.landfall.conformance.internal.rules.Fixtures.numbers;
 import static dev.landfall.conformance.internal.rules.Fixtures.pair;
 import static dev.landfall.conformance.internal.rules.Fixtures.ticking;
+import static dev.landfall.conformance.internal.rules.Fixtures.twoWorkersOnCluster;
 import static dev.landfall.conformance.internal.rules.Fixtures.with;
 import static java.util.stream.Collectors.counting;
 import static java.util.stream.Collectors.groupingBy;
@@ -92,7 +93,10 @@ class PendingRules {
         holder.shuffleGrouping("releaser");
         LIMITS.keySet().forEach(holder::shuffleGrouping);
         Map<String, Object> conf =
-            Map.of(Config.TOPOLOGY_MAX_SPOUT_PENDING, 3, Config.TOPOLOGY_MESSAGE_TIMEOUT_SECS, 1);
+            twoWorkersOnCluster(
+                run,
+                Map.of(
+                    Config.TOPOLOGY_MAX_SPOUT_PENDING, 3, Config.TOPOLOGY_MESSAGE_TIMEOUT_SECS, 1));
         run.submit(
             builder,
             run.isCluster() ? with(conf, Config.TOPOLOGY_ENABLE_MESSAGE_TIMEOUTS, false) : conf);
@@ -128,11 +132,13 @@ class PendingRules {
                 new ProbeBolt()
                     .onPrepare(task -> task.journal().signal("prepared"))
                     .onTuple(PendingRules::delay)),
-            Map.of(
-                Config.TOPOLOGY_ENABLE_MESSAGE_TIMEOUTS,
-                true,
-                Config.TOPOLOGY_MESSAGE_TIMEOUT_SECS,
-                TIMEOUT_SECS));
+            twoWorkersOnCluster(
+                run,
+                Map.of(
+                    Config.TOPOLOGY_ENABLE_MESSAGE_TIMEOUTS,
+                    true,
+                    Config.TOPOLOGY_MESSAGE_TIMEOUT_SECS,
+                    TIMEOUT_SECS)));
         run.await(
             "an outcome for \"reset\"",
             trace ->

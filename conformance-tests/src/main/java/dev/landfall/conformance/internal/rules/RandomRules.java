@@ -1,6 +1,5 @@
 package dev.landfall.conformance.internal.rules;
 
-import static dev.landfall.conformance.internal.harness.ClusterPath.CLASS_LOADING;
 import static dev.landfall.conformance.internal.harness.ClusterPath.TRANSPORT;
 
 import dev.landfall.conformance.internal.harness.EngineUnderTest;
@@ -29,10 +28,7 @@ import org.junit.jupiter.api.parallel.ExecutionMode;
 class RandomRules {
   private static final Duration SHRINKING_TIME = Duration.ofMinutes(3);
 
-  @Rule(
-      number = "11.1",
-      title = "Random topologies run as on Storm",
-      onCluster = {TRANSPORT, CLASS_LOADING})
+  @Rule(number = "11.1", title = "Random topologies run as on Storm", onCluster = TRANSPORT)
   void agree(EngineUnderTest engine) {
     // Enough threads to keep both the engine and the oracle at their limits.
     ExecutorService threads = Executors.newFixedThreadPool(8);

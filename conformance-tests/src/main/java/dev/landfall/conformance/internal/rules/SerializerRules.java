@@ -1,6 +1,6 @@
 package dev.landfall.conformance.internal.rules;
 
-import static dev.landfall.conformance.internal.harness.ClusterPath.KRYO;
+import static dev.landfall.conformance.internal.harness.ClusterPath.SEVERAL_WORKERS;
 import static dev.landfall.conformance.internal.rules.Fixtures.numbers;
 import static dev.landfall.conformance.internal.rules.Fixtures.pair;
 import static dev.landfall.conformance.internal.rules.Fixtures.spoutOnly;
@@ -53,7 +53,7 @@ class SerializerRules {
     return conf;
   }
 
-  @Rule(number = "5.11", title = "A tuple has its bytes to itself", onCluster = KRYO)
+  @Rule(number = "5.11", title = "A tuple has its bytes to itself")
   void ownBytes(EngineUnderTest engine) {
     for (KryoSetup kryoSetup : KryoSetup.values()) {
       TopologyBuilder builder = spoutOnly(payloads(numbers(COUNT)));
@@ -69,7 +69,7 @@ class SerializerRules {
     }
   }
 
-  @Rule(number = "5.12", title = "A bolt's tuple is a TupleImpl", onCluster = KRYO)
+  @Rule(number = "5.12", title = "A bolt's tuple is a TupleImpl")
   void exactClasses(EngineUnderTest engine) {
     TopologyBuilder builder =
         pair(
@@ -102,7 +102,7 @@ class SerializerRules {
       number = "5.13",
       title = "A tuple that cannot be decoded ends the process",
       unless = Difference.UNDECODABLE_TUPLE_FAILS,
-      onCluster = KRYO)
+      onCluster = SEVERAL_WORKERS)
   void undecodable(EngineUnderTest engine) {
     List<String> texts = new ArrayList<>(numbers(COUNT));
     texts.add(1, Payload.UNREADABLE);

@@ -1,6 +1,7 @@
 package dev.landfall.conformance.internal.rules;
 
 import static dev.landfall.conformance.internal.harness.ClusterPath.CLUSTER_FORM;
+import static dev.landfall.conformance.internal.harness.ClusterPath.WORKER_PROCESS;
 import static dev.landfall.conformance.internal.rules.Fixtures.IAE;
 import static dev.landfall.conformance.internal.rules.Fixtures.awaitMoreTicks;
 import static dev.landfall.conformance.internal.rules.Fixtures.pair;
@@ -339,29 +340,23 @@ class SubmissionRules {
   @Rule(
       number = "1.13",
       title = "A topology is known before its first task runs",
-      onCluster = CLUSTER_FORM)
+      onCluster = WORKER_PROCESS)
   void knownAtOnce(EngineUnderTest engine) {
-    // On a cluster a task has no way to Nimbus.
     Trace trace =
         engine.run(
             run -> {
               String name = run.name();
-              boolean asks = !run.isCluster();
               run.submit(
                   spoutOnly(
                       new ProbeSpout("n")
                           .onOpen(
-                              task ->
-                                  task.journal()
-                                      .note("listed", asks ? Request.listed(name).call() : "[]"))));
+                              task -> task.journal().note("listed", Request.listed(name).call()))));
               run.await(1, "listed");
               run.journal().note("by main", run.process().call(Request.listed(name)));
             });
 
     assertThat(trace.fact("by main")).startsWith("[ACTIVE ");
-    if (!engine.isCluster()) {
-      assertThat(trace.fact("listed")).isEqualTo(trace.fact("by main"));
-    }
+    assertThat(trace.fact("listed")).isEqualTo(trace.fact("by main"));
   }
 
   @Rule(number = "1.14", title = "Nimbus overrides some of a topology's settings")

@@ -1,9 +1,9 @@
 package dev.landfall.conformance.internal.rules;
 
-import static dev.landfall.conformance.internal.harness.ClusterPath.CLASS_LOADING;
 import static dev.landfall.conformance.internal.harness.ClusterPath.CLUSTER_FORM;
-import static dev.landfall.conformance.internal.harness.ClusterPath.KRYO;
+import static dev.landfall.conformance.internal.harness.ClusterPath.SEVERAL_WORKERS;
 import static dev.landfall.conformance.internal.harness.ClusterPath.TRANSPORT;
+import static dev.landfall.conformance.internal.harness.ClusterPath.WORKER_PROCESS;
 import static dev.landfall.conformance.internal.rules.Fixtures.IAE;
 import static dev.landfall.conformance.internal.rules.Fixtures.TWO_WORKERS;
 import static dev.landfall.conformance.internal.rules.Fixtures.numbers;
@@ -217,7 +217,10 @@ class ValueRules {
         .isEqualTo(engine.isCluster() ? "unset" : "from main");
   }
 
-  @Rule(number = "5.4", title = "Between workers Kryo copies inside emit", onCluster = KRYO)
+  @Rule(
+      number = "5.4",
+      title = "Between workers Kryo copies inside emit",
+      onCluster = SEVERAL_WORKERS)
   void copied(EngineUnderTest engine) {
     Trace trace = engine.observe(STRICT_KRYO);
     assertThat(trace.only("got shared").details())
@@ -227,7 +230,7 @@ class ValueRules {
     assertThat(trace.kind("got unregistered").events()).isEmpty();
   }
 
-  @Rule(number = "5.5", title = "Common types need no registration", onCluster = KRYO)
+  @Rule(number = "5.5", title = "Common types need no registration", onCluster = SEVERAL_WORKERS)
   void builtIn(EngineUnderTest engine) {
     assertThat(engine.observe(STRICT_KRYO).only("got built in").details())
         .containsExactly(
@@ -246,7 +249,7 @@ class ValueRules {
   @Rule(
       number = "5.6",
       title = "Registrations come from conf, components and services",
-      onCluster = {CLUSTER_FORM, CLASS_LOADING})
+      onCluster = {CLUSTER_FORM, WORKER_PROCESS})
   void registered(EngineUnderTest engine) {
     assertThat(engine.observe(STRICT_KRYO).only("got registered").details())
         .containsExactly(
@@ -257,7 +260,7 @@ class ValueRules {
             "OfService OfService(e)");
   }
 
-  @Rule(number = "5.7", title = "Java serialization is an optional fallback", onCluster = KRYO)
+  @Rule(number = "5.7", title = "Java serialization is an optional fallback")
   void fallback(EngineUnderTest engine) {
     Trace trace =
         engine.run(
@@ -270,7 +273,7 @@ class ValueRules {
             "Unregistered Unregistered[content=x]", "TimeUnit DAYS", ValueText.typed(new Date(0)));
   }
 
-  @Rule(number = "5.8", title = "Local tuples can be serialized as a check", onCluster = KRYO)
+  @Rule(number = "5.8", title = "Local tuples can be serialized as a check")
   void alwaysTry(EngineUnderTest engine) {
     Trace trace =
         engine.run(
@@ -292,7 +295,7 @@ class ValueRules {
       number = "5.9",
       title = "A stateful bolt fails on two workers",
       unless = Difference.STATE_ACROSS_WORKERS,
-      onCluster = KRYO)
+      onCluster = SEVERAL_WORKERS)
   void stateAcrossWorkers(EngineUnderTest engine) {
     TopologyBuilder builder = spoutOnly(ProbeSpout.counting(3));
     builder.setBolt("bolt", new Summing(), 2).allGrouping("spout");

@@ -1,6 +1,6 @@
 package dev.landfall.conformance.internal.rules;
 
-import static dev.landfall.conformance.internal.harness.ClusterPath.CLASS_LOADING;
+import static dev.landfall.conformance.internal.harness.ClusterPath.WORKER_PROCESS;
 import static dev.landfall.conformance.internal.rules.Fixtures.TWO_WORKERS;
 import static dev.landfall.conformance.internal.rules.Fixtures.numbers;
 import static dev.landfall.conformance.internal.rules.Fixtures.pair;
@@ -260,7 +260,7 @@ class WindowRules {
   @Rule(
       number = "15.7",
       title = "A persistent window stores its tuples as state",
-      onCluster = CLASS_LOADING)
+      onCluster = WORKER_PROCESS)
   void persistent(EngineUnderTest engine) {
     var script =
         new TupleKeepingBolts.Script(
@@ -278,7 +278,7 @@ class WindowRules {
     assertThat(trace.facts("ack")).containsExactlyInAnyOrderElementsOf(numbers(4));
   }
 
-  @Rule(number = "15.8", title = "State holds a tuple in Storm's bytes", onCluster = CLASS_LOADING)
+  @Rule(number = "15.8", title = "State holds a tuple in Storm's bytes", onCluster = WORKER_PROCESS)
   void tuplesInState(EngineUnderTest engine) {
     Trace trace = engine.observe(TUPLE_IN_STATE);
 
