@@ -1,6 +1,7 @@
 package dev.landfall.benchmarks.internal.driver;
 
 import static dev.landfall.benchmarks.internal.platform.Platform.BEAM;
+import static dev.landfall.benchmarks.internal.platform.Platform.BEAM_CLUSTER;
 import static dev.landfall.benchmarks.internal.platform.Platform.FLINK;
 import static dev.landfall.benchmarks.internal.platform.Platform.FLINK_CLUSTER;
 import static dev.landfall.benchmarks.internal.platform.Platform.FLINK_REWRITE;
@@ -18,10 +19,16 @@ record BenchmarkRow(
     String name, Workload workload, List<Metric> metrics, List<Platform> platforms) {
   static final BenchmarkRow WORD_COUNT =
       throughput("word-count", Workload.WORD_COUNT, STORM, STORM_TUNED, FLINK, BEAM);
-  static final BenchmarkRow LATENCY_LOW = latency("latency-low");
+  static final BenchmarkRow LATENCY_LOW =
+      latency("latency-low", Workload.WORD_COUNT, STORM, STORM_TUNED, FLINK);
+  static final BenchmarkRow LATENCY_ONE_WORKER =
+      latency("latency-one-worker", Workload.WORD_COUNT, STORM, FLINK_CLUSTER, BEAM_CLUSTER);
+  static final BenchmarkRow LATENCY_TWO_WORKERS =
+      latency("latency-two-workers", Workload.TWO_WORKERS, STORM, FLINK_CLUSTER, BEAM_CLUSTER);
 
   /** Its rate comes from {@link #WORD_COUNT}. */
-  static final BenchmarkRow LATENCY_HALF = latency("latency-half");
+  static final BenchmarkRow LATENCY_HALF =
+      latency("latency-half", Workload.WORD_COUNT, STORM, STORM_TUNED, FLINK);
 
   static final BenchmarkRow IDLE =
       new BenchmarkRow(
@@ -50,17 +57,29 @@ record BenchmarkRow(
       List.of(
           WORD_COUNT,
           throughput("unacked", Workload.UNACKED, STORM, STORM_TUNED, FLINK_REWRITE, FLINK),
-          throughput("two-workers", Workload.TWO_WORKERS, STORM, STORM_TUNED, FLINK_CLUSTER),
+          throughput(
+              "one-worker", Workload.WORD_COUNT, STORM, STORM_TUNED, FLINK_CLUSTER, BEAM_CLUSTER),
+          throughput(
+              "two-workers", Workload.TWO_WORKERS, STORM, STORM_TUNED, FLINK_CLUSTER, BEAM_CLUSTER),
           throughput("relay", Workload.RELAY, STORM, STORM_TUNED, FLINK),
           throughput("trident-small", Workload.TRIDENT_SMALL, STORM, STORM_TUNED, FLINK),
           throughput("trident-large", Workload.TRIDENT_LARGE, STORM, STORM_TUNED, FLINK),
           throughput("slow-task", Workload.SLOW_TASK, STORM, STORM_TUNED, FLINK),
           LATENCY_LOW,
           LATENCY_HALF,
+          LATENCY_ONE_WORKER,
+          LATENCY_TWO_WORKERS,
           IDLE,
           START);
 
   static final List<BenchmarkRow> ALL = Stream.concat(SPEED.stream(), SCALE.stream()).toList();
+
+  /** Returns its systems, each of Landfall's clusters right after its baseline. */
+  List<Platform> platformsWithBaselines() {
+    return platforms.stream()
+        .flatMap(each -> Stream.concat(each.baseline().stream(), Stream.of(each)))
+        .toList();
+  }
 
   private static BenchmarkRow scale(String name, Workload workload, Platform landfall) {
     return new BenchmarkRow(
@@ -71,11 +90,7 @@ record BenchmarkRow(
     return new BenchmarkRow(name, workload, List.of(Metric.THROUGHPUT), List.of(platforms));
   }
 
-  private static BenchmarkRow latency(String name) {
-    return new BenchmarkRow(
-        name,
-        Workload.WORD_COUNT,
-        List.of(Metric.P50, Metric.P99),
-        List.of(STORM, STORM_TUNED, FLINK));
+  private static BenchmarkRow latency(String name, Workload workload, Platform... platforms) {
+    return new BenchmarkRow(name, workload, List.of(Metric.P50, Metric.P99), List.of(platforms));
   }
 }

@@ -9,15 +9,27 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
 
 /** The main of {@code benchmarks/run}, which gives it a network of its own. */
 public final class Benchmarks {
   /** Sentences per second. */
   private static final Map<BenchmarkRow, Integer> FIXED_RATES =
-      Map.of(BenchmarkRow.LATENCY_LOW, 1000, BenchmarkRow.IDLE, 1);
+      Map.of(
+          BenchmarkRow.LATENCY_LOW,
+          1000,
+          BenchmarkRow.LATENCY_ONE_WORKER,
+          1000,
+          BenchmarkRow.LATENCY_TWO_WORKERS,
+          1000,
+          BenchmarkRow.IDLE,
+          1);
 
   private static final Map<BenchmarkRow, Duration> FIXED_WARM_UPS =
       Map.of(
@@ -30,6 +42,8 @@ public final class Benchmarks {
       new HashMap<>(Map.of("--runs", 3, "--warm-up", 20, "--measure", 5));
   private final List<String> chosen = new ArrayList<>();
   private final Map<BenchmarkRow, Results> results = new HashMap<>();
+  private final Set<Platform> leftOut = EnumSet.noneOf(Platform.class);
+  private Optional<Path> baseline = Optional.empty();
 
   private Benchmarks(String[] args) {
     List<String> rows = BenchmarkRow.ALL.stream().map(BenchmarkRow::name).toList();
@@ -41,22 +55,58 @@ public final class Benchmarks {
         BenchmarkRow.SCALE.forEach(row -> chosen.add(row.name()));
       } else if (argument.matches(".*=[1-9]\\d{0,5}") && options.containsKey(parts[0])) {
         options.put(parts[0], Integer.parseInt(parts[1]));
+      } else if (argument.startsWith("--baseline=")) {
+        baseline = Optional.of(installation(parts[1]));
+      } else if (argument.startsWith("--without=")) {
+        Stream.of(parts[1].split(",", -1)).map(Benchmarks::platform).forEach(leftOut::add);
       } else {
-        System.err.printf(
-            "Cannot use \"%s\". Give --runs=N, --warm-up=SECONDS, --measure=SECONDS, scale, or rows of %s.%n",
-            argument, rows);
-        System.exit(2);
+        throw new IllegalArgumentException(
+            "Cannot use \"%s\". Give --runs=N, --warm-up=SECONDS, --measure=SECONDS, --baseline=FOLDER, --without=SYSTEMS, scale, or rows of %s."
+                .formatted(argument, rows));
       }
     }
     if (chosen.isEmpty()) {
       BenchmarkRow.SPEED.forEach(row -> chosen.add(row.name()));
-    } else if (chosen.contains(BenchmarkRow.LATENCY_HALF.name())) {
+    }
+    if (chosen.contains(BenchmarkRow.LATENCY_HALF.name())) {
       chosen.add(BenchmarkRow.WORD_COUNT.name());
+      if (leftOut.containsAll(List.of(Platform.STORM, Platform.STORM_TUNED))) {
+        throw new IllegalArgumentException(
+            "The row latency-half takes its rate from Storm, so it cannot run without.");
+      }
     }
   }
 
+  private static Path installation(String folder) {
+    Path home = Path.of(folder).toAbsolutePath();
+    if (!Files.isExecutable(home.resolve("bin/landfall"))) {
+      throw new IllegalArgumentException(
+          home + " has no bin/landfall. Give --baseline an installation of Landfall.");
+    }
+    return home;
+  }
+
+  private static Platform platform(String key) {
+    return Stream.of(Platform.values())
+        .filter(each -> each.key().equals(key))
+        .findFirst()
+        .orElseThrow(
+            () ->
+                new IllegalArgumentException(
+                    "There is no system \"%s\". Give --without some of %s."
+                        .formatted(key, Stream.of(Platform.values()).map(Platform::key).toList())));
+  }
+
   public static void main(String[] args) throws IOException, InterruptedException {
-    new Benchmarks(args).run();
+    Benchmarks benchmarks;
+    try {
+      benchmarks = new Benchmarks(args);
+    } catch (IllegalArgumentException e) {
+      System.err.println(e.getMessage());
+      System.exit(2);
+      return;
+    }
+    benchmarks.run();
   }
 
   private void run() throws IOException, InterruptedException {
@@ -81,11 +131,14 @@ public final class Benchmarks {
                 FIXED_WARM_UPS.getOrDefault(row, seconds("--warm-up")),
                 seconds("--measure"),
                 row.metrics().contains(Metric.HEAP));
+    List<Platform> platforms =
+        new ArrayList<>(baseline.isPresent() ? row.platformsWithBaselines() : row.platforms());
+    platforms.removeAll(leftOut);
     Results measured = new Results(row);
     for (int run = 1; run <= requireNonNull(options.get("--runs")); run++) {
-      for (Platform platform : row.platforms()) {
+      for (Platform platform : platforms) {
         Path folder = logs.resolve(row.name() + "-" + platform + "-" + run);
-        Measurement measurement = Measurement.run(platform, setup, folder);
+        Measurement measurement = Measurement.run(platform, setup, folder, baseline);
         // Tuned Storm may leave tuples undelivered, and its line in the table says so. Landfall
         // must not.
         if (platform.isLandfall() && measurement.miscount().isPresent()) {
@@ -101,7 +154,10 @@ public final class Benchmarks {
   private long rate(BenchmarkRow row) {
     if (row.equals(BenchmarkRow.LATENCY_HALF)) {
       double peak =
-          1e6 * requireNonNull(results.get(BenchmarkRow.WORD_COUNT)).bestPeer(Metric.THROUGHPUT);
+          1e6
+              * requireNonNull(results.get(BenchmarkRow.WORD_COUNT))
+                  .bestPeer(Metric.THROUGHPUT)
+                  .orElseThrow();
       return Math.round(peak / Corpus.WORDS_PER_SENTENCE / 2);
     }
     return FIXED_RATES.getOrDefault(row, 0);

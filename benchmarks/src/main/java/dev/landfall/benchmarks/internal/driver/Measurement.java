@@ -9,7 +9,10 @@ import dev.landfall.benchmarks.internal.workload.Workload;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.HashSet;
 import java.util.Optional;
+import java.util.Set;
+import java.util.stream.LongStream;
 
 /** The figures of one workload on one system. */
 record Measurement(
@@ -31,10 +34,10 @@ record Measurement(
       Duration measured,
       boolean weighsHeap) {}
 
-  static Measurement run(Platform platform, Setup setup, Path folder)
+  static Measurement run(Platform platform, Setup setup, Path folder, Optional<Path> baseline)
       throws IOException, InterruptedException {
     Workload workload = setup.workload();
-    try (RunProcesses run = new RunProcesses(folder)) {
+    try (RunProcesses run = new RunProcesses(folder, baseline)) {
       Path file = run.path("counters");
       SharedCounters counters = new SharedCounters(file.toString());
       long launch = System.nanoTime();
@@ -54,7 +57,9 @@ record Measurement(
 
       long liveBytes = 0;
       if (setup.weighsHeap()) {
-        for (long pid : counters.pids()) {
+        Set<Long> jvms = new HashSet<>(run.taskManagersAndWorkers());
+        LongStream.of(counters.pids()).forEach(jvms::add);
+        for (long pid : jvms) {
           liveBytes += Heap.liveBytes(pid);
         }
       }

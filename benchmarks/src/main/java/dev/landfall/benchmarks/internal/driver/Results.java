@@ -6,13 +6,14 @@ import java.util.EnumMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.OptionalDouble;
 
 /** The measurements of one row, and their lines in a Markdown table. */
 final class Results {
   static final String HEADER =
       """
-      | Row | Figure | System | Median | Range | Ratio to the best peer |
-      |---|---|---|---|---|---|
+      | Row | Figure | System | Median | Range | Ratio to the best peer | Ratio to the baseline |
+      |---|---|---|---|---|---|---|
       """;
 
   private final BenchmarkRow row;
@@ -26,13 +27,24 @@ final class Results {
     measurements.computeIfAbsent(platform, unused -> new ArrayList<>()).add(measurement);
   }
 
-  /** Returns the best median among the systems that are not Landfall. */
-  double bestPeer(Metric metric) {
+  /** Returns the best median among the systems that are not Landfall, if any has run. */
+  OptionalDouble bestPeer(Metric metric) {
     return measurements.entrySet().stream()
         .filter(each -> !each.getKey().isLandfall())
         .mapToDouble(each -> median(sorted(each.getValue(), metric)))
-        .reduce(metric::better)
-        .orElseThrow();
+        .reduce(metric::better);
+  }
+
+  private OptionalDouble ofBaseline(Platform platform, Metric metric) {
+    return platform.baseline().map(measurements::get).stream()
+        .mapToDouble(runs -> median(sorted(runs, metric)))
+        .findFirst();
+  }
+
+  private static String ratio(double value, OptionalDouble other) {
+    return other.isPresent()
+        ? String.format(Locale.ROOT, "%.2f", value / other.getAsDouble())
+        : "-";
   }
 
   String lines() {
@@ -44,14 +56,15 @@ final class Results {
             text.append(
                 String.format(
                     Locale.ROOT,
-                    "| %s | %s | %s | %.3g | %.3g to %.3g | %.2f |\n",
+                    "| %s | %s | %s | %.3g | %.3g to %.3g | %s | %s |\n",
                     row.name(),
                     metric.unit,
                     platform.title() + miscounts(runs),
                     median(values),
                     values[0],
                     values[values.length - 1],
-                    median(values) / bestPeer(metric)));
+                    ratio(median(values), bestPeer(metric)),
+                    ratio(median(values), ofBaseline(platform, metric))));
           });
     }
     return text.toString();

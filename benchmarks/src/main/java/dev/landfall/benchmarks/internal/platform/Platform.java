@@ -7,7 +7,10 @@ import static dev.landfall.benchmarks.internal.platform.RunProcesses.JAR;
 import dev.landfall.benchmarks.internal.workload.Workload;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
 
 /** A system, with its settings. */
 public enum Platform {
@@ -17,7 +20,10 @@ public enum Platform {
   FLINK_REWRITE("Flink, by hand"),
   FLINK("Landfall on Flink"),
   BEAM("Landfall on Beam"),
-  FLINK_CLUSTER("Landfall on two TaskManagers");
+  BASELINE_FLINK_CLUSTER("Baseline on a cluster"),
+  FLINK_CLUSTER("Landfall on a cluster"),
+  BASELINE_BEAM_CLUSTER("Baseline on a cluster, on Beam"),
+  BEAM_CLUSTER("Landfall on a cluster, on Beam");
 
   private static final String PACKAGE = "dev.landfall.benchmarks.internal.";
   private static final String TTL = "3600";
@@ -32,8 +38,23 @@ public enum Platform {
     return title;
   }
 
+  /** Returns its name on the command line. */
+  public String key() {
+    return name().toLowerCase(Locale.ROOT).replace('_', '-');
+  }
+
+  /** Whether this is a Landfall, be it the checkout's or the baseline. */
   public boolean isLandfall() {
-    return this == FLINK || this == BEAM || this == FLINK_CLUSTER;
+    return !List.of(STORM, STORM_TUNED, STORM_LOCAL, FLINK_REWRITE).contains(this);
+  }
+
+  /** Returns the same system as another installation of Landfall runs it, if it is a cluster. */
+  public Optional<Platform> baseline() {
+    return switch (this) {
+      case FLINK_CLUSTER -> Optional.of(BASELINE_FLINK_CLUSTER);
+      case BEAM_CLUSTER -> Optional.of(BASELINE_BEAM_CLUSTER);
+      default -> Optional.empty();
+    };
   }
 
   /** Starts the system and the workload. {@code perSecond} is 0 for full speed. */
@@ -49,11 +70,29 @@ public enum Platform {
               "flink",
               List.of(HEAP, "-cp", "%s/lib/flink/*:%1$s/lib/core/*:%s".formatted(HOME, JAR)),
               List.of(PACKAGE + "rewrite.FlinkWordCount", counters));
-      case FLINK -> run.landfall(List.of("local", "--local-ttl", TTL, JAR), main);
+      case FLINK -> run.landfall(HOME, List.of("local", "--local-ttl", TTL, JAR), main);
       case BEAM ->
-          run.landfall(List.of("local", "--engine", "beam", "--local-ttl", TTL, JAR), main);
-      case FLINK_CLUSTER ->
-          run.landfall(List.of("jar", "--cluster", run.startFlinkCluster(), JAR), main);
+          run.landfall(HOME, List.of("local", "--engine", "beam", "--local-ttl", TTL, JAR), main);
+      case FLINK_CLUSTER -> submit(run, HOME, "flink", workload, main);
+      case BEAM_CLUSTER -> submit(run, HOME, "beam", workload, main);
+      case BASELINE_FLINK_CLUSTER -> submit(run, run.baseline(), "flink", workload, main);
+      case BASELINE_BEAM_CLUSTER -> submit(run, run.baseline(), "beam", workload, main);
     }
+  }
+
+  /** Starts a TaskManager for each worker, and submits with the installation in {@code home}. */
+  private static void submit(
+      RunProcesses run, Path home, String engine, Workload workload, List<Object> main)
+      throws IOException, InterruptedException {
+    List<Object> options =
+        new ArrayList<>(
+            List.of(
+                "jar", "--engine", engine, "--cluster", run.startFlinkCluster(workload.workers())));
+    if (!home.equals(HOME)) {
+      // The first release needs this for Beam with several workers. Later ones ignore it.
+      options.addAll(List.of("-c", "landfall.backchannel.rendezvous=" + run.path("rendezvous")));
+    }
+    options.add(JAR);
+    run.landfall(home, options, main);
   }
 }

@@ -9,6 +9,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.BooleanSupplier;
 import java.util.stream.Stream;
 
@@ -25,9 +26,13 @@ public final class RunProcesses implements AutoCloseable {
   private static final Duration TIMEOUT = Duration.ofMinutes(2);
 
   private final Path folder;
+  private final Optional<Path> baseline;
   private final List<Process> processes = new ArrayList<>();
+  private final List<Process> taskManagerProcesses = new ArrayList<>();
 
-  public RunProcesses(Path folder) throws IOException {
+  /** {@code baseline} is another installation of Landfall, for the systems that run it. */
+  public RunProcesses(Path folder, Optional<Path> baseline) throws IOException {
+    this.baseline = baseline;
     this.folder = Files.createDirectories(folder);
   }
 
@@ -48,12 +53,20 @@ public final class RunProcesses implements AutoCloseable {
     }
   }
 
-  /** Returns the processor time that its living processes have used, daemons included. */
+  /** Returns the processor time that its living processes have used: daemons and workers. */
   public Duration cpuTime() {
     return processes.stream()
         .flatMap(each -> Stream.concat(Stream.of(each.toHandle()), each.descendants()))
         .flatMap(each -> each.info().totalCpuDuration().stream())
         .reduce(Duration.ZERO, Duration::plus);
+  }
+
+  /** Returns the JVMs that its TaskManagers are, or have started. */
+  public List<Long> taskManagersAndWorkers() {
+    return taskManagerProcesses.stream()
+        .flatMap(each -> Stream.concat(Stream.of(each.toHandle()), each.children()))
+        .map(ProcessHandle::pid)
+        .toList();
   }
 
   @Override
@@ -63,6 +76,10 @@ public final class RunProcesses implements AutoCloseable {
       process.destroyForcibly().onExit().join();
       descendants.forEach(ProcessHandle::destroyForcibly);
     }
+  }
+
+  Path baseline() {
+    return baseline.orElseThrow();
   }
 
   void awaitPort(int port) throws InterruptedException {
@@ -77,18 +94,22 @@ public final class RunProcesses implements AutoCloseable {
         });
   }
 
-  /** Starts a JobManager and two TaskManagers of one slot each, and returns the REST address. */
-  String startFlinkCluster() throws IOException, InterruptedException {
+  /** Starts a JobManager and TaskManagers of one slot each, and returns the REST address. */
+  String startFlinkCluster(int taskManagers) throws IOException, InterruptedException {
     Path lib =
         CHECKOUT.resolve(
             "tools/test-flink/target/" + System.getProperty("flink.version") + "/lib/*");
     StandaloneCluster cluster =
         StandaloneCluster.in(Files.createDirectories(path("flink")), List.of(lib))
+            .taskManagers(taskManagers)
             .heapMegabytes(HEAP_MEGABYTES)
+            // A worker's heap is four fifths of this.
+            .managedMegabytesPerSlot(HEAP_MEGABYTES * 5 / 4)
             .networkMegabytes(128)
             .logLevel("error")
             .start();
     cluster.daemons().forEach(daemon -> processes.add(daemon.process()));
+    cluster.taskManagers().forEach(daemon -> taskManagerProcesses.add(daemon.process()));
     cluster.awaitTaskManagers();
     return cluster.address();
   }
@@ -99,8 +120,8 @@ public final class RunProcesses implements AutoCloseable {
     start(log, Stream.of(java, options, program).flatMap(List::stream).toList());
   }
 
-  void landfall(List<?> options, List<?> program) throws IOException {
-    List<Path> launcher = List.of(HOME.resolve("bin/landfall"));
+  void landfall(Path home, List<?> options, List<?> program) throws IOException {
+    List<Path> launcher = List.of(home.resolve("bin/landfall"));
     start("landfall", Stream.of(launcher, options, program).flatMap(List::stream).toList());
   }
 

@@ -48,7 +48,6 @@ final class Scaled {
 
   /** Half of the tuples go to the other worker, as each has one of the sinks. */
   static void bytes(int bytes, TopologyBuilder builder, String counters, Config conf) {
-    conf.setNumWorkers(2);
     conf.setMaxSpoutPending(8);
     builder.setBolt("pad", new Pad(bytes)).shuffleGrouping("spout");
     builder

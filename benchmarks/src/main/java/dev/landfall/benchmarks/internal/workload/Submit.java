@@ -16,7 +16,7 @@ public final class Submit {
     Config conf = new Config();
     conf.put(Config.TOPOLOGY_ENABLE_MESSAGE_TIMEOUTS, true);
     conf.setMaxSpoutPending(10_000);
-    conf.setNumWorkers(workload == Workload.TWO_WORKERS ? 2 : 1);
+    conf.setNumWorkers(workload.workers());
     if (workload == Workload.UNACKED) {
       conf.setNumAckers(0);
     }

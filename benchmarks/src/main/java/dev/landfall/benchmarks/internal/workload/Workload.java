@@ -16,6 +16,10 @@ public enum Workload {
   TUPLES_1MB,
   TUPLES_10MB;
 
+  public int workers() {
+    return this == TWO_WORKERS || this == TUPLES_1MB || this == TUPLES_10MB ? 2 : 1;
+  }
+
   /** Returns what the sinks count for that many sentences. */
   public long tuples(long sentences) {
     return countsWords() ? sentences * Corpus.WORDS_PER_SENTENCE : sentences;

@@ -19,9 +19,9 @@ class ResultsTest {
     assertThat(results.lines())
         .isEqualTo(
             """
-            | word-count | M tuples/s | Storm | 2.00 | 1.00 to 9.00 | 1.00 |
-            | word-count | M tuples/s | Storm, tuned (miscounted in 1 of 3) | 1.00 | 0.500 to 4.50 | 0.50 |
-            | word-count | M tuples/s | Landfall on Flink | 6.00 | 6.00 to 6.00 | 3.00 |
+            | word-count | M tuples/s | Storm | 2.00 | 1.00 to 9.00 | 1.00 | - |
+            | word-count | M tuples/s | Storm, tuned (miscounted in 1 of 3) | 1.00 | 0.500 to 4.50 | 0.50 | - |
+            | word-count | M tuples/s | Landfall on Flink | 6.00 | 6.00 to 6.00 | 3.00 | - |
             """);
   }
 
@@ -32,7 +32,25 @@ class ResultsTest {
     results.add(Platform.STORM_TUNED, measurement(8, null));
     results.add(Platform.FLINK, measurement(1, null));
 
-    assertThat(results.bestPeer(Metric.P99)).isEqualTo(4);
+    assertThat(results.bestPeer(Metric.P99)).hasValue(4);
+  }
+
+  @Test
+  void eachEngineIsComparedWithItsOwnBaselineWhichIsNoPeer() {
+    Results results = new Results(BenchmarkRow.WORD_COUNT);
+    results.add(Platform.BASELINE_FLINK_CLUSTER, measurement(4, null));
+    results.add(Platform.FLINK_CLUSTER, measurement(5, null));
+    results.add(Platform.BASELINE_BEAM_CLUSTER, measurement(2, null));
+    results.add(Platform.BEAM_CLUSTER, measurement(1, null));
+
+    assertThat(results.lines())
+        .isEqualTo(
+            """
+            | word-count | M tuples/s | Baseline on a cluster | 4.00 | 4.00 to 4.00 | - | - |
+            | word-count | M tuples/s | Landfall on a cluster | 5.00 | 5.00 to 5.00 | - | 1.25 |
+            | word-count | M tuples/s | Baseline on a cluster, on Beam | 2.00 | 2.00 to 2.00 | - | - |
+            | word-count | M tuples/s | Landfall on a cluster, on Beam | 1.00 | 1.00 to 1.00 | - | 0.50 |
+            """);
   }
 
   private static Measurement measurement(double value, String miscount) {
