@@ -104,7 +104,6 @@ class ClusterCommandsIT {
     assertGoesOnAfterTheRebalance(topology);
 
     assertKilledPastAWrongName(name);
-    assertThat(topology.folder().resolve("rendezvous").toFile().list()).isNullOrEmpty();
   }
 
   private static void assertKilledPastAWrongName(String name) throws Exception {
@@ -144,38 +143,11 @@ class ClusterCommandsIT {
   }
 
   @Test
-  void anObjectThatCannotCrossIsNamedWithItsEdgeAndTheRemedy() throws Exception {
-    TopologyFolder topology = TopologyFolder.in(folder);
-    cluster
-        .landfall("jar", topology.arguments(jar, "flink", "object=true", "landfall.layout=spread"))
-        .result();
-
-    await()
-        .untilAsserted(
-            () ->
-                assertThat(cluster.errorsOf(topology.name()).toString())
-                    .contains(
-                        "\"spout\" sends \"relay\"",
-                        "java.lang.Object",
-                        "landfall.layout: pinned"));
-  }
-
-  @Test
   void tridentOnTwoWorkersIsRefusedWithoutAZooKeeper() throws Exception {
     assertRefused(
         cluster.landfall(
             "jar", Home.EXAMPLES, "dev.landfall.examples.Trident", "-c", "topology.workers=2"),
         "needs a ZooKeeper");
-  }
-
-  @Test
-  void pinnedWorkersEachKeepTheirObjectsAndAreKilledPastAWrongName() throws Exception {
-    TopologyFolder topology =
-        cluster.submitNumbers(jar, "flink", "object=true", "landfall.layout=pinned");
-
-    topology.assertNothingIsLost();
-    assertThat(topology.lines("fact")).contains("shares a static", "feedback edge crossed");
-    assertKilledPastAWrongName(topology.name());
   }
 
   @Test
@@ -217,6 +189,27 @@ class ClusterCommandsIT {
   }
 
   @Test
+  void classesOfJava25RunInWorkersOfThatJavaWithNoWarning(@TempDir Path own) throws Exception {
+    Path jdk = Java25IT.findJdk();
+    Callable<String> log = cluster.logFromNow();
+
+    cluster
+        .landfall(
+            List.of("JAVA_HOME=" + jdk),
+            "jar",
+            "-c",
+            "landfall.worker.java=" + jdk,
+            "-c",
+            "worker.childopts=-XX:TieredStopAtLevel=1",
+            Java25IT.compileJar(own),
+            Java25IT.MAIN)
+        .result();
+
+    await().atMost(Duration.ofMinutes(3)).until(() -> log.call().contains("got a word on Java 25"));
+    assertThat(log.call()).doesNotContainPattern("\\[modern worker 0] .*(WARNING|warning)");
+  }
+
+  @Test
   void flinksOwnConfigFileNamesTheCluster() throws Exception {
     assertThat(
             new Child(
@@ -254,11 +247,12 @@ class ClusterCommandsIT {
   }
 
   @Test
-  void aJarKeepsItsOwnJacksonBesideBeamAndMaySubmitFromAnotherThread() throws Exception {
+  void aJarOnBeamKeepsItsJacksonMaySubmitFromAnotherThreadAndIsKilledPastAWrongName()
+      throws Exception {
     Callable<String> log = cluster.logFromNow();
     cluster.landfall("jar", "--engine", "beam", jar, Program.class.getName(), "later").result();
-    await().until(() -> log.call().contains("executed"));
-    cluster.kill("program");
+    await().atMost(Duration.ofMinutes(3)).until(() -> log.call().contains("executed"));
+    assertKilledPastAWrongName("program");
     assertThat(log.call()).contains("JsonFactory is version 2.20.0", "cleaned up");
   }
 

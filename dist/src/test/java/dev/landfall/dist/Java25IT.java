@@ -22,7 +22,7 @@ import org.junit.jupiter.api.parallel.ExecutionMode;
 @Execution(ExecutionMode.CONCURRENT)
 class Java25IT {
   private static final String VARIABLE = "JDK25_HOME";
-  private static final String MAIN = "com.example.Modern";
+  static final String MAIN = "com.example.Modern";
 
   @TempDir static Path folder;
   private static Path jdk;
@@ -31,11 +31,16 @@ class Java25IT {
   @BeforeAll
   static void compile() throws Exception {
     jdk = findJdk();
+    jar = compileJar(folder);
+  }
+
+  /** Returns a jar in {@code folder} whose {@link #MAIN} submits the topology "modern". */
+  static Path compileJar(Path folder) throws IOException, InterruptedException {
     Path classes = folder.resolve("classes");
     new Child(
             folder,
             List.of(
-                jdk.resolve("bin/javac"),
+                findJdk().resolve("bin/javac"),
                 "-proc:none",
                 "--release=25",
                 "-d",
@@ -46,7 +51,7 @@ class Java25IT {
                 Home.resource("java25/Time.java")))
         .result();
     Files.delete(classes.resolve("org/apache/storm/utils/Time.class"));
-    jar = Home.addFiles(folder.resolve("app.jar"), classes);
+    return Home.addFiles(folder.resolve("app.jar"), classes);
   }
 
   /** Beam on Flink loads every library that the JVM would warn of. */
