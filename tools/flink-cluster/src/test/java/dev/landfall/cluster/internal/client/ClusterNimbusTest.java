@@ -1,6 +1,5 @@
 package dev.landfall.cluster.internal.client;
 
-import static dev.landfall.cluster.internal.client.MiniTopologyCluster.rendezvousIn;
 import static dev.landfall.cluster.internal.client.RecordedTopology.KEYS;
 import static dev.landfall.cluster.internal.client.RecordedTopology.TASKS;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -9,25 +8,25 @@ import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
-import dev.landfall.cluster.internal.client.RecordedTopology.Start;
-import dev.landfall.cluster.internal.job.Call;
 import dev.landfall.internal.launch.Engine;
 import dev.landfall.internal.plan.Submission;
+import dev.landfall.internal.remote.PackagedTopology;
 import dev.landfall.internal.remote.RemoteCluster;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.apache.flink.api.common.JobID;
 import org.apache.flink.api.common.JobStatus;
+import org.apache.flink.configuration.Configuration;
 import org.apache.flink.core.execution.SavepointFormatType;
 import org.apache.flink.runtime.execution.ExecutionState;
 import org.apache.flink.runtime.jobgraph.SavepointRestoreSettings;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 import org.apache.flink.streaming.api.graph.StreamGraph;
+import org.apache.flink.streaming.api.graph.StreamNode;
 import org.apache.storm.Config;
 import org.apache.storm.generated.AlreadyAliveException;
 import org.apache.storm.generated.Nimbus;
@@ -55,6 +54,8 @@ class ClusterNimbusTest {
   private static final Map<String, Object> TWO_WORKERS = Map.of(Config.TOPOLOGY_WORKERS, 2);
   private static final Map<String, Object> SKIP_CHECKS = Map.of(RemoteCluster.SKIP_CHECKS, true);
   private static final int SLOTS = 4;
+  private static final Map<String, Object> TOO_MANY_WORKERS =
+      Map.of(Config.TOPOLOGY_WORKERS, SLOTS + 1);
 
   private static MiniTopologyCluster cluster;
   private static Nimbus.Iface nimbus;
@@ -99,7 +100,52 @@ class ClusterNimbusTest {
           .hasMessageContaining("a rebalance with other settings or resources");
 
       topology.assertFlows();
-      assertThat(topology.starts).hasSize(TASKS);
+      assertThat(topology.starts()).hasSize(TASKS);
+    }
+
+    @Test
+    void aRebalanceIntoWorkersThatOutgrowTheirSlotsLeavesTheTopologyAlone() throws Exception {
+      RecordedTopology topology =
+          submit(Map.of(Config.TOPOLOGY_COMPONENT_RESOURCES_ONHEAP_MEMORY_MB, 64));
+
+      assertRefused(
+          () -> nimbus.rebalance(NAME, rebalanceTo(1, Map.of("relay", 4, "sink", 4))),
+          "taskmanager.memory.managed.size");
+
+      topology.assertFlows();
+      assertThat(topology.workers()).hasSize(1);
+    }
+
+    /**
+     * A stand-in for a job of the first release: its control operator has the uids of that time.
+     */
+    @Test
+    void aJobWithTheReleasedUidsIsListedAndRebalanced() throws Exception {
+      var topology = new RecordedTopology(folder);
+      Submission submission = Submission.of(NAME, JobJars.QUICK_WORKERS, topology.build());
+      StreamGraph graph =
+          JobGraphs.build(
+              JobJars.of(new PackagedTopology(submission, engine, false)),
+              new Configuration(),
+              List.of());
+      StreamNode control =
+          graph.getStreamNodes().stream()
+              .filter(node -> node.getOperatorName().equals("landfall"))
+              .findFirst()
+              .orElseThrow();
+      assertThat(control.getTransformationUID()).isNotEqualTo("landfall");
+      graph.setTransformationUID(control.getId(), "landfall");
+      graph.setTransformationUID(control.getInEdges().get(0).getSourceId(), "start of landfall");
+      JobID old = cluster.flink.submitJob(graph).get().getJobID();
+      topology.assertFlows();
+
+      assertThat(nimbus.getTopologySummaries())
+          .extracting(TopologySummary::get_id)
+          .containsExactly(submission.id());
+      nimbus.rebalance(NAME, rebalanceTo(1, Map.of("sink", 1)));
+
+      assertThat(cluster.flink.getJobStatus(old).get()).isEqualTo(JobStatus.FINISHED);
+      topology.assertFlows();
     }
 
     @Test
@@ -115,13 +161,13 @@ class ClusterNimbusTest {
               () -> nimbus.rebalance(NAME, rebalanceThatWaitsFor(() -> cluster.kill(NAME))));
 
       assertThat(nimbus.getTopologySummaries()).isEmpty();
-      assertThat(topology.starts).hasSize(TASKS);
+      assertThat(topology.starts()).hasSize(TASKS);
     }
 
     @Test
     void aTopologyWithTooFewSlotsIsRefused() {
       assertRefused(
-          () -> cluster.submit(engine, NAME, TWO_WORKERS, spouts(SLOTS + 1)),
+          () -> cluster.submit(engine, NAME, TOO_MANY_WORKERS, spouts(SLOTS + 1)),
           "needs 5 slots, but the cluster has 4 free");
     }
 
@@ -130,7 +176,7 @@ class ClusterNimbusTest {
      */
     @Test
     void aTopologyThatHasSomeOfItsSlotsCanBeKilled() throws Exception {
-      cluster.submit(engine, NAME, Utils.merge(TWO_WORKERS, SKIP_CHECKS), spouts(SLOTS + 1));
+      cluster.submit(engine, NAME, Utils.merge(TOO_MANY_WORKERS, SKIP_CHECKS), spouts(SLOTS + 1));
       JobID job = cluster.jobOf(NAME);
       await().until(() -> statesOf(job).contains(ExecutionState.RUNNING));
 
@@ -170,16 +216,6 @@ class ClusterNimbusTest {
     OnBeam() {
       super("beam");
     }
-
-    @Test
-    void aRebalanceThatNeedsASettingSaysHowToGiveIt() throws Exception {
-      cluster.submit(engine, NAME, Map.of(), new RecordedTopology().build());
-
-      assertRefused(
-          () -> nimbus.rebalance(NAME, rebalanceTo(2, Map.of())),
-          "a folder that they all share. A rebalance keeps the conf");
-      assertThat(nimbus.getTopologySummaryByName(NAME).get_status()).isEqualTo("ACTIVE");
-    }
   }
 
   abstract static class OnEachEngine {
@@ -201,61 +237,69 @@ class ClusterNimbusTest {
           .isThrownBy(() -> cluster.submit(engine, NAME, Map.of(), topology.build()));
 
       nimbus.deactivate(NAME);
-      await().until(() -> !topology.isSpoutActive);
+      await().until(() -> !topology.isSpoutActive());
       nimbus.rebalance(NAME, rebalanceTo(3, Map.of("sink", 4)));
       awaitTasks(cluster.jobOf(NAME));
+      await().until(() -> topology.workers().size() == 2 + 3);
       assertThat(nimbus.getTopologySummaryByName(NAME))
           .returns("INACTIVE", TopologySummary::get_status)
           .returns(3, TopologySummary::get_num_workers)
           .returns(before.get_num_tasks(), TopologySummary::get_num_tasks)
           .returns(before.get_id(), TopologySummary::get_id);
-      assertThat(topology.starts).as("tasks that have been opened").hasSize(TASKS);
+      assertThat(topology.starts()).as("tasks that have been opened").hasSize(TASKS);
 
       nimbus.activate(NAME);
       topology.assertFlows();
-      nimbus.rebalance(NAME, rebalanceTo(3, Map.of("relay", 1)));
+      nimbus.rebalance(NAME, rebalanceTo(1, Map.of("relay", 1)));
       topology.assertFlows();
 
-      await().untilAsserted(() -> assertThat(topology.starts).hasSize(3 * TASKS));
-      assertThat(topology.starts).extracting(Start::topologyId).containsOnly(before.get_id());
-      assertThat(topology.starts)
-          .extracting(Start::thread)
+      await().untilAsserted(() -> assertThat(topology.starts()).hasSize(3 * TASKS));
+      assertThat(topology.starts()).containsOnly(before.get_id());
+      assertThat(topology.threads())
           .contains("sink-executor[7, 8]", "sink-executor[7]", "relay-executor[3, 4, 5, 6]");
-      assertThat(topology.keys).hasSize(KEYS);
+      assertThat(topology.keys()).hasSize(KEYS);
+      assertThat(topology.workers())
+          .hasSize(2 + 3 + 1)
+          .doesNotHaveDuplicates()
+          .filteredOn(ClusterNimbusTest::isAlive)
+          .hasSize(1);
     }
 
     @Test
     void oneWorkerKeepsItsObjectsAndAKillLetsItsTreesFinish() throws Exception {
-      Object payload = new Object();
-      var topology = new RecordedTopology(payload);
+      var topology = new RecordedTopology(folder);
       cluster.submit(
-          engine, NAME, Map.of(Config.TOPOLOGY_MESSAGE_TIMEOUT_SECS, 600), topology.build());
+          engine,
+          NAME,
+          Map.of(Config.TOPOLOGY_MESSAGE_TIMEOUT_SECS, 600, RecordedTopology.SENDS_OBJECT, true),
+          topology.build());
       topology.assertFlows();
       JobID job = cluster.jobOf(NAME);
-      topology.isSinkStalled = true;
+      topology.stallSink();
       int count = topology.request(100);
-      await().until(() -> topology.emitted.get() == count);
+      await().until(() -> topology.emitted() == count);
 
       cluster.startKill(NAME, 600);
-      await().until(() -> !topology.isSpoutActive);
+      await().until(() -> !topology.isSpoutActive());
       assertThat(nimbus.getTopologySummaryByName(NAME).get_status()).isEqualTo("KILLED");
       assertRefused(() -> nimbus.activate(NAME), "has been killed. Submit it again.");
-      assertThat(topology.received).hasSizeLessThan(count);
-      topology.isSinkStalled = false;
-      await().until(() -> topology.received.size() >= count);
+      assertThat(topology.received()).hasSizeLessThan(count);
+      topology.releaseSink();
+      await().until(() -> topology.received().size() >= count);
       cluster.kill(NAME);
 
-      assertThat(topology.received).hasSize(count).doesNotHaveDuplicates();
-      assertThat(topology.payloads).containsExactly(payload);
+      assertThat(topology.received()).hasSize(count).doesNotHaveDuplicates();
+      assertThat(topology.objectsKept()).isEqualTo(count);
+      assertThat(topology.workers()).singleElement().matches(pid -> !isAlive(pid), "has ended");
       assertThat(cluster.flink.getJobStatus(job).get()).isEqualTo(JobStatus.FINISHED);
       assertThatExceptionOfType(NotAliveException.class).isThrownBy(() -> nimbus.activate(NAME));
     }
 
     @Test
     void aPackagedJobStartsActiveFromASavepointAsANewDeployment() throws Exception {
-      var topology = new RecordedTopology();
+      var topology = new RecordedTopology(folder);
       Submission submission =
-          Submission.of(NAME, Utils.merge(TWO_WORKERS, rendezvousIn(folder)), topology.build());
+          Submission.of(NAME, Utils.merge(TWO_WORKERS, JobJars.QUICK_WORKERS), topology.build());
       JobID first =
           cluster
               .flink
@@ -283,9 +327,7 @@ class ClusterNimbusTest {
       JobID second = cluster.flink.submitJob(again).get().getJobID();
       topology.assertFlows();
 
-      assertThat(topology.starts)
-          .extracting(Start::topologyId)
-          .containsOnly(submission.id(), NAME + "-second");
+      assertThat(topology.starts()).containsOnly(submission.id(), NAME + "-second");
       var checkpoints =
           cluster.flink.getArchivedExecutionGraph(second).get().getCheckpointStatsSnapshot();
       assertThat(checkpoints.getCounts().getNumberOfRestoredCheckpoints()).isOne();
@@ -295,7 +337,7 @@ class ClusterNimbusTest {
     @Test
     @Tag("full")
     void aLongChainRuns() throws Exception {
-      var topology = new RecordedTopology();
+      var topology = new RecordedTopology(folder);
       cluster.submit(
           engine,
           NAME,
@@ -303,17 +345,15 @@ class ClusterNimbusTest {
           topology.buildChain(500));
       topology.request(1);
 
-      await().atMost(Duration.ofMinutes(4)).until(() -> topology.received.contains(0));
+      await().atMost(Duration.ofMinutes(4)).until(() -> topology.received().contains(0));
       cluster.kill(NAME);
     }
 
     @Test
     @Tag("full")
     void anAdaptiveSchedulerNeverRunsATopologyOnTooFewSlots() throws Exception {
-      var topology = new RecordedTopology();
-      Map<String, Object> conf = new HashMap<>(rendezvousIn(folder));
-      conf.putAll(TWO_WORKERS);
-      conf.putAll(SKIP_CHECKS);
+      var topology = new RecordedTopology(folder);
+      Map<String, Object> conf = Utils.merge(TWO_WORKERS, SKIP_CHECKS);
       try (var adaptive =
           new MiniTopologyCluster(
               1,
@@ -336,18 +376,22 @@ class ClusterNimbusTest {
                 () ->
                     assertThat(adaptive.get("/jobs/" + job + "/exceptions"))
                         .contains("with 1 subtasks, but the topology was planned for 2"));
-        assertThat(topology.starts).as("tasks that have been opened").isEmpty();
+        assertThat(topology.starts()).as("tasks that have been opened").isEmpty();
       }
     }
 
     /** Submits a topology, and returns once its tuples flow. */
     RecordedTopology submit(Map<String, Object> conf) throws Exception {
-      var topology = new RecordedTopology();
-      cluster.submit(engine, NAME, Utils.merge(conf, rendezvousIn(folder)), topology.build());
+      var topology = new RecordedTopology(folder);
+      cluster.submit(engine, NAME, conf, topology.build());
       topology.assertFlows();
-      await().until(() -> topology.starts.size() == TASKS);
+      await().until(() -> topology.starts().size() == TASKS);
       return topology;
     }
+  }
+
+  private static boolean isAlive(long pid) {
+    return ProcessHandle.of(pid).isPresent();
   }
 
   private static RebalanceOptions rebalanceTo(int workers, Map<String, Integer> executors) {
@@ -392,7 +436,7 @@ class ClusterNimbusTest {
               Thread.sleep(100);
               return n;
             })
-        .name(Call.OPERATOR);
+        .name("landfall");
     StreamGraph graph = env.getStreamGraph();
     graph.setJobName("native");
     awaitTasks(cluster.flink.submitJob(graph).get().getJobID());

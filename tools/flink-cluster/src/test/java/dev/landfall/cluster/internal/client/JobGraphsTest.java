@@ -3,9 +3,9 @@ package dev.landfall.cluster.internal.client;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 
-import dev.landfall.cluster.internal.job.Call;
 import dev.landfall.internal.launch.Engine;
 import dev.landfall.internal.plan.Submission;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.apache.flink.configuration.CheckpointingOptions;
@@ -13,106 +13,112 @@ import org.apache.flink.configuration.RestartStrategyOptions;
 import org.apache.flink.streaming.api.graph.StreamEdge;
 import org.apache.flink.streaming.api.graph.StreamGraph;
 import org.apache.flink.streaming.api.graph.StreamNode;
-import org.apache.flink.streaming.runtime.partitioner.GlobalPartitioner;
 import org.apache.storm.Config;
 import org.apache.storm.generated.StormTopology;
 import org.apache.storm.testing.TestWordCounter;
 import org.apache.storm.testing.TestWordSpout;
 import org.apache.storm.topology.TopologyBuilder;
 import org.apache.storm.tuple.Fields;
+import org.apache.storm.utils.Utils;
 import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** The jobs that {@code JobMain} builds from a topology's jars. */
 class JobGraphsTest {
-  private static final String LAYOUT = "landfall.layout";
-  private static final Map<String, Object> TWO_PINNED_WORKERS =
-      Map.of(Config.TOPOLOGY_WORKERS, 2, LAYOUT, "pinned");
+  private static final String CONTROL = "landfall";
+  private static final List<String> COMPONENTS =
+      List.of("words", "fields", "all", "global", "shuffle", "near", "none", "direct", "partial");
 
-  @Test
-  void oneWorkerIsPinnedToOneSlotWhereNoEdgeCarriesTuples() throws Exception {
-    StreamGraph job = build("flink", Map.of(), words(2), Map.of());
+  @ParameterizedTest
+  @ValueSource(ints = {1, 2, 3})
+  void eachComponentIsOneOperatorAndEachGroupingHasItsPartitioner(int workers) throws Exception {
+    StreamGraph job = build("flink", workers(workers), groupings(), Map.of());
 
-    assertThat(Slots.of(job)).isOne();
-    assertThat(job.getStreamNodes())
-        .extracting(StreamNode::getOperatorName)
-        .contains("words [4]", "count [2]", "count [3]");
-    assertThat(edgesOf(job, "words [4]"))
-        .as("edges that only keep the operators in one failover region")
-        .hasSize(2)
-        .extracting(edge -> edge.getOutputTag().getId())
-        .containsOnly("tie");
+    Map<String, String> partitioners = new HashMap<>();
+    for (String component : COMPONENTS) {
+      assertThat(node(job, component).getParallelism()).as(component).isEqualTo(workers);
+    }
+    for (StreamEdge edge : node(job, "words").getOutEdges()) {
+      partitioners.merge(
+          job.getTargetVertex(edge).getOperatorName(),
+          edge.getPartitioner().toString(),
+          String::concat);
+    }
+    assertThat(partitioners)
+        .isEqualTo(
+            Map.of(
+                "fields", "HASH",
+                "all", "BROADCAST",
+                "global", "GLOBAL",
+                "shuffle", "CUSTOM",
+                "near", "CUSTOM",
+                "none", "CUSTOM",
+                "direct", "CUSTOM",
+                "partial", "CUSTOM"));
   }
 
-  @Test
-  void pinnedWorkersHaveASlotEachAndEdgesOnlyBetweenThem() throws Exception {
-    StreamGraph job = build("flink", TWO_PINNED_WORKERS, words(2), Map.of());
+  /** The topology has six executors beside its ackers, so the seventh worker has only an acker. */
+  @ParameterizedTest
+  @CsvSource({"flink, 1", "flink, 2", "flink, 7", "beam, 1", "beam, 2", "beam, 7"})
+  void eachWorkerIsOneSlotWithAControlOperator(String engine, int workers) throws Exception {
+    StreamGraph job = build(engine, workers(workers), words(5), Map.of());
 
-    assertThat(Slots.of(job)).isEqualTo(2);
-    assertThat(job.getStreamNodes()).extracting(StreamNode::getParallelism).containsOnly(1);
-    assertThat(job.getStreamNodes())
-        .filteredOn(node -> node.getOperatorName().equals(Call.OPERATOR))
-        .extracting(StreamNode::getSlotSharingGroup)
-        .containsExactlyInAnyOrder("worker 0", "worker 1");
-    assertThat(edgesOf(job, "words [5]"))
-        .hasSize(2)
-        .allSatisfy(
-            edge -> {
-              assertThat(edge.getPartitioner()).isInstanceOf(GlobalPartitioner.class);
-              assertThat(edge.getOutputTag().getId())
-                  .matches(crossesSlots(job, edge) ? "to executor \\d+" : "tie");
-            })
-        .extracting(edge -> crossesSlots(job, edge))
-        .containsExactlyInAnyOrder(true, false);
+    assertThat(Slots.of(job)).isEqualTo(workers);
+    assertThat(job.getStreamNodes().stream().map(StreamNode::getSlotSharingGroup).distinct())
+        .hasSize(1);
+    assertThat(node(job, CONTROL).getParallelism()).isEqualTo(workers);
   }
 
-  @Test
-  void acksReachTheSpoutsWorkerThroughItsFeedbackSink() throws Exception {
-    StreamGraph job = build("flink", TWO_PINNED_WORKERS, words(2), Map.of());
-    String slot = node(job, "words [5]").getSlotSharingGroup();
+  /** With an edge to any other operator it would restart whenever that one does. */
+  @ParameterizedTest
+  @ValueSource(strings = {"flink", "beam"})
+  void theControlOperatorIsAFailoverRegionOfItsOwn(String engine) throws Exception {
+    StreamGraph job = build(engine, workers(2), words(2), Map.of());
 
-    StreamNode sink = node(job, "back to " + slot);
-    assertThat(sink.getSlotSharingGroup()).isEqualTo(slot);
-    assertThat(sink.getInEdges()).singleElement().matches(edge -> crossesSlots(job, edge));
-  }
-
-  @Test
-  void severalWorkersAreSpreadWithAnOperatorForEachComponent() throws Exception {
-    StreamGraph job = build("flink", Map.of(Config.TOPOLOGY_WORKERS, 2), words(3), Map.of());
-
-    assertThat(Slots.of(job)).isEqualTo(3);
-    assertThat(node(job, "count").getParallelism()).isEqualTo(3);
-    assertThat(node(job, Call.OPERATOR).getParallelism())
-        .as("a control operator in each slot")
-        .isEqualTo(3);
-  }
-
-  @Test
-  void aPinnedJobWithTooManyEdgesIsRefused() {
-    var builder = new TopologyBuilder();
-    builder.setSpout("words", new TestWordSpout(), 50);
-    builder.setBolt("count", new TestWordCounter(), 50).shuffleGrouping("words");
-
-    assertRefused(
-        () -> build("flink", TWO_PINNED_WORKERS, builder.createTopology(), Map.of()),
-        "needs more than 1,000 edges between its executors in the pinned layout");
+    StreamNode control = node(job, CONTROL);
+    assertThat(control.getOutEdges()).isEmpty();
+    assertThat(control.getInEdges())
+        .singleElement()
+        .matches(edge -> edge.getPartitioner().isPointwise());
+    StreamNode source = job.getSourceVertex(control.getInEdges().get(0));
+    assertThat(source.getInEdges()).isEmpty();
+    assertThat(source.getOutEdges()).hasSize(1);
   }
 
   @ParameterizedTest
-  @CsvSource(
-      delimiter = '|',
-      textBlock =
-          """
-          flink | loose  | Set it to pinned or spread
-          beam  | pinned | Beam can pin only a topology of one worker
-          beam  | spread | Set landfall.backchannel.rendezvous
-          """)
-  void aLayoutThatCannotWorkIsRefused(String engine, String layout, String message) {
-    assertRefused(
-        () -> build(engine, Map.of(Config.TOPOLOGY_WORKERS, 2, LAYOUT, layout), words(2), Map.of()),
-        message);
+  @ValueSource(strings = {"flink", "beam"})
+  void acksHaveAFeedbackEdgeOnlyBetweenWorkers(String engine) throws Exception {
+    StreamGraph job = build(engine, workers(2), words(2), Map.of());
+
+    assertThat(node(job, "feedback sink").getInEdges())
+        .singleElement()
+        .returns("CUSTOM", edge -> edge.getPartitioner().toString())
+        .returns("feedback", edge -> job.getSourceVertex(edge).getOperatorName());
+    for (Map<String, Object> conf :
+        List.of(workers(1), Utils.merge(workers(2), Map.of(Config.TOPOLOGY_ACKER_EXECUTORS, 0)))) {
+      assertThat(build(engine, conf, words(2), Map.of()).getStreamNodes())
+          .as("the operators with %s", conf)
+          .noneMatch(node -> node.getOperatorName().contains("feedback"));
+    }
+  }
+
+  @Test
+  void theSizeOfAJobDoesNotDependOnItsExecutors() throws Exception {
+    assertThat(build("flink", workers(2), words(200), Map.of()).getStreamNodes())
+        .hasSameSizeAs(build("flink", workers(2), words(1), Map.of()).getStreamNodes())
+        .extracting(StreamNode::getParallelism)
+        .allMatch(subtasks -> subtasks <= 2);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"flink, pinned", "flink, spread", "beam, pinned", "beam, spread"})
+  void theLayoutOfTheFirstReleaseIsIgnored(String engine, String layout) throws Exception {
+    Map<String, Object> conf = Utils.merge(workers(2), Map.of("landfall.layout", layout));
+
+    assertThat(Slots.of(build(engine, conf, words(5), Map.of()))).isEqualTo(2);
   }
 
   @ParameterizedTest
@@ -120,14 +126,17 @@ class JobGraphsTest {
     "scheduler-mode, reactive, reactive mode",
     "job.autoscaler.enabled, true, autoscaler"
   })
-  void onlyAPinnedJobOnFlinkAcceptsRescaling(String key, String value, String name)
-      throws Exception {
+  void onlyAJobOfOneWorkerAcceptsRescaling(String key, String value, String name) throws Exception {
     Map<String, String> rescaling = Map.of(key, value);
     String message = "Flink's " + name + " changes a job's parallelism";
 
-    assertThat(Slots.of(build("flink", Map.of(), words(2), rescaling))).isOne();
-    assertRefused(() -> build("flink", Map.of(LAYOUT, "spread"), words(2), rescaling), message);
-    assertRefused(() -> build("beam", Map.of(), words(2), rescaling), message);
+    for (String engine : List.of("flink", "beam")) {
+      assertThat(build(engine, Map.of(), words(2), rescaling).getStreamNodes())
+          .as(engine)
+          .extracting(StreamNode::getMaxParallelism)
+          .containsOnly(1);
+      assertRefused(() -> build(engine, workers(2), words(2), rescaling), message);
+    }
   }
 
   @Test
@@ -135,7 +144,11 @@ class JobGraphsTest {
     StreamGraph job = build("flink", Map.of(), words(2), Map.of());
 
     assertThat(job.getJobConfiguration().get(RestartStrategyOptions.RESTART_STRATEGY))
-        .isEqualTo("exponential-delay");
+        .isEqualTo("fixed-delay");
+    assertThat(
+            job.getJobConfiguration()
+                .get(RestartStrategyOptions.RESTART_STRATEGY_FIXED_DELAY_ATTEMPTS))
+        .isEqualTo(Integer.MAX_VALUE);
     assertThat(job.getCheckpointConfig().getTolerableCheckpointFailureNumber())
         .isEqualTo(Integer.MAX_VALUE);
   }
@@ -168,6 +181,26 @@ class JobGraphsTest {
         "The job's only option is --deployment NAME");
   }
 
+  private static Map<String, Object> workers(int count) {
+    return Map.of(Config.TOPOLOGY_WORKERS, count);
+  }
+
+  /** The bolts have fewer executors than there may be workers, or more. */
+  private static StormTopology groupings() {
+    var word = new Fields("word");
+    var builder = new TopologyBuilder();
+    builder.setSpout("words", new TestWordSpout());
+    builder.setBolt("fields", new TestWordCounter(), 5).fieldsGrouping("words", word);
+    builder.setBolt("all", new TestWordCounter(), 2).allGrouping("words");
+    builder.setBolt("global", new TestWordCounter(), 2).globalGrouping("words");
+    builder.setBolt("shuffle", new TestWordCounter(), 4).shuffleGrouping("words");
+    builder.setBolt("near", new TestWordCounter(), 3).localOrShuffleGrouping("words");
+    builder.setBolt("none", new TestWordCounter()).noneGrouping("words");
+    builder.setBolt("direct", new TestWordCounter(), 2).directGrouping("words");
+    builder.setBolt("partial", new TestWordCounter(), 2).partialKeyGrouping("words", word);
+    return builder.createTopology();
+  }
+
   private static StormTopology words(int counters) {
     var builder = new TopologyBuilder();
     builder.setSpout("words", new TestWordSpout());
@@ -191,16 +224,6 @@ class JobGraphsTest {
         job.getStreamNodes().stream().filter(node -> node.getOperatorName().equals(name)).toList();
     assertThat(named).as("%s among %s", name, job.getStreamNodes()).hasSize(1);
     return named.get(0);
-  }
-
-  private static List<StreamEdge> edgesOf(StreamGraph job, String sender) {
-    return node(job, sender).getOutEdges();
-  }
-
-  private static boolean crossesSlots(StreamGraph job, StreamEdge edge) {
-    return !job.getSourceVertex(edge)
-        .getSlotSharingGroup()
-        .equals(job.getTargetVertex(edge).getSlotSharingGroup());
   }
 
   private static void assertRefused(ThrowingCallable build, String message) {

@@ -6,7 +6,6 @@ import static org.awaitility.Awaitility.await;
 
 import dev.landfall.internal.remote.PackagedTopology;
 import java.io.UncheckedIOException;
-import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Map;
 import org.apache.flink.api.common.JobID;
@@ -25,6 +24,9 @@ import org.apache.storm.utils.Utils;
 
 /** A MiniCluster of one TaskManager, and the Nimbus through which the commands reach it. */
 final class MiniTopologyCluster implements AutoCloseable {
+  /** The managed memory of each slot. */
+  static final int SLOT_MEGABYTES = 640;
+
   final MiniCluster flink;
   final Nimbus.Iface nimbus;
   private final int slots;
@@ -47,6 +49,7 @@ final class MiniTopologyCluster implements AutoCloseable {
     // The REST API would otherwise answer with the state that a job had seconds ago.
     settings.put("web.refresh-interval", "1 ms");
     settings.put("taskmanager.memory.segment-size", "4kb");
+    settings.put("taskmanager.memory.managed.size", slots * SLOT_MEGABYTES + "m");
     flink =
         new MiniCluster(
             new MiniClusterConfiguration.Builder()
@@ -60,15 +63,10 @@ final class MiniTopologyCluster implements AutoCloseable {
         new FlinkCluster()
             .connect(
                 "127.0.0.1:" + flink.getRestAddress().get().getPort(),
-                Utils.readStormConfig(),
+                Utils.merge(Utils.readStormConfig(), JobJars.QUICK_WORKERS),
                 (submission, javaRelease) ->
                     JobJars.of(new PackagedTopology(submission, engine, false)));
     awaitFreeSlots();
-  }
-
-  /** Returns the setting that Beam needs for more than one worker. */
-  static Map<String, Object> rendezvousIn(Path folder) {
-    return Map.of("landfall.backchannel.rendezvous", folder.toString());
   }
 
   /** Submits as {@code landfall jar} does. */

@@ -2,6 +2,7 @@ package dev.landfall.cluster.internal.control;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.landfall.internal.assignment.SupervisorReport;
 import dev.landfall.internal.plan.Plan;
 import dev.landfall.internal.plan.Submission;
 import dev.landfall.internal.routing.Load;
@@ -24,20 +25,24 @@ class TopologyMasterTest {
         new TopologyMaster(Plan.of(Submission.of("loads", Map.of(), builder.createTopology())), 0);
     try (Time.SimulatedTime unused = new Time.SimulatedTime()) {
       report(master, 1, EMPTY);
-      assertThat(master.loadUpdate()).isEmpty();
+      assertThat(master.update().loads()).isEmpty();
 
       report(master, 2, BUSY);
-      assertThat(master.loadUpdate()).contains(new LoadUpdate(Map.of(1, EMPTY, 2, BUSY)));
+      assertThat(master.update().loads()).isEqualTo(Map.of(1, EMPTY, 2, BUSY));
 
       Time.advanceTimeSecs(4);
       report(master, 2, BUSY);
-      assertThat(master.loadUpdate()).contains(new LoadUpdate(Map.of(2, BUSY)));
+      assertThat(master.update().loads()).isEqualTo(Map.of(2, BUSY));
     }
   }
 
   private static void report(TopologyMaster master, int task, Load load) {
     master.absorb(
+        0,
         new Heartbeat(
-            master.currentStatus(), master.stats().snapshot(List.of()), Map.of(task, load)));
+            master.currentStatus(),
+            new SupervisorReport("supervisor", 1, 0, 0, Map.of(), Map.of(), 0, List.of()),
+            master.stats().snapshot(List.of()),
+            Map.of(task, load)));
   }
 }

@@ -3,13 +3,13 @@ package dev.landfall.cluster.internal.job;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import dev.landfall.cluster.internal.client.JobJars;
 import dev.landfall.flink.FlinkTopologies;
 import dev.landfall.internal.nimbus.ThriftCodec;
 import dev.landfall.internal.plan.Submission;
 import dev.landfall.internal.remote.PackagedTopology;
 import java.net.URI;
 import java.net.URL;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -40,13 +40,13 @@ import org.apache.storm.utils.Utils;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Timeout;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /**
- * Restores savepoints of jobs that the first release (commit fa93062) packaged from this topology.
- * Every later release must open them, so they are never written again.
+ * Restores savepoints of jobs that were packaged from this topology. Version 1 is of the first
+ * release (commit fa93062), in its two layouts, and version 2 has workers as processes. Every later
+ * release must open them, so they are never written again.
  *
  * <p>A packaged job has Beam from the bundle, which stores its state in another form than plain
  * Beam. So this test runs after the bundle has been built.
@@ -89,15 +89,21 @@ class ReleasedSavepointsIT {
 
   /** The topology was deactivated, but commands to the old job do not bind a new one. */
   @ParameterizedTest
-  @CsvSource({"flink, pinned, 1", "flink, spread, 2", "beam, pinned, 1", "beam, spread, 2"})
-  void theSameTopologyStartsActiveAndRuns(
-      String engine, String layout, int workers, @TempDir Path folder) throws Exception {
+  @CsvSource({
+    "flink, pinned-1, 1",
+    "flink, spread-1, 2",
+    "flink, 2, 2",
+    "beam, pinned-1, 1",
+    "beam, spread-1, 2",
+    "beam, 2, 2"
+  })
+  void theSameTopologyStartsActiveAndRuns(String engine, String version, int workers)
+      throws Exception {
     Map<String, Object> conf =
-        Map.of(
-            Config.TOPOLOGY_WORKERS, workers, "landfall.backchannel.rendezvous", folder.toString());
+        Utils.merge(JobJars.QUICK_WORKERS, Map.of(Config.TOPOLOGY_WORKERS, workers));
     Submission submission = Submission.of("words", conf, words());
-    StreamGraph graph = build(new PackagedTopology(submission, engine, true), folder);
-    URL savepoint = getClass().getResource("/savepoints/%s-%s-1".formatted(engine, layout));
+    StreamGraph graph = build(new PackagedTopology(submission, engine, true));
+    URL savepoint = getClass().getResource("/savepoints/%s-%s".formatted(engine, version));
     graph.setSavepointRestoreSettings(SavepointRestoreSettings.forPath(savepoint.toString()));
 
     JobID job = cluster.submitJob(graph).get().getJobID();
@@ -133,12 +139,9 @@ class ReleasedSavepointsIT {
   }
 
   /** Calls the job's main with the classes that {@code landfall package} would put in its jar. */
-  private static StreamGraph build(PackagedTopology job, Path folder) throws Exception {
-    Path entry = folder.resolve(PackagedTopology.ENTRY);
-    Files.createDirectories(entry.getParent());
-    Files.write(entry, Utils.javaSerialize(job));
+  private static StreamGraph build(PackagedTopology job) throws Exception {
     List<URL> classPath = new ArrayList<>();
-    classPath.add(folder.toUri().toURL());
+    classPath.add(JobJars.write(job).toUri().toURL());
     classPath.add(BEAM_BUNDLE.toRealPath().toUri().toURL());
     Stream.of(Utils.class, PackagedTopology.class, JobMain.class, FlinkTopologies.class)
         .forEach(type -> classPath.add(type.getProtectionDomain().getCodeSource().getLocation()));
@@ -157,7 +160,8 @@ class ReleasedSavepointsIT {
   }
 
   private static byte[] send(JobID job, byte[] call) {
-    return ((Call) client.sendCoordinationRequest(job, Call.OPERATOR, new Call(call)).join())
+    return ((Call)
+            client.sendCoordinationRequest(job, Call.OPERATORS.get(0), new Call(call)).join())
         .bytes();
   }
 

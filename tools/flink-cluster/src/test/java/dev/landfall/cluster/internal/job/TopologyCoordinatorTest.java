@@ -4,11 +4,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIOException;
 
 import dev.landfall.cluster.internal.control.Heartbeat;
+import dev.landfall.cluster.internal.control.MasterUpdate;
 import dev.landfall.cluster.internal.control.TopologyStatus;
 import dev.landfall.cluster.internal.control.TopologyStatus.State;
+import dev.landfall.internal.assignment.SupervisorReport;
 import dev.landfall.internal.metrics.RunStats;
 import dev.landfall.internal.nimbus.ThriftCodec;
-import dev.landfall.internal.plan.Locality;
 import dev.landfall.internal.plan.PackedPlan;
 import dev.landfall.internal.plan.Plan;
 import dev.landfall.internal.plan.RunMode;
@@ -57,7 +58,7 @@ class TopologyCoordinatorTest {
   }
 
   @Test
-  void anOperatorGetsEachStatusOnceFromItsFirstHeartbeatUntilItFails() throws Exception {
+  void anOperatorGetsTheStatusAtEachHeartbeatAndChangeUntilItFails() throws Exception {
     TopologyCoordinator coordinator = start(plan, null);
     var operator = new RecordingOperator();
     Heartbeat fresh = heartbeat(new TopologyStatus(-1, State.INACTIVE, 0));
@@ -70,7 +71,7 @@ class TopologyCoordinatorTest {
 
     assertThat(operator.received)
         .extracting(TopologyStatus::state)
-        .containsExactly(State.ACTIVE, State.INACTIVE);
+        .containsExactly(State.ACTIVE, State.ACTIVE, State.INACTIVE);
   }
 
   @Test
@@ -157,7 +158,7 @@ class TopologyCoordinatorTest {
                       case "getUserCodeClassloader" -> loader;
                       default -> throw new UnsupportedOperationException(method.getName());
                     });
-    var packed = new PackedPlan(plan, new RunMode.Cluster(Locality.ANY));
+    var packed = new PackedPlan(plan, new RunMode.Cluster());
     var coordinator =
         new TopologyCoordinator(new CoordinatorConfig(packed, false, 0, storage), context);
     started.add(coordinator);
@@ -165,7 +166,11 @@ class TopologyCoordinatorTest {
   }
 
   private Heartbeat heartbeat(TopologyStatus status) {
-    return new Heartbeat(status, new RunStats(plan).snapshot(List.of()), Map.of());
+    return new Heartbeat(
+        status,
+        new SupervisorReport("supervisor", 1, 0, 0, Map.of(), Map.of(), 0, List.of()),
+        new RunStats(plan).snapshot(List.of()),
+        Map.of());
   }
 
   private static Nimbus.Iface nimbus(TopologyCoordinator coordinator) throws TException {
@@ -182,7 +187,7 @@ class TopologyCoordinatorTest {
 
     @Override
     public CompletableFuture<Acknowledge> sendEvent(OperatorEvent event) {
-      received.add((TopologyStatus) ((ControlEvent) event).content());
+      received.add(((MasterUpdate) ((ControlEvent) event).content()).status());
       return CompletableFuture.completedFuture(Acknowledge.get());
     }
 
