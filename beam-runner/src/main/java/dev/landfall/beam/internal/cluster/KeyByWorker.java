@@ -15,8 +15,6 @@ import java.util.Map;
 import org.apache.beam.sdk.transforms.DoFn;
 import org.apache.beam.sdk.values.KV;
 import org.jspecify.annotations.Nullable;
-import org.openjdk.jmh.annotations.Setup;
-import org.w3c.dom.Element;
 
 /**
  * Takes one edge's batches, and keys each by the subtask that serves its receiving worker. A

@@ -14,7 +14,6 @@ import org.apache.beam.sdk.state.ValueState;
 import org.apache.beam.sdk.transforms.DoFn;
 import org.apache.beam.sdk.values.KV;
 import org.jspecify.annotations.Nullable;
-import org.w3c.dom.Element;
 
 /** Passes a bolt's batches to a worker process. The start signal tells it which subtask it is. */
 final class LinkFn extends DoFn<KV<TaskKey, SequencedBatch>, Void> {
