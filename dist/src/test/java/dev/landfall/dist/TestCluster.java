@@ -40,7 +40,8 @@ final class TestCluster implements AutoCloseable {
 
   /** A value for {@code worker.childopts} with which a worker takes less time to start. */
   static final String QUICK_WORKER =
-      "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC " + SKIP_VERIFICATION;
+      "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -XX:+UnlockDiagnosticVMOptions "
+          + SKIP_VERIFICATION;
 
   private static final Path FLINK_LIB = Path.of(System.getenv("FLINK_HOME"), "lib");
   private static final List<Path> FLINK = List.of(FLINK_LIB.resolve("*"));
