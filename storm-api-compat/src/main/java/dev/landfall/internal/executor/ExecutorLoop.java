@@ -118,7 +118,7 @@ abstract class ExecutorLoop<T> {
 
   /** See {@link Executor#step}. It throws what no new copy of a task can mend. */
   final long step() throws Throwable {
-    if (context.state().isSuspended()) {
+    if (context.state().isSuspended() || !context.services().isLeaseCurrent()) {
       return pause(LONG_WAIT_NANOS);
     }
     if (restarter.isBackingOff()) {

@@ -33,7 +33,15 @@ public interface RuntimeServices {
   Worker newWorker(Plan plan, int index);
 
   /**
-   * Runs one part of a shutdown that calls the user's code. A worker process stops waiting for a
+   * Whether a worker process has heard from its supervisor lately. After a pause of the whole
+   * machine an executor may wake before the thread that would suspend it, so each step asks.
+   */
+  default boolean isLeaseCurrent() {
+    return true;
+  }
+
+  /**
+   * * Runs one part of a shutdown that calls the user's code. A worker process stops waiting for a
    * part that hangs.
    */
   default void runShutdownStep(String name, Runnable step) {

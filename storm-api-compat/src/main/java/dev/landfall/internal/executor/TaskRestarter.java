@@ -8,6 +8,7 @@ import java.time.Duration;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.TimeUnit;
 import org.apache.storm.hooks.ITaskHook;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -157,6 +158,10 @@ final class TaskRestarter<T> {
     if (state.failure().isDone()) {
       return Executor.STOPPED;
     }
+    LOG.info(
+        "{}, is re-created in {} ms",
+        executor.describe(task.id),
+        TimeUnit.NANOSECONDS.toMillis(backoffNanos));
     discarded = task;
     closedAtNanos = services.nanoTime();
     dueNanos = closedAtNanos + backoffNanos;

@@ -15,7 +15,7 @@ final class Lease {
 
   private final LongSupplier nanos;
   private final Consumer<Boolean> onChange;
-  private long renewedAtNanos;
+  private volatile long renewedAtNanos;
   private boolean isExpired;
   private long lapses;
   private long confirmedLapses;
@@ -42,7 +42,7 @@ final class Lease {
   }
 
   synchronized void check() {
-    if (!isExpired && nanos.getAsLong() - renewedAtNanos > TERM.toNanos()) {
+    if (!isExpired && !isCurrent()) {
       isExpired = true;
       lapses++;
     }
@@ -51,6 +51,10 @@ final class Lease {
       isHeld = holds;
       onChange.accept(holds);
     }
+  }
+
+  boolean isCurrent() {
+    return nanos.getAsLong() - renewedAtNanos <= TERM.toNanos();
   }
 
   synchronized long lapses() {

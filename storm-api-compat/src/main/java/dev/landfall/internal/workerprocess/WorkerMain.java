@@ -21,20 +21,21 @@ public final class WorkerMain {
   private static final Duration METRICS_PERIOD = Duration.ofSeconds(5);
 
   private final ControlLink supervisor;
-  private final Lease lease;
+  private final Lease lease = new Lease(System::nanoTime, this::onLeaseChange);
+  private final HostedRun run;
   private final WorkerExecutors executors;
   private final TaskNimbus nimbus;
   private final WorkerExit exit;
 
   private WorkerMain(Launch launch) throws IOException {
     Plan plan = Utils.javaDeserialize(Files.readAllBytes(launch.folder().plan()), Plan.class);
-    WorkerServices services = new WorkerServices(launch.folder());
-    HostedRun run = new HostedRun(plan, new RunMode.Cluster(), services);
+    WorkerServices services = new WorkerServices(launch.folder(), lease);
+    run = new HostedRun(plan, new RunMode.Cluster(), services);
     executors =
         new WorkerExecutors(
             plan, launch.worker(), run, services, Connection.listen(launch.workerSocket()));
     supervisor = new ControlLink(Connection.to(launch.supervisorSocket()), "worker");
-    lease = new Lease(System::nanoTime, isHeld -> run.setSuspended(!isHeld));
+
     nimbus = new TaskNimbus(plan.submission(), supervisor);
     exit =
         new WorkerExit(
@@ -42,10 +43,10 @@ public final class WorkerMain {
   }
 
   public static void main(String[] arguments) throws IOException {
-    new WorkerMain(Launch.parse(arguments)).run();
+    new WorkerMain(Launch.parse(arguments)).serve();
   }
 
-  private void run() {
+  private void serve() {
     exit.install();
     nimbus.install();
     Daemons.start("worker-control-in", this::receiveAll);
@@ -57,6 +58,10 @@ public final class WorkerMain {
     // Apart from the heartbeat, since a user's gauge may block: Kafka's ask the broker.
     repeat("worker-metrics", METRICS_PERIOD, () -> supervisor.send(executors.metrics()));
     exit.awaitAndExit();
+  }
+
+  private void onLeaseChange(boolean isHeld) {
+    run.setSuspended(!isHeld);
   }
 
   private void receiveAll() {

@@ -30,13 +30,20 @@ final class WorkerServices extends JvmServices {
   private static final Logger LOG = LoggerFactory.getLogger(WorkerServices.class);
 
   private final WorkerFolder folder;
+  private final Lease lease;
   private final Map<Thread, String> shutdownSteps = new ConcurrentHashMap<>();
   private List<WorkerAddress> addresses = List.of();
   private @Nullable Worker worker;
   private volatile long deadlineNanos;
 
-  WorkerServices(WorkerFolder folder) {
+  WorkerServices(WorkerFolder folder, Lease lease) {
     this.folder = folder;
+    this.lease = lease;
+  }
+
+  @Override
+  public boolean isLeaseCurrent() {
+    return lease.isCurrent();
   }
 
   synchronized void setAddresses(List<WorkerAddress> latest) {
