@@ -14,7 +14,9 @@ public final class WorkerOptions {
   /** Names the Java home or the executable for the workers. By default it is the TaskManager's. */
   public static final String JAVA = "landfall.worker.java";
 
-  private WorkerOptions() {}
+  private static final Map<String, Object> STORMS_DEFAULTS = Utils.readDefaultConfig();
+
+private WorkerOptions() {}
 
   /**
    * Returns them in Storm's order, in which a later option wins. Storm's default for {@code
@@ -33,7 +35,7 @@ public final class WorkerOptions {
   }
 
   static boolean isStormsDefault(String key, @Nullable Object value) {
-    Object byDefault = Utils.readDefaultConfig().get(key);
+    Object byDefault = STORMS_DEFAULTS.get(key);
     return value instanceof Number number && byDefault instanceof Number other
         ? number.doubleValue() == other.doubleValue()
         : Objects.equals(value, byDefault);

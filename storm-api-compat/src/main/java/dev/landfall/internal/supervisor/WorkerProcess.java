@@ -1,5 +1,9 @@
 package dev.landfall.internal.supervisor;
 
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import static java.util.Objects.requireNonNullElse;
 import dev.landfall.internal.link.Closing;
 import dev.landfall.internal.link.Connection;
 import dev.landfall.internal.link.ControlLink;
@@ -26,7 +30,9 @@ final class WorkerProcess {
   private static final Logger LOG = LoggerFactory.getLogger(WorkerProcess.class);
   private static final Duration TICK = Duration.ofMillis(250);
 
-  /** A process halts itself at its limit. It is killed this much later, in case it is frozen. */
+  private static final int TICKS_PER_SURVEY = 8;
+
+/** A process halts itself at its limit. It is killed this much later, in case it is frozen. */
   private static final Duration KILL_MARGIN = Duration.ofMillis(500);
 
   /** Is told of the process, from any of its threads. */
@@ -55,7 +61,10 @@ final class WorkerProcess {
   /** Counted in ticks, so that a pause of the TaskManager itself is not held against the worker. */
   private final AtomicLong silentTicks = new AtomicLong();
 
-  private volatile long killAtNanos;
+  /** Noted while it lives, for those that clear their environment. Only the watching thread uses it. */
+  private final Set<ProcessHandle> descendants = new HashSet<>();
+
+  private long killAtNanos;
   private boolean hasDeadline;
 
   WorkerProcess(String name, Launch launch, ProcessBuilder command, Listener listener)
@@ -112,7 +121,7 @@ final class WorkerProcess {
   /** Watches the process until it is of no more use. */
   void awaitLoss(WorkerLimits limits) throws InterruptedException {
     controlThread.start();
-    while (!loss.isDone() && process.isAlive()) {
+    for (long tick = 0; !loss.isDone() && process.isAlive(); tick++) { if (tick % TICKS_PER_SURVEY == 0) { noteDescendants(); }
       send(new ControlMessage.Ping());
       Duration limit = control == null ? limits.start() : limits.silence();
       if (TICK.multipliedBy(silentTicks.getAndIncrement()).compareTo(limit) > 0) {
@@ -131,14 +140,14 @@ final class WorkerProcess {
 
   /**
    * Waits for the exit, ends whatever is left of the process and its subprocesses, and returns why
-   * it has ended.
+ * it has ended, unless it has stopped in order.
    */
-  String awaitEnd(WorkerLimits limits) throws InterruptedException {
+  Optional<String> awaitEnd(WorkerLimits limits) throws InterruptedException {
     if (!hasDeadline()) {
       stop("", limits.afterCrash());
     }
-    Subprocesses children = new Subprocesses(process.descendants().toList());
-    while (process.isAlive() && killAtNanos - System.nanoTime() > 0) {
+    noteDescendants();
+    while (process.isAlive() && !isOverdue()) {
       send(new ControlMessage.Ping());
       process.waitFor(TICK.toMillis(), TimeUnit.MILLISECONDS);
     }
@@ -147,21 +156,26 @@ final class WorkerProcess {
         .toHandle()
         .destroyForcibly(); // Unlike the process's own method, this leaves its output readable.
     int status = process.waitFor();
-    children.end();
+    new Subprocesses(List.copyOf(descendants)).end();
     launch.endSubprocesses();
     Closing.quietly(server);
     outputThread.join(TICK.toMillis());
     controlThread.join(TICK.toMillis());
     Optional.ofNullable(control).ifPresent(Closing::quietly);
-    String told = crash;
-    if (told != null) {
-      return told;
+    if (crash != null || isKilled) {
+      return Optional.of(requireNonNullElse(crash, loss.join()));
     }
-    return isKilled
-        ? loss.join()
-        : "It exited with status %d. Its last output was:%n%s"
-            .formatted(status, output.lastLines());
+    return status == 0
+        ? Optional.empty()
+        : Optional.of("It exited with status %d. Its last output was:%n%s".formatted(status, output.lastLines()));
   }
+
+  private void noteDescendants() {
+    descendants.removeIf(each -> !each.isAlive());
+    process.descendants().forEach(descendants::add);
+  }
+
+  private synchronized boolean isOverdue() { return System.nanoTime() - killAtNanos >= 0; }
 
   private synchronized boolean hasDeadline() {
     return hasDeadline;

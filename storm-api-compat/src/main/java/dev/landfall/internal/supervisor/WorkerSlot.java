@@ -115,8 +115,11 @@ final class WorkerSlot {
       Duration backoff = Duration.ZERO;
       while (!stopping.await(backoff.toMillis(), TimeUnit.MILLISECONDS)) {
         long startNanos = System.nanoTime();
-        String reason = runProcess();
-        if (stopping.getCount() > 0) {
+        Optional<String> failure = runProcess();
+        if (stopping.getCount() == 0) {
+          failure.ifPresent(reason -> LOG.warn("[{}] The worker has not stopped in order. {}", name, reason));
+        } else {
+          String reason = failure.orElse("It exited with status 0");
           boolean isRepeat =
               !backoff.isZero() && System.nanoTime() - startNanos < LONGEST_BACKOFF.toNanos();
           backoff =
@@ -144,12 +147,12 @@ final class WorkerSlot {
   }
 
   /** Returns why the process has ended, or could not start. */
-  private String runProcess() throws InterruptedException {
+  private Optional<String> runProcess() throws InterruptedException {
     WorkerProcess started;
     try {
       started = launch();
     } catch (IOException | RuntimeException e) {
-      return "It could not be started: " + e;
+      return Optional.of("It could not be started: " + e);
     }
     started.awaitLoss(limits);
     listener

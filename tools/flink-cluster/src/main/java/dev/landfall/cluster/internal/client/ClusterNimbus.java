@@ -1,5 +1,7 @@
 package dev.landfall.cluster.internal.client;
 
+import java.time.Duration;
+import dev.landfall.internal.link.WorkerLimits;
 import dev.landfall.cluster.internal.client.TopologyJobs.Deployed;
 import dev.landfall.cluster.internal.job.Rescaling;
 import dev.landfall.internal.launch.Engine;
@@ -220,7 +222,7 @@ final class ClusterNimbus extends BaseNimbus {
     }
   }
 
-  /** A job whose tasks do not run has no trees to finish. */
+  /** A job whose subtasks do not run has no trees to finish, but may have suspended workers. */
   private void kill(Deployed topology, KillOptions options) throws TException {
     JobID job = topology.job().getJobId();
     if (api.vertices(job).stream()
@@ -228,12 +230,12 @@ final class ClusterNimbus extends BaseNimbus {
             vertex -> vertex.getTasksPerState().getOrDefault(ExecutionState.RUNNING, 0) > 0)) {
       topology.master().killTopologyWithOpts(topology.summary().get_name(), options);
     } else {
-      try {
-        api.cancel(job);
-      } catch (Engine.Refusal e) {
-        if (!api.status(job).isGloballyTerminalState()) {
-          throw e;
-        }
+      Duration stopLimit = WorkerLimits.of(Utils.parseJson(topology.master().getTopologyConf(topology.summary().get_id()))).stop();
+      try { api.cancel(job); } catch (Engine.Refusal e) {
+        if (!api.status(job).isGloballyTerminalState()) { throw e; } }
+      if (topology.hasWorkerProcesses() && api.hasTaskManagers()) {
+        // They stop when their slots are freed, and nothing is left to say when they are done.
+        Utils.sleep(stopLimit.plusSeconds(1).toMillis());
       }
     }
   }

@@ -99,7 +99,9 @@ final class RestApi implements AutoCloseable {
     return Integer.parseInt(jvm.replaceFirst("^.* - (?:1\\.)?(\\d+)/.*$", "$1"));
   }
 
-  int freeSlots() {
+  boolean hasTaskManagers() { return await(client.getClusterOverview()).getNumTaskManagersConnected() > 0; }
+
+int freeSlots() {
     return await(client.getClusterOverview()).getNumSlotsAvailable();
   }
 
