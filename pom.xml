@@ -17,7 +17,6 @@
     <module>tools/cli</module>
     <module>tools/flink-cluster</module>
     <module>tools/local-cluster</module>
-    <module>tools/beam-bundle</module>
     <module>tools/test-flink</module>
     <module>examples</module>
     <module>examples/rewriting</module>

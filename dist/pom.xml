@@ -81,13 +81,6 @@
     </dependency>
     <dependency>
       <groupId>dev.landfall</groupId>
-      <artifactId>beam-bundle</artifactId>
-      <version>${project.version}</version>
-      <type>pom</type>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
-      <groupId>dev.landfall</groupId>
       <artifactId>test-flink</artifactId>
       <version>${project.version}</version>
       <scope>test</scope>
@@ -134,6 +127,12 @@
       <artifactId>flink-streaming-java</artifactId>
       <version>${flink.version}</version>
       <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.flink</groupId>
+      <artifactId>flink-clients</artifactId>
+      <version>${flink.version}</version>
+      <scope>test</scope>
     </dependency>
     <dependency>
       <groupId>org.apache.beam</groupId>

@@ -35,12 +35,34 @@
       <version>${flink.version}</version>
       <scope>provided</scope>
     </dependency>
+    <!-- For the tests of Beam jobs. The exclusions leave this module's Flink, and no portable runner. -->
     <dependency>
-      <!-- ReleasedSavepointsIT runs jobs with its relocated jar. -->
-      <groupId>dev.landfall</groupId>
-      <artifactId>beam-bundle</artifactId>
-      <version>${project.version}</version>
+      <groupId>org.apache.beam</groupId>
+      <artifactId>beam-runners-flink-2.0</artifactId>
+      <version>${beam.version}</version>
       <scope>test</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>org.apache.flink</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+        <exclusion>
+          <groupId>org.apache.beam</groupId>
+          <artifactId>beam-sdks-java-extensions-google-cloud-platform-core</artifactId>
+        </exclusion>
+        <exclusion>
+          <groupId>org.apache.beam</groupId>
+          <artifactId>beam-sdks-java-expansion-service</artifactId>
+        </exclusion>
+        <exclusion>
+          <groupId>org.apache.beam</groupId>
+          <artifactId>beam-sdks-java-harness</artifactId>
+        </exclusion>
+        <exclusion>
+          <groupId>org.apache.beam</groupId>
+          <artifactId>beam-runners-java-job-service</artifactId>
+        </exclusion>
+      </exclusions>
     </dependency>
     <dependency>
       <groupId>org.awaitility</groupId>

@@ -3,9 +3,7 @@ import static java.nio.file.StandardOpenOption.CREATE;
 import static java.util.Comparator.comparing;
 import static java.util.Comparator.reverseOrder;
 import static java.util.stream.Collectors.groupingBy;
-import static java.util.stream.Collectors.toSet;
 
-import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -35,9 +33,6 @@ import org.w3c.dom.Node;
  */
 public final class Licenses {
   private static final Path OUTPUT = Path.of("target/licenses");
-  private static final Path BEAM_BUNDLE = Path.of("../tools/beam-bundle/target");
-  private static final String RELOCATED_JAR = "landfall-beam-relocated.jar";
-  private static final String RELOCATED_PACKAGE = "dev/landfall/shaded/";
   private static final Pattern LEGAL_FILE =
       Pattern.compile("(?i)licen[cs]e|notice|copying|copyright|^about\\.html$");
 
@@ -71,7 +66,6 @@ public final class Licenses {
   public static void main(String[] args) throws Exception {
     Licenses licenses = new Licenses(Path.of(args[0]));
     licenses.findInstalledLibraries();
-    licenses.findRelocatedLibraries();
     licenses.write();
   }
 
@@ -81,24 +75,6 @@ public final class Licenses {
       try (Stream<Path> files = Files.list(Path.of(text(fileSet, "directory")))) {
         for (Path jar : files.filter(Licenses::isLibrary).toList()) {
           add(jar, text(fileSet, "outputDirectory"));
-        }
-      }
-    }
-  }
-
-  /** A dependency of the Beam bundle is in the relocated jar if all its classes are. */
-  private void findRelocatedLibraries() throws IOException {
-    Set<String> relocated =
-        classesOf(BEAM_BUNDLE.resolve(RELOCATED_JAR)).stream()
-            .map(name -> name.replace(RELOCATED_PACKAGE, ""))
-            .collect(toSet());
-    String classPath = Files.readString(BEAM_BUNDLE.resolve("class-path.txt")).strip();
-    for (String entry : classPath.split(File.pathSeparator, -1)) {
-      Path jar = Path.of(entry);
-      if (isLibrary(jar)) {
-        List<String> classes = classesOf(jar);
-        if (!classes.isEmpty() && relocated.containsAll(classes)) {
-          add(jar, "lib/beam-bundle/" + RELOCATED_JAR);
         }
       }
     }
@@ -209,16 +185,6 @@ public final class Licenses {
 
   private static boolean isLibrary(Path file) {
     return nameOf(file).endsWith(".jar") && !nameOf(file).startsWith("landfall-");
-  }
-
-  private static List<String> classesOf(Path jar) throws IOException {
-    try (ZipFile zip = new ZipFile(jar.toFile())) {
-      return zip.stream()
-          .map(ZipEntry::getName)
-          .filter(name -> name.endsWith(".class") && !name.equals("module-info.class"))
-          .filter(name -> !name.startsWith("META-INF/"))
-          .toList();
-    }
   }
 
   private static Element parse(Path xml) throws Exception {

@@ -86,9 +86,5 @@
       <source>../tools/flink-cluster/target/landfall-flink-cluster.jar</source>
       <outputDirectory>lib/cluster</outputDirectory>
     </file>
-    <file>
-      <source>../tools/beam-bundle/target/landfall-beam-relocated.jar</source>
-      <outputDirectory>lib/beam-bundle</outputDirectory>
-    </file>
   </files>
 </assembly>

@@ -9,10 +9,8 @@ import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import java.util.zip.ZipEntry;
@@ -25,8 +23,6 @@ import org.junit.jupiter.api.io.TempDir;
 /** Unpacks the archive once, and tests what it holds. A build with {@code -Dquick} makes none. */
 @Tag("full")
 class ArchiveIT {
-  private static final String RELOCATED_JAR = "lib/beam-bundle/landfall-beam-relocated.jar";
-
   @TempDir static Path folder;
   private static Path home;
 
@@ -84,22 +80,14 @@ class ArchiveIT {
   }
 
   @Test
-  void eachClassThatIsShadedIntoLandfallsJarsIsOfAListedLibrary() throws IOException {
-    Set<String> covered = new HashSet<>();
-    for (Map.Entry<String, String> library : libraries.entrySet()) {
-      if (library.getValue().contains(RELOCATED_JAR)) {
-        // Local runs use the same libraries under their own names.
-        covered.addAll(classesOf(home.resolve("lib/beam").resolve(library.getKey())));
-      }
-    }
+  void landfallsOwnJarsHoldNoClassOfALibrary() throws IOException {
+    List<Path> own = jars().stream().filter(ArchiveIT::isLandfalls).toList();
 
-    assertThat(covered).contains("org/apache/beam/sdk/Pipeline.class");
-    for (Path jar : jars().stream().filter(ArchiveIT::isLandfalls).toList()) {
+    assertThat(own).isNotEmpty();
+    for (Path jar : own) {
       assertThat(classesOf(jar))
-          .map(name -> name.replace("dev/landfall/shaded/", ""))
           // Landfall has classes of its own under Storm's names, such as LocalCluster.
           .filteredOn(name -> !name.matches("(dev/landfall|org/apache/storm)/.*"))
-          .filteredOn(name -> !(jar.endsWith(RELOCATED_JAR) && covered.contains(name)))
           .as("classes in %s whose library is not listed", jar)
           .isEmpty();
     }

@@ -79,11 +79,14 @@ class DamagedJarIT {
             "job.jar",
             "-c",
             "topology.worker.childopts=-Xmx1g",
+            "-c",
+            "landfall.layout=pinned",
             "cut-Unused.jar",
             SmallJar.MAIN)) {
       child.assertExits(0);
       assertThat(child.err())
-          .containsOnlyOnce("landfall: Without effect: topology.worker.childopts.");
+          .containsOnlyOnce("landfall: Without effect: landfall.layout.")
+          .doesNotContain("childopts");
     }
 
     assertThat(Files.getPosixFilePermissions(folder.resolve("job.jar")))

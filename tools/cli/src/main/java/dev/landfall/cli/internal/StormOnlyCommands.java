@@ -17,7 +17,8 @@ final class StormOnlyCommands {
               "supervisor", "Flink's TaskManagers do its work. Add one to the Flink cluster."),
           Map.entry("ui", "Open Flink's web UI, at the cluster's REST address."),
           Map.entry(
-              "logviewer", "Tasks log through their TaskManager, whose log Flink's web UI shows."),
+              "logviewer",
+              "Workers log through their TaskManager, whose log Flink's web UI shows."),
           Map.entry(
               "pacemaker", "Flink has heartbeats of its own, so nothing needs to be started."),
           Map.entry(
@@ -30,14 +31,18 @@ final class StormOnlyCommands {
           Map.entry(
               "blobstore",
               "There is no blob store. Put the file in the jar, or where the tasks can read it."),
-          Map.entry("set_log_level", "Set log levels in the TaskManagers' Log4j configuration."),
+          Map.entry(
+              "set_log_level",
+              "Set log levels at the submit, with -Dlog4j.configurationFile in topology.worker.childopts."),
           Map.entry(
               "remoteconfvalue",
               "The cluster has no storm.yaml: a topology carries that of its submit. Use localconfvalue."),
           Map.entry(
               "upload-credentials",
-              "A topology keeps the credentials that it was submitted with. Use Flink's security settings."),
-          Map.entry("kill_workers", "Stop the TaskManager, or cancel the job in Flink."));
+              "A topology keeps the credentials that it was submitted with. To renew them, kill it and submit it again."),
+          Map.entry(
+              "kill_workers",
+              "Workers end with their TaskManager. Stop that, or cancel the job in Flink."));
 
   private StormOnlyCommands() {}
 

@@ -118,6 +118,7 @@ public final class Hazards {
         "stateless",
         Map.of(),
         builder -> builder.setBolt("relay", new Relay()).shuffleGrouping("log").setMemoryLoad(512));
+    submit("layout", Map.of("landfall.layout", "spread"), builder -> {});
     submit(
         "own-keys",
         Map.of(

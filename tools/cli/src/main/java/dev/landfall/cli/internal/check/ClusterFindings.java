@@ -4,6 +4,7 @@ import dev.landfall.cli.internal.program.StormFields;
 import dev.landfall.cli.internal.program.TridentZooKeeper;
 import dev.landfall.cli.internal.program.UserProgram;
 import dev.landfall.internal.plan.Plan;
+import dev.landfall.internal.plan.WorkerMemory;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.storm.Config;
@@ -12,7 +13,8 @@ import org.apache.storm.utils.DRPCClient;
 import org.apache.storm.utils.ObjectReader;
 
 /**
- * Finds what the cluster must supply: slots, ZooKeeper and DRPC servers. It contacts none of them.
+ * Finds what the cluster must supply: slots, memory, ZooKeeper and DRPC servers. It contacts none
+ * of them.
  */
 final class ClusterFindings {
   private ClusterFindings() {}
@@ -38,8 +40,10 @@ final class ClusterFindings {
   private static Finding slots(Plan plan) {
     int slots = plan.workerCount();
     return FindingCode.NEEDS_SLOTS.overall(
-        "It takes %d slot%s, one for each worker.".formatted(slots, slots == 1 ? "" : "s"),
-        "Have that many free.");
+        "It takes %d slot%s, one for each worker. A slot needs at least %d MB of managed memory."
+            .formatted(slots, slots == 1 ? "" : "s", WorkerMemory.of(plan).slotMegabytes()),
+        "Have that many free, and give each TaskManager that much for each of its slots in %s."
+            .formatted(WorkerMemory.FLINK_SETTING));
   }
 
   private static Finding zooKeeper(TridentZooKeeper zooKeeper) {

@@ -62,7 +62,7 @@ final class EdgeFindings {
     return Optional.of(
         FindingCode.UNBOUNDED_CYCLE.at(
             spout.id(),
-            "Its tuples reach a cycle through %s, and %s. If too many wait there, the job fails."
+            "Its tuples reach a cycle through %s, and %s. If too many wait there, their worker fails."
                 .formatted(
                     bolts,
                     hasLimit

@@ -13,7 +13,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeSet;
+import java.util.stream.Stream;
+import org.apache.storm.Config;
 import org.apache.storm.daemon.StormCommon;
+import org.apache.storm.utils.ObjectReader;
 
 /**
  * Finds the missing classes and members of a topology, each with the components that can reach it.
@@ -26,11 +29,10 @@ final class LinkFindings {
     if (unreported.isEmpty()) {
       return List.of();
     }
-    boolean isWaived = Boolean.TRUE.equals(submission.conf().get(UserProgram.SKIP_CHECK));
     List<Finding> findings = new ArrayList<>();
     for (String id : new TreeSet<>(StormCommon.allComponents(submission.userTopology()).keySet())) {
       List<LinkError> own = code.linkErrors(id);
-      findings.addAll(describe(own, Optional.of(id), isWaived));
+      findings.addAll(describe(own, Optional.of(id), submission.conf()));
       Map<String, Boolean> reported =
           own.stream().collect(toMap(LinkError::target, LinkError::isCertain));
       unreported.removeIf(
@@ -39,15 +41,23 @@ final class LinkFindings {
                   && (reported.getOrDefault(error.target(), false) || !error.isCertain()));
     }
     // The remaining errors are in hooks, in settings, or in objects that pass between components.
-    findings.addAll(describe(unreported, Optional.empty(), isWaived));
+    findings.addAll(describe(unreported, Optional.empty(), submission.conf()));
     return findings;
   }
 
   private static List<Finding> describe(
-      List<LinkError> errors, Optional<String> component, boolean isWaived) {
+      List<LinkError> errors, Optional<String> component, Map<String, Object> conf) {
+    boolean isWaived = Boolean.TRUE.equals(conf.get(UserProgram.SKIP_CHECK));
     List<Finding> findings = new ArrayList<>();
     for (LinkError error : errors) {
-      if (error.kind() != Kind.OPTIONAL_CLASS) {
+      if (mayBeOnWorkers(error, conf)) {
+        findings.add(
+            FindingCode.POSSIBLE_LINK_ERROR.of(
+                component,
+                FindingCode.POSSIBLE_LINK_ERROR.ofMessage(component, error.message()).cause(),
+                "Make sure that %s has it on each TaskManager's machine, or add its jar with --jars."
+                    .formatted(Config.TOPOLOGY_CLASSPATH)));
+      } else if (error.kind() != Kind.OPTIONAL_CLASS) {
         FindingCode code =
             error.isCertain() && !isWaived ? codeOf(error.kind()) : FindingCode.POSSIBLE_LINK_ERROR;
         findings.add(code.ofMessage(component, error.message()));
@@ -70,6 +80,18 @@ final class LinkFindings {
               "If Storm's class path has them today, add their jars with --jars."));
     }
     return findings;
+  }
+
+  /**
+   * Whether a missing class may be on the part of the workers' class path that only the cluster's
+   * machines have. What Storm has removed is refused at the submit all the same.
+   */
+  private static boolean mayBeOnWorkers(LinkError error, Map<String, Object> conf) {
+    return error.kind() == Kind.CLASS
+        && !error.target().startsWith("org.apache.storm.")
+        && Stream.of(Config.TOPOLOGY_CLASSPATH, Config.TOPOLOGY_CLASSPATH_BEGINNING)
+            .flatMap(key -> ObjectReader.getStrings(conf.get(key)).stream())
+            .anyMatch(path -> !path.isBlank());
   }
 
   private static FindingCode codeOf(Kind kind) {

@@ -21,7 +21,8 @@ import org.apache.storm.trident.windowing.WindowTridentProcessor;
  * restart.
  */
 final class MemoryStateFindings {
-  private static final String LOST = " It starts empty after the move, and whenever a JVM is lost.";
+  private static final String LOST =
+      " It starts empty after the move, and whenever its task restarts.";
 
   private MemoryStateFindings() {}
 

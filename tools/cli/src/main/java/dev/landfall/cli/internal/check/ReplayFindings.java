@@ -16,15 +16,10 @@ import org.apache.storm.trident.spout.RichSpoutBatchExecutor;
 import org.apache.storm.trident.spout.TridentSpoutExecutor;
 import org.apache.storm.trident.topology.MasterBatchCoordinator;
 
-/**
- * Finds where a spout starts after a fresh submit, and whether it replays its pending tuples after
- * all tasks have restarted.
- */
+/** Finds where a spout starts after a fresh submit, and whether it replays what a failure loses. */
 final class ReplayFindings {
   private static final String LOST =
-      " When a JVM is lost, all tasks restart, and what was pending is gone.";
-  private static final String RESUME =
-      "Accept that loss, or resume from a position that ack stores outside.";
+      " Tuples in flight are lost when a worker dies, and between workers also when Flink restarts the job's operators.";
 
   private ReplayFindings() {}
 
@@ -99,25 +94,28 @@ final class ReplayFindings {
       if (component.all(ISpout.class).allMatch(ReplayFindings::isForTests)) {
         return lost(
             component,
-            "It is one of Storm's spouts for tests, and has its tuples only in memory.",
-            "Use a spout that resumes from outside.");
+            "It is one of Storm's spouts for tests, and has no source to replay from.",
+            "Use a spout that replays.");
       }
       if (component.all(ISpout.class).allMatch(ReplayFindings::ignoresOutcomes)
           || !traits.emitsIds()) {
         return lost(
-            component, "It emits no message ids, or takes no notice of ack and fail.", RESUME);
+            component,
+            "It emits no message ids, or takes no notice of ack and fail.",
+            "Accept that loss, or emit with ids and replay in fail.");
       }
       if (!traits.reachesOutside()) {
-        return lost(
-            component,
-            "It opens no file or connection, so it can replay only from memory.",
-            RESUME);
+        return Optional.of(
+            FindingCode.REPLAYS_FROM_MEMORY.at(
+                component.id(),
+                "It opens no file or connection, so it can replay only from memory. As on Storm, it loses what was pending only if it throws or its own worker dies.",
+                "Let its pending tuples finish at the cutover."));
       }
     }
     return Optional.of(
         FindingCode.REPLAY_UNKNOWN.at(
             component.id(),
-            "Its code does not show where it resumes. When a JVM is lost, all tasks restart, and it hears neither ack nor fail of what was pending.",
+            "Its code does not show where it resumes. After the move, and when its own worker dies, it hears neither ack nor fail of what was pending.",
             "Make sure that it resumes from a position that ack stores outside."));
   }
 

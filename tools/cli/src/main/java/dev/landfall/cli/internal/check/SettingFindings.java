@@ -22,7 +22,10 @@ import org.apache.storm.utils.Utils;
 
 /** Reports the settings in use. Settings that share a component and a reason make one finding. */
 final class SettingFindings {
-  /** Only the Resource Aware Scheduler acts on these, so they suggest that the cluster has it. */
+  /**
+   * On Storm these mainly serve the Resource Aware Scheduler, so they suggest that the cluster has
+   * it.
+   */
   private static final Set<String> RESOURCE_REQUESTS =
       Stream.concat(
               Settings.COMPONENT_MEMORY.stream(),

@@ -126,8 +126,7 @@ final class JobJars {
     jars.addAll(Boot.jars("cluster"));
     jars.addAll(named("flink", "landfall-.*"));
     if (engine.equals("beam")) {
-      jars.addAll(Boot.jars("beam-bundle"));
-      jars.addAll(named("beam", "beam-vendor-.*"));
+      jars.addAll(BeamJars.prepare());
     }
     return jars;
   }

@@ -44,7 +44,7 @@ record ExplainedEdge(Edge planned, List<ExplainedSubscription> subscriptions) {
 
   /**
    * Returns the partitioner as Flink's UI names it. For a feedback edge, that is the partitioner
-   * ahead of the receiver's feedback sink.
+   * ahead of the feedback sink.
    */
   String flinkPartitioner() {
     if (planned.isBroadcast()) {
@@ -65,6 +65,6 @@ record ExplainedEdge(Edge planned, List<ExplainedSubscription> subscriptions) {
   }
 
   String beamText() {
-    return beamTransform().orElse("none: closes a cycle, on the back channel");
+    return beamTransform().orElse("none: closes a cycle");
   }
 }

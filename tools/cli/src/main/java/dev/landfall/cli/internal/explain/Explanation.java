@@ -1,6 +1,7 @@
 package dev.landfall.cli.internal.explain;
 
 import dev.landfall.internal.plan.Plan;
+import dev.landfall.internal.plan.WorkerMemory;
 import java.util.List;
 
 /**
@@ -48,5 +49,19 @@ record Explanation(
         NumberText.count(
             running.stream().mapToInt(each -> each.executors().size()).sum(), "executor"),
         NumberText.count(plan.workerCount(), "worker"));
+  }
+
+  /** The least managed memory of a slot. A cluster job has one slot for each worker. */
+  int slotMegabytes() {
+    return WorkerMemory.of(plan).slotMegabytes();
+  }
+
+  /** Says what the job takes of a cluster, which is the same on both engines. */
+  String clusterText() {
+    return "On a cluster: %s with at least %d MB of managed memory, and %s for each spout and bolt"
+        .formatted(
+            NumberText.count(plan.workerCount(), "slot"),
+            slotMegabytes(),
+            NumberText.count(plan.workerCount(), "subtask"));
   }
 }

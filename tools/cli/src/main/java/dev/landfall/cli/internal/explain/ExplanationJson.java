@@ -26,6 +26,8 @@ final class ExplanationJson {
     Map<String, Object> json = new LinkedHashMap<>();
     json.put("name", topology.name());
     json.put("workers", topology.plan().workerCount());
+    json.put("slots", topology.plan().workerCount());
+    json.put("slotMegabytes", topology.slotMegabytes());
     json.put("components", topology.components().stream().map(ExplanationJson::component).toList());
     json.put("edges", topology.edges().stream().map(ExplanationJson::edge).toList());
     json.put("keys", topology.keys().stream().map(ExplanationJson::key).toList());

@@ -19,7 +19,9 @@ final class ExplanationText {
 
   private static String of(Explanation topology) {
     List<String> parts = new ArrayList<>();
-    parts.add(line("Topology \"" + topology.name() + "\": " + topology.size()));
+    parts.add(
+        line("Topology \"" + topology.name() + "\": " + topology.size())
+            + line(topology.clusterText()));
     parts.add(components(topology));
     if (!topology.edges().isEmpty()) {
       parts.add(edges(topology));

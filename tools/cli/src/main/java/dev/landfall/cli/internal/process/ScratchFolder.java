@@ -19,6 +19,14 @@ public final class ScratchFolder {
     return folder;
   }
 
+  /**
+   * Has Snappy, which Beam uses, unpack its native library here. Elsewhere that file would stay
+   * behind if the JVM were halted.
+   */
+  public static void holdSnappyLibrary() throws IOException {
+    System.getProperties().putIfAbsent("org.xerial.snappy.tempdir", folder().toString());
+  }
+
   /** Removes the folder. Classes still load from the jars that were in it, since those are open. */
   public static synchronized void remove() {
     if (folder != null) {

@@ -46,9 +46,7 @@ public final class EngineLoader {
     jars.addAll(Boot.jars("rpc"));
     TempFolder.requireRoom(TempFolder.MEGABYTE);
     System.setProperty("landfall.scratch", ScratchFolder.folder().toString());
-    // Beam unpacks Snappy's native library, which would stay behind if the JVM were halted.
-    System.getProperties()
-        .putIfAbsent("org.xerial.snappy.tempdir", ScratchFolder.folder().toString());
+    ScratchFolder.holdSnappyLibrary();
     ClassLoader loader = LibraryLoader.of(folder, jars);
     Engine engine =
         ServiceLoader.load(Engine.class, loader).stream()

@@ -134,7 +134,7 @@ public final class UserProgram {
   }
 
   /**
-   * Returns an engine that refuses a topology with link errors, and warns of settings without
+   * Returns a local engine that refuses a topology with link errors, and warns of settings without
    * effect.
    */
   public Engine guarding(Engine engine) {
@@ -148,7 +148,7 @@ public final class UserProgram {
       public Job start(Plan plan) throws Exception {
         checkLinks(plan.submission());
         Job job = engine.start(plan);
-        warnOfSettings(plan.submission());
+        warnOf(Settings.inLocalRun(plan.submission(), setKeys));
         return job;
       }
     };
@@ -184,9 +184,13 @@ public final class UserProgram {
     return Settings.inUse(submission, setKeys);
   }
 
-  /** Names on standard error the settings that have no effect. */
+  /** Names on standard error the settings that have no effect on a cluster. */
   public void warnOfSettings(Submission submission) {
-    settingsOf(submission).stream()
+    warnOf(settingsOf(submission));
+  }
+
+  private static void warnOf(List<Setting> settings) {
+    settings.stream()
         .filter(setting -> setting.effect() == Effect.NONE)
         .collect(
             groupingBy(

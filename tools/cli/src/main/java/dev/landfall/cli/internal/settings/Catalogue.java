@@ -10,7 +10,9 @@ import java.util.stream.Stream;
 /** The one list of Storm's settings and their effects. */
 final class Catalogue {
   static final List<KeyGroup> GROUPS =
-      Stream.concat(KeysWithEffect.GROUPS.stream(), KeysWithoutEffect.GROUPS.stream()).toList();
+      Stream.of(KeysWithEffect.GROUPS, KeysOfWorkerProcess.GROUPS, KeysWithoutEffect.GROUPS)
+          .flatMap(List::stream)
+          .toList();
 
   /**
    * The keys that have another effect under the Resource Aware Scheduler. Each is also in another
@@ -19,7 +21,7 @@ final class Catalogue {
   static final KeyGroup RESOURCE_AWARE =
       new KeyGroup(
           Effect.TRANSLATED,
-          "Flink places tasks and sizes the heap, but the numbers of ackers and event loggers follow from memory, as under the Resource Aware Scheduler. Keep it, so that task ids stay.",
+          "The numbers of ackers and event loggers follow from memory, as under the Resource Aware Scheduler, and so does the size of a worker on a cluster, but not the place of a task. Keep it, so that task ids stay.",
           """
           storm.scheduler topology.component.resources.onheap.memory.mb
           topology.component.resources.offheap.memory.mb topology.component.resources.map
@@ -46,7 +48,8 @@ final class Catalogue {
    * without effect are left out, as their spelling does not matter.
    */
   static Optional<String> probablyMeant(String unknown) {
-    return KeysWithEffect.GROUPS.stream()
+    return GROUPS.stream()
+        .filter(group -> group.effect() != Effect.NONE)
         .flatMap(group -> group.keys().stream())
         .filter(key -> key.startsWith("topology.") && differByOneSlip(key, unknown))
         .findFirst();

@@ -65,7 +65,7 @@ final class KeysWithEffect {
               """),
           new KeyGroup(
               HONOURED,
-              "Keep it: it is the timeout of a shell component's subprocess, unless topology.subprocess.timeout.secs is set.",
+              "Keep it: it is the timeout of a frozen worker on a cluster, and that of a shell component's subprocess unless topology.subprocess.timeout.secs is set.",
               "supervisor.worker.timeout.secs"),
           new KeyGroup(
               HONOURED,
@@ -76,8 +76,8 @@ final class KeysWithEffect {
               "Keep it: the cgroup metrics look in that folder, on the machine of each task.",
               "storm.cgroup.hierarchy.dir storm.oci.cgroup.root"),
           new KeyGroup(
-              TRANSLATED,
-              "Workers decide what is local, but are not processes. Keep it, so that task ids stay, and choose how workers map to slots with landfall.layout.",
+              HONOURED,
+              "Keep it: on a cluster each worker is one JVM, and takes one slot.",
               "topology.workers"),
           new KeyGroup(
               TRANSLATED,
@@ -133,7 +133,7 @@ final class KeysWithEffect {
               """),
           new KeyGroup(
               TRANSLATED,
-              "A NimbusClient in main or in a local run reaches Landfall, but one in a task on a cluster reads this and dials that Storm. Make sure that no task kills, pauses or measures its topology that way, as it would reach Storm's topology of that name.",
+              "NimbusClient's factory methods reach Landfall, in main and in tasks, so it is read only by a client that your code constructs with a host. Make sure that no such client names the Storm that you leave.",
               """
               nimbus.seeds nimbus.thrift.port nimbus.thrift.transport nimbus.thrift.max_buffer_size
               nimbus.thrift.client.use.tls nimbus.thrift.tls.port nimbus.thrift.tls.transport
@@ -146,7 +146,7 @@ final class KeysWithEffect {
               """),
           new KeyGroup(
               TRANSLATED,
-              "The plugins collect credentials at the submit, and an ICredentialsListener gets them, but nothing logs tasks in with them or renews them. With AutoHDFS, AutoHBase or AutoTGT, the connectors also skip their own keytab login. Log the tasks in with Flink's security settings.",
+              "The plugins collect credentials at the submit, and an ICredentialsListener gets them, but nothing logs tasks in with them or renews them. With AutoHDFS, AutoHBase or AutoTGT, the connectors also skip their own keytab login. Have the tasks log in by themselves, for example with a JAAS file that topology.worker.childopts names.",
               """
               topology.auto-credentials ssl.credential.files hdfsCredentialsConfigKeys
               hbaseCredentialsConfigKeys

@@ -5,34 +5,33 @@ import static dev.landfall.cli.internal.settings.Effect.NONE;
 import java.util.List;
 
 /**
- * Storm's keys that only its daemons and its own worker act on. No remedy here says to drop a key,
- * because the same conf has to work on the way back to Storm.
+ * Storm's keys that only its daemons and its own worker act on, and Landfall's that no command
+ * reads. No remedy here says to drop a key, because the same conf has to work on the way back to
+ * Storm.
  */
 final class KeysWithoutEffect {
   static final List<KeyGroup> GROUPS =
       List.of(
           new KeyGroup(
               NONE,
-              "Tasks run in the engine's JVMs. Give the TaskManagers those options and that memory.",
+              "There are no layouts any more: on a cluster each worker is one slot and one JVM. Choose the number of slots with topology.workers.",
+              "landfall.layout"),
+          new KeyGroup(
+              NONE,
+              "Only a pipeline of Beam's Java API has a back channel, and no command needs one. Keep it for such pipelines.",
               """
-              topology.worker.childopts topology.worker.gc.childopts
-              topology.worker.logwriter.childopts topology.worker.max.heap.size.mb worker.childopts
-              worker.gc.childopts worker.heap.memory.mb java.library.path
+              landfall.backchannel.rendezvous landfall.backchannel.bind
+              landfall.backchannel.advertise
               """),
           new KeyGroup(
               NONE,
-              "No worker process is started. Name the jars in --jars, and set variables on the TaskManagers.",
-              """
-              topology.classpath topology.classpath.beginning
-              storm.topology.classpath.beginning.enabled topology.environment topology.oci.image
-              """),
+              "A worker is a child process of its TaskManager, with no container of its own. Put what the image has on the TaskManagers.",
+              "topology.oci.image"),
           new KeyGroup(
               NONE,
               "Flink places tasks, without Storm's schedulers. Size the TaskManagers and their slots for the load.",
               """
-              topology.component.cpu.pcore.percent topology.component.resources.map
-              topology.component.resources.offheap.memory.mb
-              topology.component.resources.onheap.memory.mb topology.acker.cpu.pcore.percent
+              topology.component.cpu.pcore.percent topology.acker.cpu.pcore.percent
               topology.acker.resources.offheap.memory.mb topology.acker.resources.onheap.memory.mb
               topology.metrics.consumer.cpu.pcore.percent
               topology.metrics.consumer.resources.offheap.memory.mb
@@ -107,7 +106,7 @@ final class KeysWithoutEffect {
               """),
           new KeyGroup(
               NONE,
-              "Storm's access control does not apply, and nothing renews credentials. Use Flink's security settings.",
+              "Storm's access control does not apply, and nothing renews credentials. Control access with Flink's security settings.",
               """
               topology.users topology.groups topology.readonly.groups topology.readonly.users
               topology.hdfs.uri task.credentials.poll.secs storm.group.mapping.service
@@ -121,9 +120,10 @@ final class KeysWithoutEffect {
               "topology.event.logger.register"),
           new KeyGroup(
               NONE,
-              "Tasks write to the engine's log. Configure Log4j on the TaskManagers.",
+              "A worker has no log files, but writes to its TaskManager's log. For other levels, add -Dlog4j.configurationFile to topology.worker.childopts.",
               """
-              topology.logging.config topology.logging.sensitivity worker.log.level.reset.poll.secs
+              topology.logging.config topology.worker.logwriter.childopts
+              worker.log.level.reset.poll.secs
               storm.workers.artifacts.dir storm.log.dir storm.log4j2.conf.dir logs.groups logs.users
               """),
           new KeyGroup(
@@ -151,10 +151,10 @@ final class KeysWithoutEffect {
               """),
           new KeyGroup(
               NONE,
-              "Only Storm's daemons and worker processes read it, and they do not run. Keep it for the way back to Storm.",
+              "Only Storm's daemons and its own worker read it, and they do not run. Keep it for the way back to Storm.",
               """
               topology.error.throttle.interval.secs topology.max.error.report.per.interval
-              topology.version topology.worker.timeout.secs task.heartbeat.frequency.secs
+              topology.version task.heartbeat.frequency.secs
               task.refresh.poll.secs worker.heartbeat.frequency.secs worker.max.timeout.secs
               worker.profiler.childopts worker.profiler.command worker.profiler.enabled
               executor.metrics.frequency.secs num.stat.buckets dev.zookeeper.path
@@ -240,8 +240,7 @@ final class KeysWithoutEffect {
               supervisor.thrift.tls.server.truststore.password
               supervisor.thrift.tls.server.truststore.path supervisor.thrift.transport
               supervisor.worker.default.version supervisor.worker.heartbeats.max.timeout.secs
-              supervisor.worker.launcher supervisor.worker.shutdown.sleep.secs
-              supervisor.worker.start.timeout.secs supervisor.worker.version.classpath.map
+              supervisor.worker.launcher supervisor.worker.version.classpath.map
               supervisor.worker.version.logwriter.map supervisor.worker.version.main.map
 
               drpc.authorizer drpc.authorizer.acl drpc.authorizer.acl.filename

@@ -37,8 +37,8 @@ public final class Settings {
           Config.TOPOLOGY_SUBMITTER_PRINCIPAL);
 
   /**
-   * The keys by which a component asks for memory. Its tasks never see them, but the number of
-   * ackers may depend on them.
+   * The keys by which a component asks for memory. Its tasks never see them, but a worker's size
+   * and the number of ackers may depend on them.
    */
   public static final Set<String> COMPONENT_MEMORY =
       Set.of(
@@ -50,11 +50,21 @@ public final class Settings {
 
   /**
    * Returns those that differ from Storm's defaults or are in {@code namedKeys}, the topology's
-   * before the components'.
+   * before the components'. Each has the effect that it has on a cluster.
    *
    * @param namedKeys the keys of storm.yaml and of the {@code -c} options
    */
   public static List<Setting> inUse(Submission submission, Set<String> namedKeys) {
+    return inUse(submission, namedKeys, false);
+  }
+
+  /** As {@link #inUse(Submission, Set)}, with the effects in a run that has no worker processes. */
+  public static List<Setting> inLocalRun(Submission submission, Set<String> namedKeys) {
+    return inUse(submission, namedKeys, true);
+  }
+
+  private static List<Setting> inUse(
+      Submission submission, Set<String> namedKeys, boolean isLocal) {
     // Both sides pass through JSON, so that their numbers have the same types.
     Map<String, Object> defaults =
         Utils.parseJson(JSONValue.toJSONString(Utils.readDefaultConfig()));
@@ -68,9 +78,12 @@ public final class Settings {
     }
     keys.addAll(namedKeys);
     List<Setting> all = new ArrayList<>();
-    boolean isResourceAware =
-        namedKeys.contains(ResourceAwareCounts.SETTING) && ResourceAwareCounts.applyTo(conf);
-    keys.forEach(key -> classify(key, Optional.empty(), isResourceAware).ifPresent(all::add));
+    Classifier classifier =
+        new Classifier(
+            isLocal,
+            namedKeys.contains(ResourceAwareCounts.SETTING) && ResourceAwareCounts.applyTo(conf));
+    keys.forEach(
+        key -> classifier.classify(key, conf.get(key), Optional.empty()).ifPresent(all::add));
 
     Map<String, Object> inherited = Utils.merge(defaults, conf);
     Map<String, Set<String>> sharers =
@@ -85,7 +98,8 @@ public final class Settings {
                   Config.TOPOLOGY_TASKS,
                   Math.max(1, StormCommon.getComponentCommon(component).get_parallelism_hint()));
               for (String key : changed(own, inherited)) {
-                classify(key, Optional.of(id), isResourceAware)
+                classifier
+                    .classify(key, own.get(key), Optional.of(id))
                     .map(Settings::onComponent)
                     .ifPresent(all::add);
               }
@@ -98,29 +112,12 @@ public final class Settings {
     return all;
   }
 
-  /** Whether Storm has that key. One that only starts as Storm's do is the application's own. */
+  /**
+   * Whether the catalogue has that key. One that only starts as Storm's do is the application's
+   * own.
+   */
   public static boolean isStormKey(String key) {
     return Catalogue.find(key).isPresent();
-  }
-
-  private static Optional<Setting> classify(
-      String key, Optional<String> component, boolean isResourceAware) {
-    Optional<KeyGroup> known =
-        isResourceAware && Catalogue.RESOURCE_AWARE.keys().contains(key)
-            ? Optional.of(Catalogue.RESOURCE_AWARE)
-            : Catalogue.find(key);
-    if (known.isPresent()) {
-      return known.map(group -> new Setting(key, component, group.effect(), group.reason()));
-    }
-    return Catalogue.probablyMeant(key)
-        .map(
-            meant ->
-                new Setting(
-                    key,
-                    component,
-                    Effect.NONE,
-                    "Storm has no such setting, but has %s. Check the spelling, unless your own code reads it."
-                        .formatted(meant)));
   }
 
   private static Setting onComponent(Setting setting) {

@@ -64,12 +64,13 @@ class CheckCommandTest {
           unacked       | unbounded-cycle log, spout-cannot-replay log
           field         | unknown-grouping-field keyed
           state         | state-in-memory tally, state-in-memory stateful
-          sized         | scheduler-not-named, setting-without-effect stored
+          sized         | scheduler-not-named
           strategy      | scheduler-not-named, setting-without-effect
-          sized-acked   | setting-without-effect stored
-          stateless     | setting-without-effect relay
+          sized-acked   |
+          stateless     |
+          layout        | setting-without-effect
           own-keys      |
-          replay        | spout-cannot-replay deaf, spout-cannot-replay memory
+          replay        | spout-cannot-replay deaf
           shell         | missing-script gone
           unreadable    | not-deserializable bolt
           drpc          | drpc-not-named calls
@@ -91,11 +92,14 @@ class CheckCommandTest {
       delimiter = '|',
       textBlock =
           """
-          sound         | needs-slots         |       | 1 slot,
+          sound         | needs-slots         |       | 1 slot, one for each worker. A slot needs at least 256 MB
+          sized         | needs-slots         |       | at least 960 MB
+          layout        | setting-without-effect |    | landfall.layout. There are no layouts any more
+          replay        | replays-from-memory | memory | its own worker dies
           sound         | replay-unknown      | log   | does not show where it resumes
           bounded       | needs-slots         |       | 2 slots,
-          bounded       | setting-translated  |       | topology.workers
-          bounded       | setting-honoured    |       | topology.max.spout.pending
+          unacked       | setting-translated  |       | topology.acker.executors
+          unacked       | setting-honoured    |       | topology.max.spout.pending
           state         | state-in-memory     | tally | in counts
           shell         | needs-interpreter   | there | It starts bash.
           drpc          | drpc-not-named      | calls | none is named
@@ -140,7 +144,7 @@ class CheckCommandTest {
   }
 
   @Test
-  void memoryIsTranslatedOnceTheResourceAwareSchedulerIsNamed() throws Exception {
+  void taskIdsAreKnownOnceTheResourceAwareSchedulerIsNamed() throws Exception {
     CheckOutput named =
         landfall.check(
             "-c",
@@ -175,14 +179,14 @@ class CheckCommandTest {
     assertThat(text.out())
         .startsWith("Topology \"tuned\": ready with warnings\n")
         .contains(
-            "warning setting-without-effect\n    Without effect: topology.worker.childopts.",
+            "note setting-honoured\n    As on Storm: topology.worker.childopts.",
             "warning setting-without-effect in \"a\\u001b[2J\\u000aVerdict: b\"\n")
         .endsWith("\nVerdict: ready with warnings\n")
         .doesNotContain("hunter2", "\u001b");
   }
 
   @Test
-  void localWarnsOfTheSameSettings() throws Exception {
+  void localAlsoWarnsOfWhatOnlyAWorkersProcessReads() throws Exception {
     CommandResult local =
         landfall.run(
             "local",

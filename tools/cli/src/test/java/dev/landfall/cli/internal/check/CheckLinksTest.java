@@ -88,6 +88,17 @@ class CheckLinksTest {
   }
 
   @Test
+  void aMissingClassIsAWarningIfTheWorkersHaveAClassPathOfTheirOwn() throws Exception {
+    CheckOutput wider =
+        new InProcessLandfall(folder)
+            .check("-c", "topology.classpath=/opt/lib/*", jar, MAIN, "broken");
+
+    assertThat(wider.problems("broken"))
+        .contains("possible-link-error library", "missing-method several")
+        .noneMatch(problem -> problem.startsWith("missing-class"));
+  }
+
+  @Test
   void aLinkErrorInMainBlocks() throws Exception {
     assertThat(check("early").blockers())
         .singleElement()

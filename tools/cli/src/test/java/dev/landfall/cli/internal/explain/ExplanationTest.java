@@ -46,6 +46,7 @@ class ExplanationTest {
         .isEqualToNormalizingNewlines(
             """
             Topology "t": 2 components, 5 tasks, 4 executors, 2 workers
+            On a cluster: 2 slots with at least 256 MB of managed memory, and 2 subtasks for each spout and bolt
 
             component  kind      tasks  executors  worker  tasks by executor
             spout      spout     6      1          0       [6]
@@ -61,7 +62,7 @@ class ExplanationTest {
     assertThat(ExplanationJson.of(edge))
         .isEqualToIgnoringWhitespace(
             """
-            {"version": 1, "topologies": [{"name": "t", "workers": 2,
+            {"version": 1, "topologies": [{"name": "t", "workers": 2, "slots": 2, "slotMegabytes": 256,
               "components": [
                 {"id": "spout", "kind": "spout", "tasks": [6], "executors": [{"tasks": [6], "worker": 0}]},
                 {"id": "count", "kind": "bolt", "tasks": [2, 3, 4, 5], "executors": [

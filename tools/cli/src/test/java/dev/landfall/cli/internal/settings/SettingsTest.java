@@ -56,7 +56,7 @@ class SettingsTest {
             "topology.blobstore.map NONE",
             "topology.debug HONOURED",
             "topology.max.spout.pendng NONE",
-            "topology.workers TRANSLATED");
+            "topology.workers HONOURED");
   }
 
   @Test
@@ -107,19 +107,82 @@ class SettingsTest {
   }
 
   @Test
-  void memoryIsWithoutEffectUnderAnotherScheduler() throws InvalidTopologyException {
+  void memorySizesTheWorkersUnderAnotherScheduler() throws InvalidTopologyException {
     assertThat(askingForMemory("com.example.Scheduler", Set.of(ResourceAwareCounts.SETTING)))
         .contains(
             "storm.scheduler NONE",
-            "topology.worker.max.heap.size.mb NONE",
-            "topology.component.resources.onheap.memory.mb NONE count");
+            "topology.worker.max.heap.size.mb TRANSLATED",
+            "topology.component.resources.onheap.memory.mb TRANSLATED count",
+            "topology.component.resources.map TRANSLATED count");
   }
 
   @Test
   void aTopologyCannotChooseTheScheduler() throws InvalidTopologyException {
     assertThat(askingForMemory(ResourceAwareCounts.SCHEDULER, Set.of()))
         .doesNotContain("storm.scheduler TRANSLATED")
-        .contains("topology.worker.max.heap.size.mb NONE");
+        .contains("storm.scheduler NONE");
+  }
+
+  @Test
+  void resourcesOtherThanMemoryHaveNoEffect() throws InvalidTopologyException {
+    bolt.setCPULoad(50);
+
+    assertThat(inUse(Map.of(), Set.of()))
+        .containsExactly(
+            "topology.component.cpu.pcore.percent NONE count",
+            "topology.component.resources.map NONE count");
+  }
+
+  @Test
+  void whatShapesAWorkersProcessCountsOnlyOnACluster() throws InvalidTopologyException {
+    Submission submission =
+        submissionOf(
+            Map.of(
+                "landfall.worker.java",
+                "/opt/java",
+                Config.SUPERVISOR_WORKER_TIMEOUT_SECS,
+                60,
+                Config.TOPOLOGY_ENVIRONMENT,
+                Map.of("TZ", "UTC"),
+                Config.TOPOLOGY_WORKER_CHILDOPTS,
+                "-Xmx1g",
+                Config.WORKER_HEAP_MEMORY_MB,
+                512));
+
+    assertThat(describe(Settings.inUse(submission, Set.of())))
+        .containsExactly(
+            "landfall.worker.java TRANSLATED",
+            "supervisor.worker.timeout.secs HONOURED",
+            "topology.environment HONOURED",
+            "topology.worker.childopts HONOURED",
+            "worker.heap.memory.mb TRANSLATED");
+    assertThat(describe(Settings.inLocalRun(submission, Set.of())))
+        .containsExactly(
+            "landfall.worker.java NONE",
+            "supervisor.worker.timeout.secs HONOURED",
+            "topology.environment NONE",
+            "topology.worker.childopts NONE",
+            "worker.heap.memory.mb NONE");
+  }
+
+  @Test
+  void memoryStillCountsTheAckersOfALocalRun() throws InvalidTopologyException {
+    Submission submission =
+        submissionOf(
+            Map.of(
+                ResourceAwareCounts.SETTING,
+                ResourceAwareCounts.SCHEDULER,
+                Config.WORKER_HEAP_MEMORY_MB,
+                512));
+
+    assertThat(describe(Settings.inLocalRun(submission, Set.of(ResourceAwareCounts.SETTING))))
+        .contains("worker.heap.memory.mb TRANSLATED");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"landfall.layout", "landfall.backchannel.rendezvous"})
+  void aKeyOfLandfallsThatNoCommandReadsHasNoEffect(String key) throws InvalidTopologyException {
+    assertThat(inUse(Map.of(key, "any"), Set.of())).containsExactly(key + " NONE");
   }
 
   private List<String> askingForMemory(String scheduler, Set<String> named)
@@ -133,9 +196,16 @@ class SettingsTest {
 
   private List<String> inUse(Map<String, Object> conf, Set<String> named)
       throws InvalidTopologyException {
+    return describe(Settings.inUse(submissionOf(conf), named));
+  }
+
+  private Submission submissionOf(Map<String, Object> conf) throws InvalidTopologyException {
     builder.setSpout("words", new TestWordSpout());
-    return Settings.inUse(Submission.of("t", new HashMap<>(conf), builder.createTopology()), named)
-        .stream()
+    return Submission.of("t", new HashMap<>(conf), builder.createTopology());
+  }
+
+  private static List<String> describe(List<Setting> settings) {
+    return settings.stream()
         .map(
             each ->
                 each.key() + " " + each.effect() + each.component().map(id -> " " + id).orElse(""))

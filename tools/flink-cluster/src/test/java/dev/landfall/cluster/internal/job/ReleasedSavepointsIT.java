@@ -3,6 +3,7 @@ package dev.landfall.cluster.internal.job;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import dev.landfall.beam.internal.job.ClusterPipeline;
 import dev.landfall.cluster.internal.client.JobJars;
 import dev.landfall.flink.FlinkTopologies;
 import dev.landfall.internal.nimbus.ThriftCodec;
@@ -10,7 +11,6 @@ import dev.landfall.internal.plan.Submission;
 import dev.landfall.internal.remote.PackagedTopology;
 import java.net.URI;
 import java.net.URL;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -47,15 +47,9 @@ import org.junit.jupiter.params.provider.CsvSource;
  * Restores savepoints of jobs that were packaged from this topology. Version 1 is of the first
  * release (commit fa93062), in its two layouts, and version 2 has workers as processes. Every later
  * release must open them, so they are never written again.
- *
- * <p>A packaged job has Beam from the bundle, which stores its state in another form than plain
- * Beam. So this test runs after the bundle has been built.
  */
 @Timeout(120)
 class ReleasedSavepointsIT {
-  private static final Path BEAM_BUNDLE =
-      Path.of("../beam-bundle/target/landfall-beam-relocated.jar");
-
   private static MiniCluster cluster;
   private static RestClusterClient<String> client;
 
@@ -138,12 +132,19 @@ class ReleasedSavepointsIT {
     return builder.createTopology();
   }
 
-  /** Calls the job's main with the classes that {@code landfall package} would put in its jar. */
+  /**
+   * Calls the job's main with Landfall's classes that {@code landfall package} would put in its
+   * jar.
+   */
   private static StreamGraph build(PackagedTopology job) throws Exception {
     List<URL> classPath = new ArrayList<>();
     classPath.add(JobJars.write(job).toUri().toURL());
-    classPath.add(BEAM_BUNDLE.toRealPath().toUri().toURL());
-    Stream.of(Utils.class, PackagedTopology.class, JobMain.class, FlinkTopologies.class)
+    Stream.of(
+            Utils.class,
+            PackagedTopology.class,
+            JobMain.class,
+            FlinkTopologies.class,
+            ClusterPipeline.class)
         .forEach(type -> classPath.add(type.getProtectionDomain().getCodeSource().getLocation()));
 
     Configuration conf = new Configuration().set(RestartStrategyOptions.RESTART_STRATEGY, "none");
