@@ -30,7 +30,7 @@ class HighAvailabilityIT {
   Path folder;
 
   @Test
-  void topologiesAndTheirStatusOutliveTheJobManager() throws Exception {
+  void workersAndTheStatusOfTopologiesOutliveTheJobManager() throws Exception {
     Path jar = Home.packPrograms(folder.resolve("app.jar"));
     try (var zooKeeper = new LoopbackZooKeeper(folder.resolve("zookeeper"));
         var cluster =
@@ -40,6 +40,7 @@ class HighAvailabilityIT {
                     .jvmOptions(TestCluster.SKIP_VERIFICATION)
                     .yaml(
                         """
+                        taskmanager.slot.timeout: 3 min
                         high-availability:
                           type: zookeeper
                           storageDir: '%s'
@@ -60,13 +61,14 @@ class HighAvailabilityIT {
     long start = System.nanoTime();
     cluster.processes.replaceJobManager();
     for (TopologyFolder topology : topologies) {
-      await().atMost(LIMIT).until(() -> topology.lines("start").size() >= 18);
+      cluster.awaitAllTasksOf(topology.name());
       topology.awaitFlow();
     }
-    Duration time = Duration.ofNanos(System.nanoTime() - start);
+    Faults.report("signal 9 of the JobManager", start);
 
     for (TopologyFolder topology : topologies) {
-      ClusterFaultsIT.report("JobManager", topology.assertNothingIsLost(), List.of(time));
+      topology.assertNothingIsLost();
+      assertThat(topology.lines("start")).as("nine tasks, started once").hasSize(9);
       assertThat(topology.topologyIds()).hasSize(1);
     }
   }

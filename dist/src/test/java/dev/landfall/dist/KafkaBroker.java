@@ -42,6 +42,7 @@ final class KafkaBroker implements AutoCloseable {
   private final Path folder = Files.createTempDirectory("kafka");
   private final KafkaRaftServer server;
   private final Admin admin;
+  private final KafkaProducer<String, String> producer;
 
   /** Gives the tests of all classes one broker, which starts when the first of them needs it. */
   static final class Shared extends TypeBasedParameterResolver<KafkaBroker> {
@@ -89,6 +90,7 @@ final class KafkaBroker implements AutoCloseable {
             KafkaConfig.fromProps(Utils.loadProps(settings.toString())), Time.SYSTEM);
     server.startup();
     admin = Admin.create(client());
+    producer = new KafkaProducer<>(client(), new StringSerializer(), new StringSerializer());
   }
 
   String newTopic() throws Exception {
@@ -109,13 +111,11 @@ final class KafkaBroker implements AutoCloseable {
 
   /** Writes the numbers of that range, spread over the partitions. */
   void produce(String topic, int from, int to) {
-    try (var producer =
-        new KafkaProducer<>(client(), new StringSerializer(), new StringSerializer())) {
-      for (int n = from; n < to; n++) {
-        var unused =
-            producer.send(new ProducerRecord<>(topic, n % PARTITIONS, "key", Integer.toString(n)));
-      }
+    for (int n = from; n < to; n++) {
+      var unused =
+          producer.send(new ProducerRecord<>(topic, n % PARTITIONS, "key", Integer.toString(n)));
     }
+    producer.flush();
   }
 
   /** Returns all values that the topic has now. */
@@ -153,6 +153,7 @@ final class KafkaBroker implements AutoCloseable {
 
   @Override
   public void close() throws IOException {
+    producer.close();
     admin.close();
     server.shutdown();
     server.awaitShutdown();

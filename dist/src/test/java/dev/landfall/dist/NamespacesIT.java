@@ -13,7 +13,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.api.parallel.Execution;
 import org.junit.jupiter.api.parallel.ExecutionMode;
 
-/** Beam's feedback channel between two network namespaces. It needs root and iproute2. */
+/** Workers in two network namespaces, with no setting for that. It needs root and iproute2. */
 @Tag("full")
 @Tag("cluster")
 @Execution(ExecutionMode.CONCURRENT)
@@ -21,7 +21,7 @@ class NamespacesIT {
   @TempDir Path folder;
 
   @Test
-  void acksAndCyclesCrossMachinesOnceTheSubnetIsSet() throws Exception {
+  void acksAndCyclesCrossMachines() throws Exception {
     List<String> names =
         Stream.of("a", "b").map(end -> "landfall" + ProcessHandle.current().pid() + end).toList();
     try {
@@ -42,22 +42,8 @@ class NamespacesIT {
           new TestCluster(
               TestCluster.in(folder).on(machines).jvmOptions(TestCluster.SKIP_VERIFICATION))) {
         Path jar = Home.packPrograms(folder.resolve("app.jar"));
-        TopologyFolder topology = TopologyFolder.in(folder);
-        ClusterCommandsIT.assertRefused(
-            cluster.landfall("jar", topology.arguments(jar, "beam", "topology.workers=2")),
-            "Set landfall.backchannel.bind to their subnet");
-        cluster
-            .landfall(
-                "jar",
-                topology.arguments(
-                    jar,
-                    "beam",
-                    "topology.workers=2",
-                    "landfall.backchannel.bind=0.0.0.0",
-                    "landfall.backchannel.advertise=10.77.0.0/24"))
-            .result();
+        TopologyFolder topology = cluster.submitNumbers(jar, "beam");
 
-        topology.awaitFlow();
         topology.assertNothingIsLost();
         assertThat(topology.lines("fact"))
             .contains("data edge crossed", "feedback edge crossed", "ack crossed");

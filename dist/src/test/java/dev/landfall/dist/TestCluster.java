@@ -14,6 +14,7 @@ import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -79,6 +80,19 @@ final class TestCluster implements AutoCloseable {
   }
 
   static StandaloneCluster.Builder in(Path parent, List<Path> classPath) throws IOException {
+    return withoutTimeouts(parent, classPath).yaml("pekko.ask.timeout: 30 s");
+  }
+
+  /** The same, for a test that waits until Flink gives up on a call or on a silent daemon. */
+  static StandaloneCluster.Builder in(Path parent, Duration askTimeout, Duration heartbeatTimeout)
+      throws IOException {
+    return withoutTimeouts(parent, FLINK)
+        .yaml("pekko.ask.timeout: %d s".formatted(askTimeout.toSeconds()))
+        .yaml("heartbeat.timeout: %d s".formatted(heartbeatTimeout.toSeconds()));
+  }
+
+  private static StandaloneCluster.Builder withoutTimeouts(Path parent, List<Path> classPath)
+      throws IOException {
     Path folder = Files.createTempDirectory(parent, "cluster");
     // Each job's jars are hashed, which only the optimizing compiler makes fast.
     Files.writeString(
@@ -99,8 +113,8 @@ final class TestCluster implements AutoCloseable {
         .yaml(
             """
             heartbeat.interval: 1 s
-            pekko.ask.timeout: 30 s
             blob.service.cleanup.interval: 1
+            web.refresh-interval: 500 ms
             metrics.fetcher.update-interval: 500 ms
             taskmanager.load-balance.mode: SLOTS
             """);
@@ -222,6 +236,33 @@ final class TestCluster implements AutoCloseable {
     return find(
         get("/jobs/overview"),
         "\"jid\":\"(\\w+)\",\"name\":\"" + name + "\"[^}]*\"state\":\"RUNNING\"");
+  }
+
+  /** Waits until Flink runs every subtask of the job of that name. */
+  void awaitAllTasksOf(String name) {
+    Faults.awaitRecovery("all subtasks of " + name)
+        .pollInterval(Duration.ofMillis(500))
+        .ignoreExceptions()
+        .untilAsserted(
+            () -> {
+              String tasks =
+                  find(
+                      get("/jobs/overview"),
+                      "\"name\":\"" + name + "\"[^}]*\"state\":\"RUNNING\"([^}]*)");
+              assertThat(find(tasks, "\"running\":(\\d+)"))
+                  .isEqualTo(find(tasks, "\"total\":(\\d+)"));
+            });
+  }
+
+  /** Asserts that no subtask of the job with that id has ever failed. */
+  void assertHasNotRestarted(String job) throws IOException, InterruptedException {
+    assertThat(get("/jobs/" + job + "/exceptions")).contains("\"entries\":[]");
+  }
+
+  /** Returns the place of the worker's TaskManager among the cluster's. */
+  int indexOfTaskManager(WorkerProcess worker) {
+    List<Daemon> all = processes.taskManagers();
+    return all.indexOf(all.stream().filter(worker::isOn).findFirst().orElseThrow());
   }
 
   /** Cancels every job, and returns when all slots are free. */

@@ -18,8 +18,8 @@ import java.util.stream.Stream;
 import org.apache.storm.utils.Utils;
 
 /**
- * The folder of one {@link Numbers} topology. A test puts signals in it, and the topology's tasks
- * record there what they do.
+ * The folder of one topology, such as {@link Numbers}. A test puts signals in it, and the
+ * topology's tasks record there what they do.
  */
 record TopologyFolder(Path folder) {
   private static final Duration LIMIT = Duration.ofMinutes(4);
@@ -38,15 +38,7 @@ record TopologyFolder(Path folder) {
    */
   Object[] arguments(Path jar, String engine, String... settings) {
     List<Object> all =
-        new ArrayList<>(
-            List.of(
-                "--engine",
-                engine,
-                jar,
-                Numbers.class.getName(),
-                folder,
-                "-c",
-                "landfall.backchannel.rendezvous=" + folder.resolve("rendezvous")));
+        new ArrayList<>(List.of("--engine", engine, jar, Numbers.class.getName(), folder));
     Stream.of(settings).forEach(setting -> all.addAll(List.of("-c", setting)));
     return all.toArray();
   }
@@ -66,10 +58,28 @@ record TopologyFolder(Path folder) {
   List<String> lines(String prefix) throws IOException {
     List<String> all = new ArrayList<>();
     for (File file : folder.toFile().listFiles((parent, name) -> name.startsWith(prefix + "-"))) {
-      String text = Files.readString(file.toPath());
-      text.substring(0, text.lastIndexOf('\n') + 1).lines().forEach(all::add);
+      all.addAll(wholeLines(file.toPath()));
     }
     return all;
+  }
+
+  /** Returns those of one process. */
+  List<String> lines(String prefix, long pid) throws IOException {
+    Path file = folder.resolve(prefix + "-" + pid);
+    return Files.exists(file) ? wholeLines(file) : List.of();
+  }
+
+  private static List<String> wholeLines(Path file) throws IOException {
+    String text = Files.readString(file);
+    return text.substring(0, text.lastIndexOf('\n') + 1).lines().toList();
+  }
+
+  /** Returns the processes in which tasks have started. */
+  List<Long> pids() throws IOException {
+    return lines("start").stream()
+        .map(start -> Long.valueOf(start.substring(start.lastIndexOf(' ') + 1)))
+        .distinct()
+        .toList();
   }
 
   /** Returns the topology ids with which tasks have started. */

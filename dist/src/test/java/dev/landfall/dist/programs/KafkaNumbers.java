@@ -10,11 +10,11 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.LongSummaryStatistics;
 import java.util.Objects;
-import java.util.UUID;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.storm.Config;
 import org.apache.storm.StormSubmitter;
+import org.apache.storm.generated.StormTopology;
 import org.apache.storm.kafka.spout.FirstPollOffsetStrategy;
 import org.apache.storm.kafka.spout.KafkaSpout;
 import org.apache.storm.kafka.spout.KafkaSpoutConfig;
@@ -33,8 +33,9 @@ import org.apache.storm.tuple.Fields;
 import org.apache.storm.tuple.Values;
 
 /**
- * Reads one topic, with a KafkaSpout for each offset strategy and with Trident. Arguments: the
- * folder, the broker and the topic.
+ * Reads one topic, with a KafkaSpout for each offset strategy and with Trident, beside the
+ * components of {@link Counting}. All are in one topology, so that each fault hits them all.
+ * Arguments: the folder, the broker and the topic.
  */
 public final class KafkaNumbers {
   public static final List<String> STRATEGIES = List.of("EARLIEST", "LATEST");
@@ -48,12 +49,10 @@ public final class KafkaNumbers {
     String name = Path.of(folder).getFileName().toString();
     var conf = new Config();
     conf.put("folder", folder);
-    conf.setNumWorkers(2);
     conf.setMessageTimeoutSecs(10);
 
-    var builder = new TopologyBuilder();
+    TopologyBuilder builder = Counting.builder();
     for (String strategy : STRATEGIES) {
-      // The narrow chain is on one TaskManager, and must restart when the other is lost.
       int width = strategy.equals("EARLIEST") ? 2 : 1;
       builder.setSpout(
           "from " + strategy,
@@ -66,7 +65,6 @@ public final class KafkaNumbers {
           width);
       builder.setBolt(strategy, new Numbers.Sink(), width).shuffleGrouping("from " + strategy);
     }
-    StormSubmitter.submitTopology(name, conf, builder.createTopology());
 
     var trident = new TridentTopology();
     trident
@@ -85,7 +83,12 @@ public final class KafkaNumbers {
             new Fields("sum"))
         .parallelismHint(2);
     conf.put(Config.TOPOLOGY_TRIDENT_BATCH_EMIT_INTERVAL_MILLIS, 200);
-    StormSubmitter.submitTopology(name + "-trident", conf, trident.build());
+
+    StormTopology all = builder.createTopology();
+    StormTopology ofTrident = trident.build();
+    ofTrident.get_spouts().forEach(all::put_to_spouts);
+    ofTrident.get_bolts().forEach(all::put_to_bolts);
+    StormSubmitter.submitTopology(name, conf, all);
   }
 
   /**
@@ -144,11 +147,6 @@ public final class KafkaNumbers {
         OpaqueValue old = read(keys.get(i).get(0));
         if (old == null || !old.getCurr().equals(value.getCurr())) {
           System.out.println("state " + folder.getFileName() + " " + keys.get(i) + ": " + value);
-        }
-        if (old != null
-            && Objects.equals(value.getCurr(), value.getPrev())
-            && !old.getCurr().equals(value.getCurr())) {
-          TaskLog.replace(folder.resolve("lacked-" + UUID.randomUUID()), keys.get(i) + "\n");
         }
         TaskLog.replace(
             folder.resolve("count " + keys.get(i).get(0)),

@@ -91,6 +91,7 @@ public final class Numbers {
     private transient TaskLog log;
     private long next;
     private long dueNanos;
+    private boolean hasWorked;
     private boolean isStopped;
     private boolean isThrottled;
     private boolean sendsObject;
@@ -133,9 +134,11 @@ public final class Numbers {
         TaskLog.replace(log.folder.resolve("throw again"), "");
         throw new IllegalStateException("Thrown on purpose");
       }
-      if (log.consumeSignal("throw again")) {
+      // A new copy that throws before it has done any work would cost the whole worker.
+      if (hasWorked && log.consumeSignal("throw again")) {
         throw new IllegalStateException("Thrown on purpose");
       }
+      hasWorked = true;
     }
 
     @Override

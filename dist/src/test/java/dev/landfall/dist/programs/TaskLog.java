@@ -29,7 +29,21 @@ final class TaskLog {
     write("executor", Thread.currentThread().getName());
   }
 
+  /** Records when a task of this process has taken input. */
+  void recordInput() {
+    write("input", System.currentTimeMillis());
+  }
+
+  /** Records that this process is now the worker of that index. */
+  void recordWorker(int index) {
+    replace(folder.resolve("worker " + index), Long.toString(PID));
+  }
+
   void write(String kind, Object line) {
+    write(folder, kind, line);
+  }
+
+  static void write(Path folder, String kind, Object line) {
     try (var out = new FileOutputStream(folder.resolve(kind + "-" + PID).toFile(), true)) {
       out.write((line + "\n").getBytes(UTF_8));
     } catch (IOException e) {

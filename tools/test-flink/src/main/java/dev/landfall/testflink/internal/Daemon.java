@@ -71,6 +71,13 @@ public final class Daemon {
     process.destroyForcibly().onExit().join();
   }
 
+  /** Whether a process that ran below the daemon at a signal still runs. */
+  boolean hasOrphans() {
+    // One that has ended counts as alive until it is reaped, but has no command.
+    return seenDescendants.stream()
+        .anyMatch(each -> each.isAlive() && each.info().command().isPresent());
+  }
+
   /** Ends the daemon, its subprocesses and its orphans with signal 9, as a lost machine would. */
   public void kill() {
     killAlone();

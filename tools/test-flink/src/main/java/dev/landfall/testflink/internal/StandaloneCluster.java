@@ -8,9 +8,11 @@ import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Stream;
 
 /**
@@ -24,6 +26,7 @@ public final class StandaloneCluster implements AutoCloseable {
       "org.apache.flink.container.entrypoint.StandaloneApplicationClusterEntryPoint";
   private static final String TASK_MANAGER =
       "org.apache.flink.runtime.taskexecutor.TaskManagerRunner";
+  private static final Duration ORPHANS_LIMIT = Duration.ofSeconds(4);
 
   private final Builder spec;
   private final int restPort;
@@ -111,8 +114,15 @@ public final class StandaloneCluster implements AutoCloseable {
 
   @Override
   public void close() {
-    daemons().forEach(Daemon::kill);
-    replaced.forEach(Daemon::kill);
+    List<Daemon> all = Stream.concat(daemons().stream(), replaced.stream()).toList();
+    all.forEach(Daemon::killAlone);
+    // A worker that ends by itself removes the folder of its sockets, which may be outside ours.
+    long start = System.nanoTime();
+    while (all.stream().anyMatch(Daemon::hasOrphans)
+        && System.nanoTime() - start < ORPHANS_LIMIT.toNanos()) {
+      LockSupport.parkNanos(Duration.ofMillis(20).toNanos());
+    }
+    all.forEach(Daemon::kill);
   }
 
   private void writeConfiguration(int rpcPort) throws IOException {
