@@ -26,6 +26,8 @@ public record Assignment(
   public record Owner(String supervisor, long sinceEpoch) implements Serializable {}
 
   /**
+   * What is known once every worker and subtask has its place.
+   *
    * @param subtasks for each kind of link, the subtask that serves each worker
    * @param generation the supervisors' generations. Records may have been lost if it has changed
    */

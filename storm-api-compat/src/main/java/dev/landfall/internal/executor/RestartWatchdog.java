@@ -123,7 +123,7 @@ final class RestartWatchdog {
     if (state.isSuspended()) {
       return;
     }
-    for (Watch watch : byTask.values()) {
+    for (Watch watch : List.copyOf(byTask.values())) {
       Progress progress = watch.progress.get();
       watch.stuck = progress == Progress.STUCK ? watch.stuck.plus(PERIOD) : Duration.ZERO;
       if (progress == Progress.DONE) {

@@ -16,7 +16,7 @@ public final class WorkerOptions {
 
   private static final Map<String, Object> STORMS_DEFAULTS = Utils.readDefaultConfig();
 
-private WorkerOptions() {}
+  private WorkerOptions() {}
 
   /**
    * Returns them in Storm's order, in which a later option wins. Storm's default for {@code
@@ -36,7 +36,7 @@ private WorkerOptions() {}
 
   static boolean isStormsDefault(String key, @Nullable Object value) {
     Object byDefault = STORMS_DEFAULTS.get(key);
-    return value instanceof Number number && byDefault instanceof Number other
+    return (value instanceof Number number && byDefault instanceof Number other)
         ? number.doubleValue() == other.doubleValue()
         : Objects.equals(value, byDefault);
   }

@@ -1,9 +1,7 @@
 package dev.landfall.internal.supervisor;
 
-import java.util.HashSet;
-import java.util.List;
-import java.util.Set;
 import static java.util.Objects.requireNonNullElse;
+
 import dev.landfall.internal.link.Closing;
 import dev.landfall.internal.link.Connection;
 import dev.landfall.internal.link.ControlLink;
@@ -15,7 +13,10 @@ import dev.landfall.internal.worker.Subprocesses;
 import java.io.IOException;
 import java.nio.channels.ServerSocketChannel;
 import java.time.Duration;
+import java.util.HashSet;
+import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
@@ -32,7 +33,7 @@ final class WorkerProcess {
 
   private static final int TICKS_PER_SURVEY = 8;
 
-/** A process halts itself at its limit. It is killed this much later, in case it is frozen. */
+  /** A process halts itself at its limit. It is killed this much later, in case it is frozen. */
   private static final Duration KILL_MARGIN = Duration.ofMillis(500);
 
   /** Is told of the process, from any of its threads. */
@@ -61,7 +62,9 @@ final class WorkerProcess {
   /** Counted in ticks, so that a pause of the TaskManager itself is not held against the worker. */
   private final AtomicLong silentTicks = new AtomicLong();
 
-  /** Noted while it lives, for those that clear their environment. Only the watching thread uses it. */
+  /**
+   * Noted while it lives, for those that clear their environment. Only the watching thread uses it.
+   */
   private final Set<ProcessHandle> descendants = new HashSet<>();
 
   private long killAtNanos;
@@ -121,7 +124,10 @@ final class WorkerProcess {
   /** Watches the process until it is of no more use. */
   void awaitLoss(WorkerLimits limits) throws InterruptedException {
     controlThread.start();
-    for (long tick = 0; !loss.isDone() && process.isAlive(); tick++) { if (tick % TICKS_PER_SURVEY == 0) { noteDescendants(); }
+    for (long tick = 0; !loss.isDone() && process.isAlive(); tick++) {
+      if (tick % TICKS_PER_SURVEY == 0) {
+        noteDescendants();
+      }
       send(new ControlMessage.Ping());
       Duration limit = control == null ? limits.start() : limits.silence();
       if (TICK.multipliedBy(silentTicks.getAndIncrement()).compareTo(limit) > 0) {
@@ -140,7 +146,7 @@ final class WorkerProcess {
 
   /**
    * Waits for the exit, ends whatever is left of the process and its subprocesses, and returns why
- * it has ended, unless it has stopped in order.
+   * it has ended, unless it has stopped in order.
    */
   Optional<String> awaitEnd(WorkerLimits limits) throws InterruptedException {
     if (!hasDeadline()) {
@@ -167,7 +173,9 @@ final class WorkerProcess {
     }
     return status == 0
         ? Optional.empty()
-        : Optional.of("It exited with status %d. Its last output was:%n%s".formatted(status, output.lastLines()));
+        : Optional.of(
+            "It exited with status %d. Its last output was:%n%s"
+                .formatted(status, output.lastLines()));
   }
 
   private void noteDescendants() {
@@ -175,7 +183,9 @@ final class WorkerProcess {
     process.descendants().forEach(descendants::add);
   }
 
-  private synchronized boolean isOverdue() { return System.nanoTime() - killAtNanos >= 0; }
+  private synchronized boolean isOverdue() {
+    return System.nanoTime() - killAtNanos >= 0;
+  }
 
   private synchronized boolean hasDeadline() {
     return hasDeadline;

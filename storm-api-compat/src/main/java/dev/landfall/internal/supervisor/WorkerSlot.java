@@ -117,7 +117,8 @@ final class WorkerSlot {
         long startNanos = System.nanoTime();
         Optional<String> failure = runProcess();
         if (stopping.getCount() == 0) {
-          failure.ifPresent(reason -> LOG.warn("[{}] The worker has not stopped in order. {}", name, reason));
+          failure.ifPresent(
+              reason -> LOG.warn("[{}] The worker has not stopped in order. {}", name, reason));
         } else {
           String reason = failure.orElse("It exited with status 0");
           boolean isRepeat =

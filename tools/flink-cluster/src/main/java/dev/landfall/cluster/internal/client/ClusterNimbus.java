@@ -1,10 +1,9 @@
 package dev.landfall.cluster.internal.client;
 
-import java.time.Duration;
-import dev.landfall.internal.link.WorkerLimits;
 import dev.landfall.cluster.internal.client.TopologyJobs.Deployed;
 import dev.landfall.cluster.internal.job.Rescaling;
 import dev.landfall.internal.launch.Engine;
+import dev.landfall.internal.link.WorkerLimits;
 import dev.landfall.internal.nimbus.BaseNimbus;
 import dev.landfall.internal.plan.Plan;
 import dev.landfall.internal.plan.Submission;
@@ -12,6 +11,7 @@ import dev.landfall.internal.plan.WorkerMemory;
 import dev.landfall.internal.remote.RemoteCluster;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -230,9 +230,17 @@ final class ClusterNimbus extends BaseNimbus {
             vertex -> vertex.getTasksPerState().getOrDefault(ExecutionState.RUNNING, 0) > 0)) {
       topology.master().killTopologyWithOpts(topology.summary().get_name(), options);
     } else {
-      Duration stopLimit = WorkerLimits.of(Utils.parseJson(topology.master().getTopologyConf(topology.summary().get_id()))).stop();
-      try { api.cancel(job); } catch (Engine.Refusal e) {
-        if (!api.status(job).isGloballyTerminalState()) { throw e; } }
+      Duration stopLimit =
+          WorkerLimits.of(
+                  Utils.parseJson(topology.master().getTopologyConf(topology.summary().get_id())))
+              .stop();
+      try {
+        api.cancel(job);
+      } catch (Engine.Refusal e) {
+        if (!api.status(job).isGloballyTerminalState()) {
+          throw e;
+        }
+      }
       if (topology.hasWorkerProcesses() && api.hasTaskManagers()) {
         // They stop when their slots are freed, and nothing is left to say when they are done.
         Utils.sleep(stopLimit.plusSeconds(1).toMillis());

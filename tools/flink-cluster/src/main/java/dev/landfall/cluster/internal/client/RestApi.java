@@ -99,9 +99,11 @@ final class RestApi implements AutoCloseable {
     return Integer.parseInt(jvm.replaceFirst("^.* - (?:1\\.)?(\\d+)/.*$", "$1"));
   }
 
-  boolean hasTaskManagers() { return await(client.getClusterOverview()).getNumTaskManagersConnected() > 0; }
+  boolean hasTaskManagers() {
+    return await(client.getClusterOverview()).getNumTaskManagersConnected() > 0;
+  }
 
-int freeSlots() {
+  int freeSlots() {
     return await(client.getClusterOverview()).getNumSlotsAvailable();
   }
 

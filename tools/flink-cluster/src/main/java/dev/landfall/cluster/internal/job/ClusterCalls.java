@@ -12,6 +12,8 @@ import org.apache.storm.thrift.TException;
  */
 public interface ClusterCalls {
   /**
+   * Takes and returns Thrift's bytes.
+   *
    * @param settings those of the TaskManager
    * @param caller the task's own job, by which the cluster is known to be the right one
    */
