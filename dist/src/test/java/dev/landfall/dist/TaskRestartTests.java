@@ -44,6 +44,10 @@ abstract class TaskRestartTests {
     WorkerProcess second = topology.spoutsWorker();
     topology.cause(BoltFault.USE_STATIC_POOL_AND_THROW, second);
     assertIsReplaced(topology, second, "before it did any work");
+
+    WorkerProcess third = topology.spoutsWorker();
+    topology.cause(BoltFault.LEAVE_WORK_AND_THROW, third);
+    assertIsReplaced(topology, third, "shared executor");
   }
 
   @Test

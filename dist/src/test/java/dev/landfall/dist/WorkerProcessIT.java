@@ -187,6 +187,7 @@ class WorkerProcessIT {
     try (FileSystem zip = FileSystems.newFileSystem(packed)) {
       Path resources = Files.createDirectory(zip.getPath("resources"));
       Files.writeString(resources.resolve("words.txt"), "tide");
+      Files.writeString(zip.getPath("site.txt"), "hidden by the conf folder");
       // Any library will do, and this one of the JDK's has no code.
       Files.copy(
           Path.of(System.getProperty("java.home"), "lib", System.mapLibraryName("syslookup")),

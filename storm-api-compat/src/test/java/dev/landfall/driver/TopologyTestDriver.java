@@ -185,7 +185,7 @@ public final class TopologyTestDriver {
   }
 
   /**
-   * * Returns the tasks that {@link #loseWorker} would take along with {@code task}, and that too.
+   * Returns the tasks that {@link #loseWorker} would take along with {@code task}, and that too.
    */
   public List<Integer> tasksBeside(int task) {
     return executorsIn(engine.jvmOf(plan.executorOf(task)))

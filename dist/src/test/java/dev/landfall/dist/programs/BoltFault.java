@@ -10,6 +10,8 @@ public enum BoltFault {
   THROW,
   /** Starts a thread that {@code cleanup} does not end, and throws. */
   LEAVE_THREAD_AND_THROW,
+  /** The same with work on Storm's shared executor. */
+  LEAVE_WORK_AND_THROW,
   /** Makes the JVM's copies depend on a static pool that {@code cleanup} closes, and throws. */
   USE_STATIC_POOL_AND_THROW,
   THROW_IN_CLEANUP,

@@ -30,6 +30,7 @@ final class CountBolt extends BaseRichBolt {
 
   private transient OutputCollector out;
   private transient TaskLog log;
+  private transient ExecutorService shared;
   private transient Runnable inCleanup;
   private int index;
   private long count;
@@ -38,6 +39,7 @@ final class CountBolt extends BaseRichBolt {
   public void prepare(
       Map<String, Object> conf, TopologyContext context, OutputCollector collector) {
     out = collector;
+    shared = context.getSharedExecutor();
     log = new TaskLog(conf, context);
     index = context.getThisTaskIndex();
     inCleanup = () -> {};
@@ -76,6 +78,10 @@ final class CountBolt extends BaseRichBolt {
       case THROW -> throwOnPurpose();
       case LEAVE_THREAD_AND_THROW -> {
         new Thread(CountBolt::hang, "leaked thread").start();
+        throwOnPurpose();
+      }
+      case LEAVE_WORK_AND_THROW -> {
+        shared.execute(CountBolt::hang);
         throwOnPurpose();
       }
       case USE_STATIC_POOL_AND_THROW -> {

@@ -1,6 +1,7 @@
 package dev.landfall.flink.internal;
 
 import java.util.Map;
+import java.util.Optional;
 import org.apache.flink.api.common.TaskInfo;
 import org.apache.flink.configuration.CheckpointingOptions;
 import org.apache.flink.configuration.JobManagerOptions;
@@ -17,16 +18,29 @@ public final class JobRequirements {
 
   /** Refuses the settings whose purpose is to change a job's parallelism. */
   public static void requireNoRescaling(ReadableConfig settings) {
+    objectionToRescaling(settings)
+        .ifPresent(
+            message -> {
+              throw new IllegalArgumentException(message);
+            });
+  }
+
+  public static boolean mayRescale(ReadableConfig settings) {
+    return objectionToRescaling(settings).isPresent();
+  }
+
+  private static Optional<String> objectionToRescaling(ReadableConfig settings) {
     Map<String, String> all = settings.toMap();
     if (settings.get(JobManagerOptions.SCHEDULER_MODE) == SchedulerExecutionMode.REACTIVE) {
-      throw new IllegalArgumentException(
+      return Optional.of(
           "Flink's reactive mode changes a job's parallelism, but a topology's tasks are fixed to their subtasks. Remove scheduler-mode from Flink's settings.");
     }
     if (Boolean.parseBoolean(all.get("job.autoscaler.enabled"))
         && Boolean.parseBoolean(all.getOrDefault("job.autoscaler.scaling.enabled", "true"))) {
-      throw new IllegalArgumentException(
+      return Optional.of(
           "Flink's autoscaler changes a job's parallelism, but a topology's tasks are fixed to their subtasks. Set job.autoscaler.scaling.enabled to false.");
     }
+    return Optional.empty();
   }
 
   /**

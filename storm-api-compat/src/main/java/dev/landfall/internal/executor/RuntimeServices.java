@@ -3,6 +3,7 @@ package dev.landfall.internal.executor;
 import dev.landfall.internal.plan.Plan;
 import dev.landfall.internal.worker.Worker;
 import java.time.Duration;
+import java.util.List;
 import java.util.SplittableRandom;
 import java.util.function.Consumer;
 import java.util.function.LongSupplier;
@@ -32,6 +33,11 @@ public interface RuntimeServices {
 
   Worker newWorker(Plan plan, int index);
 
+  /** Names the pools that all tasks of a worker process share, and that have work now. */
+  default List<String> busyPools() {
+    return List.of();
+  }
+
   /**
    * Whether a worker process has heard from its supervisor lately. After a pause of the whole
    * machine an executor may wake before the thread that would suspend it, so each step asks.
@@ -41,7 +47,7 @@ public interface RuntimeServices {
   }
 
   /**
-   * * Runs one part of a shutdown that calls the user's code. A worker process stops waiting for a
+   * Runs one part of a shutdown that calls the user's code. A worker process stops waiting for a
    * part that hangs.
    */
   default void runShutdownStep(String name, Runnable step) {

@@ -9,6 +9,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
 import org.apache.storm.hooks.ITaskHook;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -173,20 +174,22 @@ final class TaskRestarter<T> {
     return Executor.STOPPED;
   }
 
-  /** A thread counts as the old copy's unless another task has started it while it opened. */
+  /**
+   * A thread counts as the old copy's unless another task has started it while it opened. Nothing
+   * shows whose work a shared pool does, so all of that counts.
+   */
   private List<String> threadsLeftBy(Task<T> old) {
     Set<Thread> threads = new HashSet<>(executor.startedThreads());
     loop.tasks().stream()
         .filter(task -> task.id != old.id)
         .forEach(task -> threads.removeAll(task.ownThreads));
-    return threads.stream().map(Thread::getName).sorted().toList();
+    return Stream.concat(
+            threads.stream().map(Thread::getName).sorted(), services.busyPools().stream())
+        .toList();
   }
 
   private boolean isRecoverable(Throwable thrown) {
-    return state.mode().isOnCluster()
-        && !executor.isStopping()
-        && !(thrown instanceof OutOfMemoryError)
-        && (!Causes.isInterruption(thrown) || loop.tasks().stream().anyMatch(Task::isDiscarded));
+    return state.mode().isOnCluster() && !executor.isStopping() && !Causes.isOutOfMemory(thrown);
   }
 
   private void close(Task<T> task) {

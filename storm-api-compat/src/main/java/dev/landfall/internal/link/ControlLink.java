@@ -54,6 +54,7 @@ public final class ControlLink implements Closeable {
       }
     } catch (IOException | InterruptedException e) {
       LOG.debug("The control link has ended", e);
+      Closing.quietly(connection); // Or the other end would wait for ever.
     }
   }
 }

@@ -63,7 +63,7 @@ public final class MetricsSnapshot {
             add(task, "user_" + point.name, value);
           }
         }
-      } catch (RuntimeException e) {
+      } catch (RuntimeException | LinkageError | AssertionError e) {
         LOG.debug("A gauge of task {} threw", task, e);
       }
     }

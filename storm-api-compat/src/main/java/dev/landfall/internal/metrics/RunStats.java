@@ -129,15 +129,16 @@ public final class RunStats {
   public void report(String component, Throwable error) {
     StringWriter trace = new StringWriter();
     error.printStackTrace(new PrintWriter(trace));
-    StringBuffer text = trace.getBuffer();
+    report(component, trace.toString());
+  }
+
+  /** Keeps only both ends of a long text, since each heartbeat carries the errors. */
+  public void report(String component, String error) {
+    StringBuilder text = new StringBuilder(error);
     if (text.length() > 2 * TRACE_END_CHARS) {
       text.replace(TRACE_END_CHARS, text.length() - TRACE_END_CHARS, " [...] ");
     }
-    report(component, text.toString());
-  }
-
-  public void report(String component, String error) {
-    addErrors(component, List.of(new ErrorInfo(error, Time.currentTimeSecs())));
+    addErrors(component, List.of(new ErrorInfo(text.toString(), Time.currentTimeSecs())));
   }
 
   /** Returns the latest errors of a component, newest first. */

@@ -86,7 +86,8 @@ public record Submission(
     String id = name + "-" + COUNT.incrementAndGet() + "-" + Time.currentTimeSecs();
     String json =
         JSONValue.toJSONString(
-            OldNames.inConf(NimbusConf.of(name, id, clusterConf, conf, topology)));
+            OldNames.inConf(
+                NimbusConf.of(name, id, clusterConf, WorkerMemory.mark(conf), topology)));
     Map<String, Object> settled = Utils.parseJson(json);
     StormTopology user = Confs.withTaskCounts(settled, topology);
     Subscriptions.check(user);

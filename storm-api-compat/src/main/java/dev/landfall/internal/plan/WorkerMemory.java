@@ -1,5 +1,7 @@
 package dev.landfall.internal.plan;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
@@ -17,12 +19,21 @@ import org.apache.storm.utils.Utils;
  * What each worker of a topology takes of its slot's managed memory, in megabytes.
  *
  * @param askedHeap is 0 if the topology leaves the heap to the slot
+ * @param leastHeap is at least the initial heap that its options ask for
  * @param offHeap what the components declare beside their heap
  */
-public record WorkerMemory(int askedHeap, int offHeap) {
+public record WorkerMemory(int askedHeap, int leastHeap, int offHeap) {
   /** Flink's setting for the memory that a TaskManager divides among its slots. */
   public static final String FLINK_SETTING = "taskmanager.memory.managed.size";
 
+  /**
+   * Holds a heap setting that the topology itself has made. In the merged conf it may look like
+   * Storm's default.
+   */
+  private static final String OWN_HEAP = "landfall.worker.heap.asked.mb";
+
+  private static final List<String> HEAP_SETTINGS =
+      List.of(Config.TOPOLOGY_WORKER_MAX_HEAP_SIZE_MB, Config.WORKER_HEAP_MEMORY_MB);
   private static final int MIN_HEAP = 128;
 
   /** For classes, compiled code and stacks a JVM gets this, or a quarter of its heap if more. */
@@ -37,24 +48,34 @@ public record WorkerMemory(int askedHeap, int offHeap) {
     Map<String, Object> conf = plan.submission().conf();
     List<String> options = WorkerOptions.of(conf);
     int asked = lastSize(MAX_HEAP, options);
+    int first = lastSize(FIRST_HEAP, options);
     if (asked == 0) {
       int ofSettings =
-          Stream.of(Config.TOPOLOGY_WORKER_MAX_HEAP_SIZE_MB, Config.WORKER_HEAP_MEMORY_MB)
+          Stream.concat(HEAP_SETTINGS.stream(), Stream.of(OWN_HEAP))
               .filter(key -> !WorkerOptions.isStormsDefault(key, conf.get(key)))
               .mapToInt(key -> (int) Math.ceil(ObjectReader.getDouble(conf.get(key), 0.0)))
               .findFirst()
               .orElse(0);
-      asked =
-          Math.max(
-              Math.max(ofSettings, lastSize(FIRST_HEAP, options)),
-              ofComponents(plan, conf, ResourceAwareCounts.Memory.ON_HEAP));
+      asked = Math.max(ofSettings, ofComponents(plan, conf, ResourceAwareCounts.Memory.ON_HEAP));
     }
-    return new WorkerMemory(asked, ofComponents(plan, conf, ResourceAwareCounts.Memory.OFF_HEAP));
+    return new WorkerMemory(
+        asked == 0 ? 0 : Math.max(asked, first),
+        Math.max(MIN_HEAP, first),
+        ofComponents(plan, conf, ResourceAwareCounts.Memory.OFF_HEAP));
+  }
+
+  /** Returns a topology's own conf with what {@link #of} could not tell from the merged one. */
+  static Map<String, Object> mark(Map<String, Object> own) {
+    return HEAP_SETTINGS.stream()
+        .filter(key -> WorkerOptions.isStormsDefault(key, own.get(key)))
+        .findFirst()
+        .map(key -> Utils.merge(own, Map.of(OWN_HEAP, requireNonNull(own.get(key)))))
+        .orElse(own);
   }
 
   /** The least managed memory that a slot must have. */
   public int slotMegabytes() {
-    return totalWith(askedHeap > 0 ? askedHeap : MIN_HEAP);
+    return totalWith(askedHeap > 0 ? askedHeap : leastHeap);
   }
 
   /** Returns the worker's heap in a slot with that much managed memory. */
@@ -62,7 +83,7 @@ public record WorkerMemory(int askedHeap, int offHeap) {
     long rest = slotMegabytes - offHeap;
     return askedHeap > 0
         ? askedHeap
-        : (int) Math.max(MIN_HEAP, Math.min(rest - MIN_OVERHEAD, rest * 4 / 5));
+        : (int) Math.max(leastHeap, Math.min(rest - MIN_OVERHEAD, rest * 4 / 5));
   }
 
   /** Returns all the memory of a worker with that heap. */

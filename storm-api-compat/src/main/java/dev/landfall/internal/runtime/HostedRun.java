@@ -78,8 +78,7 @@ public final class HostedRun {
   }
 
   /**
-   * * Waits for {@link Quiescence} or the end of the run. Returns false if {@code limit} comes
-   * first.
+   * Waits for {@link Quiescence} or the end of the run. Returns false if {@code limit} comes first.
    */
   public boolean awaitIdle(Duration limit) {
     long deadline = services.nanoTime() + limit.toNanos();

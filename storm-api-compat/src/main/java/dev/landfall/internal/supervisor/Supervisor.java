@@ -130,6 +130,16 @@ public final class Supervisor {
   }
 
   /**
+   * Suspends the workers, since a master that cannot be reached soon gives them to another
+   * TaskManager.
+   */
+  public synchronized void onMasterUnreachable() {
+    if (confirmedRevision == revision) {
+      revise();
+    }
+  }
+
+  /**
    * Is empty if nothing ever passes into that component from another worker. Call it on the
    * subtask's thread.
    */

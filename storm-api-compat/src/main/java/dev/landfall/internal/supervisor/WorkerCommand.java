@@ -169,12 +169,12 @@ final class WorkerCommand {
         folder.resources().resolve(platform), folder.resources(), conf.get("java.library.path"));
   }
 
-  /** The conf folder follows the jars, as it does for the topology's main. */
+  /** As on Storm, a file of the conf folder hides one of the user's jars. */
   private String classPath() {
     return path(
         conf.get(Config.TOPOLOGY_CLASSPATH_BEGINNING),
-        bundle.jars(),
         bundle.confFolder(),
+        bundle.jars(),
         conf.get(Config.TOPOLOGY_CLASSPATH));
   }
 

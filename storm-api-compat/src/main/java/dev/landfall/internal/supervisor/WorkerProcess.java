@@ -95,6 +95,10 @@ final class WorkerProcess {
     return control != null && !loss.isDone();
   }
 
+  boolean hasConnected() {
+    return control != null;
+  }
+
   Connection connect() throws IOException {
     return Connection.to(launch.workerSocket());
   }
@@ -158,9 +162,8 @@ final class WorkerProcess {
       process.waitFor(TICK.toMillis(), TimeUnit.MILLISECONDS);
     }
     boolean isKilled = process.isAlive();
-    process
-        .toHandle()
-        .destroyForcibly(); // Unlike the process's own method, this leaves its output readable.
+    // Unlike the process's own method, this leaves its output readable.
+    process.toHandle().destroyForcibly();
     int status = process.waitFor();
     new Subprocesses(List.copyOf(descendants)).end();
     launch.endSubprocesses();

@@ -153,11 +153,15 @@ final class WorkerSlot {
     try {
       started = launch();
     } catch (IOException | RuntimeException e) {
+      bundle = null;
       return Optional.of("It could not be started: " + e);
     }
     started.awaitLoss(limits);
-    listener
-        .onChange(); // The links close first, so that no tuple is lost after the others are told.
+    if (!started.hasConnected()) {
+      bundle = null; // A cleaner of temporary folders may have removed its files.
+    }
+    // The links close first, so that no tuple is lost after the others are told.
+    listener.onChange();
     if (stopping.getCount() > 0) {
       renewState();
     }

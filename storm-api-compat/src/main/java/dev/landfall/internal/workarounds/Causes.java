@@ -26,6 +26,10 @@ public final class Causes {
         : e;
   }
 
+  public static boolean isOutOfMemory(Throwable e) {
+    return Utils.exceptionCauseIsInstanceOf(OutOfMemoryError.class, e);
+  }
+
   public static boolean isInterruption(Throwable e) {
     return Utils.exceptionCauseIsInstanceOf(InterruptedException.class, e)
         || (Utils.exceptionCauseIsInstanceOf(InterruptedIOException.class, e)

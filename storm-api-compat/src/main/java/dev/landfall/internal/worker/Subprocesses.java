@@ -45,7 +45,7 @@ public record Subprocesses(List<ProcessHandle> found) {
   }
 
   /**
-   * * Asks those that still run to end, and kills any that will not. It polls, since a future would
+   * Asks those that still run to end, and kills any that will not. It polls, since a future would
    * start one of the JDK's shared threads, which would keep the job's class loader for ever.
    */
   public void end() {

@@ -16,7 +16,10 @@ final class Lease {
   private final LongSupplier nanos;
   private final Consumer<Boolean> onChange;
   private volatile long renewedAtNanos;
-  private boolean isExpired;
+
+  /** The term begins with the first ping, however long the JVM takes to start. */
+  private boolean isExpired = true;
+
   private long lapses;
   private long confirmedLapses;
   private boolean isLinked;

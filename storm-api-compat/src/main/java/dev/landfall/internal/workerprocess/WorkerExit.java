@@ -8,6 +8,7 @@ import dev.landfall.internal.link.Daemons;
 import dev.landfall.internal.link.Launch;
 import dev.landfall.internal.link.WorkerLimits;
 import dev.landfall.internal.runtime.HostedRun;
+import dev.landfall.internal.workarounds.Causes;
 import dev.landfall.internal.worker.Folders;
 import dev.landfall.internal.worker.Subprocesses;
 import java.io.IOException;
@@ -122,7 +123,7 @@ final class WorkerExit {
 
   private void onUncaught(Thread thread, Throwable thrown) {
     try {
-      if (!(thrown instanceof OutOfMemoryError)) {
+      if (!Causes.isOutOfMemory(thrown)) {
         Utils.handleWorkerUncaughtException(thrown); // It returns if Storm would go on.
         return;
       }
@@ -134,7 +135,7 @@ final class WorkerExit {
 
   /** Without memory no cleanup can be trusted, so the JVM halts at once, as on Storm. */
   private void crash(String where, Throwable cause) {
-    if (cause instanceof OutOfMemoryError) {
+    if (Causes.isOutOfMemory(cause)) {
       try {
         report(where + ": " + cause);
       } finally {

@@ -9,9 +9,12 @@ import dev.landfall.internal.worker.Worker;
 import dev.landfall.internal.worker.WorkerAddress;
 import dev.landfall.internal.worker.WorkerFolder;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ForkJoinPool;
+import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.function.LongSupplier;
@@ -57,6 +60,20 @@ final class WorkerServices extends JvmServices {
   public synchronized Worker newWorker(Plan plan, int index) {
     worker = new Worker(plan, index, addresses, folder, new StormMetricRegistry());
     return worker;
+  }
+
+  @Override
+  public synchronized List<String> busyPools() {
+    List<String> busy = new ArrayList<>();
+    if (worker != null
+        && worker.context().getSharedExecutor() instanceof ThreadPoolExecutor shared
+        && shared.getActiveCount() > 0) {
+      busy.add("of Storm's shared executor");
+    }
+    if (!ForkJoinPool.commonPool().isQuiescent()) {
+      busy.add("of the common pool");
+    }
+    return busy;
   }
 
   @Override

@@ -136,9 +136,9 @@ class ExecutorTest extends DriverTest {
   }
 
   @Test
-  void anInterruptStopsTheExecutorButNotTheRun() {
+  void anInterruptStopsTheExecutorButNotALocalRun() {
     builder.setBolt("bolt", ScriptedBolt.relaying()).shuffleGrouping("spout");
-    start(CLUSTER);
+    start(LOCAL);
 
     driver.interrupt(driver.taskOf("bolt"));
     process(1);

@@ -18,7 +18,10 @@ import dev.landfall.driver.DriverTest;
 import dev.landfall.driver.ScriptedBolt;
 import dev.landfall.internal.plan.Locality;
 import dev.landfall.internal.plan.RunMode;
+import java.io.InterruptedIOException;
+import java.io.UncheckedIOException;
 import java.util.List;
+import java.util.concurrent.CompletionException;
 import java.util.stream.IntStream;
 import org.apache.storm.tuple.Values;
 import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
@@ -43,6 +46,29 @@ class RecoveryTest extends DriverTest {
     assertThat(driver.values("spout", FAIL)).containsExactly(1);
     assertThat(driver.values("spout", ACK)).containsExactly(2, 3);
     assertThat(driver.errors("bolt")).singleElement().asString().contains("Thrown on purpose");
+  }
+
+  @Test
+  void aTimeoutThatLooksLikeAnInterruptionIsAFailureLikeAnyOther() {
+    startWithRelay();
+    driver.throwIn(
+        driver.taskOf("bolt"),
+        EXECUTE,
+        new UncheckedIOException(new InterruptedIOException("timeout")));
+
+    process(1, 2);
+
+    assertThat(driver.values("spout", FAIL)).containsExactly(1);
+    assertThat(driver.values("spout", ACK)).containsExactly(2);
+  }
+
+  @Test
+  void aWrappedOutOfMemoryErrorEndsTheWorker() {
+    startWithRelay();
+    driver.throwIn(driver.taskOf("bolt"), EXECUTE, new CompletionException(new OutOfMemoryError()));
+
+    assertThatThrownBy(() -> process(1)).hasRootCauseInstanceOf(OutOfMemoryError.class);
+    assertThat(driver.calls("bolt", OPEN)).hasSize(1);
   }
 
   @Test

@@ -35,6 +35,21 @@ class WorkerMemoryTest extends DriverTest {
   }
 
   @Test
+  void anInitialHeapIsOnlyAFloor() {
+    conf.put(Config.TOPOLOGY_WORKER_CHILDOPTS, "-Xms200m");
+
+    assertThat(memory().heapIn(2560)).isEqualTo(2048);
+    assertThat(memory().slotMegabytes()).isEqualTo(328);
+  }
+
+  @Test
+  void aTopologyMayAskForStormsDefault() {
+    conf.setTopologyWorkerMaxHeapSize(768);
+
+    assertThat(memory().heapIn(512)).isEqualTo(768);
+  }
+
+  @Test
   void theTopologysLimitComesBeforeTheClustersSetting() {
     conf.put(Config.WORKER_HEAP_MEMORY_MB, 200);
     assertThat(memory().slotMegabytes()).isEqualTo(328);
@@ -52,7 +67,7 @@ class WorkerMemoryTest extends DriverTest {
         .setMemoryLoad(300, 20);
     conf.setNumWorkers(2);
 
-    assertThat(memory()).isEqualTo(new WorkerMemory(400, 30));
+    assertThat(memory()).isEqualTo(new WorkerMemory(400, 128, 30));
   }
 
   private WorkerMemory memory() {

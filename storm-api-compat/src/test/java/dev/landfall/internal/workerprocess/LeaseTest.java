@@ -20,7 +20,9 @@ class LeaseTest {
   }
 
   @Test
-  void pingsKeepIt() {
+  void aSlowStartIsNoLapseAndPingsKeepIt() {
+    nanos += 2 * Lease.TERM.toNanos();
+    lease.renew();
     lease.confirm(true, 0);
     for (int ping = 0; ping < 10; ping++) {
       nanos += Lease.TERM.toNanos();
@@ -32,6 +34,7 @@ class LeaseTest {
 
   @Test
   void afterASilenceNoPingAndNoEarlierConfirmationRestoresIt() {
+    lease.renew();
     lease.confirm(true, 0);
     nanos += Lease.TERM.toNanos() + 1;
     lease.check();
@@ -47,6 +50,7 @@ class LeaseTest {
 
   @Test
   void aPingThatWaitedWhileTheWorkerWasFrozenDoesNotHideTheSilence() {
+    lease.renew();
     lease.confirm(true, 0);
     nanos += Lease.TERM.toNanos() + 1;
 

@@ -120,7 +120,7 @@ class SocketChannelTest {
         out.write(new byte[3 * Integer.BYTES]);
         out.writeLong(number);
         out.writeInt(claimedBytes);
-        out.writeInt(0); // No chunks follow.
+        out.write(new byte[2 * Integer.BYTES]); // No chunks come before or after.
       }
       out.flush();
       return socket.getInputStream().read();

@@ -143,7 +143,10 @@ class CrashRules {
         "bolt");
   }
 
-  @Rule(number = "7.15", title = "An interruption or a reported error does not")
+  @Rule(
+      number = "7.15",
+      title = "An interruption or a reported error does not",
+      onCluster = CLUSTER_FORM)
   void survivable(EngineUnderTest engine) {
     Trace trace =
         engine.run(
@@ -157,7 +160,10 @@ class CrashRules {
                       new ProbeBolt()
                           .onTuple(
                               (task, tuple) -> {
-                                throw new IllegalStateException(new InterruptedException(MESSAGE));
+                                if (tuple.getValue(0).toString().equals("0")) {
+                                  throw new IllegalStateException(
+                                      new InterruptedException(MESSAGE));
+                                }
                               }))
                   .shuffleGrouping("spout");
               ticking(
@@ -169,10 +175,10 @@ class CrashRules {
                                       task.out().reportError(new IllegalStateException(MESSAGE)))))
                   .shuffleGrouping("spout");
               run.submit(builder);
-              run.await(4, Delivery.KIND);
+              run.await(engine.isCluster() ? 6 : 4, Delivery.KIND);
               awaitMoreTicks(run, 2);
             });
-    assertThat(trace.of("interrupted").received()).containsExactly("0");
+    assertThat(trace.of("interrupted").received()).isEqualTo(numbers(engine.isCluster() ? 3 : 1));
     assertThat(trace.of("reporting").received()).isEqualTo(numbers(3));
   }
 }

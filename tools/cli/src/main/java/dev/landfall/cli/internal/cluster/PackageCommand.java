@@ -9,6 +9,7 @@ import dev.landfall.cli.internal.program.TopologyOptions;
 import dev.landfall.cli.internal.program.UserProgram;
 import dev.landfall.internal.plan.Plan;
 import dev.landfall.internal.plan.Submission;
+import dev.landfall.internal.plan.WorkerMemory;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -67,7 +68,8 @@ public final class PackageCommand implements Callable<Integer> {
     if (captured.printFailure()) {
       return CommandException.FAILED;
     }
-    Submission submission = choose(captured.plans().stream().map(Plan::submission).toList());
+    Plan plan = choose(captured.plans());
+    Submission submission = plan.submission();
     List<Path> jars = jobJars.jarsOf(submission, true);
     ClusterOption.client().check(jars);
     try {
@@ -77,7 +79,9 @@ public final class PackageCommand implements Callable<Integer> {
           "Cannot write %s (%s). Make room there, or give -o another file."
               .formatted(target, e.getMessage()));
     }
-    System.err.printf("landfall: \"%s\" is in %s%n", submission.name(), output);
+    System.err.printf(
+        "landfall: \"%s\" is in %s, and needs %d of a cluster's slots, each with at least %d MB of managed memory%n",
+        submission.name(), output, plan.workerCount(), WorkerMemory.of(plan).slotMegabytes());
     return 0;
   }
 
@@ -96,13 +100,13 @@ public final class PackageCommand implements Callable<Integer> {
     }
   }
 
-  private Submission choose(List<Submission> all) {
-    List<Submission> chosen =
-        all.stream().filter(each -> name == null || each.name().equals(name)).toList();
+  private Plan choose(List<Plan> all) {
+    List<Plan> chosen =
+        all.stream().filter(each -> name == null || each.submission().name().equals(name)).toList();
     if (chosen.size() != 1) {
       throw CommandException.usage(
           "A job holds one topology, and main submits %s. Name one of them with --topology."
-              .formatted(all.stream().map(Submission::name).toList()));
+              .formatted(all.stream().map(each -> each.submission().name()).toList()));
     }
     return chosen.get(0);
   }

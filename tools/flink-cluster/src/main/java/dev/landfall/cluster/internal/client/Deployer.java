@@ -21,9 +21,11 @@ import org.apache.storm.utils.Utils;
 
 /** Starts jobs on a cluster, once it has checked that they can run there. */
 final class Deployer {
-  /** Flink reads these where a job is built, so the cluster's own would not reach the job. */
-  private static final List<String> JOB_SETTINGS =
-      List.of("execution.checkpointing.", "restart-strategy");
+  /**
+   * Flink reads these where a job is built, so the cluster's own would not reach the job. Its
+   * restart strategy is left out: one lost TaskManager takes dozens of attempts.
+   */
+  private static final List<String> JOB_SETTINGS = List.of("execution.checkpointing.");
 
   /** Where the job keeps its status, and who may rescale it, is not up to the client. */
   private static final List<String> CLUSTER_SETTINGS =

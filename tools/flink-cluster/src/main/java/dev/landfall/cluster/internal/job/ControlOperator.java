@@ -7,6 +7,7 @@ import dev.landfall.flink.internal.KeepAliveSource;
 import dev.landfall.internal.plan.PackedPlan;
 import dev.landfall.internal.supervisor.Supervisor;
 import org.apache.flink.api.common.typeinfo.Types;
+import org.apache.flink.api.dag.Transformation;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.runtime.jobgraph.OperatorID;
 import org.apache.flink.runtime.operators.coordination.OperatorCoordinator;
@@ -53,9 +54,14 @@ final class ControlOperator extends AbstractStreamOperator<Boolean>
     String storage =
         StatusFolder.storageIn(Configuration.fromMap(env.getConfiguration().toMap())).orElse(null);
     String uid = Call.OPERATORS.get(0);
+    // A savepoint fits only the same maximum, so that must not follow the number of workers.
+    int maxSlots =
+        JobRequirements.mayRescale(env.getConfiguration())
+            ? slots
+            : Transformation.UPPER_BOUND_MAX_PARALLELISM;
     KeepAliveSource.addTo(env, packed, Types.BOOLEAN, "steward")
         .setParallelism(slots)
-        .setMaxParallelism(slots)
+        .setMaxParallelism(maxSlots)
         .uid(Call.sourceOf(uid))
         .transform(
             NAME,
@@ -63,7 +69,7 @@ final class ControlOperator extends AbstractStreamOperator<Boolean>
             new Factory(
                 new CoordinatorConfig(packed, isPackaged, System.currentTimeMillis(), storage)))
         .setParallelism(slots)
-        .setMaxParallelism(slots)
+        .setMaxParallelism(maxSlots)
         .uid(uid);
   }
 

@@ -22,7 +22,9 @@ import org.apache.flink.api.common.TaskInfo;
 import org.apache.flink.runtime.execution.Environment;
 import org.apache.flink.runtime.jobgraph.OperatorID;
 import org.apache.flink.runtime.operators.coordination.CoordinationResponse;
+import org.apache.flink.runtime.rpc.exceptions.RecipientUnreachableException;
 import org.apache.flink.runtime.taskmanager.TaskManagerRuntimeInfo;
+import org.apache.flink.util.ExceptionUtils;
 import org.apache.flink.util.SerializedValue;
 import org.apache.storm.thrift.TException;
 import org.slf4j.Logger;
@@ -127,6 +129,10 @@ final class MasterConnection implements Supervisor.MasterClient, AutoCloseable {
           send(agent.heartbeat()).get();
         } catch (ExecutionException e) {
           LOG.debug("The JobManager has not taken a heartbeat", e);
+          // One that only pauses lets the request time out.
+          if (ExceptionUtils.findThrowable(e, RecipientUnreachableException.class).isPresent()) {
+            supervisor.onMasterUnreachable();
+          }
         }
         var unused = changes.tryAcquire(PERIOD.toMillis(), TimeUnit.MILLISECONDS);
       }
