@@ -10,6 +10,7 @@ import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 import org.apache.beam.sdk.coders.Coder;
 import org.apache.beam.sdk.coders.DelegateCoder;
 import org.apache.beam.sdk.coders.VarLongCoder;
@@ -27,8 +28,11 @@ import org.jspecify.annotations.Nullable;
 final class LinkSource extends UnboundedSource<SequencedBatch, UnboundedSource.CheckpointMark> {
   private static final long serialVersionUID = 1L;
 
-  /** A reader has its subtask to itself, so this only bounds how long a checkpoint waits. */
-  private static final long WAIT_NANOS = 100_000_000;
+  /** A reader has its subtask to itself, so its wait only holds up a checkpoint. */
+  private static final long LEAST_WAIT_MILLIS = 50;
+
+  /** The runner polls each reader, so the readers of a large topology wait longer. */
+  private static final long WAIT_MILLIS_PER_COMPONENT = 4;
 
   private final PackedPlan packed;
   private final @Nullable String component;
@@ -65,6 +69,11 @@ final class LinkSource extends UnboundedSource<SequencedBatch, UnboundedSource.C
   private final class Reader extends UnboundedReader<SequencedBatch> {
     private final Supervisor supervisor = Supervisor.of(packed);
     private final CompletableFuture<Void> termination = supervisor.termination();
+    private final long waitNanos =
+        TimeUnit.MILLISECONDS.toNanos(
+            Math.max(
+                LEAST_WAIT_MILLIS,
+                WAIT_MILLIS_PER_COMPONENT * supervisor.plan().components().size()));
     private Optional<OutputEndpoint> fromWorker = Optional.empty();
     private SequencedBatch current = SequencedBatch.SIGNAL;
 
@@ -80,11 +89,15 @@ final class LinkSource extends UnboundedSource<SequencedBatch, UnboundedSource.C
     /** Between batches it repeats the signal, or the runner would sleep. */
     @Override
     public boolean advance() throws IOException {
-      if (fromWorker.isEmpty() || termination.isDone()) {
+      if (termination.isDone()) {
         return false;
       }
       try {
-        BatchRecord record = fromWorker.get().poll(WAIT_NANOS);
+        if (fromWorker.isEmpty()) {
+          TimeUnit.NANOSECONDS.sleep(waitNanos);
+          return false;
+        }
+        BatchRecord record = fromWorker.get().poll(waitNanos);
         current = record == null ? SequencedBatch.SIGNAL : new SequencedBatch(0, record);
         return true;
       } catch (InterruptedException e) {

@@ -35,9 +35,7 @@ import org.apache.storm.utils.Utils;
 public final class JobJars {
   /** The setting with which a worker takes less time to start. */
   public static final Map<String, Object> QUICK_WORKERS =
-      Map.of(
-          Config.WORKER_CHILDOPTS,
-          "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -XX:-BytecodeVerificationRemote");
+      Map.of(Config.WORKER_CHILDOPTS, "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC");
 
   private static final Path TEST_CLASSES =
       Path.of(
