@@ -12,6 +12,8 @@ import dev.landfall.internal.plan.RunMode;
 import dev.landfall.internal.plan.Submission;
 import dev.landfall.internal.remote.PackagedTopology;
 import java.net.URL;
+import java.nio.file.FileSystem;
+import java.nio.file.FileSystems;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -94,6 +96,10 @@ class ExplainIT {
     jobJar = folder.resolve("job.jar");
     Child.landfall(folder, "package", "--engine", "beam", "-o", jobJar, jar, SHAPES, "keys")
         .result();
+    // This JVM has Storm as well, which refuses to find its defaults twice.
+    try (FileSystem zip = FileSystems.newFileSystem(jobJar)) {
+      Files.delete(zip.getPath("defaults.yaml"));
+    }
   }
 
   static List<Explained> topologies() {

@@ -9,7 +9,6 @@ import static org.awaitility.Awaitility.await;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.landfall.dist.programs.WorkerProbe;
-import java.io.File;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -18,6 +17,7 @@ import java.nio.file.FileSystem;
 import java.nio.file.FileSystems;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.BasicFileAttributes;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -505,19 +505,23 @@ class WorkerProcessIT {
   @Test
   void onlyTheTaskManagersUserCanReachALink() throws Exception {
     List<Path> sockets = new ArrayList<>();
-    for (File each :
-        cluster.folder.toFile().listFiles((parent, name) -> name.startsWith("landfall-worker-"))) {
-      assertThat(Files.getPosixFilePermissions(each.toPath()))
-          .isEqualTo(PosixFilePermissions.fromString("rwx------"));
-      try (Stream<Path> files =
-          Files.find(each.toPath(), 2, (file, attributes) -> attributes.isOther())) {
-        files.forEach(sockets::add);
+    for (Deployment deployment : Deployment.values()) {
+      for (JsonNode worker : deployment.workers()) {
+        // The folder of its sockets is the last but one of a worker's arguments.
+        String[] arguments = property(worker, "sun.java.command").split(" ", -1);
+        sockets.add(Path.of(arguments[arguments.length - 2], "w"));
       }
     }
 
     assertThat(sockets)
-        .as("the sockets in those folders")
-        .hasSizeGreaterThanOrEqualTo(Deployment.values().length);
+        .isNotEmpty()
+        .allSatisfy(
+            socket -> {
+              assertThat(Files.readAttributes(socket, BasicFileAttributes.class).isOther())
+                  .isTrue();
+              assertThat(Files.getPosixFilePermissions(socket.getParent()))
+                  .isEqualTo(PosixFilePermissions.fromString("rwx------"));
+            });
   }
 
   @Test
@@ -549,7 +553,8 @@ class WorkerProcessIT {
     assertThat(flinkJob.partitioners())
         .containsAllEntriesOf(partitioners)
         .containsEntry("feedback > feedback sink", "CUSTOM")
-        .hasSize(partitioners.size() + 1);
+        .containsEntry("start > spout", "BROADCAST")
+        .hasSize(partitioners.size() + 2);
     for (JsonNode component : onFlink.get("components")) {
       if (!component.get("kind").asText().equals("reserved")) {
         assertThat(flinkJob.parallelisms())

@@ -1,8 +1,14 @@
 package dev.landfall.internal.nimbus;
 
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
+import java.lang.reflect.InvocationTargetException;
 import org.apache.storm.generated.Nimbus;
+import org.apache.storm.shade.com.google.common.reflect.Reflection;
+import org.apache.storm.thrift.TApplicationException;
 import org.apache.storm.thrift.TBase;
 import org.apache.storm.thrift.TException;
 import org.apache.storm.thrift.protocol.TBinaryProtocol;
@@ -39,7 +45,24 @@ public final class ThriftCodec {
     ByteArrayOutputStream reply = new ByteArrayOutputStream();
     TProtocol protocol =
         new TBinaryProtocol(new TIOStreamTransport(new ByteArrayInputStream(call), reply));
-    new Nimbus.Processor<>(nimbus).process(protocol, protocol);
+    new Nimbus.Processor<>(withReasons(nimbus)).process(protocol, protocol);
     return reply.toByteArray();
+  }
+
+  /** Thrift would report any unchecked exception as an internal error, without its message. */
+  private static Nimbus.Iface withReasons(Nimbus.Iface nimbus) {
+    return Reflection.newProxy(
+        Nimbus.Iface.class,
+        (proxy, method, arguments) -> {
+          try {
+            return method.invoke(nimbus, arguments);
+          } catch (InvocationTargetException e) {
+            Throwable cause = requireNonNull(e.getCause());
+            throw cause instanceof RuntimeException
+                ? new TApplicationException(
+                    requireNonNullElse(cause.getMessage(), cause.toString()))
+                : cause;
+          }
+        });
   }
 }

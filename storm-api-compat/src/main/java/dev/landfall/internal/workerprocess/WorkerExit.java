@@ -176,7 +176,7 @@ final class WorkerExit {
                     .dropWhile(WorkerExit::isExit)
                     .limit(1))
         .findFirst()
-        .map(caller -> "System.exit was called at " + caller)
+        .map(caller -> "System.exit was called at " + caller.toString().replaceFirst("^.*/", ""))
         .orElse("A signal has ended it");
   }
 

@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.toMap;
 
 import dev.landfall.cluster.internal.job.Call;
 import dev.landfall.internal.launch.Engine;
+import java.io.IOException;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.Comparator;
@@ -31,9 +32,13 @@ import org.apache.flink.runtime.rest.messages.EmptyRequestBody;
 import org.apache.flink.runtime.rest.messages.EnvironmentInfo;
 import org.apache.flink.runtime.rest.messages.JobManagerEnvironmentHeaders;
 import org.apache.flink.runtime.rest.messages.job.JobDetailsInfo;
+import org.apache.flink.runtime.rest.messages.job.coordination.ClientCoordinationHeaders;
+import org.apache.flink.runtime.rest.messages.job.coordination.ClientCoordinationMessageParameters;
+import org.apache.flink.runtime.rest.messages.job.coordination.ClientCoordinationRequestBody;
 import org.apache.flink.runtime.rest.messages.taskmanager.TaskManagersHeaders;
 import org.apache.flink.runtime.rest.util.RestMapperUtils;
 import org.apache.flink.streaming.api.graph.StreamGraph;
+import org.apache.flink.util.SerializedValue;
 import org.apache.storm.shade.com.google.common.base.Throwables;
 
 /**
@@ -170,8 +175,21 @@ final class RestApi implements AutoCloseable {
     var unused = await(client.cancel(job));
   }
 
+  /** The client's own method would look for the answer's class in Flink's class loader. */
   byte[] call(JobID job, String operator, byte[] request) {
-    return ((Call) await(client.sendCoordinationRequest(job, operator, new Call(request)))).bytes();
+    var parameters = new ClientCoordinationMessageParameters();
+    parameters.jobPathParameter.resolve(job);
+    parameters.operatorUidPathParameter.resolve(operator);
+    try {
+      var body = new ClientCoordinationRequestBody(new SerializedValue<>(new Call(request)));
+      return ((Call)
+              await(client.sendRequest(ClientCoordinationHeaders.getInstance(), parameters, body))
+                  .getSerializedCoordinationResponse()
+                  .deserializeValue(Call.class.getClassLoader()))
+          .bytes();
+    } catch (IOException | ClassNotFoundException e) {
+      throw new IllegalStateException("The job's answer cannot be read", e);
+    }
   }
 
   /** Flink sends a whole stack trace as a message. Its last cause says the most. */

@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
 import org.apache.storm.generated.ListBlobsResult;
+import org.apache.storm.generated.RebalanceOptions;
 import org.apache.storm.generated.StormTopology;
 import org.apache.storm.generated.SubmitOptions;
 import org.apache.storm.thrift.TException;
@@ -44,6 +45,11 @@ public final class JobNimbus extends TopologyNimbus {
   public void submitTopologyWithOpts(
       String name, String jar, String confJson, StormTopology topology, SubmitOptions options) {
     throw refusal("submitTopology", "A job holds one topology.");
+  }
+
+  @Override
+  public void rebalance(String name, RebalanceOptions options) {
+    throw refusal("a rebalance from a task of that topology", "Use 'landfall rebalance'.");
   }
 
   @Override

@@ -21,9 +21,9 @@ import java.util.Map;
 import org.apache.flink.api.common.JobID;
 import org.apache.flink.api.common.JobStatus;
 import org.apache.flink.configuration.Configuration;
+import org.apache.flink.configuration.StateRecoveryOptions;
 import org.apache.flink.core.execution.SavepointFormatType;
 import org.apache.flink.runtime.execution.ExecutionState;
-import org.apache.flink.runtime.jobgraph.SavepointRestoreSettings;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 import org.apache.flink.streaming.api.graph.StreamGraph;
 import org.apache.flink.streaming.api.graph.StreamNode;
@@ -322,8 +322,12 @@ class ClusterNimbusTest {
       cluster.kill(NAME);
 
       StreamGraph again =
-          JobJars.packagedJob(submission, engine, Map.of(), "--deployment", "second");
-      again.setSavepointRestoreSettings(SavepointRestoreSettings.forPath(savepoint));
+          JobJars.packagedJob(
+              submission,
+              engine,
+              Map.of(StateRecoveryOptions.SAVEPOINT_PATH.key(), savepoint),
+              "--deployment",
+              "second");
       JobID second = cluster.flink.submitJob(again).get().getJobID();
       topology.assertFlows();
 

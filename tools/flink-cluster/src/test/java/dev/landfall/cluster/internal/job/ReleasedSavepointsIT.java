@@ -23,7 +23,7 @@ import org.apache.flink.client.program.rest.RestClusterClient;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.configuration.RestOptions;
 import org.apache.flink.configuration.RestartStrategyOptions;
-import org.apache.flink.runtime.jobgraph.SavepointRestoreSettings;
+import org.apache.flink.configuration.StateRecoveryOptions;
 import org.apache.flink.runtime.minicluster.MiniCluster;
 import org.apache.flink.runtime.minicluster.MiniClusterConfiguration;
 import org.apache.flink.streaming.api.graph.StreamGraph;
@@ -96,9 +96,9 @@ class ReleasedSavepointsIT {
     Map<String, Object> conf =
         Utils.merge(JobJars.QUICK_WORKERS, Map.of(Config.TOPOLOGY_WORKERS, workers));
     Submission submission = Submission.of("words", conf, words());
-    StreamGraph graph = build(new PackagedTopology(submission, engine, true));
+
     URL savepoint = getClass().getResource("/savepoints/%s-%s".formatted(engine, version));
-    graph.setSavepointRestoreSettings(SavepointRestoreSettings.forPath(savepoint.toString()));
+    StreamGraph graph = build(new PackagedTopology(submission, engine, true), savepoint);
 
     JobID job = cluster.submitJob(graph).get().getJobID();
     var end = cluster.requestJobResult(job);
@@ -136,7 +136,7 @@ class ReleasedSavepointsIT {
    * Calls the job's main with Landfall's classes that {@code landfall package} would put in its
    * jar.
    */
-  private static StreamGraph build(PackagedTopology job) throws Exception {
+  private static StreamGraph build(PackagedTopology job, URL savepoint) throws Exception {
     List<URL> classPath = new ArrayList<>();
     classPath.add(JobJars.write(job).toUri().toURL());
     Stream.of(
@@ -147,7 +147,10 @@ class ReleasedSavepointsIT {
             ClusterPipeline.class)
         .forEach(type -> classPath.add(type.getProtectionDomain().getCodeSource().getLocation()));
 
-    Configuration conf = new Configuration().set(RestartStrategyOptions.RESTART_STRATEGY, "none");
+    Configuration conf =
+        new Configuration()
+            .set(RestartStrategyOptions.RESTART_STRATEGY, "none")
+            .set(StateRecoveryOptions.SAVEPOINT_PATH, savepoint.toString());
     PackagedProgram program =
         PackagedProgram.newBuilder()
             .setUserClassPaths(classPath)
