@@ -249,8 +249,11 @@ final class TestCluster implements AutoCloseable {
                   find(
                       get("/jobs/overview"),
                       "\"name\":\"" + name + "\"[^}]*\"state\":\"RUNNING\"([^}]*)");
-              assertThat(find(tasks, "\"running\":(\\d+)"))
-                  .isEqualTo(find(tasks, "\"total\":(\\d+)"));
+              // Beam's start signal has one split, and its source's other subtasks finish.
+              assertThat(
+                      Integer.parseInt(find(tasks, "\"running\":(\\d+)"))
+                          + Integer.parseInt(find(tasks, "\"finished\":(\\d+)")))
+                  .isEqualTo(Integer.parseInt(find(tasks, "\"total\":(\\d+)")));
             });
   }
 
