@@ -157,7 +157,10 @@ public final class WorkerProbe {
           "submit",
           Surroundings.attempt(
               () -> {
-                StormSubmitter.submitTopology("from-a-task", new Config(), topology());
+                try (NimbusClient client =
+                    NimbusClient.Builder.withConf(Utils.readStormConfig()).build()) {
+                  client.getClient().submitTopology("from-a-task", "", "{}", topology());
+                }
                 return "done";
               }));
       return answers;
