@@ -57,7 +57,7 @@ public final class JobJars {
   }
 
   /** Returns a jar with the topology and its workers' bundle, and with no classes. */
-  public static Path write(PackagedTopology topology) throws IOException {
+  private static Path write(PackagedTopology topology) throws IOException {
     Path jar = temporaryJar();
     try (var out = new JarOutputStream(Files.newOutputStream(jar))) {
       out.putNextEntry(new JarEntry(PackagedTopology.ENTRY));
@@ -92,7 +92,7 @@ public final class JobJars {
   }
 
   /** Returns the job that Flink's own client builds from the jar of {@code landfall package}. */
-  static StreamGraph packagedJob(
+  public static StreamGraph packagedJob(
       Submission submission, String engine, Map<String, String> flinkSettings, String... arguments)
       throws IOException {
     return JobGraphs.build(

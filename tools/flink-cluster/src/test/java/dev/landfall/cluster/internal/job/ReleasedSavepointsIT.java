@@ -3,22 +3,14 @@ package dev.landfall.cluster.internal.job;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import dev.landfall.beam.internal.job.ClusterPipeline;
 import dev.landfall.cluster.internal.client.JobJars;
-import dev.landfall.flink.FlinkTopologies;
 import dev.landfall.internal.nimbus.ThriftCodec;
 import dev.landfall.internal.plan.Submission;
-import dev.landfall.internal.remote.PackagedTopology;
 import java.net.URI;
 import java.net.URL;
 import java.time.Duration;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.Map;
-import java.util.stream.Stream;
 import org.apache.flink.api.common.JobID;
-import org.apache.flink.client.program.PackagedProgram;
-import org.apache.flink.client.program.PackagedProgramUtils;
 import org.apache.flink.client.program.rest.RestClusterClient;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.configuration.RestOptions;
@@ -98,7 +90,15 @@ class ReleasedSavepointsIT {
     Submission submission = Submission.of("words", conf, words());
 
     URL savepoint = getClass().getResource("/savepoints/%s-%s".formatted(engine, version));
-    StreamGraph graph = build(new PackagedTopology(submission, engine, true), savepoint);
+    StreamGraph graph =
+        JobJars.packagedJob(
+            submission,
+            engine,
+            Map.of(
+                RestartStrategyOptions.RESTART_STRATEGY.key(),
+                "none",
+                StateRecoveryOptions.SAVEPOINT_PATH.key(),
+                savepoint.toString()));
 
     JobID job = cluster.submitJob(graph).get().getJobID();
     var end = cluster.requestJobResult(job);
@@ -130,37 +130,6 @@ class ReleasedSavepointsIT {
     builder.setBolt("count", new TestWordCounter(), 2).fieldsGrouping("words", new Fields("word"));
     builder.setBolt("total", new TestGlobalCount(), 1).globalGrouping("count");
     return builder.createTopology();
-  }
-
-  /**
-   * Calls the job's main with Landfall's classes that {@code landfall package} would put in its
-   * jar.
-   */
-  private static StreamGraph build(PackagedTopology job, URL savepoint) throws Exception {
-    List<URL> classPath = new ArrayList<>();
-    classPath.add(JobJars.write(job).toUri().toURL());
-    Stream.of(
-            Utils.class,
-            PackagedTopology.class,
-            JobMain.class,
-            FlinkTopologies.class,
-            ClusterPipeline.class)
-        .forEach(type -> classPath.add(type.getProtectionDomain().getCodeSource().getLocation()));
-
-    Configuration conf =
-        new Configuration()
-            .set(RestartStrategyOptions.RESTART_STRATEGY, "none")
-            .set(StateRecoveryOptions.SAVEPOINT_PATH, savepoint.toString());
-    PackagedProgram program =
-        PackagedProgram.newBuilder()
-            .setUserClassPaths(classPath)
-            .setEntryPointClassName(JobMain.class.getName())
-            .build();
-    var graph = (StreamGraph) PackagedProgramUtils.getPipelineFromProgram(program, conf, 1, false);
-    graph.setJobId(new JobID());
-    graph.setClasspath(classPath);
-    graph.serializeUserDefinedInstances();
-    return graph;
   }
 
   private static byte[] send(JobID job, byte[] call) {
