@@ -28,6 +28,12 @@
       <version>${cluster.flink.version}</version>
       <scope>provided</scope>
     </dependency>
+    <dependency>
+      <groupId>org.apache.flink</groupId>
+      <artifactId>flink-statebackend-rocksdb</artifactId>
+      <version>${cluster.flink.version}</version>
+      <scope>provided</scope>
+    </dependency>
     <!-- The entry point of application mode. -->
     <dependency>
       <groupId>org.apache.flink</groupId>

@@ -12,6 +12,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
+import org.awaitility.core.ConditionTimeoutException;
 import org.junit.jupiter.api.Test;
 
 /**
@@ -83,25 +84,32 @@ abstract class LeakTests {
     for (Daemon daemon : cluster.processes.daemons()) {
       var jcmd = new Jcmd(folder, daemon.process().pid());
       LoaderReleaseAgent.releaseIn(jcmd.pid(), folder);
-      await()
-          .pollDelay(Duration.ZERO)
-          .pollInterval(Duration.ofSeconds(2))
-          .untilAsserted(
-              () -> {
-                assertThat(jcmd.run("Thread.print").lines())
-                    .filteredOn(
-                        line -> line.matches("\".*landfall.*|.*(dev.landfall|org.apache.storm).*"))
-                    .isEmpty();
-                jcmd.run("GC.run");
-                assertThat(jcmd.run("VM.classloader_stats").lines())
-                    .filteredOn(line -> line.contains("ChildFirstClassLoader"))
-                    .as("class loaders in %s", daemon.logFile())
-                    .isEmpty();
-                assertThat(daemon.descendants()).isEmpty();
-              });
+      try {
+        await()
+            .pollDelay(Duration.ZERO)
+            .pollInterval(Duration.ofSeconds(2))
+            .untilAsserted(() -> assertHasNothingOfAJob(daemon, jcmd));
+      } catch (ConditionTimeoutException leak) {
+        jcmd.run(
+            "GC.heap_dump "
+                + folder.resolve("leak.hprof")); // It shows what holds the class loader.
+        throw leak;
+      }
       long threads = jcmd.run("Thread.print").lines().filter(line -> line.startsWith("\"")).count();
       usage.add(new Usage(threads, jcmd.metaspaceKilobytes()));
     }
     return usage;
+  }
+
+  private static void assertHasNothingOfAJob(Daemon daemon, Jcmd jcmd) throws Exception {
+    assertThat(jcmd.run("Thread.print").lines())
+        .filteredOn(line -> line.matches("\".*landfall.*|.*(dev.landfall|org.apache.storm).*"))
+        .isEmpty();
+    jcmd.run("GC.run");
+    assertThat(jcmd.run("VM.classloader_stats").lines())
+        .filteredOn(line -> line.contains("ChildFirstClassLoader"))
+        .as("class loaders in %s", daemon.logFile())
+        .isEmpty();
+    assertThat(daemon.descendants()).isEmpty();
   }
 }

@@ -17,7 +17,7 @@ import org.apache.storm.tuple.Values;
 
 /** Fields grouping: a word always meets the same task, which prints its count at shutdown. */
 public final class WordCount {
-  private static final List<Values> SENTENCES =
+  static final List<Values> SENTENCES =
       Stream.of(
               "the tide turns at seven",
               "seven ships wait in the bay",

@@ -11,6 +11,8 @@ import dev.landfall.internal.plan.Submission;
 import dev.landfall.internal.runtime.HostedRun;
 import dev.landfall.internal.runtime.Quiescence;
 import dev.landfall.internal.runtime.TopologyRuntime;
+import dev.landfall.internal.state.StateClient;
+import dev.landfall.internal.transport.BatchRecord;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -21,10 +23,12 @@ import java.util.Optional;
 import java.util.Queue;
 import java.util.TreeMap;
 import java.util.function.BiConsumer;
+import java.util.function.Consumer;
 import java.util.function.IntConsumer;
 import java.util.stream.Stream;
 import org.apache.storm.generated.ErrorInfo;
 import org.apache.storm.generated.InvalidTopologyException;
+import org.apache.storm.generated.StormTopology;
 import org.apache.storm.shade.com.google.common.base.Throwables;
 import org.apache.storm.task.TopologyContext;
 import org.apache.storm.topology.TopologyBuilder;
@@ -69,6 +73,7 @@ public final class TopologyTestDriver {
   private final Map<Integer, Integer> copies = new HashMap<>();
   private final List<Call> calls = new ArrayList<>();
   private IntConsumer onUncleanRestart;
+  private Consumer<BatchRecord> stateStore = lost -> {};
   private boolean isActive;
   private int unstarted;
 
@@ -84,9 +89,12 @@ public final class TopologyTestDriver {
   }
 
   public static Plan planOf(TopologyBuilder builder, Map<String, Object> conf) {
+    return planOf(builder.createTopology(), conf);
+  }
+
+  public static Plan planOf(StormTopology topology, Map<String, Object> conf) {
     try {
-      return Plan.of(
-          Submission.of("test", conf, ObservedComponents.wrap(builder.createTopology())));
+      return Plan.of(Submission.of("test", conf, ObservedComponents.wrap(topology)));
     } catch (InvalidTopologyException e) {
       throw new IllegalArgumentException(e.get_msg(), e);
     }
@@ -134,6 +142,22 @@ public final class TopologyTestDriver {
   public void advanceTime(Duration time) {
     events.run(time, () -> false);
     throwIfFailed();
+  }
+
+  /** Runs {@code work} between two steps of the executors, when that much time has passed. */
+  public void schedule(Duration delay, Runnable work) {
+    events.after(delay.toNanos(), work);
+  }
+
+  /** Returns those of the JVMs that are alive. */
+  public List<StateClient> stateClients() {
+    return runs.values().stream().map(run -> run.state().stateClient()).toList();
+  }
+
+  /** Gives each JVM, from now on, that channel to a state store. */
+  public void connectState(Consumer<BatchRecord> store) {
+    stateStore = store;
+    stateClients().forEach(client -> client.connect(store));
   }
 
   public Duration now() {
@@ -286,6 +310,7 @@ public final class TopologyTestDriver {
     runs.put(index, run);
     run.setActive(isActive);
     run.setSuspended(false);
+    run.state().stateClient().connect(record -> stateStore.accept(record));
     if (onUncleanRestart != null) {
       watch(index);
     }

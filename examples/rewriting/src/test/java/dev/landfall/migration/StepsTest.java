@@ -79,7 +79,7 @@ class StepsTest {
   @Test
   void theManualShowsThisCode() throws IOException {
     String source = "";
-    for (String name : List.of("AllStorm", "OnFlink", "OnBeam")) {
+    for (String name : List.of("AllStorm", "OnFlink", "OnBeam", "WithOldCounts", "BackToStorm")) {
       source +=
           Files.readString(Path.of("src/main/java/dev/landfall/migration", name + ".java"))
               .replaceAll("\\s", "");
@@ -91,7 +91,7 @@ class StepsTest {
             .map(block -> block.group(1).replaceAll("\\s", ""))
             .toList();
 
-    assertThat(blocks).hasSize(5).allMatch(source::contains);
+    assertThat(blocks).hasSize(7).allMatch(source::contains);
   }
 
   private List<String> printed() {

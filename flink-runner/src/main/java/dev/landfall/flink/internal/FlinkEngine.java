@@ -1,7 +1,7 @@
 package dev.landfall.flink.internal;
 
 import com.sun.management.HotSpotDiagnosticMXBean;
-import dev.landfall.flink.internal.flinkapi.FlinkInternals;
+import dev.landfall.flink.internal.flinkapi.MiniClusterJobs;
 import dev.landfall.internal.launch.Engine;
 import dev.landfall.internal.launch.Job;
 import dev.landfall.internal.plan.Component;
@@ -12,18 +12,13 @@ import java.lang.management.ManagementFactory;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.flink.configuration.Configuration;
-import org.apache.flink.configuration.CoreOptions;
-import org.apache.flink.configuration.JobManagerOptions;
 import org.apache.flink.configuration.MemorySize;
-import org.apache.flink.configuration.RestOptions;
-import org.apache.flink.configuration.RestartStrategyOptions;
 import org.apache.flink.configuration.TaskManagerOptions;
-import org.apache.flink.configuration.WebOptions;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 
 /** Runs each topology on a MiniCluster of its own, sized for its plan and bound to loopback. */
 public final class FlinkEngine implements Engine {
-  private static final String LOOPBACK = "127.0.0.1";
+
   private static final MemorySize OTHER_DIRECT_MEMORY = MemorySize.ofMebiBytes(32);
 
   @Override
@@ -36,25 +31,11 @@ public final class FlinkEngine implements Engine {
     Configuration conf = configure(plan);
     StreamExecutionEnvironment env = new StreamExecutionEnvironment(conf);
     JobTranslator.translate(plan, new PackedPlan(plan, new RunMode.Local()), env);
-    return Job.withTemporaryFolder(
-        folder -> {
-          conf.set(CoreOptions.TMP_DIRS, folder.toString());
-          conf.set(WebOptions.TMP_DIR, folder.toString());
-          return FlinkInternals.runOnMiniCluster(env, conf, plan.submission().name(), plan.width());
-        });
+    return MiniClusterJobs.run(env, conf, plan.submission().name(), plan.width());
   }
 
   private static Configuration configure(Plan plan) throws Refusal {
-    Configuration conf = new Configuration();
-    conf.set(JobManagerOptions.BIND_HOST, LOOPBACK);
-    conf.set(TaskManagerOptions.BIND_HOST, LOOPBACK);
-    conf.set(TaskManagerOptions.HOST, LOOPBACK);
-    conf.set(RestOptions.BIND_ADDRESS, LOOPBACK);
-    conf.set(RestOptions.ADDRESS, LOOPBACK);
-    conf.set(RestOptions.BIND_PORT, "0");
-    conf.set(CoreOptions.CLASSLOADER_RESOLVE_ORDER, "parent-first");
-    conf.set(RestartStrategyOptions.RESTART_STRATEGY, "none");
-
+    Configuration conf = MiniClusterJobs.settings();
     long channels = 0;
     for (Component sender : plan.components()) {
       channels += 2L * sender.executors().size(); // The control edge to its feedback sink.

@@ -92,7 +92,7 @@ public final class JobTranslator {
         .filter(each -> !inputs.containsKey(each.id()))
         .forEach(this::addComponent);
     if (packed.mode().isOnCluster()) {
-      ClusterFeedback.addTo(env, plan, packed);
+      ClusterLinks.addFeedback(env, plan, packed);
     } else {
       plan.components().forEach(this::addFeedbackSink);
     }

@@ -83,9 +83,9 @@ final class LinkOperator extends FlinkInternals.Operator<BatchRecord, BatchRecor
     }
   }
 
-  /** The feedback channel has only its main output. */
+  /** A link that belongs to no component has only its main output. */
   private @Nullable OutputTag<BatchRecord> outputOf(BatchRecord record) {
-    return links.get(0).isFeedback()
+    return !links.get(0).isOfComponent()
         ? null
         : outputsByEdge.computeIfAbsent(
             record.edge(), edge -> SideOutputs.forward(supervisor.plan().edges().get(edge)));

@@ -8,18 +8,18 @@ import org.apache.flink.streaming.api.operators.StreamOperator;
 import org.apache.flink.streaming.api.operators.StreamOperatorParameters;
 
 /** Makes an operator with access to its mailbox. Each subtask has its own copy of the maker. */
-final class OperatorFactory<I, O> extends AbstractStreamOperatorFactory<O>
+public final class OperatorFactory<I, O> extends AbstractStreamOperatorFactory<O>
     implements OneInputStreamOperatorFactory<I, O> {
   private static final long serialVersionUID = 1L;
 
-  interface Maker<I, O> extends Serializable {
+  public interface Maker<I, O> extends Serializable {
     OneInputStreamOperator<I, O> make(StreamOperatorParameters<O> parameters);
   }
 
   private final Class<?> type;
   private final Maker<I, O> maker;
 
-  OperatorFactory(Class<?> type, Maker<I, O> maker) {
+  public OperatorFactory(Class<?> type, Maker<I, O> maker) {
     this.type = type;
     this.maker = maker;
   }

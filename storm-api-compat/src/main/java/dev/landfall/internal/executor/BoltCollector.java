@@ -1,6 +1,7 @@
 package dev.landfall.internal.executor;
 
 import dev.landfall.internal.metrics.Counts;
+import dev.landfall.internal.state.TaskState;
 import dev.landfall.internal.transport.AckBatch;
 import dev.landfall.internal.transport.Outbox;
 import java.util.Collection;
@@ -56,13 +57,28 @@ final class BoltCollector implements IOutputCollector {
     send(taskId, streamId, anchors, values);
   }
 
+  /**
+   * Notes in a tuple how often the state had been rolled back when it came. No other field of it is
+   * free.
+   */
+  static void markRollbacks(TupleImpl input, TaskState durable) {
+    input.setExecuteSampleStartTime(durable.rollbacks());
+  }
+
   @Override
   public void ack(Tuple input) {
-    if (hasAckers && !task.isDiscarded()) {
-      long latency = report(AckBatch.Kind.ACK, input);
-      if (task.hasHooks()) {
-        new BoltAckInfo(input, task.id, latency).applyOn(task.context);
-      }
+    if (!hasAckers || task.isDiscarded()) {
+      return;
+    }
+    TaskState durable = task.durable;
+    if (durable == null) {
+      ackNow(input);
+    } else if (durable.rollbacks().equals(((TupleImpl) input).getExecuteSampleStartTime())
+        || CheckpointSpout.isCheckpoint(input)) {
+      durable.whenDurable(() -> ackNow(input));
+    } else {
+      // The bolt has held it through a rollback, as a window does, so its effect may be gone.
+      fail(input);
     }
   }
 
@@ -111,6 +127,13 @@ final class BoltCollector implements IOutputCollector {
   @Override
   public void reportError(Throwable error) {
     task.reportError(error);
+  }
+
+  private void ackNow(Tuple input) {
+    long latency = report(AckBatch.Kind.ACK, input);
+    if (task.hasHooks()) {
+      new BoltAckInfo(input, task.id, latency).applyOn(task.context);
+    }
   }
 
   private static boolean isCommit(Tuple input) {

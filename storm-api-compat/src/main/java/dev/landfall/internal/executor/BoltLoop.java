@@ -218,10 +218,15 @@ final class BoltLoop extends ExecutorLoop<IBolt> {
     }
     counts.received++;
     long latency = -1;
+    if (task.durable != null) {
+      BoltCollector.markRollbacks(tuple, task.durable);
+    }
     if (sampler.getAsBoolean()) {
       long start = Time.currentTimeMillis();
       tuple.setProcessSampleStartTime(start);
-      tuple.setExecuteSampleStartTime(start);
+      if (task.durable == null) {
+        tuple.setExecuteSampleStartTime(start);
+      }
       task.component.execute(tuple);
       latency = Time.deltaMs(start);
       counts.executeLatency().sample(latency);
@@ -229,6 +234,9 @@ final class BoltLoop extends ExecutorLoop<IBolt> {
       task.component.execute(tuple);
     }
     task.hasWorked = true;
+    if (task.durable != null) {
+      task.durable.seal();
+    }
     if (task.hasHooks()) {
       new BoltExecuteInfo(tuple, task.id, latency).applyOn(task.context);
     }

@@ -3,6 +3,7 @@ package dev.landfall.internal.executor;
 import dev.landfall.internal.metrics.MetricsReporter;
 import dev.landfall.internal.metrics.MetricsSnapshot;
 import dev.landfall.internal.plan.Confs;
+import dev.landfall.internal.state.TaskState;
 import dev.landfall.internal.transport.Message;
 import dev.landfall.internal.transport.Outbox;
 import dev.landfall.internal.workarounds.KryoLoader;
@@ -13,6 +14,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import org.apache.storm.Config;
 import org.apache.storm.ICredentialsListener;
@@ -48,6 +50,7 @@ abstract class ExecutorLoop<T> {
   private final MetricsReporter metrics;
   private final TaskRestarter<T> restarter;
   private final List<Task<T>> tasks = new ArrayList<>();
+  private final List<TaskState> durableStates;
 
   /** The task whose code runs now, and so is to blame for an exception. */
   private int currentTask;
@@ -75,6 +78,8 @@ abstract class ExecutorLoop<T> {
     metrics =
         new MetricsReporter(context.plan(), executor.spec(), conf, worker, context.state().stats());
     restarter = new TaskRestarter<>(executor, this);
+    durableStates =
+        executor.spec().tasks().stream().flatMap(task -> durableStateOf(task).stream()).toList();
     currentTask = executor.spec().firstTask();
   }
 
@@ -132,9 +137,15 @@ abstract class ExecutorLoop<T> {
         }
       }
       if (isOpen) {
+        for (int i = 0; i < durableStates.size(); i++) {
+          durableStates.get(i).seal();
+          durableStates.get(i).runDueAcks();
+        }
         return work();
       }
-      if (nextToOpen == 0 && !context.state().isActive()) {
+      if (nextToOpen == 0
+          && (!context.state().isActive()
+              || !durableStates.stream().allMatch(TaskState::isLoaded))) {
         return pause(LONG_WAIT_NANOS);
       }
       while (nextToOpen < tasks.size()) {
@@ -204,6 +215,10 @@ abstract class ExecutorLoop<T> {
     return task;
   }
 
+  final boolean hasDurableState() {
+    return !durableStates.isEmpty();
+  }
+
   final int currentTask() {
     return currentTask;
   }
@@ -237,7 +252,12 @@ abstract class ExecutorLoop<T> {
         outbox,
         routes,
         context.state().stats(),
+        durableStateOf(id).orElse(null),
         restarter::onSubprocessDeath);
+  }
+
+  private Optional<TaskState> durableStateOf(int task) {
+    return context.state().stateClient().stateOf(task, executor::wake);
   }
 
   private void startTimers() {

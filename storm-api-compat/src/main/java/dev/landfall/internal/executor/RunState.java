@@ -4,6 +4,7 @@ import dev.landfall.TopologyFailedException;
 import dev.landfall.internal.metrics.RunStats;
 import dev.landfall.internal.plan.Plan;
 import dev.landfall.internal.plan.RunMode;
+import dev.landfall.internal.state.StateClient;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
 
@@ -14,6 +15,7 @@ import java.util.concurrent.atomic.AtomicBoolean;
 public final class RunState {
   private final RunMode mode;
   private final RunStats stats;
+  private final StateClient stateClient;
   private final AtomicBoolean isActive;
   private final AtomicBoolean isEnded;
   private volatile boolean isSuspended;
@@ -24,11 +26,18 @@ public final class RunState {
     this(
         mode,
         new RunStats(plan),
+        new StateClient(plan),
         new AtomicBoolean(!mode.isOnCluster() && plan.submission().isActive()),
         new AtomicBoolean());
   }
 
-  private RunState(RunMode mode, RunStats stats, AtomicBoolean isActive, AtomicBoolean isEnded) {
+  private RunState(
+      RunMode mode,
+      RunStats stats,
+      StateClient stateClient,
+      AtomicBoolean isActive,
+      AtomicBoolean isEnded) {
+    this.stateClient = stateClient;
     this.mode = mode;
     this.stats = stats;
     this.isActive = isActive;
@@ -44,7 +53,7 @@ public final class RunState {
   public RunState forAttempt() {
     return mode.isLocal() || mode.isOnCluster()
         ? this
-        : new RunState(mode, stats, isActive, isEnded);
+        : new RunState(mode, stats, stateClient, isActive, isEnded);
   }
 
   public RunMode mode() {
@@ -58,6 +67,10 @@ public final class RunState {
 
   public RunStats stats() {
     return stats;
+  }
+
+  public StateClient stateClient() {
+    return stateClient;
   }
 
   /** Completes with the first failure. */

@@ -101,7 +101,7 @@ final class SpoutLoop extends ExecutorLoop<ISpout> {
 
   @Override
   boolean isActiveSpout() {
-    return isActive;
+    return isActive && !hasDurableState();
   }
 
   /** The caller holds the outbox's lock. */
@@ -255,7 +255,9 @@ final class SpoutLoop extends ExecutorLoop<ISpout> {
   }
 
   private void followActivation() {
-    boolean wanted = context.state().isActive();
+    // Storm's checkpoint spout goes on, so that a deactivated topology's last inputs become
+    // durable.
+    boolean wanted = context.state().isActive() || hasDurableState();
     if (wanted != isActive) {
       for (int id : executor.spec().tasks()) {
         if (wanted) {

@@ -3,6 +3,8 @@ package dev.landfall.internal.executor;
 import dev.landfall.internal.metrics.Counts;
 import dev.landfall.internal.metrics.RunStats;
 import dev.landfall.internal.plan.StreamSpec;
+import dev.landfall.internal.state.DurableStateProvider;
+import dev.landfall.internal.state.TaskState;
 import dev.landfall.internal.transport.Outbox;
 import dev.landfall.internal.workarounds.ShellExitGuard;
 import java.util.HashMap;
@@ -35,6 +37,9 @@ final class Task<T> {
   final Outbox outbox;
   final boolean isDebug;
 
+  /** Is null unless the task keeps its state in the engine's checkpoints. */
+  final @Nullable TaskState durable;
+
   /** Whether its {@code open} or {@code prepare} has returned. */
   volatile boolean isOpen;
 
@@ -64,7 +69,12 @@ final class Task<T> {
       Outbox outbox,
       Routes routes,
       RunStats stats,
+      @Nullable TaskState durable,
       BiConsumer<Task<T>, RuntimeException> onSubprocessDeath) {
+    this.durable = durable;
+    if (durable != null) {
+      DurableStateProvider.attach(durable, context);
+    }
     this.component = component;
     this.context = context;
     this.outbox = outbox;

@@ -9,11 +9,13 @@ import dev.landfall.internal.plan.RunMode;
 import dev.landfall.internal.runtime.HostedRun;
 import dev.landfall.internal.runtime.RuntimeRegistry;
 import dev.landfall.internal.runtime.TopologyRuntime;
+import dev.landfall.internal.state.LastCheckpoint;
 import java.time.Duration;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import org.apache.storm.shade.com.google.common.util.concurrent.Uninterruptibles;
+import org.apache.storm.spout.CheckpointSpout;
 import org.apache.storm.utils.Time;
 
 /** One run of a topology, seen from the JVM that started it. */
@@ -212,11 +214,20 @@ public final class LaunchedTopology implements RunningTopology, TopologyHandle {
     thread.start();
   }
 
+  private long checkpointAcks() {
+    return hasFailed()
+        ? -1
+        : stats().total(plan.component(CheckpointSpout.CHECKPOINT_COMPONENT_ID).tasks()).acked;
+  }
+
   private void shutDownWhenEnding() {
     try {
       boolean drains = ending.join();
+      boolean isCommitted =
+          !state.stateClient().hasDurableTasks()
+              || LastCheckpoint.await(plan.submission().conf(), this::checkpointAcks);
       boolean isDrained = run.shutDown(drains ? DRAIN_LIMIT : HostedRun.DRAIN_AFTER_KILL);
-      wasCutShort = drains && !isDrained && !hasFailed();
+      wasCutShort = drains && !(isDrained && isCommitted) && !hasFailed();
       job.join().stopper().close();
     } catch (Throwable e) {
       state.fail(

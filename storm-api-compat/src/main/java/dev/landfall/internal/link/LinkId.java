@@ -1,5 +1,6 @@
 package dev.landfall.internal.link;
 
+import dev.landfall.internal.plan.DurableState;
 import dev.landfall.internal.plan.Edge;
 import dev.landfall.internal.plan.Plan;
 import java.io.Serializable;
@@ -11,12 +12,15 @@ import java.util.Set;
  * Names one kind of link. Each worker has one link of each kind that its plan needs, so that back
  * pressure stays with a component.
  *
- * @param component is {@link #FEEDBACK} for the feedback channel
+ * @param component is {@link #FEEDBACK} for the feedback channel, and {@link #STATE} for that to
+ *     the state store
  * @param isInput whether its batch records go into the worker
  */
 public record LinkId(String component, boolean isInput) implements Serializable {
   /** No id of the user's starts so. */
   public static final String FEEDBACK = "__feedback";
+
+  public static final String STATE = "__state";
 
   public static LinkId into(String component) {
     return new LinkId(component, true);
@@ -26,9 +30,12 @@ public record LinkId(String component, boolean isInput) implements Serializable 
     return new LinkId(component, false);
   }
 
-  /** Returns the links of a plan. One worker needs none, since nothing leaves it. */
+  /** Returns the links of a plan. One worker needs none for tuples, since none leaves it. */
   public static Set<LinkId> allOf(Plan plan) {
     Set<LinkId> links = new HashSet<>();
+    if (!DurableState.componentsOf(plan).isEmpty()) {
+      links.addAll(List.of(outOf(STATE), into(STATE)));
+    }
     if (plan.workerCount() > 1) {
       for (Edge edge : plan.edges()) {
         if (!edge.isFeedback()) {
@@ -41,6 +48,14 @@ public record LinkId(String component, boolean isInput) implements Serializable 
       }
     }
     return links;
+  }
+
+  public boolean isOfComponent() {
+    return !isFeedback() && !isState();
+  }
+
+  public boolean isState() {
+    return component.equals(STATE);
   }
 
   public boolean isFeedback() {

@@ -116,8 +116,13 @@ public record Submission(
         name, id, confJson, user, StormCommon.systemTopology(conf(), user), isActive, credentials);
   }
 
+  Submission withSetting(String key, Object value) {
+    String json = JSONValue.toJSONString(Utils.merge(conf(), Map.of(key, value)));
+    return new Submission(name, id, json, userTopology, systemTopology, isActive, credentials);
+  }
+
   public Submission withId(String newId) {
-    String json = JSONValue.toJSONString(Utils.merge(conf(), Map.of(Config.STORM_ID, newId)));
+    String json = withSetting(Config.STORM_ID, newId).confJson();
     return new Submission(name, newId, json, userTopology, systemTopology, isActive, credentials);
   }
 

@@ -21,8 +21,9 @@ import org.apache.storm.utils.Utils;
  * @param askedHeap is 0 if the topology leaves the heap to the slot
  * @param leastHeap is at least the initial heap that its options ask for
  * @param offHeap what the components declare beside their heap
+ * @param backend what the state backend beside the worker takes
  */
-public record WorkerMemory(int askedHeap, int leastHeap, int offHeap) {
+public record WorkerMemory(int askedHeap, int leastHeap, int offHeap, int backend) {
   /** Flink's setting for the memory that a TaskManager divides among its slots. */
   public static final String FLINK_SETTING = "taskmanager.memory.managed.size";
 
@@ -61,7 +62,8 @@ public record WorkerMemory(int askedHeap, int leastHeap, int offHeap) {
     return new WorkerMemory(
         asked == 0 ? 0 : Math.max(asked, first),
         Math.max(MIN_HEAP, first),
-        ofComponents(plan, conf, ResourceAwareCounts.Memory.OFF_HEAP));
+        ofComponents(plan, conf, ResourceAwareCounts.Memory.OFF_HEAP),
+        DurableState.isWantedBy(plan) ? DurableState.BACKEND_MEGABYTES : 0);
   }
 
   /** Returns a topology's own conf with what {@link #of} could not tell from the merged one. */
@@ -75,12 +77,12 @@ public record WorkerMemory(int askedHeap, int leastHeap, int offHeap) {
 
   /** The least managed memory that a slot must have. */
   public int slotMegabytes() {
-    return totalWith(askedHeap > 0 ? askedHeap : leastHeap);
+    return totalWith(askedHeap > 0 ? askedHeap : leastHeap) + backend;
   }
 
   /** Returns the worker's heap in a slot with that much managed memory. */
   public int heapIn(long slotMegabytes) {
-    long rest = slotMegabytes - offHeap;
+    long rest = slotMegabytes - offHeap - backend;
     return askedHeap > 0
         ? askedHeap
         : (int) Math.max(leastHeap, Math.min(rest - MIN_OVERHEAD, rest * 4 / 5));

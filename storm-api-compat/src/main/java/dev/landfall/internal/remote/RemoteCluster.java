@@ -2,12 +2,15 @@ package dev.landfall.internal.remote;
 
 import dev.landfall.internal.launch.Engine;
 import dev.landfall.internal.plan.Submission;
+import dev.landfall.internal.state.Restore;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.ServiceLoader;
+import org.apache.storm.generated.KillOptions;
 import org.apache.storm.generated.Nimbus;
+import org.apache.storm.thrift.TException;
 import org.jspecify.annotations.Nullable;
 
 /** Reaches a running cluster. The command line finds it through {@link ServiceLoader}. */
@@ -24,6 +27,18 @@ public interface RemoteCluster {
     List<Path> jarsOf(Submission submission, int javaRelease) throws IOException;
   }
 
+  /** Nimbus, and the commands that Storm does not have. */
+  interface Client extends Nimbus.Iface {
+    /** Has the topologies that are submitted from now on start with that state. */
+    void startFrom(Restore restore);
+
+    /**
+     * Drains a topology, saves its state in a new folder within {@code directory}, and returns that
+     * when it has ended.
+     */
+    String killWithSavepoint(String name, KillOptions options, String directory) throws TException;
+  }
+
   /**
    * Returns a Nimbus for that cluster. It and this method throw {@link Engine.Refusal} for what the
    * user can mend.
@@ -31,7 +46,7 @@ public interface RemoteCluster {
    * @param address as HOST:PORT, or null for the one in the engine's own configuration
    * @param conf lies under each topology's
    */
-  Nimbus.Iface connect(@Nullable String address, Map<String, Object> conf, Bundler bundler);
+  Client connect(@Nullable String address, Map<String, Object> conf, Bundler bundler);
 
   /** Builds the job of these jars without a cluster, and throws what a submit would. */
   void check(List<Path> jars);

@@ -43,6 +43,11 @@ public final class RuntimeRegistry {
     return entry.run;
   }
 
+  /** Returns a run that has been {@link #register}ed. */
+  public static synchronized HostedRun registered(Plan plan) {
+    return requireNonNull(RUNS.get(plan.runId())).run;
+  }
+
   public static synchronized void unregister(Plan plan) {
     Entry entry = requireNonNull(RUNS.get(plan.runId()));
     entry.isKept = false;

@@ -39,7 +39,7 @@ public final class InputEndpoint extends Endpoint {
   @Override
   void carry(Connection connection, int worker) throws IOException, InterruptedException {
     boolean hasReceivers =
-        id.isFeedback()
+        !id.isOfComponent()
             || plan.component(id.component()).executors().stream()
                 .anyMatch(each -> each.worker() == worker);
     while (true) {

@@ -6,6 +6,7 @@ import dev.landfall.internal.link.Closing;
 import dev.landfall.internal.link.Connection;
 import dev.landfall.internal.link.Daemons;
 import dev.landfall.internal.link.LinkId;
+import dev.landfall.internal.state.StateClient;
 import dev.landfall.internal.transport.BatchRecord;
 import dev.landfall.internal.transport.Chunks;
 import dev.landfall.internal.transport.FeedbackChannel;
@@ -36,11 +37,15 @@ final class LinkServer {
   private final Inboxes inboxes;
   private final List<Executor> executors;
   private final FeedbackQueue feedback = new FeedbackQueue();
+  private final StateClient stateClient;
+  private final FeedbackQueue toStore = new FeedbackQueue();
   private final Map<LinkId, Thread> threads = new HashMap<>();
 
   /** {@code executors} must be complete before {@link #serve}. */
-  LinkServer(Inboxes inboxes, List<Executor> executors) {
+  LinkServer(Inboxes inboxes, List<Executor> executors, StateClient stateClient) {
     this.inboxes = inboxes;
+    this.stateClient = stateClient;
+    stateClient.connect(toStore::add);
     this.executors = executors;
   }
 
@@ -93,12 +98,16 @@ final class LinkServer {
           executors.stream()
               .filter(each -> each.spec().component().equals(id.component()))
               .toList();
-      if (id.isInput()) {
+      if (id.isInput() && id.isState()) {
+        while (true) {
+          stateClient.receive(connection.readRecord());
+        }
+      } else if (id.isInput()) {
         deliverAll(connection, own);
-      } else if (id.isFeedback()) {
-        sendFeedback(connection);
-      } else {
+      } else if (id.isOfComponent()) {
         sendOutput(connection, own);
+      } else {
+        sendAll(id.isState() ? toStore : feedback, connection);
       }
     } catch (IOException
         | UncheckedIOException
@@ -127,10 +136,11 @@ final class LinkServer {
     }
   }
 
-  private void sendFeedback(Connection connection) throws IOException, InterruptedException {
+  private static void sendAll(FeedbackQueue queue, Connection connection)
+      throws IOException, InterruptedException {
     while (true) {
-      connection.writeRecord(feedback.take());
-      feedback.drainTo(writerTo(connection));
+      connection.writeRecord(queue.take());
+      queue.drainTo(writerTo(connection));
       connection.flush();
     }
   }

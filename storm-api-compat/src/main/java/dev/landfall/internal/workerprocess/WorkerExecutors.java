@@ -53,6 +53,11 @@ final class WorkerExecutors {
       services.setAddresses(addresses);
       failLostTrees(last, directive);
     }
+    if (directive.isLinked()
+        && last != null
+        && (!last.isLinked() || !last.generation().equals(directive.generation()))) {
+      run.state().stateClient().resend();
+    }
     last = directive;
     run.setActive(directive.isActive());
   }
@@ -85,7 +90,7 @@ final class WorkerExecutors {
       run.state().fail("A hook or metrics reporter of worker " + index + " failed to start", e);
       return;
     }
-    LinkServer server = new LinkServer(runtime.inboxes(), executors);
+    LinkServer server = new LinkServer(runtime.inboxes(), executors, run.state().stateClient());
     for (Component component : plan.components()) {
       component.executors().stream()
           .filter(spec -> spec.worker() == index)

@@ -67,7 +67,7 @@ class WorkerMemoryTest extends DriverTest {
         .setMemoryLoad(300, 20);
     conf.setNumWorkers(2);
 
-    assertThat(memory()).isEqualTo(new WorkerMemory(400, 128, 30));
+    assertThat(memory()).isEqualTo(new WorkerMemory(400, 128, 30, 0));
   }
 
   private WorkerMemory memory() {

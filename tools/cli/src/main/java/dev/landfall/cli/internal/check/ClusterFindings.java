@@ -3,6 +3,7 @@ package dev.landfall.cli.internal.check;
 import dev.landfall.cli.internal.program.StormFields;
 import dev.landfall.cli.internal.program.TridentZooKeeper;
 import dev.landfall.cli.internal.program.UserProgram;
+import dev.landfall.internal.plan.DurableState;
 import dev.landfall.internal.plan.Plan;
 import dev.landfall.internal.plan.WorkerMemory;
 import java.util.ArrayList;
@@ -21,6 +22,12 @@ final class ClusterFindings {
 
   static List<Finding> of(UserProgram program, Plan plan, List<ComponentObjects> components) {
     List<Finding> findings = new ArrayList<>(List.of(slots(plan)));
+    if (DurableState.isWantedBy(plan)) {
+      findings.add(
+          FindingCode.NEEDS_CHECKPOINTS.overall(
+              "Its stateful bolts keep their state in Flink's checkpoints, and else only in memory.",
+              "Give the cluster a directory for them in execution.checkpointing.dir."));
+    }
     TridentZooKeeper.of(plan.submission(), program)
         .map(ClusterFindings::zooKeeper)
         .ifPresent(findings::add);

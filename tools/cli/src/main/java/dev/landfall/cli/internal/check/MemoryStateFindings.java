@@ -28,15 +28,15 @@ final class MemoryStateFindings {
 
   static List<Finding> of(ComponentObjects component, TopologyCode code) {
     List<Finding> findings = new ArrayList<>();
-    String inMemory = InMemoryKeyValueStateProvider.class.getName();
     if (component.has(StatefulBoltExecutor.class)
-        && inMemory.equals(
-            component.conf().getOrDefault(Config.TOPOLOGY_STATE_PROVIDER, inMemory))) {
+        && InMemoryKeyValueStateProvider.class
+            .getName()
+            .equals(component.conf().get(Config.TOPOLOGY_STATE_PROVIDER))) {
       findings.add(
           FindingCode.STATE_IN_MEMORY.at(
               component.id(),
-              "Its checkpointed state is only in memory." + LOST,
-              "Name a store, such as Redis, in topology.state.provider."));
+              "Its state provider keeps the state only in memory." + LOST,
+              "Remove topology.state.provider, and Flink's checkpoints keep the state."));
     }
     if (component
         .all(SubtopologyBolt.class)

@@ -2,6 +2,7 @@ package dev.landfall.cli.internal.cluster;
 
 import dev.landfall.cli.internal.process.CommandException;
 import dev.landfall.cli.internal.program.ConfOptions;
+import dev.landfall.internal.remote.RemoteCluster;
 import java.io.IOException;
 import java.util.List;
 import java.util.concurrent.Callable;
@@ -20,12 +21,13 @@ abstract class ClusterCommand implements Callable<Integer> {
   @Mixin ClusterOption cluster = new ClusterOption();
   @Mixin ConfOptions conf = new ConfOptions();
 
-  abstract void run(Nimbus.Iface nimbus) throws TException;
+  abstract void run(RemoteCluster.Client nimbus) throws TException;
 
   @Override
   public Integer call() throws IOException, TException {
     conf.install();
-    Nimbus.Iface nimbus = cluster.connect(Utils.readStormConfig(), (submission, java) -> List.of());
+    RemoteCluster.Client nimbus =
+        cluster.connect(Utils.readStormConfig(), (submission, java) -> List.of());
     try {
       run(nimbus);
       return 0;

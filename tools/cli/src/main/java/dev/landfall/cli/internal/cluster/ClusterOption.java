@@ -12,7 +12,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.ServiceLoader;
-import org.apache.storm.generated.Nimbus;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
@@ -27,7 +26,8 @@ final class ClusterOption {
   @Nullable String address;
 
   /** Returns a Nimbus client for the cluster. Storm's settings must have been installed before. */
-  Nimbus.Iface connect(Map<String, Object> conf, RemoteCluster.Bundler bundler) throws IOException {
+  RemoteCluster.Client connect(Map<String, Object> conf, RemoteCluster.Bundler bundler)
+      throws IOException {
     String named = address != null ? address : Objects.toString(conf.get(SETTING), null);
     if (named != null
         && !named.matches(

@@ -6,13 +6,14 @@ import dev.landfall.cli.internal.process.CommandEnvironment;
 import dev.landfall.cli.internal.process.CommandException;
 import dev.landfall.cli.internal.process.ScratchFolder;
 import dev.landfall.cli.internal.program.FailureMessages;
+import dev.landfall.cli.internal.program.RestoreOptions;
 import dev.landfall.cli.internal.program.TopologyOptions;
 import dev.landfall.cli.internal.program.UserProgram;
 import dev.landfall.internal.nimbus.LocalMode;
+import dev.landfall.internal.remote.RemoteCluster;
 import java.io.IOException;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutionException;
-import org.apache.storm.generated.Nimbus;
 import org.apache.storm.utils.NimbusClient;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -33,6 +34,7 @@ public final class JarCommand implements Callable<Integer> {
       description = "flink (the default) or beam. Also landfall.engine in storm.yaml.")
   @Nullable String engine;
 
+  @Mixin RestoreOptions savepoint = new RestoreOptions();
   @Mixin TopologyOptions topology = new TopologyOptions();
 
   @Override
@@ -40,13 +42,14 @@ public final class JarCommand implements Callable<Integer> {
     CommandEnvironment.current().addShutdownHook(new Thread(ScratchFolder::remove));
     UserProgram program = topology.install();
     JobJars jobJars = new JobJars(program, engine);
-    Nimbus.Iface nimbus =
+    RemoteCluster.Client nimbus =
         cluster.connect(
             jobJars.conf(),
             (submission, java) -> {
               jobJars.requireLoadable(submission, java);
               return jobJars.jarsOf(submission, false);
             });
+    savepoint.restore().ifPresent(nimbus::startFrom);
     // Never closed, or a later call would go to the real Nimbus of storm.yaml.
     var unused = new NimbusClient.LocalOverride(nimbus);
     LocalMode.forbid();

@@ -1,6 +1,8 @@
 package dev.landfall.cli.internal.cluster;
 
+import dev.landfall.cli.internal.program.RestoreOptions;
 import dev.landfall.internal.launch.Engine;
+import dev.landfall.internal.remote.RemoteCluster;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
@@ -10,6 +12,7 @@ import org.apache.storm.generated.NotAliveException;
 import org.apache.storm.generated.TopologySummary;
 import org.apache.storm.thrift.TException;
 import org.apache.storm.utils.Utils;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -33,8 +36,15 @@ final class KillCommand extends ClusterCommand {
       description = "Goes on after a name that is not alive.")
   boolean ignoresErrors;
 
+  @Option(
+      names = "--savepoint",
+      paramLabel = "DIR",
+      description =
+          "Saves the state of its stateful bolts in a new folder there, and prints that folder.")
+  @Nullable String savepoints;
+
   @Override
-  void run(Nimbus.Iface nimbus) throws TException {
+  void run(RemoteCluster.Client nimbus) throws TException {
     KillOptions options = new KillOptions();
     wait.seconds().ifPresent(options::set_wait_secs);
     List<TopologySummary> killed = new ArrayList<>();
@@ -44,7 +54,12 @@ final class KillCommand extends ClusterCommand {
       String name = each.next();
       try {
         killed.add(nimbus.getTopologySummaryByName(name));
-        nimbus.killTopologyWithOpts(name, options);
+        if (savepoints == null) {
+          nimbus.killTopologyWithOpts(name, options);
+        } else {
+          System.out.println(
+              nimbus.killWithSavepoint(name, options, RestoreOptions.forFlink(savepoints)));
+        }
       } catch (NotAliveException e) {
         errors.add(e);
       }

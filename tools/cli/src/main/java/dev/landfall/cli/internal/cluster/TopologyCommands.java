@@ -1,10 +1,10 @@
 package dev.landfall.cli.internal.cluster;
 
+import dev.landfall.internal.remote.RemoteCluster;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
-import org.apache.storm.generated.Nimbus;
 import org.apache.storm.generated.RebalanceOptions;
 import org.apache.storm.generated.TopologySummary;
 import org.apache.storm.shade.net.minidev.json.JSONValue;
@@ -39,7 +39,7 @@ public final class TopologyCommands {
     private static final String ROW = "%-20s %-10s %-10s %-12s %-12s %-20s %s%n";
 
     @Override
-    void run(Nimbus.Iface nimbus) throws TException {
+    void run(RemoteCluster.Client nimbus) throws TException {
       List<TopologySummary> all = nimbus.getTopologySummaries();
       if (all.isEmpty()) {
         System.out.println("No topologies running.");
@@ -72,7 +72,7 @@ public final class TopologyCommands {
   @Command(name = "deactivate", description = "Stops a topology's spouts from emitting.")
   private static final class Deactivate extends OnTopology {
     @Override
-    void run(Nimbus.Iface nimbus) throws TException {
+    void run(RemoteCluster.Client nimbus) throws TException {
       nimbus.deactivate(name);
     }
   }
@@ -80,7 +80,7 @@ public final class TopologyCommands {
   @Command(name = "activate", description = "Lets a topology's spouts emit again.")
   private static final class Activate extends OnTopology {
     @Override
-    void run(Nimbus.Iface nimbus) throws TException {
+    void run(RemoteCluster.Client nimbus) throws TException {
       nimbus.activate(name);
     }
   }
@@ -105,7 +105,7 @@ public final class TopologyCommands {
     Map<String, Integer> executors = new HashMap<>();
 
     @Override
-    void run(Nimbus.Iface nimbus) throws TException {
+    void run(RemoteCluster.Client nimbus) throws TException {
       RebalanceOptions options = new RebalanceOptions();
       options.set_num_executors(executors);
       wait.seconds().ifPresent(options::set_wait_secs);
@@ -119,7 +119,7 @@ public final class TopologyCommands {
   @Command(name = "get-errors", description = "Prints the latest error of each component, as JSON.")
   private static final class GetErrors extends OnTopology {
     @Override
-    void run(Nimbus.Iface nimbus) throws TException {
+    void run(RemoteCluster.Client nimbus) throws TException {
       Map<String, String> latest = new TreeMap<>();
       nimbus
           .getTopologyInfoByName(name)

@@ -3,10 +3,14 @@ package dev.landfall.cli.internal.local;
 import dev.landfall.cli.internal.explain.PageFile;
 import dev.landfall.cli.internal.program.EngineLoader;
 import dev.landfall.cli.internal.program.LocalOptions;
+import dev.landfall.cli.internal.program.RestoreOptions;
 import dev.landfall.cli.internal.program.UserProgram;
+import dev.landfall.internal.launch.Engine;
+import dev.landfall.internal.state.Restore;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.Optional;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -30,11 +34,25 @@ public final class LocalCommand implements Callable<Integer> {
       description = "At the end, writes the page of explain, with the tuples that each task got.")
   @Nullable Path html;
 
+  @Option(
+      names = "--savepoint",
+      paramLabel = "DIR",
+      description = "At the end, saves the state of the stateful bolts in a new folder there.")
+  @Nullable Path savepointDirectory;
+
+  @Mixin RestoreOptions restoreOptions = new RestoreOptions();
+
   @Override
   public Integer call() throws IOException, InterruptedException {
     PageFile page = html == null ? null : PageFile.check(html, options.topology());
     UserProgram program = options.install();
-    return new LocalRun(program, EngineLoader.load(options.engine()), options.zooKeeperConf(), page)
+    Engine engine = EngineLoader.load(options.engine());
+    Optional<Restore> restore = restoreOptions.restore();
+    LocalSavepoints savepoints =
+        restore.isPresent() || savepointDirectory != null
+            ? new LocalSavepoints(restore, savepointDirectory)
+            : null;
+    return new LocalRun(program, engine, options.zooKeeperConf(), page, savepoints)
         .run(options.ttl(TTL));
   }
 }

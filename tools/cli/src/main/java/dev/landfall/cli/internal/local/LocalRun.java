@@ -22,6 +22,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
+import org.apache.storm.utils.Utils;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -34,19 +35,29 @@ final class LocalRun {
   private final UserProgram program;
   private final String engine;
   private final @Nullable PageFile page;
+  private final @Nullable LocalSavepoints savepoints;
   private final LocalMode mode;
   private final List<LaunchedTopology> launches = new CopyOnWriteArrayList<>();
   private final CompletableFuture<Boolean> firstFailure = new CompletableFuture<>();
   private @Nullable Boolean hasSucceeded;
 
   LocalRun(
-      UserProgram program, Engine engine, Map<String, Object> daemonConf, @Nullable PageFile page)
+      UserProgram program,
+      Engine engine,
+      Map<String, Object> daemonConf,
+      @Nullable PageFile page,
+      @Nullable LocalSavepoints savepoints)
       throws IOException, InterruptedException {
     this.engine = engine.name();
     this.program = program;
     this.page = page;
+    this.savepoints = savepoints;
     mode =
-        LocalMode.install(program.guarding(engine), program.defaults(), daemonConf, this::started);
+        LocalMode.install(
+            program.guarding(savepoints == null ? engine : savepoints.around(engine)),
+            Utils.merge(program.defaults(), savepoints == null ? Map.of() : savepoints.conf()),
+            daemonConf,
+            this::started);
   }
 
   /** Returns the exit status. */
@@ -58,7 +69,7 @@ final class LocalRun {
       CompletableFuture.anyOf(program.start(), firstFailure).get();
     } catch (ExecutionException e) {
       finish();
-      writePage();
+      writeFiles();
       FailureMessages.printForMain(program.name(), requireNonNull(e.getCause()));
       return CommandException.FAILED;
     }
@@ -67,7 +78,7 @@ final class LocalRun {
     }
     firstFailure.completeOnTimeout(false, ttl.toSeconds(), TimeUnit.SECONDS).join();
     boolean hasFinished = finish();
-    return writePage() && hasFinished ? 0 : CommandException.FAILED;
+    return writeFiles() && hasFinished ? 0 : CommandException.FAILED;
   }
 
   @SuppressWarnings("FutureReturnValueIgnored") // The callback only completes another future.
@@ -99,7 +110,7 @@ final class LocalRun {
         CompletableFuture.supplyAsync(() -> Optional.of(finish()), work -> new Thread(work).start())
             .completeOnTimeout(Optional.empty(), EXIT_SECONDS, TimeUnit.SECONDS)
             .join();
-    boolean hasPage = writePage();
+    boolean hasFiles = writeFiles();
     ScratchFolder.remove();
     if (succeeded.isEmpty()) {
       printTables();
@@ -107,7 +118,7 @@ final class LocalRun {
           "landfall: The shutdown was cut off after "
               + EXIT_SECONDS
               + " s. Look for a close or cleanup that blocks, or that calls System.exit.");
-    } else if (!succeeded.get() || !hasPage) {
+    } else if (!succeeded.get() || !hasFiles) {
       Runtime.getRuntime()
           .halt(
               CommandException
@@ -120,9 +131,11 @@ final class LocalRun {
     System.out.flush();
   }
 
-  /** Returns false if a page is wanted and could not be written. */
-  private boolean writePage() {
-    return page == null || launches.isEmpty() || page.writeRun(program, engine, launches);
+  /** Returns false if a savepoint or a page is wanted and could not be written. */
+  private boolean writeFiles() {
+    boolean hasSaved = savepoints == null || savepoints.write();
+    return (page == null || launches.isEmpty() || page.writeRun(program, engine, launches))
+        && hasSaved;
   }
 
   /** Shuts down and reports, once. Returns whether all went well. */

@@ -10,6 +10,7 @@ import dev.landfall.cli.internal.process.TempFolder;
 import dev.landfall.internal.launch.Engine;
 import dev.landfall.internal.launch.Job;
 import dev.landfall.internal.plan.Plan;
+import dev.landfall.internal.state.SavepointFiles;
 import dev.landfall.internal.workarounds.ContextLoader;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -41,13 +42,7 @@ public final class EngineLoader {
    * class loader.
    */
   public static Engine load(String name) throws IOException {
-    String folder = requireNonNull(FOLDERS.get(require(name)));
-    List<Path> jars = new ArrayList<>(Boot.jars(folder));
-    jars.addAll(Boot.jars("rpc"));
-    TempFolder.requireRoom(TempFolder.MEGABYTE);
-    System.setProperty("landfall.scratch", ScratchFolder.folder().toString());
-    ScratchFolder.holdSnappyLibrary();
-    ClassLoader loader = LibraryLoader.of(folder, jars);
+    ClassLoader loader = loaderOf(requireNonNull(FOLDERS.get(require(name))));
     Engine engine =
         ServiceLoader.load(Engine.class, loader).stream()
             .map(ServiceLoader.Provider::get)
@@ -67,5 +62,19 @@ public final class EngineLoader {
         }
       }
     };
+  }
+
+  /** Savepoints are Flink's, whichever engine runs the topology. */
+  public static SavepointFiles loadSavepointFiles() throws IOException {
+    return ServiceLoader.load(SavepointFiles.class, loaderOf("flink")).findFirst().orElseThrow();
+  }
+
+  private static ClassLoader loaderOf(String folder) throws IOException {
+    List<Path> jars = new ArrayList<>(Boot.jars(folder));
+    jars.addAll(Boot.jars("rpc"));
+    TempFolder.requireRoom(TempFolder.MEGABYTE);
+    System.setProperty("landfall.scratch", ScratchFolder.folder().toString());
+    ScratchFolder.holdSnappyLibrary();
+    return LibraryLoader.of(folder, jars);
   }
 }

@@ -63,7 +63,7 @@ class CheckCommandTest {
           bounded       |
           unacked       | unbounded-cycle log, spout-cannot-replay log
           field         | unknown-grouping-field keyed
-          state         | state-in-memory tally, state-in-memory stateful
+          state         | state-in-memory tally
           sized         | scheduler-not-named
           strategy      | scheduler-not-named, setting-without-effect
           sized-acked   |

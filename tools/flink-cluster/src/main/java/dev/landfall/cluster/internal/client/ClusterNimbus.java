@@ -2,13 +2,16 @@ package dev.landfall.cluster.internal.client;
 
 import dev.landfall.cluster.internal.client.TopologyJobs.Deployed;
 import dev.landfall.cluster.internal.job.Rescaling;
+import dev.landfall.cluster.internal.state.StateSettings;
 import dev.landfall.internal.launch.Engine;
 import dev.landfall.internal.link.WorkerLimits;
 import dev.landfall.internal.nimbus.BaseNimbus;
+import dev.landfall.internal.plan.DurableState;
 import dev.landfall.internal.plan.Plan;
 import dev.landfall.internal.plan.Submission;
 import dev.landfall.internal.plan.WorkerMemory;
 import dev.landfall.internal.remote.RemoteCluster;
+import dev.landfall.internal.state.Restore;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.time.Duration;
@@ -19,10 +22,14 @@ import java.util.Optional;
 import java.util.stream.Collectors;
 import org.apache.flink.api.common.JobID;
 import org.apache.flink.api.common.JobStatus;
+import org.apache.flink.configuration.CheckpointingOptions;
 import org.apache.flink.configuration.Configuration;
+import org.apache.flink.core.execution.RecoveryClaimMode;
 import org.apache.flink.runtime.client.JobStatusMessage;
 import org.apache.flink.runtime.execution.ExecutionState;
+import org.apache.flink.runtime.jobgraph.SavepointRestoreSettings;
 import org.apache.flink.streaming.api.graph.StreamGraph;
+import org.apache.storm.Config;
 import org.apache.storm.generated.ComponentPageInfo;
 import org.apache.storm.generated.GetInfoOptions;
 import org.apache.storm.generated.KillOptions;
@@ -35,6 +42,7 @@ import org.apache.storm.generated.TopologyInfo;
 import org.apache.storm.generated.TopologyPageInfo;
 import org.apache.storm.generated.TopologySummary;
 import org.apache.storm.thrift.TException;
+import org.apache.storm.utils.ObjectReader;
 import org.apache.storm.utils.Utils;
 import org.apache.storm.utils.WrappedAlreadyAliveException;
 import org.jspecify.annotations.Nullable;
@@ -43,7 +51,7 @@ import org.jspecify.annotations.Nullable;
  * A topology is a job of its name. What concerns one topology is passed on to the topology master
  * in that job. Thread safe.
  */
-final class ClusterNimbus extends BaseNimbus {
+final class ClusterNimbus extends BaseNimbus implements RemoteCluster.Client {
   private final RestApi api;
   private final Deployer deployer;
   private final Map<String, Object> conf;
@@ -98,6 +106,33 @@ final class ClusterNimbus extends BaseNimbus {
     kill(named(name), options);
   }
 
+  @Override
+  public void startFrom(Restore restore) {
+    deployer.startFrom(restore);
+  }
+
+  @Override
+  public String killWithSavepoint(String name, KillOptions options, String directory)
+      throws TException {
+    Deployed topology = unkilled(name);
+    Map<String, Object> own =
+        Utils.parseJson(topology.master().getTopologyConf(topology.summary().get_id()));
+    if (!DurableState.isOn(own)) {
+      throw new Engine.Refusal(
+          "Topology \"%s\" keeps no state in Flink's checkpoints, so a savepoint would be empty. Kill it without --savepoint."
+              .formatted(name));
+    }
+    topology.master().deactivate(name);
+    Utils.sleep(
+        Duration.ofSeconds(
+                options.is_set_wait_secs()
+                    ? options.get_wait_secs()
+                    : ObjectReader.getInt(own.get(Config.TOPOLOGY_MESSAGE_TIMEOUT_SECS)))
+            .toMillis());
+    requireStillInactive(topology);
+    return new StopWithSavepoint(api, topology, own).run(directory);
+  }
+
   /** Unlike Storm's, it returns only when the topology runs again. */
   @Override
   public void rebalance(String name, RebalanceOptions options) throws TException {
@@ -114,10 +149,24 @@ final class ClusterNimbus extends BaseNimbus {
               rebalance.downloadJars(),
               List.of(change.toJson()),
               Slots.of(api.vertices(old.job().getJobId())));
+      Optional<String> checkpoints = StateSettings.directoryIn(graph.getJobConfiguration());
+      if (DurableState.isOn(own) && checkpoints.isEmpty()) {
+        throw new Engine.Refusal(
+            "Topology \"%s\" would lose its state, since no checkpoint directory is set now. Set %s in Flink's config.yaml."
+                .formatted(name, CheckpointingOptions.CHECKPOINTS_DIRECTORY.key()));
+      }
       // The wait is here and not in the job, so that an interruption loses nothing.
       old.master().deactivate(name);
       Utils.sleep(Rebalance.waitOf(own, options).toMillis());
       Retry.untilAnswered(() -> requireStillInactive(old));
+      if (DurableState.isOn(own)) {
+        String savepoint = new StopWithSavepoint(api, old, own).run(checkpoints.orElseThrow());
+        System.err.printf(
+            "landfall: The state of \"%s\" is in %s until the new job has taken it over%n",
+            name, savepoint);
+        graph.setSavepointRestoreSettings(
+            SavepointRestoreSettings.forPath(savepoint, true, RecoveryClaimMode.CLAIM));
+      }
       replace(old, graph);
       plan.ifPresent(each -> announce(graph, each));
     } catch (IOException e) {
@@ -184,6 +233,14 @@ final class ClusterNimbus extends BaseNimbus {
     System.err.printf(
         "landfall: \"%s\" runs as job %s, in %d of the cluster's slots, each with at least %d MB of managed memory%n",
         graph.getName(), graph.getJobID(), Slots.of(graph), WorkerMemory.of(plan).slotMegabytes());
+    if (DurableState.isWantedBy(plan)) {
+      StateSettings.directoryIn(graph.getJobConfiguration())
+          .ifPresent(
+              directory ->
+                  System.err.printf(
+                      "landfall: Its state is kept in the checkpoints under %s/%s%n",
+                      directory, graph.getJobID()));
+    }
   }
 
   private void requireStillInactive(Deployed before) throws TException {
@@ -194,7 +251,7 @@ final class ClusterNimbus extends BaseNimbus {
       throw new Engine.Refusal(
           "Topology \""
               + name
-              + "\" has been activated or replaced meanwhile. Rebalance it again.");
+              + "\" has been activated or replaced meanwhile. Give the command again.");
     }
   }
 
@@ -217,8 +274,13 @@ final class ClusterNimbus extends BaseNimbus {
           });
     } catch (Engine.Unanswered e) {
       throw new Engine.Refusal(
-          "Topology \"%s\" may be down. If 'landfall list' does not show it, submit it again. %s"
-              .formatted(graph.getName(), e.getMessage()));
+          "Topology \"%s\" may be down. If 'landfall list' does not show it, submit it again%s. %s"
+              .formatted(
+                  graph.getName(),
+                  Optional.ofNullable(graph.getSavepointRestoreSettings().getRestorePath())
+                      .map(path -> " with --from-savepoint " + path)
+                      .orElse(""),
+                  e.getMessage()));
     }
   }
 

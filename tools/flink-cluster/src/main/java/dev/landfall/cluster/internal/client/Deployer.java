@@ -4,6 +4,8 @@ import dev.landfall.internal.launch.Engine;
 import dev.landfall.internal.plan.Plan;
 import dev.landfall.internal.plan.WorkerMemory;
 import dev.landfall.internal.remote.RemoteCluster;
+import dev.landfall.internal.state.Restore;
+import dev.landfall.internal.state.SavepointException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.HashMap;
@@ -14,6 +16,7 @@ import org.apache.flink.api.common.JobID;
 import org.apache.flink.api.common.JobStatus;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.configuration.JobManagerOptions;
+import org.apache.flink.configuration.StateRecoveryOptions;
 import org.apache.flink.runtime.client.JobStatusMessage;
 import org.apache.flink.runtime.util.EnvironmentInformation;
 import org.apache.flink.streaming.api.graph.StreamGraph;
@@ -25,7 +28,8 @@ final class Deployer {
    * Flink reads these where a job is built, so the cluster's own would not reach the job. Its
    * restart strategy is left out: one lost TaskManager takes dozens of attempts.
    */
-  private static final List<String> JOB_SETTINGS = List.of("execution.checkpointing.");
+  private static final List<String> JOB_SETTINGS =
+      List.of("execution.checkpointing.", "state.checkpoints.dir");
 
   /** Where the job keeps its status, and who may rescale it, is not up to the client. */
   private static final List<String> CLUSTER_SETTINGS =
@@ -93,6 +97,13 @@ final class Deployer {
     }
   }
 
+  /** Has the jobs that are prepared from now on start with that state. */
+  void startFrom(Restore restore) {
+    settings
+        .set(StateRecoveryOptions.SAVEPOINT_PATH, restore.path())
+        .set(StateRecoveryOptions.SAVEPOINT_IGNORE_UNCLAIMED_STATE, restore.mayDropState());
+  }
+
   private static Configuration only(List<String> prefixes, Map<String, String> settings) {
     Map<String, String> chosen = new HashMap<>(settings);
     chosen.keySet().removeIf(key -> prefixes.stream().noneMatch(key::startsWith));
@@ -129,9 +140,13 @@ final class Deployer {
       status = api.status(graph.getJobID());
     }
     if (status.isGloballyTerminalState()) {
+      String failure = api.failure(graph.getJobID()).orElse(status.name());
+      String ofSavepoint = SavepointException.class.getName() + ": ";
       throw new Engine.Refusal(
-          "The job of \"%s\" has ended at once (%s). See the JobManager's log."
-              .formatted(graph.getName(), api.failure(graph.getJobID()).orElse(status.name())));
+          failure.startsWith(ofSavepoint)
+              ? failure.substring(ofSavepoint.length())
+              : "The job of \"%s\" has ended at once (%s). See the JobManager's log."
+                  .formatted(graph.getName(), failure));
     }
   }
 

@@ -9,6 +9,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import org.apache.flink.configuration.CheckpointingOptions;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.configuration.GlobalConfiguration;
 import org.apache.flink.configuration.HighAvailabilityOptions;
@@ -17,13 +18,12 @@ import org.apache.flink.runtime.jobmanager.HighAvailabilityMode;
 import org.apache.flink.runtime.security.SecurityConfiguration;
 import org.apache.flink.runtime.security.SecurityUtils;
 import org.apache.flink.util.NetUtils;
-import org.apache.storm.generated.Nimbus;
 import org.jspecify.annotations.Nullable;
 
 /** Connects with the settings of Flink's own config file, as {@code flink run} would. */
 public final class FlinkCluster implements RemoteCluster {
   @Override
-  public Nimbus.Iface connect(@Nullable String address, Map<String, Object> conf, Bundler bundler) {
+  public Client connect(@Nullable String address, Map<String, Object> conf, Bundler bundler) {
     try (ContextLoader unused = new ContextLoader(FlinkCluster.class.getClassLoader())) {
       Configuration settings = readSettings();
       if (address != null) {
@@ -47,7 +47,10 @@ public final class FlinkCluster implements RemoteCluster {
 
   @Override
   public void check(List<Path> jars) {
-    var unused = JobGraphs.build(jars, new Configuration(), List.of());
+    // The cluster that will run the job may have one.
+    Configuration withDirectory =
+        new Configuration().set(CheckpointingOptions.CHECKPOINTS_DIRECTORY, "file:///checkpoints");
+    var unused = JobGraphs.build(jars, withDirectory, List.of());
   }
 
   private static Configuration readSettings() {

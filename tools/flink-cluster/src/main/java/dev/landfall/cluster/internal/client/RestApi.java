@@ -22,6 +22,7 @@ import org.apache.flink.client.program.rest.RestClusterClient;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.configuration.HighAvailabilityOptions;
 import org.apache.flink.configuration.RestOptions;
+import org.apache.flink.core.execution.SavepointFormatType;
 import org.apache.flink.runtime.client.JobStatusMessage;
 import org.apache.flink.runtime.jobmanager.HighAvailabilityMode;
 import org.apache.flink.runtime.rest.messages.ClusterConfigurationInfoHeaders;
@@ -30,8 +31,10 @@ import org.apache.flink.runtime.rest.messages.ConfigurationInfoEntry;
 import org.apache.flink.runtime.rest.messages.EmptyMessageParameters;
 import org.apache.flink.runtime.rest.messages.EmptyRequestBody;
 import org.apache.flink.runtime.rest.messages.EnvironmentInfo;
+import org.apache.flink.runtime.rest.messages.JobExceptionsHeaders;
 import org.apache.flink.runtime.rest.messages.JobManagerEnvironmentHeaders;
 import org.apache.flink.runtime.rest.messages.job.JobDetailsInfo;
+import org.apache.flink.runtime.rest.messages.job.JobExceptionsMessageParameters;
 import org.apache.flink.runtime.rest.messages.job.coordination.ClientCoordinationHeaders;
 import org.apache.flink.runtime.rest.messages.job.coordination.ClientCoordinationMessageParameters;
 import org.apache.flink.runtime.rest.messages.job.coordination.ClientCoordinationRequestBody;
@@ -48,6 +51,7 @@ import org.apache.storm.shade.com.google.common.base.Throwables;
 final class RestApi implements AutoCloseable {
   private static final Duration LIMIT = Duration.ofSeconds(60);
   private static final Duration FIRST_LIMIT = Duration.ofSeconds(30);
+  private static final Duration SAVEPOINT_LIMIT = Duration.ofHours(1);
   private static final Duration UPLOAD_LIMIT = Duration.ofMinutes(10);
 
   private final RestClusterClient<String> client;
@@ -163,12 +167,32 @@ final class RestApi implements AutoCloseable {
     return await(client.getJobDetails(job)).getJobVertexInfos();
   }
 
+  /**
+   * Not from the job's result, which Flink's client can read only if Flink is on the JVM's class
+   * path.
+   */
   Optional<String> failure(JobID job) {
-    return await(client.requestJobResult(job)).getSerializedThrowable().map(RestApi::rootMessage);
+    var parameters = new JobExceptionsMessageParameters();
+    parameters.jobPathParameter.resolve(job);
+    return await(
+            client.sendRequest(
+                JobExceptionsHeaders.getInstance(), parameters, EmptyRequestBody.getInstance()))
+        .getExceptionHistory()
+        .getEntries()
+        .stream()
+        .findFirst()
+        .map(entry -> rootMessage(new Throwable(entry.getStacktrace())));
   }
 
   void submit(StreamGraph graph) {
     var unused = await(client.submitJob(graph), UPLOAD_LIMIT);
+  }
+
+  /** Returns the savepoint's path. */
+  String stopWithSavepoint(JobID job, String directory) {
+    return await(
+        client.stopWithSavepoint(job, false, directory, SavepointFormatType.CANONICAL),
+        SAVEPOINT_LIMIT);
   }
 
   void cancel(JobID job) {

@@ -4,6 +4,7 @@ import dev.landfall.internal.metrics.MetricsSnapshot;
 import dev.landfall.internal.supervisor.Supervisor;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicReference;
+import org.apache.storm.utils.Time;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -40,6 +41,17 @@ public final class ControlAgent {
     if (!update.loads().isEmpty()) {
       supervisor.setLoads(update.loads());
     }
+  }
+
+  /** Ends the workers without the master's word, which learns of it from the next heartbeat. */
+  public synchronized void end() {
+    long now = Time.currentTimeMillis();
+    apply(
+        new MasterUpdate(
+            new TopologyStatus(
+                Math.max(status.version() + 1, now), TopologyStatus.State.ENDED, now),
+            null,
+            Map.of()));
   }
 
   public synchronized Heartbeat heartbeat() {

@@ -1,6 +1,7 @@
 package dev.landfall.cluster.internal.job;
 
 import dev.landfall.cluster.internal.control.Heartbeat;
+import dev.landfall.cluster.internal.state.CheckpointRequest;
 import java.io.IOException;
 import java.util.HashMap;
 import java.util.Map;
@@ -28,6 +29,12 @@ final class ControlCoordinator implements OperatorCoordinator, CoordinationReque
 
     @Override
     public OperatorCoordinator create(Context context) {
+      // After a failover the job may have its own checkpoints, and the savepoint may be gone.
+      if (config.restoreCheck() != null
+          && (config.storage() == null
+              || !new StatusFolder(config.storage(), context.getJobID()).hasStarted())) {
+        config.restoreCheck().run();
+      }
       return new ControlCoordinator(config, context);
     }
   }
@@ -55,6 +62,10 @@ final class ControlCoordinator implements OperatorCoordinator, CoordinationReque
   @Override
   public CompletableFuture<CoordinationResponse> handleCoordinationRequest(
       CoordinationRequest request) {
+    if (request instanceof CheckpointRequest wanted) {
+      coordinator().checkpoints().ifPresent(each -> each.onRequest(wanted));
+      return CompletableFuture.completedFuture(null);
+    }
     if (!(request instanceof ControlRequest control)) {
       return coordinator().answer(((Call) request).bytes()).thenApply(Call::new);
     }
@@ -96,11 +107,19 @@ final class ControlCoordinator implements OperatorCoordinator, CoordinationReque
   @Override
   public void checkpointCoordinator(long checkpoint, CompletableFuture<byte[]> state)
       throws IOException {
+    coordinator().checkpoints().ifPresent(each -> each.onStart(checkpoint));
     state.complete(coordinator().save());
   }
 
   @Override
-  public void notifyCheckpointComplete(long checkpoint) {}
+  public void notifyCheckpointComplete(long checkpoint) {
+    coordinator().checkpoints().ifPresent(each -> each.onEnd(checkpoint, true));
+  }
+
+  @Override
+  public void notifyCheckpointAborted(long checkpoint) {
+    coordinator().checkpoints().ifPresent(each -> each.onEnd(checkpoint, false));
+  }
 
   @Override
   public void resetToCheckpoint(long checkpoint, byte @Nullable [] state) throws IOException {

@@ -2,6 +2,7 @@ package dev.landfall.cluster.internal.job;
 
 import dev.landfall.cluster.internal.control.ControlAgent;
 import dev.landfall.cluster.internal.control.MasterUpdate;
+import dev.landfall.cluster.internal.state.StateOperator;
 import dev.landfall.flink.internal.JobRequirements;
 import dev.landfall.flink.internal.KeepAliveSource;
 import dev.landfall.internal.plan.PackedPlan;
@@ -9,19 +10,23 @@ import dev.landfall.internal.supervisor.Supervisor;
 import org.apache.flink.api.common.typeinfo.Types;
 import org.apache.flink.api.dag.Transformation;
 import org.apache.flink.configuration.Configuration;
+import org.apache.flink.runtime.checkpoint.CheckpointOptions;
 import org.apache.flink.runtime.jobgraph.OperatorID;
 import org.apache.flink.runtime.operators.coordination.OperatorCoordinator;
 import org.apache.flink.runtime.operators.coordination.OperatorEvent;
 import org.apache.flink.runtime.operators.coordination.OperatorEventHandler;
+import org.apache.flink.runtime.state.CheckpointStreamFactory;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 import org.apache.flink.streaming.api.operators.AbstractStreamOperator;
 import org.apache.flink.streaming.api.operators.AbstractStreamOperatorFactory;
 import org.apache.flink.streaming.api.operators.CoordinatedOperatorFactory;
 import org.apache.flink.streaming.api.operators.OneInputStreamOperator;
 import org.apache.flink.streaming.api.operators.OneInputStreamOperatorFactory;
+import org.apache.flink.streaming.api.operators.OperatorSnapshotFutures;
 import org.apache.flink.streaming.api.operators.StreamOperator;
 import org.apache.flink.streaming.api.operators.StreamOperatorParameters;
 import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
+import org.jspecify.annotations.Nullable;
 
 /**
  * An operator with a subtask in every slot of the job, and so in each of its TaskManagers. It
@@ -37,6 +42,7 @@ final class ControlOperator extends AbstractStreamOperator<Boolean>
   private final transient Supervisor supervisor;
   private final transient MasterConnection master;
   private final transient Gauges gauges;
+  private long lastSavepoint = Long.MAX_VALUE;
 
   private ControlOperator(StreamOperatorParameters<Boolean> parameters, PackedPlan packed) {
     super(parameters);
@@ -50,7 +56,11 @@ final class ControlOperator extends AbstractStreamOperator<Boolean>
   }
 
   static void addTo(
-      StreamExecutionEnvironment env, PackedPlan packed, boolean isPackaged, int slots) {
+      StreamExecutionEnvironment env,
+      PackedPlan packed,
+      boolean isPackaged,
+      int slots,
+      @Nullable RestoreCheck restoreCheck) {
     String storage =
         StatusFolder.storageIn(Configuration.fromMap(env.getConfiguration().toMap())).orElse(null);
     String uid = Call.OPERATORS.get(0);
@@ -67,7 +77,8 @@ final class ControlOperator extends AbstractStreamOperator<Boolean>
             NAME,
             Types.BOOLEAN,
             new Factory(
-                new CoordinatorConfig(packed, isPackaged, System.currentTimeMillis(), storage)))
+                new CoordinatorConfig(
+                    packed, isPackaged, System.currentTimeMillis(), storage, restoreCheck)))
         .setParallelism(slots)
         .setMaxParallelism(maxSlots)
         .uid(uid);
@@ -95,6 +106,28 @@ final class ControlOperator extends AbstractStreamOperator<Boolean>
 
   @Override
   public void processElement(StreamRecord<Boolean> none) {}
+
+  @Override
+  public OperatorSnapshotFutures snapshotState(
+      long checkpoint, long timestamp, CheckpointOptions options, CheckpointStreamFactory streams)
+      throws Exception {
+    if (StateOperator.stopsTheJob(options)) {
+      lastSavepoint = checkpoint;
+    }
+    return super.snapshotState(checkpoint, timestamp, options, streams);
+  }
+
+  /**
+   * A job that stops with a savepoint finishes only when its workers have exited, as after a kill.
+   */
+  @Override
+  public void notifyCheckpointComplete(long checkpoint) throws Exception {
+    super.notifyCheckpointComplete(checkpoint);
+    if (checkpoint == lastSavepoint) {
+      ControlAgent.of(supervisor).end();
+      supervisor.termination().get();
+    }
+  }
 
   @Override
   public void close() throws Exception {

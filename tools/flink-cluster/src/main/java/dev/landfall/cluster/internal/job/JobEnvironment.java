@@ -2,6 +2,7 @@ package dev.landfall.cluster.internal.job;
 
 import static org.apache.flink.configuration.PipelineOptionsInternal.PIPELINE_FIXED_JOB_ID;
 
+import dev.landfall.flink.internal.savepoint.StateFormat;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashSet;
@@ -39,8 +40,9 @@ final class JobEnvironment extends StreamExecutionEnvironment {
   }
 
   /**
-   * Only the control operator's state means anything to another run. The other operators get uids
-   * of this run's own, so that no savepoint gives them an earlier run's sources or parallelism.
+   * Only the state of the control operator and of Storm means anything to another run. The other
+   * operators get uids of this run's own, so that no savepoint gives them an earlier run's sources
+   * or parallelism.
    */
   @Override
   public StreamGraph getStreamGraph(boolean clearsTransformations) {
@@ -53,7 +55,7 @@ final class JobEnvironment extends StreamExecutionEnvironment {
       if (seen.add(next)) {
         open.addAll(next.getInputs());
         if (next.getUid() != null
-            && !List.of(control, Call.sourceOf(control)).contains(next.getUid())) {
+            && !List.of(control, Call.sourceOf(control), StateFormat.UID).contains(next.getUid())) {
           next.setUid(run + "/" + next.getUid());
         }
       }

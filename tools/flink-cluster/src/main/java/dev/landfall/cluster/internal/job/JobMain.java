@@ -1,9 +1,12 @@
 package dev.landfall.cluster.internal.job;
 
 import dev.landfall.beam.internal.job.ClusterPipeline;
-import dev.landfall.flink.internal.ClusterFeedback;
+import dev.landfall.cluster.internal.state.StateOperator;
+import dev.landfall.cluster.internal.state.StateSettings;
+import dev.landfall.flink.internal.ClusterLinks;
 import dev.landfall.flink.internal.JobRequirements;
 import dev.landfall.flink.internal.JobTranslator;
+import dev.landfall.internal.plan.DurableState;
 import dev.landfall.internal.plan.PackedPlan;
 import dev.landfall.internal.plan.Plan;
 import dev.landfall.internal.plan.RunMode;
@@ -31,19 +34,34 @@ public final class JobMain {
 
   public static void main(String[] args) throws Exception {
     PackagedTopology job = PackagedTopology.read();
-    JobEnvironment env = new JobEnvironment(StreamExecutionEnvironment.getExecutionEnvironment());
-    env.configure(settingsOver(env.getConfiguration()));
+    StreamExecutionEnvironment caller = StreamExecutionEnvironment.getExecutionEnvironment();
+    Configuration users = Configuration.fromMap(caller.getConfiguration().toMap());
+    JobEnvironment env = new JobEnvironment(caller);
+    env.configure(settingsOver(users));
     PlanFromJar source =
-        new PlanFromJar(job.submission().id(), UUID.randomUUID().toString(), List.of(args));
+        new PlanFromJar(job.submission().id(), UUID.randomUUID().toString(), List.of(args), false);
     Plan plan = source.from(job);
-    // With one worker each operator has one subtask, and can have no more.
-    if (plan.workerCount() > 1) {
+    if (DurableState.isWantedBy(plan) && StateSettings.directoryIn(users).isPresent()) {
+      source = source.keepingState();
+      plan = source.from(job);
+      env.configure(StateSettings.over(users, plan));
+    } else if (DurableState.isWantedBy(plan)) {
+      System.err.printf(
+          "landfall: \"%s\" keeps its state in memory, and loses it with a worker. To keep it in Flink's checkpoints, set %s.%n",
+          plan.submission().name(), CheckpointingOptions.CHECKPOINTS_DIRECTORY.key());
+    }
+    // Otherwise each operator has one subtask, and can have no more.
+    if (plan.workerCount() > 1 || source.keepsState()) {
       JobRequirements.requireNoRescaling(env.getConfiguration());
     }
     PackedPlan packed = new PackedPlan(plan, new RunMode.Cluster(), source);
-    ControlOperator.addTo(env, packed, job.isPackaged(), plan.workerCount());
+    ControlOperator.addTo(
+        env, packed, job.isPackaged(), plan.workerCount(), RestoreCheck.of(users, plan));
+    if (source.keepsState()) {
+      StateOperator.addTo(env, plan, packed, Call.OPERATORS.get(0));
+    }
     if (job.engine().equals("beam")) {
-      ClusterFeedback.addTo(env, plan, packed);
+      ClusterLinks.addFeedback(env, plan, packed);
       env.setBufferTimeout(0);
       env.makeCurrent();
       ClusterPipeline.run(plan, packed);
@@ -69,7 +87,7 @@ public final class JobMain {
           .set(RestartStrategyOptions.RESTART_STRATEGY_FIXED_DELAY_ATTEMPTS, Integer.MAX_VALUE)
           .set(RestartStrategyOptions.RESTART_STRATEGY_FIXED_DELAY_DELAY, Duration.ofMillis(500));
     }
-    // A stalled sink holds barriers up, but nothing depends on a checkpoint.
+    // A stalled sink holds barriers up, and a restart would not mend that.
     if (users.getOptional(CheckpointingOptions.TOLERABLE_FAILURE_NUMBER).isEmpty()) {
       conf.set(CheckpointingOptions.TOLERABLE_FAILURE_NUMBER, Integer.MAX_VALUE);
     }

@@ -2,6 +2,7 @@ package dev.landfall.cluster.internal.job;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.landfall.internal.plan.DurableState;
 import dev.landfall.internal.plan.PackedPlan;
 import dev.landfall.internal.plan.Plan;
 import dev.landfall.internal.plan.Submission;
@@ -21,8 +22,9 @@ import org.apache.storm.shade.com.google.common.util.concurrent.Uninterruptibles
  * @param topologyId tells that topology from any other
  * @param arguments of {@link JobMain}: for a packaged job {@code --deployment NAME}, and from a
  *     rebalance a {@link Rescaling}
+ * @param keepsState whether the checkpoints hold the state of stateful bolts
  */
-record PlanFromJar(String topologyId, String runId, List<String> arguments)
+record PlanFromJar(String topologyId, String runId, List<String> arguments, boolean keepsState)
     implements PackedPlan.Source {
   private static final String DEPLOYMENT = "--deployment";
 
@@ -42,6 +44,10 @@ record PlanFromJar(String topologyId, String runId, List<String> arguments)
     }
   }
 
+  PlanFromJar keepingState() {
+    return new PlanFromJar(topologyId, runId, arguments, true);
+  }
+
   Plan from(PackagedTopology job) {
     if (!job.submission().id().equals(topologyId)) {
       throw new IllegalStateException(
@@ -49,7 +55,8 @@ record PlanFromJar(String topologyId, String runId, List<String> arguments)
               .formatted(topologyId, job.submission().id()));
     }
     try {
-      return Plan.of(submissionOf(job), runId);
+      Submission submission = submissionOf(job);
+      return Plan.of(keepsState ? DurableState.turnOn(submission) : submission, runId);
     } catch (InvalidTopologyException e) {
       throw new IllegalArgumentException("The topology is invalid. " + e.get_msg(), e);
     }

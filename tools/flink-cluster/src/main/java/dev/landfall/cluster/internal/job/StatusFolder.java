@@ -12,6 +12,7 @@ import org.apache.flink.core.fs.FileSystem;
 import org.apache.flink.core.fs.Path;
 import org.apache.flink.runtime.highavailability.HighAvailabilityServicesUtils;
 import org.apache.flink.runtime.jobmanager.HighAvailabilityMode;
+import org.apache.flink.util.function.FunctionUtils;
 
 /**
  * Keeps a topology's status through the loss of the JobManager. It lies beside the job's jars in
@@ -33,6 +34,11 @@ final class StatusFolder {
         ? Optional.of(
             HighAvailabilityServicesUtils.getClusterHighAvailableStoragePath(settings).toString())
         : Optional.empty();
+  }
+
+  /** Whether an earlier JobManager has run the job. */
+  boolean hasStarted() {
+    return !FunctionUtils.uncheckedSupplier(this::files).get().isEmpty();
   }
 
   /** Returns the latest status, and earlier ones that a crash has left. */

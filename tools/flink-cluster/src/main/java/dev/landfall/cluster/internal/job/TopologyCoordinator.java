@@ -1,12 +1,16 @@
 package dev.landfall.cluster.internal.job;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.landfall.cluster.internal.control.Heartbeat;
 import dev.landfall.cluster.internal.control.JobNimbus;
 import dev.landfall.cluster.internal.control.MasterUpdate;
 import dev.landfall.cluster.internal.control.TopologyMaster;
 import dev.landfall.cluster.internal.control.TopologyStatus;
+import dev.landfall.cluster.internal.state.CheckpointScheduler;
 import dev.landfall.internal.link.WorkerLimits;
 import dev.landfall.internal.nimbus.ThriftCodec;
+import dev.landfall.internal.plan.DurableState;
 import dev.landfall.internal.workarounds.ContextLoader;
 import dev.landfall.internal.worker.ClassPaths;
 import java.io.IOException;
@@ -15,6 +19,7 @@ import java.time.Duration;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
@@ -25,6 +30,7 @@ import org.apache.flink.core.memory.DataInputDeserializer;
 import org.apache.flink.core.memory.DataOutputSerializer;
 import org.apache.flink.runtime.execution.SuppressRestartsException;
 import org.apache.flink.runtime.operators.coordination.OperatorCoordinator;
+import org.apache.storm.Constants;
 import org.apache.storm.thrift.TException;
 import org.jspecify.annotations.Nullable;
 
@@ -46,6 +52,7 @@ final class TopologyCoordinator implements AutoCloseable {
   private final TopologyMaster master;
   private final long endLimitMillis;
   private final JobNimbus nimbus;
+  private final Optional<CheckpointScheduler> checkpoints;
   private final @Nullable StatusFolder statusFolder;
   private final ScheduledExecutorService thread;
 
@@ -68,10 +75,23 @@ final class TopologyCoordinator implements AutoCloseable {
     if (statusFolder != null) {
       try {
         statusFolder.read().forEach(master::restore);
+        if (job.restoreCheck() != null) {
+          statusFolder.write(master.currentStatus());
+        }
       } catch (IOException e) {
         throw new UncheckedIOException(e);
       }
     }
+    // As a periodic one, which Flink declines while the job restarts or stops.
+    checkpoints =
+        DurableState.componentsOf(master.plan()).isEmpty()
+            ? Optional.empty()
+            : Optional.of(
+                new CheckpointScheduler(
+                    master.plan(),
+                    () ->
+                        requireNonNull(context.getCheckpointCoordinator()).triggerCheckpoint(true),
+                    System::nanoTime));
     nimbus = new JobNimbus(master, job.isPackaged() ? List.of() : ClassPaths.of(loader));
     thread =
         Executors.newSingleThreadScheduledExecutor(
@@ -82,6 +102,11 @@ final class TopologyCoordinator implements AutoCloseable {
               return made;
             });
     thread.scheduleWithFixedDelay(this::tick, TICK_MILLIS, TICK_MILLIS, TimeUnit.MILLISECONDS);
+  }
+
+  /** Is empty unless the topology has durable state. */
+  Optional<CheckpointScheduler> checkpoints() {
+    return checkpoints;
   }
 
   CompletableFuture<byte[]> answer(byte[] call) {
@@ -147,6 +172,9 @@ final class TopologyCoordinator implements AutoCloseable {
   }
 
   private void tick() {
+    checkpoints
+        .flatMap(CheckpointScheduler::takeError)
+        .ifPresent(error -> master.stats().report(Constants.SYSTEM_COMPONENT_ID, error));
     broadcastChange();
     TopologyStatus status = master.currentStatus();
     if (status.state() == TopologyStatus.State.ENDED

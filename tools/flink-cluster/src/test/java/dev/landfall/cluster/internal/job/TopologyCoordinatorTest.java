@@ -160,7 +160,7 @@ class TopologyCoordinatorTest {
                     });
     var packed = new PackedPlan(plan, new RunMode.Cluster());
     var coordinator =
-        new TopologyCoordinator(new CoordinatorConfig(packed, false, 0, storage), context);
+        new TopologyCoordinator(new CoordinatorConfig(packed, false, 0, storage, null), context);
     started.add(coordinator);
     return coordinator;
   }
