@@ -24,6 +24,12 @@
       <scope>provided</scope>
     </dependency>
     <dependency>
+      <groupId>org.apache.storm</groupId>
+      <artifactId>storm-redis</artifactId>
+      <version>${storm.version}</version>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
       <groupId>dev.landfall</groupId>
       <artifactId>test-flink</artifactId>
       <version>${project.version}</version>
@@ -37,6 +43,13 @@
 
   <build>
     <plugins>
+      <!-- For Storm's workers in the row "state". -->
+      <plugin>
+        <artifactId>maven-dependency-plugin</artifactId>
+        <configuration>
+          <includeArtifactIds>storm-redis,jedis,commons-pool2,guava,failureaccess,gson,json,redis-authx-core,jackson-core,jackson-databind,jackson-annotations,commons-lang,commons-lang3,commons-codec</includeArtifactIds>
+        </configuration>
+      </plugin>
       <plugin>
         <artifactId>maven-shade-plugin</artifactId>
         <version>3.6.2</version>

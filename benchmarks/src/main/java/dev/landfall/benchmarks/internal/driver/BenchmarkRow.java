@@ -65,6 +65,7 @@ record BenchmarkRow(
           throughput("trident-small", Workload.TRIDENT_SMALL, STORM, STORM_TUNED, FLINK),
           throughput("trident-large", Workload.TRIDENT_LARGE, STORM, STORM_TUNED, FLINK),
           throughput("slow-task", Workload.SLOW_TASK, STORM, STORM_TUNED, FLINK),
+          throughput("state", Workload.STATE, STORM, STORM_TUNED, FLINK_CLUSTER, BEAM_CLUSTER),
           LATENCY_LOW,
           LATENCY_HALF,
           LATENCY_ONE_WORKER,

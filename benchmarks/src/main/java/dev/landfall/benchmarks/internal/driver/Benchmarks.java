@@ -46,7 +46,10 @@ public final class Benchmarks {
   private Optional<Path> baseline = Optional.empty();
 
   private Benchmarks(String[] args) {
-    List<String> rows = BenchmarkRow.ALL.stream().map(BenchmarkRow::name).toList();
+    List<String> rows =
+        Stream.concat(
+                BenchmarkRow.ALL.stream().map(BenchmarkRow::name), Stream.of(CheckpointCost.ROW))
+            .toList();
     for (String argument : args) {
       String[] parts = argument.split("=", 2);
       if (rows.contains(argument)) {
@@ -117,6 +120,9 @@ public final class Benchmarks {
         results.put(row, measure(row, logs));
         System.out.print(requireNonNull(results.get(row)).lines());
       }
+    }
+    if (chosen.contains(CheckpointCost.ROW)) {
+      System.out.print(CheckpointCost.compare(logs));
     }
   }
 

@@ -62,8 +62,12 @@ public enum Platform {
       throws IOException, InterruptedException {
     List<Object> main = List.of(PACKAGE + "workload.Submit", workload, counters, perSecond);
     switch (this) {
-      case STORM -> StormCluster.submit(run, "", main);
-      case STORM_TUNED -> StormCluster.submit(run, StormCluster.tuning(workload), main);
+      case STORM, STORM_TUNED ->
+          StormCluster.submit(
+              run,
+              (this == STORM ? "" : StormCluster.tuning(workload))
+                  + (workload.hasState() ? StormCluster.startRedis(run) : ""),
+              main);
       case STORM_LOCAL -> StormCluster.local(run, TTL, main);
       case FLINK_REWRITE ->
           run.java(

@@ -1,9 +1,13 @@
 package dev.landfall.benchmarks.internal.platform;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.landfall.testflink.internal.StandaloneCluster;
 import java.io.IOException;
+import java.io.InputStream;
 import java.net.InetAddress;
 import java.net.Socket;
+import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -29,6 +33,7 @@ public final class RunProcesses implements AutoCloseable {
   private final Optional<Path> baseline;
   private final List<Process> processes = new ArrayList<>();
   private final List<Process> taskManagerProcesses = new ArrayList<>();
+  private String flinkAddress = "";
 
   /** {@code baseline} is another installation of Landfall, for the systems that run it. */
   public RunProcesses(Path folder, Optional<Path> baseline) throws IOException {
@@ -50,6 +55,13 @@ public final class RunProcesses implements AutoCloseable {
             "Waited in vain for %s. See the logs in %s.".formatted(what, folder));
       }
       Thread.sleep(10);
+    }
+  }
+
+  /** Returns an answer of its Flink cluster's REST API. */
+  public String askFlink(String path) throws IOException {
+    try (InputStream in = URI.create("http://" + flinkAddress + path).toURL().openStream()) {
+      return new String(in.readAllBytes(), UTF_8);
     }
   }
 
@@ -107,11 +119,14 @@ public final class RunProcesses implements AutoCloseable {
             .managedMegabytesPerSlot(HEAP_MEGABYTES * 5 / 4)
             .networkMegabytes(128)
             .logLevel("error")
+            .yaml("execution.checkpointing.dir: " + path("checkpoints").toUri())
+            .yaml("web: {checkpoints.history: 1000, refresh-interval: 100 ms}")
             .start();
     cluster.daemons().forEach(daemon -> processes.add(daemon.process()));
     cluster.taskManagers().forEach(daemon -> taskManagerProcesses.add(daemon.process()));
     cluster.awaitTaskManagers();
-    return cluster.address();
+    flinkAddress = cluster.address();
+    return flinkAddress;
   }
 
   void java(String log, List<?> options, List<?> program) throws IOException {
@@ -125,7 +140,7 @@ public final class RunProcesses implements AutoCloseable {
     start("landfall", Stream.of(launcher, options, program).flatMap(List::stream).toList());
   }
 
-  private void start(String log, List<?> command) throws IOException {
+  void start(String log, List<?> command) throws IOException {
     ProcessBuilder builder =
         new ProcessBuilder(command.stream().map(String::valueOf).toList())
             .directory(folder.toFile())

@@ -26,6 +26,20 @@ final class StormCluster {
         .formatted(workload != Workload.SLOW_TASK);
   }
 
+  /**
+   * Starts a Redis that saves nothing, and returns the settings with which Storm's workers keep
+   * their state there.
+   */
+  static String startRedis(RunProcesses run) throws IOException, InterruptedException {
+    run.start("redis", List.of("redis-server", "--bind", "127.0.0.1", "--save", ""));
+    run.awaitPort(6379);
+    return """
+      topology.state.provider: org.apache.storm.redis.state.RedisKeyValueStateProvider
+      topology.classpath: %s
+      """
+        .formatted(JAR.resolveSibling("lib/*"));
+  }
+
   static void submit(RunProcesses run, String yaml, List<Object> main)
       throws IOException, InterruptedException {
     install(run, yaml);

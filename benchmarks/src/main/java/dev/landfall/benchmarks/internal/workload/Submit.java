@@ -46,6 +46,9 @@ public final class Submit {
       case PENDING_1M -> Scaled.pending(1_000_000, builder, counters, conf);
       case TUPLES_1MB -> Scaled.bytes(1_000_000, builder, counters, conf);
       case TUPLES_10MB -> Scaled.bytes(10_000_000, builder, counters, conf);
+      case STATE -> Stateful.updates(builder, counters, conf);
+      case STATE_1M -> Stateful.ofSize(1_000_000, builder, counters, conf);
+      case STATE_10M -> Stateful.ofSize(10_000_000, builder, counters, conf);
       default -> {
         builder.setBolt("split", new Bolts.Split(), 2).shuffleGrouping("spout");
         builder

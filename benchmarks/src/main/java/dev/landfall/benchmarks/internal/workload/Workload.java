@@ -14,10 +14,17 @@ public enum Workload {
   PENDING_100K,
   PENDING_1M,
   TUPLES_1MB,
-  TUPLES_10MB;
+  TUPLES_10MB,
+  STATE,
+  STATE_1M,
+  STATE_10M;
 
   public int workers() {
     return this == TWO_WORKERS || this == TUPLES_1MB || this == TUPLES_10MB ? 2 : 1;
+  }
+
+  public boolean hasState() {
+    return this == STATE || this == STATE_1M || this == STATE_10M;
   }
 
   /** Returns what the sinks count for that many sentences. */
