@@ -11,8 +11,9 @@ import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** A sink that stalls holds back a spout in another worker, and fills no heap on the way. */
 abstract class BackPressureTests {
@@ -27,17 +28,16 @@ abstract class BackPressureTests {
     cluster.cancelAll();
   }
 
-  @ParameterizedTest
-  @ValueSource(strings = {"flink", "beam"})
-  void aStalledSinkHoldsTheSpoutBack(String engine) throws Exception {
-    assertAStallHoldsTheSpoutBack(engine, 0);
+  @Test
+  void aStalledSinkHoldsTheSpoutBack() throws Exception {
+    assertAStallHoldsTheSpoutBack("flink", 0);
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"flink", "beam"})
+  @CsvSource({"beam, 0", "flink, 1", "beam, 1"})
   @Tag("exhaustive")
-  void aStalledSinkHoldsAnAckedSpoutBack(String engine) throws Exception {
-    assertAStallHoldsTheSpoutBack(engine, 1);
+  void aStalledSinkHoldsTheSpoutBackInTheOtherCells(String engine, int ackers) throws Exception {
+    assertAStallHoldsTheSpoutBack(engine, ackers);
   }
 
   private void assertAStallHoldsTheSpoutBack(String engine, int ackers) throws Exception {

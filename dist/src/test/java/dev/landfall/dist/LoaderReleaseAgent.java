@@ -1,8 +1,12 @@
 package dev.landfall.dist;
 
 import com.sun.tools.attach.VirtualMachine;
+import java.lang.invoke.MethodHandle;
+import java.lang.invoke.MethodHandles;
+import java.lang.runtime.ObjectMethods;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.jar.Attributes;
 import java.util.jar.JarEntry;
 import java.util.jar.JarOutputStream;
@@ -14,9 +18,18 @@ import java.util.jar.Manifest;
  * agent clears just those references, so that a loader which stays is a leak.
  */
 public record LoaderReleaseAgent(String component) {
-  public static void agentmain(String argument) {
-    var last = new LoaderReleaseAgent("last");
-    System.out.println(last.toString() + last.hashCode() + last.equals(new LoaderReleaseAgent("")));
+  public static void agentmain(String argument) throws Throwable {
+    // A call of these methods would link them only the first time that the agent runs.
+    var lookup = MethodHandles.lookup();
+    for (String method : List.of("toString", "hashCode", "equals")) {
+      ObjectMethods.bootstrap(
+          lookup,
+          method,
+          MethodHandle.class,
+          LoaderReleaseAgent.class,
+          "component",
+          lookup.findGetter(LoaderReleaseAgent.class, "component", String.class));
+    }
     for (Thread thread : Thread.getAllStackTraces().keySet()) {
       if (thread.getName().matches("Flink Netty Client.*|process reaper.*")) {
         thread.setContextClassLoader(ClassLoader.getSystemClassLoader());

@@ -54,7 +54,11 @@ final class OldJar {
 
   private static List<Path> sourcesIn(Path folder) throws IOException {
     try (Stream<Path> files = Files.walk(folder)) {
-      return files.filter(file -> file.toString().endsWith(".java")).toList();
+      // Storm 0.x has no stateful bolts.
+      return files
+          .filter(
+              file -> file.toString().endsWith(".java") && !file.endsWith("StatefulWordCount.java"))
+          .toList();
     }
   }
 

@@ -29,7 +29,7 @@ abstract class ShutdownTests {
   }
 
   @ParameterizedTest
-  @CsvSource({"flink, HANG_IN_CLEANUP", "beam, THROW_IN_CLEANUP"})
+  @CsvSource("beam, HANG_IN_CLEANUP")
   void nothingRunsWhenKillReturns(String engine, BoltFault fault) throws Exception {
     CountingTopology topology = CountingTopology.submit(cluster, engine, 2);
     String job = cluster.jobOf(topology.name());
@@ -53,8 +53,8 @@ abstract class ShutdownTests {
 
   @ParameterizedTest
   @Tag("exhaustive")
-  @CsvSource({"beam, HANG_IN_CLEANUP", "flink, THROW_IN_CLEANUP"})
-  void nothingRunsWhenKillReturnsOnTheOtherEngine(String engine, BoltFault fault) throws Exception {
+  @CsvSource({"flink, HANG_IN_CLEANUP", "flink, THROW_IN_CLEANUP", "beam, THROW_IN_CLEANUP"})
+  void nothingRunsWhenKillReturnsInTheOtherCells(String engine, BoltFault fault) throws Exception {
     nothingRunsWhenKillReturns(engine, fault);
   }
 

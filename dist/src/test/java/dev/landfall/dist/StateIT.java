@@ -368,7 +368,9 @@ class StateIT {
   private static List<Path> arm(LedgerTopology topology, StateLedger.Phase phase, long victim)
       throws IOException {
     List<Path> signals = new ArrayList<>(List.of(topology.killAt(phase, victim)));
-    if (phase == StateLedger.Phase.ROLLBACK || phase == StateLedger.Phase.INIT_STATE) {
+    if (phase == StateLedger.Phase.ROLLBACK) {
+      topology.files().signal("throw");
+    } else if (phase == StateLedger.Phase.INIT_STATE) {
       signals.add(topology.killAt(StateLedger.Phase.PREPARE, 0));
     }
     return signals;

@@ -35,8 +35,8 @@ import org.apache.storm.utils.Utils;
  * that was acked. Each task that starts records the acked ids of its own that its state lacks.
  *
  * <p>The argument is the folder. The signal "kill at PHASE" holds a process id, or 0 for the worker
- * that finds it and -1 for that worker's TaskManager. The setting "tasks" is the bolt's number of
- * tasks.
+ * that finds it and -1 for that worker's TaskManager. The signal "throw" fails a prepare. The
+ * setting "tasks" is the bolt's number of tasks.
  */
 public final class StateLedger {
   public enum Phase {
@@ -172,6 +172,9 @@ public final class StateLedger {
 
     @Override
     public void prePrepare(long txid) {
+      if (log.consumeSignal("throw")) {
+        throw new IllegalStateException("Thrown on purpose, for a rollback");
+      }
       at(Phase.PREPARE);
     }
 

@@ -83,6 +83,12 @@ class ClusterNimbusTest {
     }
 
     @Test
+    @Tag("full")
+    void aLongChainRuns() throws Exception {
+      assertALongChainRuns();
+    }
+
+    @Test
     void aRebalanceWithWrongOptionsLeavesTheTopologyAlone() throws Exception {
       RecordedTopology topology = submit(Map.of());
       var otherConf = rebalanceTo(1, Map.of());
@@ -216,6 +222,12 @@ class ClusterNimbusTest {
     OnBeam() {
       super("beam");
     }
+
+    @Test
+    @Tag("exhaustive")
+    void aLongChainRuns() throws Exception {
+      assertALongChainRuns();
+    }
   }
 
   abstract static class OnEachEngine {
@@ -338,9 +350,7 @@ class ClusterNimbusTest {
     }
 
     /** A recursion along the edges of the job would overflow the stack. */
-    @Test
-    @Tag("full")
-    void aLongChainRuns() throws Exception {
+    void assertALongChainRuns() throws Exception {
       var topology = new RecordedTopology(folder);
       cluster.submit(
           engine,
