@@ -28,7 +28,7 @@ final class OldJar {
   static Path scenarios(String storm, Path folder) throws IOException {
     List<Path> sources = new ArrayList<>(sourcesIn(Home.resource("storm0")));
     for (Path example : sourcesIn(Home.EXAMPLES.resolveSibling("../src/main/java").normalize())) {
-      if (!List.of("Throughput.java", "package-info.java")
+      if (!List.of("StatefulWordCount.java", "package-info.java")
           .contains(example.getFileName().toString())) {
         sources.add(
             Files.writeString(
@@ -54,11 +54,8 @@ final class OldJar {
 
   private static List<Path> sourcesIn(Path folder) throws IOException {
     try (Stream<Path> files = Files.walk(folder)) {
-      // Storm 0.x has no stateful bolts.
-      return files
-          .filter(
-              file -> file.toString().endsWith(".java") && !file.endsWith("StatefulWordCount.java"))
-          .toList();
+
+      return files.filter(file -> file.toString().endsWith(".java")).toList();
     }
   }
 

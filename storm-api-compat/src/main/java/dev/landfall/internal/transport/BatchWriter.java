@@ -74,11 +74,14 @@ final class BatchWriter {
     if (batch == null && mayGainSharers()) {
       sharers = findSharers();
     }
-    byte[] bytes = sharers.size() < receivers.size() ? encode(values) : null;
-    if (batch == null) {
-      batch = new TupleBatch(isBroadcast, !crossesWorkers, lastSize);
-    }
-    batch.add(source, stream, sharers.isEmpty() ? null : values, bytes);
+
+    TupleBatch next =
+        batch != null ? batch : new TupleBatch(isBroadcast, !crossesWorkers, lastSize);
+    boolean needsKryo =
+        sharers.size() < receivers.size()
+            && !(crossesWorkers && codec.allowsPlainValues() && next.encodeIfPlain(values));
+    next.add(source, stream, sharers.isEmpty() ? null : values, needsKryo ? encode(values) : null);
+    batch = next;
   }
 
   /** Anchors the tuple that was added last. */

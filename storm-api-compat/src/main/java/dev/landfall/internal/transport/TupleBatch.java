@@ -21,7 +21,11 @@ public final class TupleBatch {
   private final boolean isBroadcast;
   private final boolean isWithinWorker;
   private final List<List<Object>> shared;
+
+  /** What Kryo has written, for the tuples that {@link #plain} only marks. */
   private final List<byte[]> encoded = new ArrayList<>();
+
+  private PlainValues plain = new PlainValues(0);
   private int[] headers;
   private long[] anchors;
   private int size;
@@ -43,7 +47,15 @@ public final class TupleBatch {
   }
 
   long encodedBytes() {
-    return encodedBytes;
+    return encodedBytes + plain.length();
+  }
+
+  /**
+   * Encodes the tuple that is added next, if its values are {@link PlainValues}. That then needs no
+   * bytes.
+   */
+  boolean encodeIfPlain(List<Object> values) {
+    return plain.add(values);
   }
 
   /** Adds a tuple, in each of the two forms that some receiver takes. */
@@ -58,6 +70,7 @@ public final class TupleBatch {
       shared.add(values);
     }
     if (bytes != null) {
+      plain.markOtherTuple();
       encoded.add(bytes);
       encodedBytes += bytes.length;
     }
@@ -77,10 +90,13 @@ public final class TupleBatch {
     ByteBuffer out =
         ByteBuffer.allocate(
             Math.toIntExact(
-                valuesOffset(size, anchorsEnd) + (long) Integer.BYTES * size + encodedBytes));
+                valuesOffset(size, anchorsEnd)
+                    + Integer.BYTES * (1L + encoded.size())
+                    + encodedBytes()));
     out.putInt(size).putInt(anchorsEnd).asIntBuffer().put(headers, 0, HEADER * size);
     out.position(valuesOffset(size, 0)).asLongBuffer().put(anchors, 0, anchorsEnd);
     out.position(valuesOffset(size, anchorsEnd));
+    plain.writeTo(out);
     for (byte[] tuple : encoded) {
       out.putInt(tuple.length).put(tuple);
     }
@@ -97,7 +113,8 @@ public final class TupleBatch {
     in.asIntBuffer().get(batch.headers);
     in.position(valuesOffset(size, 0)).asLongBuffer().get(batch.anchors);
     in.position(valuesOffset(size, batch.anchors.length));
-    for (int i = 0; i < size; i++) {
+    batch.plain = PlainValues.readFrom(in);
+    while (in.hasRemaining()) {
       byte[] tuple = new byte[in.getInt()];
       in.get(tuple);
       batch.encoded.add(tuple);
@@ -115,6 +132,7 @@ public final class TupleBatch {
     copy.headers = headers;
     copy.anchors = anchors;
     copy.encodedBytes = encodedBytes;
+    copy.plain = plain;
     encoded.forEach(tuple -> copy.encoded.add(isBroadcast ? tuple.clone() : tuple));
     return copy;
   }
@@ -129,7 +147,7 @@ public final class TupleBatch {
    */
   long estimateBytesPerTuple(TupleBatch earlier) {
     if (shared.isEmpty()) {
-      return encodedBytes / size;
+      return encodedBytes() / size;
     }
     HeapSizes sizes = new HeapSizes();
     if (!earlier.shared.isEmpty()) {
@@ -147,6 +165,8 @@ public final class TupleBatch {
     private final int task;
     private final ValuesCodec codec;
 
+    private final ByteBuffer inPlain = plain.cursor();
+    private int nextEncoded;
     private int index = -1;
     private int firstAnchor;
     private int anchorCount;
@@ -168,7 +188,8 @@ public final class TupleBatch {
       firstAnchor += 2 * anchorCount;
       anchorCount = headers[HEADER * ++index + 2];
       if (shared.isEmpty()) {
-        return codec.read(encoded.get(index), isWithinWorker);
+        List<Object> values = plain.next(inPlain);
+        return values != null ? values : codec.read(encoded.get(nextEncoded++), isWithinWorker);
       }
       if (index % Prefetch.TUPLES == 0) {
         prefetched = Prefetch.from(shared, index);

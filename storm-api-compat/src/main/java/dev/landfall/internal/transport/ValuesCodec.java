@@ -35,9 +35,20 @@ public final class ValuesCodec {
   private @Nullable Kryo betweenWorkers;
 
   private @Nullable Kryo withinWorker;
+  private @Nullable Boolean allowsPlainValues;
 
   public ValuesCodec(Map<String, Object> conf) {
     this.conf = conf;
+  }
+
+  /**
+   * Whether tuples between workers may do without Kryo where their values are {@link PlainValues}.
+   */
+  boolean allowsPlainValues() {
+    if (allowsPlainValues == null) {
+      allowsPlainValues = PlainValues.agreeWith(kryo(false));
+    }
+    return allowsPlainValues;
   }
 
   byte[] write(List<Object> values, boolean isWithinWorker) {
