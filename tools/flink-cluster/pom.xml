@@ -35,6 +35,12 @@
       <version>${flink.version}</version>
       <scope>provided</scope>
     </dependency>
+    <dependency>
+      <groupId>org.apache.flink</groupId>
+      <artifactId>flink-statebackend-rocksdb</artifactId>
+      <version>${flink.version}</version>
+      <scope>provided</scope>
+    </dependency>
     <!-- For the tests of Beam jobs. The exclusions leave this module's Flink, and no portable runner. -->
     <dependency>
       <groupId>org.apache.beam</groupId>

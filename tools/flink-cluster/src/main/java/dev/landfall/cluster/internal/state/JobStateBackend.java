@@ -34,9 +34,15 @@ public final class JobStateBackend implements StateBackend {
    */
   private static final Map<String, String> ROCKSDB_DEFAULTS =
       Map.of(
-          "state.backend.rocksdb.memory.fixed-per-slot", DurableState.BACKEND_MEGABYTES + "mb",
-          "state.backend.rocksdb.writebuffer.size", "16mb",
-          "state.backend.rocksdb.compaction.style", "UNIVERSAL");
+          "state.backend.rocksdb.memory.fixed-per-slot",
+          DurableState.BACKEND_MEGABYTES + "mb",
+          "state.backend.rocksdb.writebuffer.size",
+          "16mb",
+          "state.backend.rocksdb.compaction.style",
+          "UNIVERSAL",
+          // By name, since this Flink may lack its interface.
+          "state.backend.rocksdb.options-factory",
+          "dev.landfall.cluster.internal.state.RareCompactions");
 
   private final StateBackend heap = new HashMapStateBackend();
   private final StateBackend ofState;
