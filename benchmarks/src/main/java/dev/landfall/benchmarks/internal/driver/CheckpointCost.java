@@ -20,7 +20,9 @@ import java.util.regex.Pattern;
 record CheckpointCost(double millis, double megabytes) {
   static final String ROW = "state-size";
 
-  private static final int WARM_UP_COMMITS = 5;
+  /** Enough for RocksDB to have merged what the filling of the state has written. */
+  private static final int WARM_UP_COMMITS = 30;
+
   private static final int COMMITS = 60;
   private static final Pattern COMPLETED =
       Pattern.compile(
