@@ -318,8 +318,7 @@ class StateIT {
     awaitRecovery("the sums of " + name)
         .until(
             () ->
-                ManualPage.groupsOf("\\[" + name + " worker.*(Got tuple)", log.call()).count()
-                    > 20);
+                ManualPage.groupsOf("\\[" + name + " worker.*(source: )", log.call()).count() > 20);
     return sum;
   }
 
