@@ -20,7 +20,7 @@ import java.util.regex.Pattern;
 record CheckpointCost(double millis, double megabytes) {
   static final String ROW = "state-size";
 
-  /** Enough for RocksDB to have merged what the filling of the state has written. */
+  /** More than the sorted runs at which RocksDB begins to merge. */
   private static final int WARM_UP_COMMITS = 30;
 
   private static final int COMMITS = 60;
