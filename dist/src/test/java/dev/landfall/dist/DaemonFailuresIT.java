@@ -13,6 +13,8 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.LongSummaryStatistics;
+import java.util.concurrent.Callable;
+import org.awaitility.core.ConditionTimeoutException;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
@@ -158,12 +160,19 @@ class DaemonFailuresIT {
     List<String> failed = failedIds();
     Daemon jobManager = cluster.processes.jobManager();
 
+    Callable<String> log = cluster.logFromNow();
     jobManager.signal(Signal.STOP);
     try {
       Thread.sleep(ASK_TIMEOUT.plusSeconds(2).toMillis());
       for (CountingTopology topology : TOPOLOGIES) {
         topology.awaitFlow();
       }
+    } catch (ConditionTimeoutException e) {
+      throw new AssertionError(
+          e.getMessage()
+              + " The TaskManagers logged: "
+              + log.call().lines().filter(line -> line.contains("WARN")).limit(6).toList(),
+          e);
     } finally {
       jobManager.signal(Signal.CONT);
     }

@@ -135,6 +135,9 @@ public final class Supervisor {
    */
   public synchronized void onMasterUnreachable() {
     if (confirmedRevision == revision) {
+      LOG.warn(
+          "The workers of \"{}\" pause until the JobManager can be reached again",
+          plan.submission().name());
       revise();
     }
   }
@@ -355,6 +358,9 @@ public final class Supervisor {
     public void checkLease(BooleanSupplier hasLapsed) {
       synchronized (Supervisor.this) {
         if (hasLapsed.getAsBoolean()) {
+          LOG.warn(
+              "A worker of \"{}\" or this TaskManager has stood still, so the workers pause until the JobManager has confirmed them",
+              plan.submission().name());
           revise();
         }
       }

@@ -20,6 +20,7 @@ import org.apache.flink.configuration.Configuration;
 import org.apache.flink.configuration.ExecutionOptions;
 import org.apache.flink.configuration.ReadableConfig;
 import org.apache.flink.configuration.RestartStrategyOptions;
+import org.apache.flink.core.execution.CheckpointingMode;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 
 /**
@@ -41,14 +42,16 @@ public final class JobMain {
     PlanFromJar source =
         new PlanFromJar(job.submission().id(), UUID.randomUUID().toString(), List.of(args), false);
     Plan plan = source.from(job);
-    if (DurableState.isWantedBy(plan) && StateSettings.directoryIn(users).isPresent()) {
-      source = source.keepingState();
-      plan = source.from(job);
-      env.configure(StateSettings.over(users, plan));
-    } else if (DurableState.isWantedBy(plan)) {
-      System.err.printf(
-          "landfall: \"%s\" keeps its state in memory, and loses it with a worker. To keep it in Flink's checkpoints, set %s.%n",
-          plan.submission().name(), CheckpointingOptions.CHECKPOINTS_DIRECTORY.key());
+    if (DurableState.isWantedBy(plan)) {
+      if (StateSettings.directoryIn(users).isPresent()) {
+        source = source.keepingState();
+        plan = source.from(job);
+        env.configure(StateSettings.over(users, plan));
+      } else {
+        System.err.printf(
+            "landfall: \"%s\" keeps its state in memory, and loses it with a worker. To keep it in Flink's checkpoints, set %s.%n",
+            plan.submission().name(), CheckpointingOptions.CHECKPOINTS_DIRECTORY.key());
+      }
     }
     // Otherwise each operator has one subtask, and can have no more.
     if (plan.workerCount() > 1 || source.keepsState()) {
@@ -79,7 +82,12 @@ public final class JobMain {
         new Configuration()
             .set(ExecutionOptions.RUNTIME_MODE, RuntimeExecutionMode.STREAMING)
             // An unaligned checkpoint would hold batches, which mean nothing after a restart.
-            .set(CheckpointingOptions.ENABLE_UNALIGNED, false);
+            .set(CheckpointingOptions.ENABLE_UNALIGNED, false)
+            // No state depends on where a barrier falls. Aligning them would stop the tuples
+            // whenever one is late, as when the JobManager pauses between two sources' triggers.
+            .set(
+                CheckpointingOptions.CHECKPOINTING_CONSISTENCY_MODE,
+                CheckpointingMode.AT_LEAST_ONCE);
     if (users.getOptional(RestartStrategyOptions.RESTART_STRATEGY).isEmpty()) {
       // Flink deploys to a lost TaskManager again and again until it notices the loss, so a
       // growing delay would only lengthen the pause. A restart runs none of the user's code.

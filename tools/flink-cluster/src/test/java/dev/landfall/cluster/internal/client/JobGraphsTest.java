@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Map;
 import org.apache.flink.configuration.CheckpointingOptions;
 import org.apache.flink.configuration.RestartStrategyOptions;
+import org.apache.flink.core.execution.CheckpointingMode;
 import org.apache.flink.streaming.api.graph.StreamEdge;
 import org.apache.flink.streaming.api.graph.StreamGraph;
 import org.apache.flink.streaming.api.graph.StreamNode;
@@ -153,23 +154,32 @@ class JobGraphsTest {
         .isEqualTo(Integer.MAX_VALUE);
   }
 
-  @Test
-  void theUsersSettingsOfFlinkWinExceptForUnalignedCheckpoints() throws Exception {
+  @ParameterizedTest
+  @ValueSource(strings = {"flink", "beam"})
+  void theUsersSettingsOfFlinkWinButNoBarrierHoldsUpOrStoresTuples(String engine) throws Exception {
     StreamGraph job =
         build(
-            "flink",
+            engine,
             Map.of(),
             words(2),
             Map.of(
-                RestartStrategyOptions.RESTART_STRATEGY.key(), "none",
-                CheckpointingOptions.TOLERABLE_FAILURE_NUMBER.key(), "3",
-                CheckpointingOptions.CHECKPOINTING_INTERVAL.key(), "1 s",
-                CheckpointingOptions.ENABLE_UNALIGNED.key(), "true"));
+                RestartStrategyOptions.RESTART_STRATEGY.key(),
+                "none",
+                CheckpointingOptions.TOLERABLE_FAILURE_NUMBER.key(),
+                "3",
+                CheckpointingOptions.CHECKPOINTING_INTERVAL.key(),
+                "1 s",
+                CheckpointingOptions.CHECKPOINTING_CONSISTENCY_MODE.key(),
+                "EXACTLY_ONCE",
+                CheckpointingOptions.ENABLE_UNALIGNED.key(),
+                "true"));
 
     assertThat(job.getJobConfiguration().get(RestartStrategyOptions.RESTART_STRATEGY))
         .isEqualTo("none");
     assertThat(job.getCheckpointConfig().getTolerableCheckpointFailureNumber()).isEqualTo(3);
     assertThat(job.getCheckpointConfig().isUnalignedCheckpointsEnabled()).isFalse();
+    assertThat(job.getCheckpointConfig().getCheckpointingConsistencyMode())
+        .isEqualTo(CheckpointingMode.AT_LEAST_ONCE);
   }
 
   @Test
