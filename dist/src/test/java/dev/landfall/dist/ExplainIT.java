@@ -126,7 +126,21 @@ class ExplainIT {
   void onBeamEachEdgeIsATransformFromItsSendersSourceToItsReceiversInput(Explained topology)
       throws Exception {
     StreamGraph graph = clusterGraph(topology, "beam");
-    System.out.println(String.join("\n", edgesOf(graph)));
+    List<String> senders = topology.running("spout|bolt");
+
+    assertSlots(topology, graph, senders.stream().map(id -> "Source: " + id).toList());
+    assertThat(beamEdgesOf(graph, senders))
+        .containsExactlyInAnyOrderElementsOf(
+            topology
+                .edges(false)
+                .map(
+                    edge ->
+                        "%s > %s > %s (input): HASH"
+                            .formatted(
+                                edge.get("from").asText(),
+                                edge.get("beamTransform").asText(),
+                                edge.get("to").asText()))
+                .toList());
 
     assertFeedback(topology, graph);
   }
@@ -200,6 +214,28 @@ class ExplainIT {
             beforeReceiver,
             edge.get("to").asText(),
             edge.get("flinkPartitioner").asText());
+  }
+
+  /** Between a source and its transforms, Beam's runner has an operator of its own. */
+  private static List<String> beamEdgesOf(StreamGraph graph, List<String> senders) {
+    List<String> found = new ArrayList<>();
+    for (String sender : senders) {
+      graph.getStreamNodes().stream()
+          .filter(node -> node.getOperatorName().equals("Source: " + sender))
+          .flatMap(source -> source.getOutEdges().stream().map(graph::getTargetVertex))
+          .flatMap(runners -> runners.getOutEdges().stream().map(graph::getTargetVertex))
+          .flatMap(transform -> transform.getOutEdges().stream())
+          .map(
+              edge ->
+                  "%s > %s > %s: %s"
+                      .formatted(
+                          sender,
+                          graph.getSourceVertex(edge).getOperatorName(),
+                          graph.getTargetVertex(edge).getOperatorName(),
+                          edge.getPartitioner()))
+          .forEach(edge -> found.add(edge.replaceAll("/ParMultiDo\\(\\w+\\)", "")));
+    }
+    return found;
   }
 
   private static List<String> edgesOf(StreamGraph graph) {
