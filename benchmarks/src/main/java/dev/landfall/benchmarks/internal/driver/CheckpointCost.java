@@ -20,10 +20,12 @@ import java.util.regex.Pattern;
 record CheckpointCost(double millis, double megabytes) {
   static final String ROW = "state-size";
 
-  /** More than the sorted runs at which RocksDB begins to merge. */
-  private static final int WARM_UP_COMMITS = 30;
+  /** By then RocksDB has merged the runs that have filled the state. */
+  private static final int WARM_UP_COMMITS = 70;
 
-  private static final int COMMITS = 60;
+  /** A whole cycle of the large state's merges, which ends with one of all its files. */
+  private static final int COMMITS = 160;
+
   private static final Pattern COMPLETED =
       Pattern.compile(
           "\"id\":(\\d+),\"status\":\"COMPLETED\".*?\"checkpointed_size\":(\\d+).*?\"end_to_end_duration\":(\\d+)");

@@ -12,7 +12,7 @@ import org.rocksdb.DBOptions;
  */
 public final class RareCompactions implements RocksDBOptionsFactory {
   private static final long serialVersionUID = 1L;
-  private static final int RUNS = 24;
+  private static final int RUNS = 80;
 
   @Override
   public DBOptions createDBOptions(DBOptions options, Collection<AutoCloseable> toClose) {
