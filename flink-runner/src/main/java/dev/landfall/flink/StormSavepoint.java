@@ -46,9 +46,7 @@ public final class StormSavepoint {
    * Flink has.
    */
   public static StormSavepoint at(String path) {
-    SavepointMetadata metadata = SavepointMetadata.read(path);
-    metadata.requireOfLandfall(List.of());
-    return new StormSavepoint(path, metadata.manifest().orElseThrow(), Map.of());
+    return new StormSavepoint(path, SavepointMetadata.read(path).requireManifest(), Map.of());
   }
 
   /**

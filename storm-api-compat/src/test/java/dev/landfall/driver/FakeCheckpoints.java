@@ -1,17 +1,12 @@
 package dev.landfall.driver;
 
 import dev.landfall.internal.plan.Plan;
+import dev.landfall.internal.state.HeapTables;
 import dev.landfall.internal.state.StateClient;
-import dev.landfall.internal.state.StateManifest;
 import dev.landfall.internal.state.StateStore;
-import dev.landfall.internal.state.StateTable;
-import dev.landfall.internal.transport.BatchRecord;
-import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Deque;
-import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.SplittableRandom;
@@ -25,8 +20,7 @@ public final class FakeCheckpoints {
   private final TopologyTestDriver driver;
   private final SplittableRandom random;
   private Map<String, Map<String, byte[]>> completed;
-  private Map<String, Map<String, byte[]>> tables;
-  private Map<Integer, Map<String, byte[]>> staged;
+  private HeapTables tables;
   private StateStore store;
   private final Deque<Runnable> requests = new ArrayDeque<>();
   private final Deque<Runnable> replies = new ArrayDeque<>();
@@ -43,7 +37,7 @@ public final class FakeCheckpoints {
     random = new SplittableRandom(seed);
     completed = saved;
     restore();
-    driver.connectState(record -> carry(requests, () -> receive(record)));
+    driver.connectState(record -> carry(requests, () -> tables.apply(store, record)));
     later(this::snapshot);
   }
 
@@ -69,8 +63,7 @@ public final class FakeCheckpoints {
   private void restore() {
     requests.clear();
     replies.clear();
-    tables = copyOf(completed);
-    staged = new HashMap<>();
+    tables = new HeapTables(plan, completed);
     store =
         new StateStore(
             plan,
@@ -79,23 +72,10 @@ public final class FakeCheckpoints {
                     replies, () -> driver.stateClients().forEach(client -> client.receive(reply))));
   }
 
-  private void receive(BatchRecord record) {
-    try {
-      store.receive(
-          record,
-          StateTable.over(
-              tables.computeIfAbsent(
-                  StateManifest.keyOf(plan, record.task()), key -> new HashMap<>())),
-          StateTable.over(staged.computeIfAbsent(record.task(), task -> new HashMap<>())));
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
-  }
-
   private void snapshot() {
     long id = ++checkpoints;
     StateStore taker = store;
-    var snapshot = copyOf(tables);
+    var snapshot = tables.snapshot();
     taker.onSnapshot(id);
     later(
         () -> {
@@ -123,11 +103,5 @@ public final class FakeCheckpoints {
 
   private void later(Runnable work) {
     driver.schedule(Duration.ofNanos(random.nextLong(4_000_000)), work);
-  }
-
-  private static Map<String, Map<String, byte[]>> copyOf(Map<String, Map<String, byte[]>> tables) {
-    Map<String, Map<String, byte[]>> copy = new HashMap<>();
-    tables.forEach((task, table) -> copy.put(task, new HashMap<>(table)));
-    return copy;
   }
 }

@@ -1,6 +1,7 @@
 package dev.landfall.internal.executor;
 
 import dev.landfall.internal.metrics.Counts;
+import dev.landfall.internal.plan.Confs;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -8,8 +9,6 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Supplier;
-import org.apache.storm.Config;
-import org.apache.storm.utils.ObjectReader;
 
 /**
  * Watches the re-creation of an executor's tasks from the timer's thread, for the failures that
@@ -55,14 +54,7 @@ final class RestartWatchdog {
   }
 
   Duration messageTimeout() {
-    return Duration.ofSeconds(
-        ObjectReader.getInt(
-            executor
-                .context()
-                .plan()
-                .submission()
-                .conf()
-                .get(Config.TOPOLOGY_MESSAGE_TIMEOUT_SECS)));
+    return Confs.messageTimeout(executor.context().plan().submission().conf());
   }
 
   /** Watches until {@link #release}. */

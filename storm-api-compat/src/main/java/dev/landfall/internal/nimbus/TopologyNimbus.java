@@ -1,11 +1,10 @@
 package dev.landfall.internal.nimbus;
 
 import dev.landfall.internal.launch.TopologyHandle;
-import java.time.Duration;
+import dev.landfall.internal.plan.Confs;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;
-import org.apache.storm.Config;
 import org.apache.storm.generated.ComponentPageInfo;
 import org.apache.storm.generated.GetInfoOptions;
 import org.apache.storm.generated.KillOptions;
@@ -15,7 +14,6 @@ import org.apache.storm.generated.TopologyInfo;
 import org.apache.storm.generated.TopologyPageInfo;
 import org.apache.storm.generated.TopologySummary;
 import org.apache.storm.thrift.TException;
-import org.apache.storm.utils.ObjectReader;
 import org.jspecify.annotations.Nullable;
 
 /** Nimbus for topologies whose plan and counts are in this JVM. Thread safe. */
@@ -25,12 +23,7 @@ public abstract class TopologyNimbus extends BaseNimbus {
   @Override
   public void killTopologyWithOpts(String name, KillOptions options) throws TException {
     TopologyHandle topology = named(name);
-    int seconds =
-        options.is_set_wait_secs()
-            ? options.get_wait_secs()
-            : ObjectReader.getInt(
-                topology.plan().submission().conf().get(Config.TOPOLOGY_MESSAGE_TIMEOUT_SECS));
-    topology.kill(Duration.ofSeconds(seconds));
+    topology.kill(Confs.waitOf(topology.plan().submission().conf(), options));
   }
 
   @Override

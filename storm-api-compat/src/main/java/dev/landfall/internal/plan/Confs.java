@@ -2,6 +2,7 @@ package dev.landfall.internal.plan;
 
 import dev.landfall.internal.oldstorm.OldNames;
 import dev.landfall.internal.oldstorm.OldNumbers;
+import java.time.Duration;
 import java.util.HashSet;
 import java.util.Map;
 import java.util.Set;
@@ -9,12 +10,16 @@ import org.apache.storm.Config;
 import org.apache.storm.daemon.StormCommon;
 import org.apache.storm.generated.ComponentCommon;
 import org.apache.storm.generated.InvalidTopologyException;
+import org.apache.storm.generated.KillOptions;
 import org.apache.storm.generated.StormTopology;
 import org.apache.storm.shade.net.minidev.json.JSONValue;
 import org.apache.storm.utils.ObjectReader;
 import org.apache.storm.utils.Utils;
 
-/** Storm's rules for the conf of a component. {@link NimbusConf} has those for the topology's. */
+/**
+ * Storm's rules for reading a conf, and for that of a component. {@link NimbusConf} makes the
+ * topology's.
+ */
 public final class Confs {
   /**
    * In a component's conf, names a component whose id sorts earlier. Each executor then goes to the
@@ -58,6 +63,17 @@ public final class Confs {
     Map<String, Object> own = Utils.parseJson(component.get_json_conf());
     own.keySet().removeIf(key -> STORM_KEYS.contains(key) && !PER_COMPONENT.contains(key));
     return Utils.merge(topologyConf, OldNumbers.inComponent(topologyConf, own));
+  }
+
+  public static Duration messageTimeout(Map<String, Object> conf) {
+    return Duration.ofSeconds(ObjectReader.getInt(conf.get(Config.TOPOLOGY_MESSAGE_TIMEOUT_SECS)));
+  }
+
+  /** Returns how long a kill waits for pending trees. */
+  public static Duration waitOf(Map<String, Object> conf, KillOptions options) {
+    return options.is_set_wait_secs()
+        ? Duration.ofSeconds(options.get_wait_secs())
+        : messageTimeout(conf);
   }
 
   /** Whether that key does anything in the conf of a component. */

@@ -2,9 +2,6 @@ package dev.landfall.internal.state;
 
 import dev.landfall.internal.plan.Plan;
 import dev.landfall.internal.transport.BatchRecord;
-import java.io.IOException;
-import java.io.UncheckedIOException;
-import java.util.HashMap;
 import java.util.Map;
 
 /**
@@ -14,37 +11,24 @@ import java.util.Map;
 public final class HeapStateStore {
   private final Plan plan;
   private final StateStore store;
-  private final Map<String, Map<String, byte[]>> tables;
-  private final Map<Integer, Map<String, byte[]>> staged = new HashMap<>();
+  private final HeapTables tables;
   private long checkpoints;
 
   /** Connects the client, whose tasks then find what {@code tables} has for them. */
   public HeapStateStore(Plan plan, StateClient client, Map<String, Map<String, byte[]>> tables) {
     this.plan = plan;
-    this.tables = new HashMap<>(tables);
+    this.tables = new HeapTables(plan, tables);
     store = new StateStore(plan, client::receive);
     client.connect(this::receive);
   }
 
   /** Returns a copy, since a shutdown that was cut off may leave tasks running. */
   public synchronized SavepointFiles.Content content() {
-    Map<String, Map<String, byte[]>> copy = new HashMap<>();
-    tables.forEach((task, table) -> copy.put(task, new HashMap<>(table)));
-    return new SavepointFiles.Content(StateManifest.of(plan), copy);
+    return new SavepointFiles.Content(StateManifest.of(plan), tables.snapshot());
   }
 
   private synchronized void receive(BatchRecord record) {
-    try {
-      var unused =
-          store.receive(
-              record,
-              StateTable.over(
-                  tables.computeIfAbsent(
-                      StateManifest.keyOf(plan, record.task()), key -> new HashMap<>())),
-              StateTable.over(staged.computeIfAbsent(record.task(), task -> new HashMap<>())));
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
+    tables.apply(store, record);
     store.onSnapshot(++checkpoints);
     store.onComplete(checkpoints);
   }

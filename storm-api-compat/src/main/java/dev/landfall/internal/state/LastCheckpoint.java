@@ -1,5 +1,6 @@
 package dev.landfall.internal.state;
 
+import dev.landfall.internal.plan.Confs;
 import java.time.Duration;
 import java.util.Map;
 import java.util.function.LongSupplier;
@@ -26,7 +27,7 @@ public final class LastCheckpoint {
    */
   public static boolean await(Map<String, Object> conf, LongSupplier acks) {
     Duration limit =
-        Duration.ofSeconds(ObjectReader.getInt(conf.get(Config.TOPOLOGY_MESSAGE_TIMEOUT_SECS)))
+        Confs.messageTimeout(conf)
             .plusMillis(
                 2 * ObjectReader.getLong(conf.get(Config.TOPOLOGY_STATE_CHECKPOINT_INTERVAL), 0L));
     long start = System.nanoTime();

@@ -18,6 +18,7 @@ final class RecordByNameSerializer extends Serializer<Object> {
 
   RecordByNameSerializer(Class<?> type) {
     components = List.of(type.getRecordComponents());
+    components.forEach(component -> component.getAccessor().setAccessible(true));
   }
 
   @Override
@@ -26,7 +27,7 @@ final class RecordByNameSerializer extends Serializer<Object> {
     for (RecordComponent component : components) {
       output.writeString(component.getName());
       try {
-        component.getAccessor().setAccessible(true);
+
         kryo.writeClassAndObject(output, component.getAccessor().invoke(record));
       } catch (ReflectiveOperationException e) {
         throw new KryoException(e);

@@ -24,7 +24,6 @@ import java.util.LinkedList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
@@ -99,17 +98,17 @@ final class StateKryo extends Kryo {
     if (own != null && isUsersChoice(own.getSerializer())) {
       return own.getSerializer();
     }
-    return byName(type).orElseGet(() -> super.getDefaultSerializer(type));
+    return byName(type);
   }
 
-  /** Returns a serializer for a class that Kryo would write by position, or not whole. */
+  /** Returns Kryo's serializer, unless that would write the class by position, or not whole. */
   @SuppressWarnings("unchecked") // The tests before the constructors show the types.
-  private Optional<Serializer> byName(Class type) {
+  private Serializer byName(Class type) {
     if (type.isEnum()) {
-      return Optional.of(new EnumNameSerializer(type));
+      return new EnumNameSerializer(type);
     }
     if (type.isRecord()) {
-      return Optional.of(new RecordByNameSerializer(type));
+      return new RecordByNameSerializer(type);
     }
     Serializer usual = super.getDefaultSerializer(type);
     boolean keepsOnlyElements =
@@ -118,7 +117,7 @@ final class StateKryo extends Kryo {
         (keepsOnlyElements && !isMadeOfItsElements(type))
             || EnumSet.class.isAssignableFrom(type)
             || type.getName().startsWith("java.util.ImmutableCollections$");
-    return needsJava ? Optional.of(new JavaFormSerializer()) : Optional.empty();
+    return needsJava ? new JavaFormSerializer() : usual;
   }
 
   /** The fields of the JDK's classes are closed, and differ between its releases. */

@@ -10,7 +10,6 @@ import dev.landfall.internal.state.StateManifest;
 import dev.landfall.internal.workarounds.ContextLoader;
 import java.io.IOException;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
@@ -46,13 +45,13 @@ public final class LocalSavepointFiles implements SavepointFiles {
   @Override
   public Content read(String path) throws Exception {
     SavepointMetadata metadata = SavepointMetadata.read(path);
-    metadata.requireOfLandfall(List.of());
+    StateManifest manifest = metadata.requireManifest();
     if (metadata.isIncremental()) {
       throw new SavepointException(
           "%s is a checkpoint of RocksDB's, which a local run cannot read. Start it on a cluster, and take a savepoint there."
               .formatted(path));
     }
-    StateManifest manifest = metadata.manifest().orElseThrow();
+
     Map<String, Map<String, byte[]>> tables = new ConcurrentHashMap<>();
     run(
         tables,

@@ -79,6 +79,12 @@ public record SavepointMetadata(
     }
   }
 
+  /** Refuses a savepoint that has no state of Storm's. */
+  public StateManifest requireManifest() {
+    requireOfLandfall(List.of());
+    return manifest.orElseThrow();
+  }
+
   private static SavepointMetadata of(String path, CheckpointMetadata metadata) throws Exception {
     Set<OperatorID> operators = new HashSet<>();
     Optional<StateManifest> manifest = Optional.empty();

@@ -6,6 +6,7 @@ import dev.landfall.cluster.internal.state.StateSettings;
 import dev.landfall.internal.launch.Engine;
 import dev.landfall.internal.link.WorkerLimits;
 import dev.landfall.internal.nimbus.BaseNimbus;
+import dev.landfall.internal.plan.Confs;
 import dev.landfall.internal.plan.DurableState;
 import dev.landfall.internal.plan.Plan;
 import dev.landfall.internal.plan.Submission;
@@ -29,7 +30,6 @@ import org.apache.flink.runtime.client.JobStatusMessage;
 import org.apache.flink.runtime.execution.ExecutionState;
 import org.apache.flink.runtime.jobgraph.SavepointRestoreSettings;
 import org.apache.flink.streaming.api.graph.StreamGraph;
-import org.apache.storm.Config;
 import org.apache.storm.generated.ComponentPageInfo;
 import org.apache.storm.generated.GetInfoOptions;
 import org.apache.storm.generated.KillOptions;
@@ -42,7 +42,6 @@ import org.apache.storm.generated.TopologyInfo;
 import org.apache.storm.generated.TopologyPageInfo;
 import org.apache.storm.generated.TopologySummary;
 import org.apache.storm.thrift.TException;
-import org.apache.storm.utils.ObjectReader;
 import org.apache.storm.utils.Utils;
 import org.apache.storm.utils.WrappedAlreadyAliveException;
 import org.jspecify.annotations.Nullable;
@@ -115,20 +114,14 @@ final class ClusterNimbus extends BaseNimbus implements RemoteCluster.Client {
   public String killWithSavepoint(String name, KillOptions options, String directory)
       throws TException {
     Deployed topology = unkilled(name);
-    Map<String, Object> own =
-        Utils.parseJson(topology.master().getTopologyConf(topology.summary().get_id()));
+    Map<String, Object> own = topology.conf();
     if (!DurableState.isOn(own)) {
       throw new Engine.Refusal(
           "Topology \"%s\" keeps no state in Flink's checkpoints, so a savepoint would be empty. Kill it without --savepoint."
               .formatted(name));
     }
     topology.master().deactivate(name);
-    Utils.sleep(
-        Duration.ofSeconds(
-                options.is_set_wait_secs()
-                    ? options.get_wait_secs()
-                    : ObjectReader.getInt(own.get(Config.TOPOLOGY_MESSAGE_TIMEOUT_SECS)))
-            .toMillis());
+    Utils.sleep(Confs.waitOf(own, options).toMillis());
     requireStillInactive(topology);
     return new StopWithSavepoint(api, topology, own).run(directory);
   }
@@ -137,7 +130,7 @@ final class ClusterNimbus extends BaseNimbus implements RemoteCluster.Client {
   @Override
   public void rebalance(String name, RebalanceOptions options) throws TException {
     Deployed old = unkilled(name);
-    Map<String, Object> own = Utils.parseJson(old.master().getTopologyConf(old.summary().get_id()));
+    Map<String, Object> own = old.conf();
     try (Rebalance rebalance = new Rebalance(old.master(), old.summary())) {
       Rescaling change = rebalance.rescaling(own, options);
       Optional<Plan> plan =
@@ -292,10 +285,7 @@ final class ClusterNimbus extends BaseNimbus implements RemoteCluster.Client {
             vertex -> vertex.getTasksPerState().getOrDefault(ExecutionState.RUNNING, 0) > 0)) {
       topology.master().killTopologyWithOpts(topology.summary().get_name(), options);
     } else {
-      Duration stopLimit =
-          WorkerLimits.of(
-                  Utils.parseJson(topology.master().getTopologyConf(topology.summary().get_id())))
-              .stop();
+      Duration stopLimit = WorkerLimits.of(topology.conf()).stop();
       try {
         api.cancel(job);
       } catch (Engine.Refusal e) {

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.landfall.cluster.internal.job.Rescaling;
 import dev.landfall.internal.launch.Engine;
 import dev.landfall.internal.nimbus.Unsupported;
+import dev.landfall.internal.plan.Confs;
 import dev.landfall.internal.plan.Plan;
 import dev.landfall.internal.plan.Submission;
 import java.io.IOException;
@@ -83,10 +84,9 @@ final class Rebalance implements AutoCloseable {
   }
 
   static Duration waitOf(Map<String, Object> conf, RebalanceOptions options) {
-    return Duration.ofSeconds(
-        options.is_set_wait_secs()
-            ? options.get_wait_secs()
-            : ObjectReader.getInt(conf.get(Config.TOPOLOGY_MESSAGE_TIMEOUT_SECS)));
+    return options.is_set_wait_secs()
+        ? Duration.ofSeconds(options.get_wait_secs())
+        : Confs.messageTimeout(conf);
   }
 
   List<Path> downloadJars() throws TException, IOException {

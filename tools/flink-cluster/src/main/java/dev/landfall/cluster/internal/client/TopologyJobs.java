@@ -1,6 +1,7 @@
 package dev.landfall.cluster.internal.client;
 
 import dev.landfall.cluster.internal.job.Call;
+import dev.landfall.flink.internal.savepoint.StateFormat;
 import dev.landfall.internal.launch.Engine;
 import dev.landfall.internal.nimbus.ThriftCodec;
 import java.util.ArrayList;
@@ -14,11 +15,11 @@ import org.apache.flink.api.common.JobStatus;
 import org.apache.flink.runtime.client.JobStatusMessage;
 import org.apache.flink.runtime.jobgraph.JobVertexID;
 import org.apache.flink.runtime.rest.messages.job.JobDetailsInfo;
-import org.apache.flink.streaming.api.graph.StreamGraphHasherV2;
 import org.apache.storm.generated.Nimbus;
 import org.apache.storm.generated.NotAliveException;
 import org.apache.storm.generated.TopologySummary;
 import org.apache.storm.thrift.TException;
+import org.apache.storm.utils.Utils;
 import org.apache.storm.utils.WrappedNotAliveException;
 
 /**
@@ -31,7 +32,11 @@ final class TopologyJobs {
       JobStatusMessage job,
       Nimbus.Iface master,
       TopologySummary summary,
-      boolean hasWorkerProcesses) {}
+      boolean hasWorkerProcesses) {
+    Map<String, Object> conf() throws TException {
+      return Utils.parseJson(master.getTopologyConf(summary.get_id()));
+    }
+  }
 
   private final RestApi api;
 
@@ -92,9 +97,7 @@ final class TopologyJobs {
     return Call.OPERATORS.stream()
         .filter(
             uid ->
-                vertices.contains(
-                    new JobVertexID(
-                        StreamGraphHasherV2.generateUserSpecifiedHash(Call.sourceOf(uid)))))
+                vertices.contains(new JobVertexID(StateFormat.idOf(Call.sourceOf(uid)).getBytes())))
         .findFirst();
   }
 }

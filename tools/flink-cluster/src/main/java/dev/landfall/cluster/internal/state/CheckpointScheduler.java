@@ -1,5 +1,6 @@
 package dev.landfall.cluster.internal.state;
 
+import dev.landfall.internal.plan.Confs;
 import dev.landfall.internal.plan.Plan;
 import java.time.Duration;
 import java.util.Collections;
@@ -31,7 +32,8 @@ public final class CheckpointScheduler {
     this.trigger = trigger;
     this.nanos = nanos;
     patience =
-        Collections.max(List.of(StateSettings.messageTimeoutOf(plan).dividedBy(2), LEAST_PATIENCE));
+        Collections.max(
+            List.of(Confs.messageTimeout(plan.submission().conf()).dividedBy(2), LEAST_PATIENCE));
     quietSinceNanos = nanos.getAsLong();
   }
 

@@ -1,5 +1,6 @@
 package dev.landfall.cluster.internal.state;
 
+import dev.landfall.internal.plan.Confs;
 import dev.landfall.internal.plan.Plan;
 import java.time.Duration;
 import java.util.Collections;
@@ -10,8 +11,6 @@ import org.apache.flink.configuration.Configuration;
 import org.apache.flink.configuration.ExternalizedCheckpointRetention;
 import org.apache.flink.configuration.ReadableConfig;
 import org.apache.flink.configuration.StateBackendOptions;
-import org.apache.storm.Config;
-import org.apache.storm.utils.ObjectReader;
 
 /** Flink's settings for a job that keeps Storm's state in its checkpoints. */
 public final class StateSettings {
@@ -29,7 +28,7 @@ public final class StateSettings {
     Duration interval =
         Collections.min(
             List.of(
-                messageTimeoutOf(plan).dividedBy(10),
+                Confs.messageTimeout(plan.submission().conf()).dividedBy(10),
                 LONGEST_INTERVAL,
                 users
                     .getOptional(CheckpointingOptions.CHECKPOINTING_INTERVAL)
@@ -46,10 +45,5 @@ public final class StateSettings {
             CheckpointingOptions.EXTERNALIZED_CHECKPOINT_RETENTION,
             ExternalizedCheckpointRetention.RETAIN_ON_CANCELLATION)
         .set(StateBackendOptions.STATE_BACKEND, JobStateBackend.Factory.class.getName());
-  }
-
-  static Duration messageTimeoutOf(Plan plan) {
-    return Duration.ofSeconds(
-        ObjectReader.getInt(plan.submission().conf().get(Config.TOPOLOGY_MESSAGE_TIMEOUT_SECS)));
   }
 }
