@@ -18,7 +18,6 @@ public final class AckBatch implements Message {
   }
 
   private static final Kind[] KINDS = Kind.values();
-  private static final int ENTRY_BYTES = 2 * Long.BYTES + 1;
 
   private long[] ids;
   private byte[] kinds;
@@ -57,15 +56,18 @@ public final class AckBatch implements Message {
   }
 
   byte[] encode() {
-    ByteBuffer out = ByteBuffer.allocate(size * ENTRY_BYTES).put(kinds, 0, size);
-    out.asLongBuffer().put(ids, 0, 2 * size);
+    ByteBuffer out =
+        ByteBuffer.allocate(
+            Math.toIntExact(Integer.BYTES + size + IdPairs.lengthOf(ids, 2 * size)));
+    IdPairs.write(ids, 2 * size, out.putInt(size).put(kinds, 0, size));
     return out.array();
   }
 
   static AckBatch decode(byte[] payload) {
-    AckBatch batch = new AckBatch(payload.length / ENTRY_BYTES);
+    ByteBuffer in = ByteBuffer.wrap(payload);
+    AckBatch batch = new AckBatch(in.getInt());
     batch.size = batch.kinds.length;
-    ByteBuffer.wrap(payload).get(batch.kinds).asLongBuffer().get(batch.ids);
+    IdPairs.read(in.get(batch.kinds), batch.ids);
     return batch;
   }
 }

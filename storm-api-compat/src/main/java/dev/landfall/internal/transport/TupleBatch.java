@@ -86,16 +86,24 @@ public final class TupleBatch {
     headers[anchorsOfLast]++;
   }
 
+  /** Most batches have one header throughout, which is then written once. */
   byte[] encode() {
+    int headerInts = HEADER * size;
+    int written =
+        size > 1 && Arrays.equals(headers, 0, headerInts - HEADER, headers, HEADER, headerInts)
+            ? HEADER
+            : headerInts;
     ByteBuffer out =
         ByteBuffer.allocate(
             Math.toIntExact(
-                valuesOffset(size, anchorsEnd)
-                    + Integer.BYTES * (1L + encoded.size())
+                Integer.BYTES * (4L + written + encoded.size())
+                    + IdPairs.lengthOf(anchors, anchorsEnd)
                     + encodedBytes()));
-    out.putInt(size).putInt(anchorsEnd).asIntBuffer().put(headers, 0, HEADER * size);
-    out.position(valuesOffset(size, 0)).asLongBuffer().put(anchors, 0, anchorsEnd);
-    out.position(valuesOffset(size, anchorsEnd));
+    out.putInt(size).putInt(anchorsEnd).putInt(written);
+    for (int i = 0; i < written; i++) {
+      out.putInt(headers[i]);
+    }
+    IdPairs.write(anchors, anchorsEnd, out);
     plain.writeTo(out);
     for (byte[] tuple : encoded) {
       out.putInt(tuple.length).put(tuple);
@@ -110,9 +118,11 @@ public final class TupleBatch {
     TupleBatch batch = new TupleBatch(isBroadcast, isWithinWorker, size);
     batch.size = size;
     batch.anchors = new long[in.getInt()];
-    in.asIntBuffer().get(batch.headers);
-    in.position(valuesOffset(size, 0)).asLongBuffer().get(batch.anchors);
-    in.position(valuesOffset(size, batch.anchors.length));
+    int written = in.getInt();
+    for (int i = 0; i < batch.headers.length; i++) {
+      batch.headers[i] = i < written ? in.getInt() : batch.headers[i - HEADER];
+    }
+    IdPairs.read(in, batch.anchors);
     batch.plain = PlainValues.readFrom(in);
     while (in.hasRemaining()) {
       byte[] tuple = new byte[in.getInt()];
@@ -135,10 +145,6 @@ public final class TupleBatch {
     copy.plain = plain;
     encoded.forEach(tuple -> copy.encoded.add(isBroadcast ? tuple.clone() : tuple));
     return copy;
-  }
-
-  private static int valuesOffset(int size, int anchorLongs) {
-    return Integer.BYTES * (2 + HEADER * size) + Long.BYTES * anchorLongs;
   }
 
   /**

@@ -22,6 +22,7 @@ import net.jqwik.api.Example;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.Provide;
+import net.jqwik.api.constraints.IntRange;
 import net.jqwik.api.constraints.Size;
 import org.apache.storm.Config;
 import org.apache.storm.shade.com.google.common.io.ByteStreams;
@@ -54,6 +55,21 @@ class BatchPropertiesTest {
     assertThat(read(batch)).isEqualTo(emits);
     assertThat(read(TupleBatch.decode(record.payload(), false, false))).isEqualTo(emits);
     assertThat(read(batch.withoutReferences())).isEqualTo(emits);
+  }
+
+  @Property(seed = "3", tries = 300)
+  void tuplesOfOneStreamKeepTheirRootsHoweverNearTheseAre(
+      @ForAll long first,
+      @ForAll @Size(min = 1, max = 30) List<@IntRange(min = -130, max = 130) Integer> steps) {
+    TupleBatch batch = new TupleBatch(false, false, 1);
+    long root = first;
+    for (int step : steps) {
+      root += step;
+      batch.add(1, 2, List.of(step), CODEC.write(List.of(step), false));
+      batch.anchor(root, ~root);
+    }
+
+    assertThat(read(TupleBatch.decode(batch.encode(), false, false))).isEqualTo(read(batch));
   }
 
   @Property(seed = "2", tries = 200)

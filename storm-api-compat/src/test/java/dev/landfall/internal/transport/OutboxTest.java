@@ -53,7 +53,7 @@ class OutboxTest {
   void acksHoldTheSenderBackUntilTheFeedbackChannelHasCarriedThem() throws Exception {
     Outbox outbox = outboxOf(BOLT, 1);
 
-    for (int ack = 0; ack < OutputQueue.MAX_BYTES / 16; ack++) {
+    for (int ack = 0; ack < OutputQueue.MAX_BYTES / Long.BYTES; ack++) {
       outbox.report(AckBatch.Kind.ACK, Ids.root(SPOUT, ack), ack);
     }
     outbox.flush();

@@ -152,6 +152,14 @@ public final class Benchmarks {
               measurement.miscount().get() + " See the logs in " + folder);
         }
         measured.add(platform, measurement);
+        System.err.printf(
+            "%s, run %d, %s: %s%n",
+            row.name(),
+            run,
+            platform.title(),
+            row.metrics().stream()
+                .map(metric -> "%.3g".formatted(metric.of(measurement)))
+                .toList());
       }
     }
     return measured;
