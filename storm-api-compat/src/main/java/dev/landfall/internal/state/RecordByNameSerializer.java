@@ -27,7 +27,6 @@ final class RecordByNameSerializer extends Serializer<Object> {
     for (RecordComponent component : components) {
       output.writeString(component.getName());
       try {
-
         kryo.writeClassAndObject(output, component.getAccessor().invoke(record));
       } catch (ReflectiveOperationException e) {
         throw new KryoException(e);

@@ -13,6 +13,13 @@ import org.jspecify.annotations.Nullable;
 final class BatchWriter {
   private static final int MAX_BYTES = 256 * 1024;
 
+  /**
+   * See {@link #waitsForMore}. A smaller batch comes of a slow flow, which a wait would not help.
+   */
+  private static final int MIN_SIZE_TO_WAIT = 128;
+
+  private static final int MAX_WAITS = 3;
+
   private final Inboxes inboxes;
   private final ExecutorSpec sender;
   private final Edge edge;
@@ -20,6 +27,8 @@ final class BatchWriter {
   private final ValuesCodec codec;
   private final boolean isBroadcast;
   private final boolean crossesWorkers;
+  private final boolean takesLink;
+  private final int maxSize;
 
   /** The receivers that take the values by reference: those in the sender's worker and JVM. */
   private List<Integer> sharers;
@@ -28,6 +37,7 @@ final class BatchWriter {
   private @Nullable InFlightBatch previous;
   private int lastSize = 1;
   private boolean hasSent;
+  private int waits;
 
   BatchWriter(
       Inboxes inboxes, ExecutorSpec sender, Edge edge, List<Integer> receivers, ValuesCodec codec) {
@@ -38,6 +48,9 @@ final class BatchWriter {
     this.codec = codec;
     isBroadcast = edge.isBroadcast();
     crossesWorkers = !inboxes.isWithinWorker(sender, receivers);
+    takesLink = crossesWorkers && inboxes.keepsWorkersWhole();
+    int usual = inboxes.batchSize();
+    maxSize = takesLink ? Math.max(usual, Math.min(4 * usual, inboxes.capacity() / 2)) : usual;
     sharers = findSharers();
   }
 
@@ -55,7 +68,7 @@ final class BatchWriter {
   }
 
   boolean isFull() {
-    return size() >= inboxes.batchSize() || (batch != null && batch.encodedBytes() >= MAX_BYTES);
+    return size() >= maxSize || (batch != null && batch.encodedBytes() >= MAX_BYTES);
   }
 
   /**
@@ -67,6 +80,14 @@ final class BatchWriter {
     return isFull()
         || previous == null
         || previous.hasArrivedElseWake(inboxes.inboxOf(sender.firstTask()));
+  }
+
+  /**
+   * Whether the open batch sits out one more flush of a busy executor. Between worker processes a
+   * batch wakes nine threads, however small it is.
+   */
+  boolean waitsForMore() {
+    return takesLink && !isFull() && size() >= MIN_SIZE_TO_WAIT && waits++ < MAX_WAITS;
   }
 
   /** Adds a tuple, encoding it now if need be, so that the emit throws what Kryo throws. */
@@ -119,6 +140,7 @@ final class BatchWriter {
     lastSize = sealed.size();
     batch = null;
     hasSent = true;
+    waits = 0;
     return new BatchRecord(
         edge.index(),
         sender.id(),

@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  * MB through a file, and keeps a buffer of the largest one's size for each edge.
  */
 public final class Chunks {
-  /** Above a full batch of small tuples, and below what the G1 collector sets apart. */
+  /** Above nearly every batch of small tuples, and below what the G1 collector sets apart. */
   public static final int MAX_BYTES = 384 * 1024;
 
   private record Key(int sender, int task) {}

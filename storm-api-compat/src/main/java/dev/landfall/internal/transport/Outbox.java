@@ -87,7 +87,7 @@ public final class Outbox {
       var unused = codec.write(values, false);
     }
     if (writer.isFull()) {
-      flush();
+      flush(true);
     }
     writer.add(source, stream, values);
     if (writer.size() == 1) {
@@ -134,6 +134,11 @@ public final class Outbox {
 
   /** Sends the open batches, except those that keep growing; see {@link BatchWriter#isDue}. */
   public void flush() {
+    flush(false);
+  }
+
+  /** {@code isBusy} says that the executor has more to do, and so may well emit more. */
+  private void flush(boolean isBusy) {
     if (isEmpty()) {
       return;
     }
@@ -142,7 +147,7 @@ public final class Outbox {
       // Acks go first. If a bolt anchors a child to a tuple that it has acked, the tree must end
       // before the ack or fail of that child arrives, as on Storm.
       sendAcks();
-      sendTuples();
+      sendTuples(isBusy);
       inboxes.countFlush();
       isHolding = !open.isEmpty();
       isDirty = false;
@@ -161,7 +166,7 @@ public final class Outbox {
       isStale = !isEmpty();
     } else if (lock.tryLock()) {
       try {
-        flush();
+        flush(true);
       } finally {
         lock.unlock();
       }
@@ -212,12 +217,12 @@ public final class Outbox {
     openAcks.clear();
   }
 
-  private void sendTuples() {
+  private void sendTuples(boolean isBusy) {
     boolean hasShipped = false;
     int held = 0;
     for (int i = 0; i < open.size(); i++) {
       BatchWriter writer = open.get(i);
-      if (!writer.isDue()) {
+      if (!writer.isDue() || (isBusy && writer.waitsForMore())) {
         open.set(held++, writer);
         continue;
       }

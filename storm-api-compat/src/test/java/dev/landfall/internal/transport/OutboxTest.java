@@ -13,6 +13,8 @@ import org.apache.storm.testing.TestWordCounter;
 import org.apache.storm.testing.TestWordSpout;
 import org.apache.storm.topology.TopologyBuilder;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class OutboxTest {
   private static final int BOLT = 1;
@@ -22,17 +24,23 @@ class OutboxTest {
   private final FeedbackQueue feedback = new FeedbackQueue();
 
   private Outbox outboxOf(int task, int ackers) throws Exception {
+    return outboxOf(task, Locality.ANY, Map.of(Config.TOPOLOGY_ACKER_EXECUTORS, ackers));
+  }
+
+  private Outbox spoutsOutboxBetweenProcesses() throws Exception {
+    return outboxOf(
+        SPOUT,
+        Locality.BY_WORKER,
+        Map.of(Config.TOPOLOGY_ACKER_EXECUTORS, 0, Config.TOPOLOGY_WORKERS, 2));
+  }
+
+  private Outbox outboxOf(int task, Locality locality, Map<String, Object> conf) throws Exception {
     TopologyBuilder builder = new TopologyBuilder();
     builder.setSpout("Spout", new TestWordSpout());
     builder.setBolt("Bolt", new TestWordCounter()).shuffleGrouping("Spout");
-    Plan plan =
-        Plan.of(
-            Submission.of(
-                "large",
-                Map.of(Config.TOPOLOGY_ACKER_EXECUTORS, ackers),
-                builder.createTopology()));
+    Plan plan = Plan.of(Submission.of("large", conf, builder.createTopology()));
     return new Outbox(
-        new Inboxes(plan, Locality.ANY, 0, System::nanoTime, (receiver, cause) -> {}),
+        new Inboxes(plan, locality, 0, System::nanoTime, (receiver, cause) -> {}),
         plan.executorOf(task),
         plan.submission().conf(),
         output,
@@ -78,5 +86,38 @@ class OutboxTest {
 
     output.poll();
     assertThat(outbox.isCongested()).isFalse();
+  }
+
+  @ParameterizedTest
+  @CsvSource({"127, 2", "128, 8"})
+  void whatABlockedComponentHasEmittedLeavesItsProcessWithinSoManyTicks(int tuples, int ticks)
+      throws Exception {
+    Outbox outbox = spoutsOutboxBetweenProcesses();
+
+    for (int batch = 0; batch < 2; batch++) {
+      add(tuples, outbox);
+      for (int tick = 0; tick < ticks; tick++) {
+        assertThat(output.size()).isEqualTo(batch);
+        outbox.flushIfStale();
+      }
+      assertThat(output.size()).isEqualTo(batch + 1);
+    }
+  }
+
+  @Test
+  void anExecutorWithoutInputHoldsNothingBack() throws Exception {
+    Outbox outbox = spoutsOutboxBetweenProcesses();
+    add(1000, outbox);
+
+    outbox.flush();
+
+    assertThat(output.size()).isEqualTo(1);
+    assertThat(outbox.isEmpty()).isTrue();
+  }
+
+  private static void add(int tuples, Outbox outbox) {
+    for (int i = 0; i < tuples; i++) {
+      outbox.add(BOLT, SPOUT, 0, List.of("word"));
+    }
   }
 }

@@ -116,7 +116,7 @@ final class LocalSavepoints {
       } catch (SavepointException e) {
         throw new Engine.Refusal(requireNonNull(e.getMessage()));
       }
-      saved.get().tables().forEach((task, table) -> tables.put(task, new HashMap<>(table)));
+      tables.putAll(saved.get().tables());
       saved.get().manifest().keysDroppedBy(manifest).forEach(tables::remove);
     }
     if (!manifest.tasks().isEmpty()) {
