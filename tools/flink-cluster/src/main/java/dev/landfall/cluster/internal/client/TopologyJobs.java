@@ -1,7 +1,6 @@
 package dev.landfall.cluster.internal.client;
 
 import dev.landfall.cluster.internal.job.Call;
-import dev.landfall.flink.internal.savepoint.StateFormat;
 import dev.landfall.internal.launch.Engine;
 import dev.landfall.internal.nimbus.ThriftCodec;
 import java.util.ArrayList;
@@ -15,6 +14,7 @@ import org.apache.flink.api.common.JobStatus;
 import org.apache.flink.runtime.client.JobStatusMessage;
 import org.apache.flink.runtime.jobgraph.JobVertexID;
 import org.apache.flink.runtime.rest.messages.job.JobDetailsInfo;
+import org.apache.flink.streaming.api.graph.StreamGraphHasherV2;
 import org.apache.storm.generated.Nimbus;
 import org.apache.storm.generated.NotAliveException;
 import org.apache.storm.generated.TopologySummary;
@@ -97,7 +97,9 @@ final class TopologyJobs {
     return Call.OPERATORS.stream()
         .filter(
             uid ->
-                vertices.contains(new JobVertexID(StateFormat.idOf(Call.sourceOf(uid)).getBytes())))
+                vertices.contains(
+                    new JobVertexID(
+                        StreamGraphHasherV2.generateUserSpecifiedHash(Call.sourceOf(uid)))))
         .findFirst();
   }
 }
