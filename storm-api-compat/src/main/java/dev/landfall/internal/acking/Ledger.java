@@ -19,6 +19,9 @@ public final class Ledger {
   private int size;
   private int period;
 
+  /** Where the last ack's tree was. The acks of one tree tend to come together. */
+  private int lastSlot;
+
   public int size() {
     return size;
   }
@@ -35,13 +38,16 @@ public final class Ledger {
 
   /** Applies one ack, and returns the tree if that completed it. */
   public @Nullable Tree ack(long root, long edges) {
-    int slot = find(root);
-    Tree tree = table[slot];
-    if (tree == null) {
-      return null;
+    Tree tree = table[lastSlot];
+    if (tree == null || tree.root() != root) {
+      lastSlot = find(root);
+      tree = table[lastSlot];
+      if (tree == null) {
+        return null;
+      }
     }
     tree.edges ^= edges;
-    return tree.edges == 0 ? remove(slot) : null;
+    return tree.edges == 0 ? remove(lastSlot) : null;
   }
 
   /** Returns the tree if it was still pending. */

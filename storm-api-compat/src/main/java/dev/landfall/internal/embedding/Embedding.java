@@ -150,10 +150,9 @@ public final class Embedding {
         ownSettings(component, Config.TOPOLOGY_TASKS, Config.TOPOLOGY_MAX_TASK_PARALLELISM));
     // The component's values may never have needed Kryo, so they must not cross workers here.
     outputBolt.addConfiguration(Confs.COLOCATE_WITH, component);
-    int timeout =
-        ObjectReader.getInt(
-            Utils.merge(Utils.readStormConfig(), conf).get(Config.TOPOLOGY_MESSAGE_TIMEOUT_SECS));
-    outputBolt.addConfiguration(Config.TOPOLOGY_TICK_TUPLE_FREQ_SECS, Math.max(1, timeout / 3));
+    long timeout = Confs.messageTimeout(Utils.merge(Utils.readStormConfig(), conf)).toSeconds();
+    outputBolt.addConfiguration(
+        Config.TOPOLOGY_TICK_TUPLE_FREQ_SECS, (int) Math.max(1, timeout / 3));
     streams.forEach(stream -> outputBolt.customGrouping(component, stream, new IdentityGrouping()));
     inputSpouts.forEach(
         inputSpout -> outputBolt.globalGrouping(inputSpout, InputSpout.CONTROL_STREAM));

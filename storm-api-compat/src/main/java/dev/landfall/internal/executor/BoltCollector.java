@@ -3,7 +3,9 @@ package dev.landfall.internal.executor;
 import dev.landfall.internal.metrics.Counts;
 import dev.landfall.internal.state.TaskState;
 import dev.landfall.internal.transport.AckBatch;
+import dev.landfall.internal.transport.BatchWriter;
 import dev.landfall.internal.transport.Outbox;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
@@ -14,6 +16,7 @@ import org.apache.storm.spout.CheckPointState;
 import org.apache.storm.spout.CheckpointSpout;
 import org.apache.storm.task.IBolt;
 import org.apache.storm.task.IOutputCollector;
+import org.apache.storm.task.OutputCollector;
 import org.apache.storm.tuple.Tuple;
 import org.apache.storm.tuple.TupleImpl;
 import org.apache.storm.utils.Time;
@@ -22,8 +25,11 @@ import org.jspecify.annotations.Nullable;
 
 /** One bolt task's emits, acks and fails. Any thread may call it. */
 final class BoltCollector implements IOutputCollector {
+  private static final int NOT_SENT = 0;
+
   private final Task<IBolt> task;
   private final InStreams inputs;
+  private final TupleFactory tuples;
   private final Outbox outbox;
   private final boolean hasAckers;
   private final SplittableRandom random;
@@ -35,7 +41,8 @@ final class BoltCollector implements IOutputCollector {
    */
   private volatile boolean warnsOfLostFail;
 
-  BoltCollector(Task<IBolt> task, InStreams inputs, ExecutorContext context) {
+  BoltCollector(Task<IBolt> task, InStreams inputs, TupleFactory tuples, ExecutorContext context) {
+    this.tuples = tuples;
     this.task = task;
     this.inputs = inputs;
     hasAckers = context.plan().hasAckers();
@@ -43,6 +50,24 @@ final class BoltCollector implements IOutputCollector {
     warnsOfLostFail = context.state().mode().isEmbedded();
     outbox = task.outbox;
     state = context.state();
+  }
+
+  /**
+   * Returns what the bolt's {@code prepare} gets. It spares the usual emit a list of one anchor.
+   */
+  OutputCollector forBolt() {
+    return new OutputCollector(this) {
+      @Override
+      public List<Integer> emit(String streamId, Tuple anchor, List<Object> values) {
+        int receiver = sendToOne(streamId, anchor, values);
+        if (receiver == NOT_SENT) {
+          return super.emit(streamId, anchor, values);
+        }
+        List<Integer> receivers = new ArrayList<>(1);
+        receivers.add(receiver);
+        return receivers;
+      }
+    };
   }
 
   @Override
@@ -142,6 +167,28 @@ final class BoltCollector implements IOutputCollector {
             == CheckPointState.Action.COMMIT;
   }
 
+  /** Sends the usual emit, which has one receiver, and returns that task. */
+  private int sendToOne(String streamId, Tuple anchor, List<Object> values) {
+    if (task.isDiscarded()) {
+      return NOT_SENT;
+    }
+    OutStream stream = task.stream(streamId, null);
+    if (!stream.hasOneReceiver(values)) {
+      return NOT_SENT;
+    }
+    outbox.lock();
+    try {
+      int receiver = stream.routeToOne(values);
+      BatchWriter writer = stream.add(receiver, values);
+      if (writer != null && hasAckers) {
+        anchorTo(writer, anchor);
+      }
+      return receiver;
+    } finally {
+      outbox.unlock();
+    }
+  }
+
   private List<Integer> send(
       @Nullable Integer directTask,
       String streamId,
@@ -155,9 +202,10 @@ final class BoltCollector implements IOutputCollector {
     try {
       List<Integer> receivers = stream.route(values, directTask);
       for (int i = 0; i < receivers.size(); i++) {
-        if (stream.add(receivers.get(i), values) && hasAckers && anchors != null) {
+        BatchWriter writer = stream.add(receivers.get(i), values);
+        if (writer != null && hasAckers && anchors != null) {
           for (Tuple anchor : anchors) {
-            anchorTo(anchor);
+            anchorTo(writer, anchor);
           }
         }
       }
@@ -168,14 +216,19 @@ final class BoltCollector implements IOutputCollector {
   }
 
   /** The new edge reaches the ledger twice: with the parent's ack, and with the child's. */
-  private void anchorTo(Tuple parent) {
+  private void anchorTo(BatchWriter writer, Tuple parent) {
     Map<Long, Long> trees = parent.getMessageId().getAnchorsToIds();
     if (trees.isEmpty()) {
       return;
     }
     long edge = random.nextLong();
-    trees.forEach((root, unused) -> outbox.anchor(root, edge));
-    ((TupleImpl) parent).updateAckVal(outbox.edgesOfCopies(edge));
+    Long likely = tuples.lastRoot();
+    if (trees.size() == 1 && trees.containsKey(likely)) {
+      writer.anchor(likely, edge);
+    } else {
+      trees.forEach((root, unused) -> writer.anchor(root, edge));
+    }
+    ((TupleImpl) parent).updateAckVal(writer.edgesOfCopies(edge));
   }
 
   /** Tells each of the tuple's trees. Returns the time since execute if sampled, else -1. */
@@ -189,10 +242,14 @@ final class BoltCollector implements IOutputCollector {
     outbox.lock();
     try {
       long children = tuple.getAckVal();
-      tuple
-          .getMessageId()
-          .getAnchorsToIds()
-          .forEach((root, edge) -> outbox.report(kind, root, edge ^ children));
+      Map<Long, Long> trees = tuple.getMessageId().getAnchorsToIds();
+      Long likely = tuples.lastRoot();
+      Long onlyEdge = trees.size() == 1 ? trees.get(likely) : null;
+      if (onlyEdge != null) {
+        outbox.report(kind, likely, onlyEdge ^ children);
+      } else {
+        trees.forEach((root, edge) -> outbox.report(kind, root, edge ^ children));
+      }
       count(kind, inputs.countsOf(tuple), latency);
     } finally {
       outbox.unlock();

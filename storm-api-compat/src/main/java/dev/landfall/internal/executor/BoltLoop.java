@@ -13,7 +13,6 @@ import java.util.function.BooleanSupplier;
 import org.apache.storm.Constants;
 import org.apache.storm.hooks.info.BoltExecuteInfo;
 import org.apache.storm.task.IBolt;
-import org.apache.storm.task.OutputCollector;
 import org.apache.storm.tuple.MessageId;
 import org.apache.storm.tuple.TupleImpl;
 import org.apache.storm.tuple.Values;
@@ -68,7 +67,7 @@ final class BoltLoop extends ExecutorLoop<IBolt> {
 
   @Override
   void open(Task<IBolt> task) {
-    task.component.prepare(conf(), task.context, new OutputCollector(collectorFor(task)));
+    task.component.prepare(conf(), task.context, collectorFor(task).forBolt());
   }
 
   @Override
@@ -163,8 +162,7 @@ final class BoltLoop extends ExecutorLoop<IBolt> {
         continue;
       }
       InStream stream = streams.at(reader.stream());
-      TupleImpl tuple =
-          tuples.make(stream, reader.source(), values, TupleFactory.anchorsOf(reader));
+      TupleImpl tuple = tuples.make(stream, reader.source(), values, tuples.anchorsOf(reader));
       try {
         execute(task, tuple, stream.counts());
       } catch (Throwable e) {
@@ -196,7 +194,7 @@ final class BoltLoop extends ExecutorLoop<IBolt> {
                     stream.id(), stream.component(), isTracked ? "has been failed" : "is lost"),
             cause);
     collectorFor(task)
-        .abandon(tuples.make(stream, reader.source(), List.of(), TupleFactory.anchorsOf(reader)));
+        .abandon(tuples.make(stream, reader.source(), List.of(), tuples.anchorsOf(reader)));
     if (isTracked || context.state().mode().isOnCluster()) {
       task.reportError(error);
     } else {
@@ -209,7 +207,7 @@ final class BoltLoop extends ExecutorLoop<IBolt> {
   }
 
   private BoltCollector collectorFor(Task<IBolt> task) {
-    return new BoltCollector(task, inputsOf(task), context);
+    return new BoltCollector(task, inputsOf(task), tuples, context);
   }
 
   private void execute(Task<IBolt> task, TupleImpl tuple, Counts counts) {

@@ -1,9 +1,12 @@
 package dev.landfall.internal.executor;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.landfall.internal.metrics.Counts;
 import dev.landfall.internal.plan.StreamSpec;
 import dev.landfall.internal.routing.Grouping;
 import dev.landfall.internal.routing.Router;
+import dev.landfall.internal.transport.BatchWriter;
 import dev.landfall.internal.transport.Outbox;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -18,12 +21,35 @@ final class OutStream {
   private final Task<?> task;
   private final StreamSpec spec;
   private final Router[] routers;
+  private final int index;
+  private final int fieldCount;
+
+  /** The router of the stream's only subscription, if it is of that kind. */
+  private final Router.@Nullable ToOneTask toOneTask;
 
   OutStream(Task<?> task, Routes.Route route, Counts counts) {
     this.task = task;
     this.counts = counts;
     spec = route.stream();
     routers = route.routers().toArray(Router[]::new);
+    index = spec.index();
+    fieldCount = spec.fields().size();
+    toOneTask =
+        routers.length == 1 && !task.isDebug && routers[0] instanceof Router.ToOneTask one
+            ? one
+            : null;
+  }
+
+  /** Whether {@link #routeToOne} does all that {@link #route} would for a plain emit. */
+  boolean hasOneReceiver(List<Object> values) {
+    return toOneTask != null && values != null && values.size() == fieldCount && !task.hasHooks();
+  }
+
+  int routeToOne(List<Object> values) {
+    int receiver = requireNonNull(toOneTask).choose(values);
+    counts.emitted++;
+    counts.transferred++;
+    return receiver;
   }
 
   /** Picks the receivers of an emit, or throws before any of them has got the tuple. */
@@ -58,8 +84,8 @@ final class OutStream {
   }
 
   /** Adds the copy for {@code receiver}; see {@link Outbox#add}. */
-  boolean add(int receiver, List<Object> values) {
-    return task.outbox.add(receiver, task.id, spec.index(), values);
+  @Nullable BatchWriter add(int receiver, List<Object> values) {
+    return task.outbox.add(receiver, task.id, index, values);
   }
 
   private boolean subscribesDirectly(int receiver) {

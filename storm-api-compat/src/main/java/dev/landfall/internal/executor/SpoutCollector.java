@@ -4,6 +4,7 @@ import dev.landfall.internal.acking.Ids;
 import dev.landfall.internal.acking.Tree;
 import dev.landfall.internal.metrics.Counts;
 import dev.landfall.internal.transport.AckBatch;
+import dev.landfall.internal.transport.BatchWriter;
 import dev.landfall.internal.workarounds.TridentMasterCollector;
 import java.util.List;
 import java.util.SplittableRandom;
@@ -136,10 +137,11 @@ final class SpoutCollector implements ISpoutOutputCollector {
     long root = Ids.root(task.id, sequence++);
     long edges = 0;
     for (int i = 0; i < receivers.size(); i++) {
-      if (stream.add(receivers.get(i), values)) {
+      BatchWriter writer = stream.add(receivers.get(i), values);
+      if (writer != null) {
         long edge = random.nextLong();
-        task.outbox.anchor(root, edge);
-        edges ^= task.outbox.edgesOfCopies(edge);
+        writer.anchor(root, edge);
+        edges ^= writer.edgesOfCopies(edge);
       }
     }
     loop.track(root, messageId, stream.counts, edges);

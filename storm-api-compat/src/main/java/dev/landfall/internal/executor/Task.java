@@ -7,6 +7,7 @@ import dev.landfall.internal.state.DurableStateProvider;
 import dev.landfall.internal.state.TaskState;
 import dev.landfall.internal.transport.Outbox;
 import dev.landfall.internal.workarounds.ShellExitGuard;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -15,6 +16,7 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.BiConsumer;
 import org.apache.storm.Config;
 import org.apache.storm.Constants;
+import org.apache.storm.hooks.ITaskHook;
 import org.apache.storm.task.TopologyContext;
 import org.apache.storm.utils.ObjectReader;
 import org.apache.storm.utils.ReflectionUtils;
@@ -57,6 +59,10 @@ final class Task<T> {
   private volatile @Nullable Throwable failure;
 
   private final RunStats stats;
+
+  /** The context's own list, to which the task may add at any time. */
+  private final Collection<ITaskHook> hooks;
+
   private final Map<String, OutStream> streams = new HashMap<>();
 
   /** Spares most emits the lookup. */
@@ -81,6 +87,7 @@ final class Task<T> {
     this.stats = stats;
     this.onSubprocessDeath = onSubprocessDeath;
     id = context.getThisTaskId();
+    hooks = context.getHooks();
     isDebug = ObjectReader.getBoolean(conf.get(Config.TOPOLOGY_DEBUG), false);
     for (Routes.Route route : routes.all()) {
       streams.put(route.stream().id(), new OutStream(this, route, counts(route.stream())));
@@ -113,7 +120,7 @@ final class Task<T> {
   }
 
   boolean hasHooks() {
-    return !context.getHooks().isEmpty();
+    return !hooks.isEmpty();
   }
 
   /** Logs a step of this task; for callers that have checked {@link #isDebug}. */

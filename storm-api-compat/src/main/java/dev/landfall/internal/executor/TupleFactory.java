@@ -19,27 +19,42 @@ import org.jspecify.annotations.Nullable;
  */
 final class TupleFactory {
   private final Template template;
+  private Long lastRoot = 0L;
 
   TupleFactory(GeneralTopologyContext context) {
     template = new Template(context);
   }
 
   TupleImpl make(InStream stream, int source, List<Object> values, MessageId id) {
+    if (!template.isLocal) {
+      return new TupleImpl(template.context, values, stream.component(), source, stream.id(), id);
+    }
     template.stream = stream;
     template.source = source;
-    template.values = template.isReadOnly ? Collections.unmodifiableList(values) : values;
+    template.values = Collections.unmodifiableList(values);
     template.id = id;
     return new TupleImpl(template);
   }
 
+  /**
+   * The root of the latest tuple. A bolt mostly anchors to that tuple and acks it, and looking this
+   * up in a map is quicker than walking the map. Any thread may call it, since it is only a guess.
+   */
+  Long lastRoot() {
+    return lastRoot;
+  }
+
   /** Returns the anchors of the tuple that {@code reader} is at. */
-  static MessageId anchorsOf(TupleBatch.Reader reader) {
+  MessageId anchorsOf(TupleBatch.Reader reader) {
     if (reader.anchorCount() == 0) {
       return MessageId.makeUnanchored();
     }
     // Most tuples are in one tree, and the default table would be the largest part of them.
-    Map<Long, Long> edges = reader.anchorCount() == 1 ? new HashMap<>(2) : new HashMap<>();
-    edges.put(reader.root(0), reader.edge(0));
+    Map<Long, Long> edges = reader.anchorCount() == 1 ? new HashMap<>(1, 1) : new HashMap<>();
+    if (lastRoot != reader.root(0)) {
+      lastRoot = reader.root(0);
+    }
+    edges.put(lastRoot, reader.edge(0));
     for (int anchor = 1; anchor < reader.anchorCount(); anchor++) {
       edges.merge(reader.root(anchor), reader.edge(anchor), (a, b) -> a ^ b);
     }
@@ -56,7 +71,7 @@ final class TupleFactory {
             null, Map.of(Config.STORM_CLUSTER_MODE, "distributed"), null, null, null, null);
 
     final GeneralTopologyContext context;
-    final boolean isReadOnly;
+    final boolean isLocal;
     @Nullable InStream stream;
     int source;
     List<Object> values = List.of();
@@ -65,7 +80,7 @@ final class TupleFactory {
     Template(GeneralTopologyContext context) {
       super(UNCHECKED, List.of(), "", 0, "");
       this.context = context;
-      isReadOnly = context.doSanityCheck();
+      isLocal = context.doSanityCheck();
     }
 
     @Override

@@ -74,8 +74,7 @@ public sealed interface Grouping extends Serializable {
     @Override
     public Router bind(Binding binding) {
       List<Integer> targets = binding.targets();
-      return (sender, values, chosen) ->
-          chosen.add(targets.get(binding.random().nextInt(targets.size())));
+      return (Router.ToOneTask) values -> targets.get(binding.random().nextInt(targets.size()));
     }
   }
 
@@ -99,9 +98,8 @@ public sealed interface Grouping extends Serializable {
         }
       }
       int[] positions = fields.stream().mapToInt(binding.fields()::indexOf).toArray();
-      List<Integer> targets = binding.targets();
-      return (sender, values, chosen) ->
-          chosen.add(targets.get(KeyHash.index(values, positions, targets.size())));
+      int[] targets = binding.targets().stream().mapToInt(Integer::intValue).toArray();
+      return (Router.ToOneTask) values -> targets[KeyHash.index(values, positions, targets.length)];
     }
 
     public static String unknownField(
@@ -120,8 +118,8 @@ public sealed interface Grouping extends Serializable {
 
     @Override
     public Router bind(Binding binding) {
-      Integer lowest = binding.targets().get(0);
-      return (sender, values, chosen) -> chosen.add(lowest);
+      int lowest = binding.targets().get(0);
+      return (Router.ToOneTask) values -> lowest;
     }
   }
 

@@ -16,7 +16,7 @@ public final class KeyHash {
     for (int position : positions) {
       hash = 31 * hash + hash(values.get(position));
     }
-    return Math.floorMod(hash, tasks);
+    return floorMod(hash, tasks);
   }
 
   /** Returns the index for a key of all these values. */
@@ -25,7 +25,13 @@ public final class KeyHash {
     for (Object value : key) {
       hash = 31 * hash + hash(value);
     }
-    return Math.floorMod(hash, tasks);
+    return floorMod(hash, tasks);
+  }
+
+  /** The library's method branches on the sign, which a processor cannot predict for a hash. */
+  private static int floorMod(int hash, int tasks) {
+    int remainder = hash % tasks;
+    return remainder + (tasks & (remainder >> 31));
   }
 
   private static int hash(@Nullable Object key) {

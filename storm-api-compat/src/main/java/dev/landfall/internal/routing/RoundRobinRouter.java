@@ -9,7 +9,7 @@ import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** Goes round one random order of the targets, so that senders do not all start at one task. */
-final class RoundRobinRouter implements Router {
+final class RoundRobinRouter implements Router.ToOneTask {
   /** Reading the clock for each tuple would cost more than routing it. */
   private static final int TUPLES_PER_LOOK = 32;
 
@@ -31,7 +31,7 @@ final class RoundRobinRouter implements Router {
   }
 
   @Override
-  public void choose(int sender, List<Object> values, List<Integer> chosen) {
+  public int choose(List<Object> values) {
     if (slowTargets != null) {
       if (--untilLook < 0) {
         untilLook = TUPLES_PER_LOOK;
@@ -41,8 +41,9 @@ final class RoundRobinRouter implements Router {
         advance();
       }
     }
-    chosen.add(order.get(next));
+    int chosen = order.get(next);
     advance();
+    return chosen;
   }
 
   private void advance() {

@@ -14,4 +14,14 @@ public interface Router {
 
   /** Passes on the receivers' queue loads. Called from a timer thread, as in Storm. */
   default void refreshLoad(LoadMapping load) {}
+
+  /** A router that gives each tuple to exactly one task. */
+  interface ToOneTask extends Router {
+    int choose(List<Object> values);
+
+    @Override
+    default void choose(int sender, List<Object> values, List<Integer> chosen) {
+      chosen.add(choose(values));
+    }
+  }
 }

@@ -44,6 +44,11 @@ public final class AckBatch implements Message {
     return ids[2 * entry + 1];
   }
 
+  /** Whether one more entry fits without the batch having to grow. */
+  boolean hasRoom() {
+    return size < kinds.length;
+  }
+
   @SuppressWarnings("EnumOrdinal") // Both ends of a run have the same classes.
   void add(Kind kind, long root, long edges) {
     if (size == kinds.length) {

@@ -26,14 +26,18 @@ final class AckWriter {
   }
 
   boolean isFull() {
-    return batch != null && batch.size() >= 2 * inboxes.batchSize();
+    return batch != null && batch.size() >= maxSize();
   }
 
-  void add(AckBatch.Kind kind, long root, long edges) {
+  AckBatch batch() {
     if (batch == null) {
-      batch = new AckBatch(lastSize);
+      batch = new AckBatch(Math.min(lastSize + lastSize / 4, maxSize()));
     }
-    batch.add(kind, root, edges);
+    return batch;
+  }
+
+  private int maxSize() {
+    return 2 * inboxes.batchSize();
   }
 
   void send(FeedbackChannel feedbackChannel) {

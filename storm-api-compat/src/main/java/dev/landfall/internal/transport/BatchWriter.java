@@ -10,12 +10,10 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** The open batch from one executor to one task, or to all the tasks behind a broadcast edge. */
-final class BatchWriter {
+public final class BatchWriter {
   private static final int MAX_BYTES = 256 * 1024;
 
-  /**
-   * See {@link #waitsForMore}. A smaller batch comes of a slow flow, which a wait would not help.
-   */
+  /** See {@link #isDue}. A smaller batch comes of a slow flow, which a wait would not help. */
   private static final int MIN_SIZE_TO_WAIT = 128;
 
   private static final int MAX_WAITS = 3;
@@ -28,6 +26,7 @@ final class BatchWriter {
   private final boolean isBroadcast;
   private final boolean crossesWorkers;
   private final boolean takesLink;
+  private final boolean checksSerialization;
   private final int maxSize;
 
   /** The receivers that take the values by reference: those in the sender's worker and JVM. */
@@ -35,12 +34,21 @@ final class BatchWriter {
 
   private @Nullable TupleBatch batch;
   private @Nullable InFlightBatch previous;
-  private int lastSize = 1;
+  private int capacity = 1;
   private boolean hasSent;
   private int waits;
 
+  /** How many more tuples {@link #append} may take. */
+  private int room;
+
   BatchWriter(
-      Inboxes inboxes, ExecutorSpec sender, Edge edge, List<Integer> receivers, ValuesCodec codec) {
+      Inboxes inboxes,
+      ExecutorSpec sender,
+      Edge edge,
+      List<Integer> receivers,
+      ValuesCodec codec,
+      boolean checksSerialization) {
+    this.checksSerialization = checksSerialization;
     this.inboxes = inboxes;
     this.sender = sender;
     this.edge = edge;
@@ -74,44 +82,60 @@ final class BatchWriter {
   /**
    * Whether to send the open batch now. While the engine still carries the previous batch, the open
    * one would only queue behind it, and so keeps growing. A slower engine thus gets fewer and
-   * larger batches.
+   * larger batches. Between worker processes a batch wakes nine threads, however small it is, so it
+   * also sits out a few flushes of an executor that {@code isBusy}.
    */
-  boolean isDue() {
-    return isFull()
-        || previous == null
-        || previous.hasArrivedElseWake(inboxes.inboxOf(sender.firstTask()));
+  boolean isDue(boolean isBusy) {
+    if (isFull()) {
+      return true;
+    }
+    if (previous != null && !previous.hasArrivedElseWake(inboxes.inboxOf(sender.firstTask()))) {
+      return false;
+    }
+    return !(isBusy && takesLink && size() >= MIN_SIZE_TO_WAIT && waits++ < MAX_WAITS);
   }
 
-  /**
-   * Whether the open batch sits out one more flush of a busy executor. Between worker processes a
-   * batch wakes nine threads, however small it is.
-   */
-  boolean waitsForMore() {
-    return takesLink && !isFull() && size() >= MIN_SIZE_TO_WAIT && waits++ < MAX_WAITS;
+  /** Adds a tuple if all that it takes is one more reference in the open batch. */
+  boolean append(int source, int stream, List<Object> values) {
+    if (room == 0) {
+      return false;
+    }
+    room--;
+    requireNonNull(batch).add(source, stream, values, null);
+    return true;
   }
 
   /** Adds a tuple, encoding it now if need be, so that the emit throws what Kryo throws. */
   void add(int source, int stream, List<Object> values) {
+    if (checksSerialization) {
+      var unused = codec.write(values, false);
+    }
     if (batch == null && mayGainSharers()) {
       sharers = findSharers();
     }
 
     TupleBatch next =
-        batch != null ? batch : new TupleBatch(isBroadcast, !crossesWorkers, lastSize);
+        batch != null ? batch : new TupleBatch(isBroadcast, !crossesWorkers, capacity);
     boolean needsKryo =
         sharers.size() < receivers.size()
             && !(crossesWorkers && codec.allowsPlainValues() && next.encodeIfPlain(values));
     next.add(source, stream, sharers.isEmpty() ? null : values, needsKryo ? encode(values) : null);
     batch = next;
+    if (!isBroadcast && !checksSerialization && !sharers.isEmpty()) {
+      room = maxSize - next.size();
+    }
   }
 
-  /** Anchors the tuple that was added last. */
-  void anchor(long root, long edgeId) {
+  /**
+   * Puts the tuple that was added last into the tree of {@code root}. The caller holds the outbox's
+   * lock.
+   */
+  public void anchor(long root, long edgeId) {
     requireNonNull(batch).anchor(root, edgeId);
   }
 
   /** Returns the XOR of the edge ids that the receivers will ack for {@code edgeId}. */
-  long edgesOfCopies(long edgeId) {
+  public long edgesOfCopies(long edgeId) {
     if (!isBroadcast) {
       return edgeId;
     }
@@ -125,6 +149,7 @@ final class BatchWriter {
   /** Closes the open batch, and counts it against each receiver's inbox in this JVM. */
   BatchRecord seal() {
     TupleBatch sealed = requireNonNull(batch);
+    sealed.close();
     long handle = inboxes.nextHandle();
     boolean isEncoded = sharers.size() < receivers.size();
     boolean isHandedOver = isEncoded && isBetterHandedOver(sealed);
@@ -137,8 +162,9 @@ final class BatchWriter {
         inboxes.inboxOf(task).expect(handle, task, previous, sealed.size());
       }
     }
-    lastSize = sealed.size();
+    capacity = Math.min(maxSize, sealed.size() + sealed.size() / 4);
     batch = null;
+    room = 0;
     hasSent = true;
     waits = 0;
     return new BatchRecord(

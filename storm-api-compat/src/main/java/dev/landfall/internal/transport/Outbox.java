@@ -1,7 +1,5 @@
 package dev.landfall.internal.transport;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.landfall.internal.acking.Ids;
 import dev.landfall.internal.plan.Edge;
 import dev.landfall.internal.plan.ExecutorSpec;
@@ -11,7 +9,6 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.concurrent.locks.ReentrantLock;
 import org.apache.storm.Config;
 import org.apache.storm.utils.ObjectReader;
 import org.jspecify.annotations.Nullable;
@@ -20,11 +17,11 @@ import org.jspecify.annotations.Nullable;
  * Collects one executor's tuples and acks into batches. Adding never blocks; the executor takes no
  * more input while the outbox {@link #isCongested}.
  *
- * <p>A component may emit from any thread, so callers of {@link #add}, {@link #anchor} and {@link
- * #report} hold the {@link #lock}, which also guards the routers and the ledger.
+ * <p>A component may emit from any thread, so callers of {@link #add} and {@link #report} hold the
+ * {@link #lock}, which also guards the routers and the ledger.
  */
 public final class Outbox {
-  private final ReentrantLock lock = new ReentrantLock();
+  private final OutboxLock lock = new OutboxLock();
   private final Inboxes inboxes;
   private final ExecutorSpec sender;
   private final ValuesCodec codec;
@@ -40,7 +37,10 @@ public final class Outbox {
   private final List<AckWriter> openAcks = new ArrayList<>();
   private final Set<BatchWriter> congested = new HashSet<>();
 
-  private @Nullable BatchWriter last;
+  /** The open batch that took the last ack, and most likely takes the next. */
+  private @Nullable AckBatch lastAcks;
+
+  private int lastSpoutTask;
   private volatile boolean isDirty;
   private volatile boolean isHolding;
   private volatile boolean isStale;
@@ -72,19 +72,24 @@ public final class Outbox {
   }
 
   /**
-   * Adds a copy of a tuple for {@code task}, to be anchored next. Returns false and adds nothing if
-   * the copy is part of a broadcast that was added for a lower task.
+   * Adds a copy of a tuple for {@code task}, and returns the writer in which to anchor it. Returns
+   * null and adds nothing if the copy is part of a broadcast that was added for a lower task.
    */
-  public boolean add(int task, int source, int stream, List<Object> values) {
+  public @Nullable BatchWriter add(int task, int source, int stream, List<Object> values) {
+    BatchWriter writer = writers[task];
+    return writer != null && writer.append(source, stream, values)
+        ? writer
+        : addWithChecks(task, source, stream, values);
+  }
+
+  private @Nullable BatchWriter addWithChecks(
+      int task, int source, int stream, List<Object> values) {
     BatchWriter writer = writers[task];
     if (writer == null) {
       writer = openWriter(task);
     }
     if (writer.repeatsFor(task)) {
-      return false;
-    }
-    if (checksSerialization) {
-      var unused = codec.write(values, false);
+      return null;
     }
     if (writer.isFull()) {
       flush(true);
@@ -94,18 +99,7 @@ public final class Outbox {
       open.add(writer);
       markDirty();
     }
-    last = writer;
-    return true;
-  }
-
-  /** Puts the copy that was added last into the tree of {@code root}. */
-  public void anchor(long root, long edge) {
-    requireNonNull(last).anchor(root, edge);
-  }
-
-  /** Returns what its receivers together will ack if the last copy is anchored by {@code edge}. */
-  public long edgesOfCopies(long edge) {
-    return requireNonNull(last).edgesOfCopies(edge);
+    return writer;
   }
 
   /**
@@ -113,11 +107,20 @@ public final class Outbox {
    * restored from state may have a root of Storm's, which names no spout here.
    */
   public void report(AckBatch.Kind kind, long root, long edges) {
-    int spoutTask = Ids.spoutTask(root);
+    AckBatch batch = lastAcks;
+    if (batch == null || Ids.spoutTask(root) != lastSpoutTask || !batch.hasRoom()) {
+      batch = acksFor(Ids.spoutTask(root));
+    }
+    if (batch != null) {
+      batch.add(kind, root, edges);
+    }
+  }
+
+  private @Nullable AckBatch acksFor(int spoutTask) {
     AckWriter writer = spoutTask < ackWriters.length ? ackWriters[spoutTask] : null;
     if (writer == null) {
       if (!inboxes.plan().tracksTrees(spoutTask)) {
-        return;
+        return null;
       }
       writer = new AckWriter(inboxes, sender, spoutTask);
       ackWriters[spoutTask] = writer;
@@ -129,7 +132,9 @@ public final class Outbox {
       openAcks.add(writer);
       markDirty();
     }
-    writer.add(kind, root, edges);
+    lastSpoutTask = spoutTask;
+    lastAcks = writer.batch();
+    return lastAcks;
   }
 
   /** Sends the open batches, except those that keep growing; see {@link BatchWriter#isDue}. */
@@ -215,6 +220,7 @@ public final class Outbox {
   private void sendAcks() {
     openAcks.forEach(writer -> writer.send(feedbackChannel));
     openAcks.clear();
+    lastAcks = null;
   }
 
   private void sendTuples(boolean isBusy) {
@@ -222,7 +228,7 @@ public final class Outbox {
     int held = 0;
     for (int i = 0; i < open.size(); i++) {
       BatchWriter writer = open.get(i);
-      if (!writer.isDue() || (isBusy && writer.waitsForMore())) {
+      if (!writer.isDue(isBusy)) {
         open.set(held++, writer);
         continue;
       }
@@ -258,7 +264,8 @@ public final class Outbox {
             .findFirst()
             .orElseThrow();
     List<Integer> receivers = edge.isBroadcast() ? plan.component(bolt).tasks() : List.of(task);
-    BatchWriter writer = new BatchWriter(inboxes, sender, edge, receivers, codec);
+    BatchWriter writer =
+        new BatchWriter(inboxes, sender, edge, receivers, codec, checksSerialization);
     receivers.forEach(receiver -> writers[receiver] = writer);
     return writer;
   }

@@ -15,8 +15,7 @@ import org.jspecify.annotations.Nullable;
  * <p>An anchor is a pair of root id and edge id. One tuple may have several for the same root.
  */
 public final class TupleBatch {
-  /** Source task, stream index and number of anchors. */
-  private static final int HEADER = 3;
+  private static final int CLOSED = -1;
 
   private final boolean isBroadcast;
   private final boolean isWithinWorker;
@@ -26,11 +25,19 @@ public final class TupleBatch {
   private final List<byte[]> encoded = new ArrayList<>();
 
   private PlainValues plain = new PlainValues(0);
-  private int[] headers;
+  private final int capacity;
+  private Headers headers = new Headers();
   private long[] anchors;
   private int size;
   private int anchorsEnd;
-  private int anchorsOfLast;
+
+  /**
+   * The header of the last tuple, which may still get anchors, and so is not among the others yet.
+   */
+  private int openSource;
+
+  private int openStream;
+  private int openAnchors = CLOSED;
   private long encodedBytes;
 
   /** For {@code isWithinWorker}, see {@link ValuesCodec}. */
@@ -38,7 +45,7 @@ public final class TupleBatch {
     this.isBroadcast = isBroadcast;
     this.isWithinWorker = isWithinWorker;
     shared = new ArrayList<>(capacity);
-    headers = new int[HEADER * capacity];
+    this.capacity = capacity;
     anchors = new long[0];
   }
 
@@ -60,12 +67,11 @@ public final class TupleBatch {
 
   /** Adds a tuple, in each of the two forms that some receiver takes. */
   void add(int source, int stream, @Nullable List<Object> values, byte @Nullable [] bytes) {
-    if (HEADER * size == headers.length) {
-      headers = Arrays.copyOf(headers, 2 * headers.length);
-    }
-    headers[HEADER * size] = source;
-    headers[HEADER * size + 1] = stream;
-    anchorsOfLast = HEADER * size++ + 2;
+    close();
+    openSource = source;
+    openStream = stream;
+    openAnchors = 0;
+    size++;
     if (values != null) {
       shared.add(values);
     }
@@ -79,30 +85,31 @@ public final class TupleBatch {
   /** Anchors the tuple that was added last. */
   void anchor(long root, long edge) {
     if (anchorsEnd == anchors.length) {
-      anchors = Arrays.copyOf(anchors, Math.max(2 * anchorsEnd, 2 * headers.length / HEADER));
+      anchors = Arrays.copyOf(anchors, Math.max(2 * anchorsEnd, 2 * capacity));
     }
     anchors[anchorsEnd++] = root;
     anchors[anchorsEnd++] = edge;
-    headers[anchorsOfLast]++;
+    openAnchors++;
   }
 
-  /** Most batches have one header throughout, which is then written once. */
+  /** Ends the last tuple. The sender calls it before any receiver sees the batch. */
+  void close() {
+    if (openAnchors != CLOSED) {
+      headers.add(openSource, openStream, openAnchors);
+      openAnchors = CLOSED;
+    }
+  }
+
   byte[] encode() {
-    int headerInts = HEADER * size;
-    int written =
-        size > 1 && Arrays.equals(headers, 0, headerInts - HEADER, headers, HEADER, headerInts)
-            ? HEADER
-            : headerInts;
+    close();
     ByteBuffer out =
         ByteBuffer.allocate(
             Math.toIntExact(
-                Integer.BYTES * (4L + written + encoded.size())
+                Integer.BYTES * (3L + encoded.size())
+                    + headers.encodedLength()
                     + IdPairs.lengthOf(anchors, anchorsEnd)
                     + encodedBytes()));
-    out.putInt(size).putInt(anchorsEnd).putInt(written);
-    for (int i = 0; i < written; i++) {
-      out.putInt(headers[i]);
-    }
+    headers.writeTo(out.putInt(size).putInt(anchorsEnd));
     IdPairs.write(anchors, anchorsEnd, out);
     plain.writeTo(out);
     for (byte[] tuple : encoded) {
@@ -115,13 +122,10 @@ public final class TupleBatch {
   static TupleBatch decode(byte[] payload, boolean isBroadcast, boolean isWithinWorker) {
     ByteBuffer in = ByteBuffer.wrap(payload);
     int size = in.getInt();
-    TupleBatch batch = new TupleBatch(isBroadcast, isWithinWorker, size);
+    TupleBatch batch = new TupleBatch(isBroadcast, isWithinWorker, 0);
     batch.size = size;
     batch.anchors = new long[in.getInt()];
-    int written = in.getInt();
-    for (int i = 0; i < batch.headers.length; i++) {
-      batch.headers[i] = i < written ? in.getInt() : batch.headers[i - HEADER];
-    }
+    batch.headers = Headers.readFrom(in);
     IdPairs.read(in, batch.anchors);
     batch.plain = PlainValues.readFrom(in);
     while (in.hasRemaining()) {
@@ -137,6 +141,7 @@ public final class TupleBatch {
    * Returns what one receiver would get from {@link #decode}, without the trip through a payload.
    */
   TupleBatch withoutReferences() {
+    close();
     TupleBatch copy = new TupleBatch(isBroadcast, isWithinWorker, 0);
     copy.size = size;
     copy.headers = headers;
@@ -163,6 +168,7 @@ public final class TupleBatch {
   }
 
   public Reader readerFor(int task, ValuesCodec codec) {
+    close();
     return new Reader(task, codec);
   }
 
@@ -172,10 +178,10 @@ public final class TupleBatch {
     private final ValuesCodec codec;
 
     private final ByteBuffer inPlain = plain.cursor();
+    private final Headers.Cursor header = headers.cursor();
     private int nextEncoded;
     private int index = -1;
     private int firstAnchor;
-    private int anchorCount;
 
     @SuppressWarnings("UnusedVariable") // See Prefetch.
     private int prefetched;
@@ -191,8 +197,9 @@ public final class TupleBatch {
 
     /** Moves to the next tuple, even if that cannot be decoded, and returns its values. */
     public List<Object> next() {
-      firstAnchor += 2 * anchorCount;
-      anchorCount = headers[HEADER * ++index + 2];
+      firstAnchor += 2 * header.anchors;
+      header.next();
+      index++;
       if (shared.isEmpty()) {
         List<Object> values = plain.next(inPlain);
         return values != null ? values : codec.read(encoded.get(nextEncoded++), isWithinWorker);
@@ -204,15 +211,15 @@ public final class TupleBatch {
     }
 
     public int source() {
-      return headers[HEADER * index];
+      return header.source;
     }
 
     public int stream() {
-      return headers[HEADER * index + 1];
+      return header.stream;
     }
 
     public int anchorCount() {
-      return anchorCount;
+      return header.anchors;
     }
 
     public long root(int anchor) {
