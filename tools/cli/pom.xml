@@ -48,15 +48,12 @@
       <groupId>org.eclipse.elk</groupId>
       <artifactId>org.eclipse.elk.alg.layered</artifactId>
       <version>0.12.1</version>
-      <!-- Keeps its Guava from the class path of dist's tests. -->
-      <optional>true</optional>
     </dependency>
     <!-- The layout kernel needs it, but does not say so. -->
     <dependency>
       <groupId>org.eclipse.xtext</groupId>
       <artifactId>org.eclipse.xtext.xbase.lib</artifactId>
       <version>2.36.0</version>
-      <optional>true</optional>
       <exclusions>
         <exclusion>
           <groupId>com.google.guava</groupId>

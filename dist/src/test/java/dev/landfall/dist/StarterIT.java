@@ -134,7 +134,7 @@ class StarterIT {
         child.assertExits(0, 143);
         assertThat(subprocesses.isEmpty())
             .as("has no subprocess")
-            .isEqualTo(!main.name().startsWith("WordCountTopology"));
+            .isEqualTo(!main.name().matches("(BlobStoreAPI)?WordCountTopology.*"));
         assertThat(subprocesses).allMatch(each -> each.info().command().isEmpty());
       } else {
         child.assertExits(Integer.valueOf(main.failingStatus()));

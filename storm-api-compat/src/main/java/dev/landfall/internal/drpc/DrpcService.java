@@ -9,6 +9,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicLong;
@@ -25,14 +26,33 @@ import org.jspecify.annotations.Nullable;
 
 /** Hands each request to the spout that fetches it, and its result to the caller. Thread safe. */
 public class DrpcService implements ILocalDRPC {
+  public static final String QUEUE_IS_FULL =
+      "The queue is full. Try again later, or raise drpc.queue.size";
+
   private static final String TIMEOUT = "drpc.request.timeout.secs";
 
   private final Map<String, Queue<DRPCRequest>> unfetched = new ConcurrentHashMap<>();
   private final Map<String, CompletableFuture<String>> unanswered = new ConcurrentHashMap<>();
-  private final AtomicLong ids = new AtomicLong();
-  private final int timeoutSeconds = ObjectReader.getInt(Utils.readStormConfig().get(TIMEOUT));
+
+  /** A late result for an earlier server must not match a request of this one. */
+  private final AtomicLong ids =
+      new AtomicLong(TimeUnit.MILLISECONDS.toMicros(System.currentTimeMillis()));
+
+  private final int timeoutSeconds;
+  private final Semaphore room;
   private final String serviceId = ServiceRegistry.registerService(this);
   private volatile boolean isClosed;
+
+  /** Has the timeout of storm.yaml, and takes any number of requests. */
+  public DrpcService() {
+    this(Utils.readStormConfig(), Integer.MAX_VALUE);
+  }
+
+  /** A request fails at once while {@code maxRequests} others are open. */
+  public DrpcService(Map<String, Object> conf, int maxRequests) {
+    timeoutSeconds = ObjectReader.getInt(conf.get(TIMEOUT));
+    room = new Semaphore(maxRequests);
+  }
 
   @Override
   public String getServiceId() {
@@ -41,7 +61,10 @@ public class DrpcService implements ILocalDRPC {
 
   @Override
   public String execute(String function, String args) throws TException {
-    Queue<DRPCRequest> queue = queueOf(function);
+    requireName(function);
+    if (!room.tryAcquire()) {
+      throw failure(DRPCExceptionType.INTERNAL_ERROR, QUEUE_IS_FULL);
+    }
     DRPCRequest request = new DRPCRequest(args, Long.toString(ids.incrementAndGet()));
     CompletableFuture<String> answer = new CompletableFuture<>();
     unanswered.put(request.get_request_id(), answer);
@@ -49,7 +72,13 @@ public class DrpcService implements ILocalDRPC {
       if (isClosed) {
         throw shuttingDown();
       }
-      queue.add(request);
+      unfetched.compute(
+          function,
+          (name, present) -> {
+            Queue<DRPCRequest> queue = present != null ? present : new ConcurrentLinkedQueue<>();
+            queue.add(request);
+            return queue;
+          });
       return answer.get(timeoutSeconds, TimeUnit.SECONDS);
     } catch (ExecutionException e) {
       throw (DRPCExecutionException) requireNonNull(e.getCause());
@@ -60,14 +89,23 @@ public class DrpcService implements ILocalDRPC {
       throw failure(DRPCExceptionType.INTERNAL_ERROR, "Interrupted");
     } finally {
       unanswered.remove(request.get_request_id());
-      queue.remove(request);
+      // Or each name that a client has ever sent would stay.
+      unfetched.computeIfPresent(
+          function,
+          (name, queue) -> {
+            queue.remove(request);
+            return queue.isEmpty() ? null : queue;
+          });
+      room.release();
     }
   }
 
   /** An empty id tells the spout that there is no request. */
   @Override
   public DRPCRequest fetchRequest(String function) throws TException {
-    DRPCRequest next = queueOf(function).poll();
+    requireName(function);
+    Queue<DRPCRequest> queue = unfetched.get(function);
+    DRPCRequest next = queue == null ? null : queue.poll();
     return next != null ? next : new DRPCRequest("", "");
   }
 
@@ -108,11 +146,10 @@ public class DrpcService implements ILocalDRPC {
     close();
   }
 
-  private Queue<DRPCRequest> queueOf(@Nullable String function) {
+  private static void requireName(@Nullable String function) {
     if (function == null) {
       throw new IllegalArgumentException("The function of a DRPC request is null. Give its name.");
     }
-    return unfetched.computeIfAbsent(function, unused -> new ConcurrentLinkedQueue<>());
   }
 
   private static DRPCExecutionException shuttingDown() {

@@ -135,7 +135,7 @@ final class BoltLoop extends ExecutorLoop<IBolt> {
 
   private long run(Runnable action) {
     if (outbox.isCongested()) {
-      return pause(CONGESTION_WAIT_NANOS);
+      return holdBack(CONGESTION_WAIT_NANOS);
     }
     waitingAction = null;
     try {
@@ -152,7 +152,7 @@ final class BoltLoop extends ExecutorLoop<IBolt> {
     TupleBatch.Reader reader = batch.reader();
     while (reader.hasNext() && !executor.isStopping()) {
       if (outbox.isCongested() || context.state().isSuspended()) {
-        return pause(CONGESTION_WAIT_NANOS);
+        return holdBack(CONGESTION_WAIT_NANOS);
       }
       List<Object> values;
       try {

@@ -40,6 +40,7 @@ public final class Executor {
   private final FeedbackChannel feedbackChannel;
   private final Map<String, Object> data;
   private final Inbox inbox;
+  private final ExecutorTimes times;
   private final OutputQueue output = new OutputQueue();
   private final AtomicLong pauses = new AtomicLong();
 
@@ -59,6 +60,7 @@ public final class Executor {
     this.spec = spec;
     this.feedbackChannel = feedbackChannel;
     this.data = data;
+    times = new ExecutorTimes(context.services()::nanoTime);
     inbox = context.inboxes().inboxOf(spec.firstTask());
   }
 
@@ -141,7 +143,13 @@ public final class Executor {
   public void start(Worker own) {
     worker = own;
     ExecutorThread started =
-        context.services().newThread(spec.component() + "-executor" + spec.tasks(), this::step);
+        context
+            .services()
+            .newThread(
+                spec.component() + "-executor" + spec.tasks(),
+                own.subject().hasPlugins()
+                    ? () -> own.subject().run(this::stepUntilWait)
+                    : this::step);
     thread = started;
     inbox.open(started);
     started.start();
@@ -154,6 +162,24 @@ public final class Executor {
    *     {@link #STOPPED}
    */
   long step() {
+    times.enter(ExecutorTimes.Phase.BUSY);
+    long wait = advance();
+    if (wait != ExecutorLoop.NO_WAIT && times.isBusy()) {
+      times.enter(ExecutorTimes.Phase.IDLE);
+    }
+    return wait;
+  }
+
+  /** Taking on a subject costs more than a step. */
+  private long stepUntilWait() {
+    long wait = step();
+    while (wait == ExecutorLoop.NO_WAIT) {
+      wait = step();
+    }
+    return wait;
+  }
+
+  private long advance() {
     ExecutorLoop<?> running = loop;
     if (running == null && !startWorker()) {
       return STOPPED;
@@ -209,6 +235,21 @@ public final class Executor {
   /** Fails the trees that its spouts wait for, before their next {@code nextTuple}. */
   public void failPendingTrees() {
     inbox.add(new Message.Action(() -> requireNonNull(loop).failPendingTrees()));
+  }
+
+  /** Passes the run's present credentials on, before the next tuple. */
+  public void refreshCredentials() {
+    inbox.add(new Message.Action(() -> requireNonNull(loop).refreshCredentials()));
+  }
+
+  public ExecutorTimes times() {
+    return times;
+  }
+
+  /** Whether its tasks are open, or wait only for the topology to be activated. */
+  public boolean isReady() {
+    ExecutorLoop<?> running = loop;
+    return running != null && (running.isOpen() || !context.state().isActive());
   }
 
   public void wake() {
@@ -308,11 +349,15 @@ public final class Executor {
 
   private boolean startWorker() {
     try {
-      return requireNonNull(worker).start();
+      return requireNonNull(worker).start(context.state()::credentials);
     } catch (Throwable e) {
       context
           .state()
-          .fail("A hook or metrics reporter of worker " + spec.worker() + " failed to start", e);
+          .fail(
+              "A hook, metrics reporter or credentials plugin of worker "
+                  + spec.worker()
+                  + " failed to start",
+              e);
       output.signal();
       return false;
     }

@@ -68,7 +68,8 @@ abstract class ExecutorLoop<T> {
     String component = executor.spec().component();
     conf =
         Confs.ofComponent(
-            worker.context().getConf(), worker.context().getComponentCommon(component));
+            worker.context().getConf(),
+            Confs.withSecrets(worker.context().getComponentCommon(component)));
     KryoLoader.extendToState(conf);
     outbox = executor.newOutbox(conf);
     routes = new Routes(context.plan(), component, worker.context(), context.services());
@@ -168,11 +169,25 @@ abstract class ExecutorLoop<T> {
     return nanos;
   }
 
+  /** A {@link #pause} for want of room downstream. */
+  final long holdBack(long nanos) {
+    long wait = pause(nanos);
+    executor.times().enter(ExecutorTimes.Phase.BACK_PRESSURED);
+    return wait;
+  }
+
+  /** Any thread may call it. */
+  final boolean isOpen() {
+    return isOpen;
+  }
+
+  final void refreshCredentials() {
+    executor.spec().tasks().forEach(id -> passCredentials(enter(id)));
+  }
+
   final void start(Task<T> task) {
     currentTask = task.id;
-    if (task.component instanceof ICredentialsListener listener) {
-      listener.setCredentials(new HashMap<>(context.plan().submission().credentials()));
-    }
+    passCredentials(task);
     data.isOpen().set(false); // Storm lets a task register v1 metrics only while this is false.
     Set<Thread> earlier = executor.startedThreads();
     open(task);
@@ -238,6 +253,13 @@ abstract class ExecutorLoop<T> {
   /** Any thread may call it. */
   final Map<MetricsSnapshot.Key, Number> metrics() {
     return metrics.snapshot(pendingCount());
+  }
+
+  private void passCredentials(Task<T> task) {
+    worker.subject().update(context.state()::credentials);
+    if (task.component instanceof ICredentialsListener listener) {
+      listener.setCredentials(new HashMap<>(context.state().credentials()));
+    }
   }
 
   private Task<T> newTask(int id) {

@@ -1,12 +1,18 @@
 package dev.landfall.internal.executor;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.landfall.TopologyFailedException;
 import dev.landfall.internal.metrics.RunStats;
 import dev.landfall.internal.plan.Plan;
 import dev.landfall.internal.plan.RunMode;
+import dev.landfall.internal.secrets.Redaction;
 import dev.landfall.internal.state.StateClient;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicReference;
+import org.apache.storm.utils.Utils;
 
 /**
  * What the tasks of a run and the code that controls it share in one JVM: whether the run is
@@ -18,6 +24,7 @@ public final class RunState {
   private final StateClient stateClient;
   private final AtomicBoolean isActive;
   private final AtomicBoolean isEnded;
+  private final AtomicReference<Map<String, String>> credentials;
   private volatile boolean isSuspended;
   private final CompletableFuture<TopologyFailedException> failure = new CompletableFuture<>();
 
@@ -28,7 +35,8 @@ public final class RunState {
         new RunStats(plan),
         new StateClient(plan),
         new AtomicBoolean(!mode.isOnCluster() && plan.submission().isActive()),
-        new AtomicBoolean());
+        new AtomicBoolean(),
+        new AtomicReference<>(plan.submission().credentials()));
   }
 
   private RunState(
@@ -36,7 +44,10 @@ public final class RunState {
       RunStats stats,
       StateClient stateClient,
       AtomicBoolean isActive,
-      AtomicBoolean isEnded) {
+      AtomicBoolean isEnded,
+      AtomicReference<Map<String, String>> credentials) {
+    this.credentials = credentials;
+    Redaction.hideCredentials(credentials());
     this.stateClient = stateClient;
     this.mode = mode;
     this.stats = stats;
@@ -53,7 +64,7 @@ public final class RunState {
   public RunState forAttempt() {
     return mode.isLocal() || mode.isOnCluster()
         ? this
-        : new RunState(mode, stats, stateClient, isActive, isEnded);
+        : new RunState(mode, stats, stateClient, isActive, isEnded, credentials);
   }
 
   public RunMode mode() {
@@ -71,6 +82,22 @@ public final class RunState {
 
   public StateClient stateClient() {
     return stateClient;
+  }
+
+  public Map<String, String> credentials() {
+    return requireNonNull(credentials.get());
+  }
+
+  /**
+   * Puts {@code uploaded} over the present credentials, as Nimbus does, and returns whether any has
+   * changed.
+   */
+  public boolean addCredentials(Map<String, String> uploaded) {
+    Redaction.hideCredentials(uploaded);
+    return !credentials
+        .getAndUpdate(present -> Map.copyOf(Utils.merge(present, uploaded)))
+        .entrySet()
+        .containsAll(uploaded.entrySet());
   }
 
   /** Completes with the first failure. */

@@ -173,10 +173,13 @@ final class SpoutLoop extends ExecutorLoop<ISpout> {
   long work() throws InterruptedException {
     takeMessages();
     followActivation();
-    if (!isActive || (maxPending > 0 && ledger.size() >= maxPending)) {
+    if (!isActive) {
       return pause(LONG_WAIT_NANOS);
     }
-    return outbox.isCongested() || isCycleFull() ? pause(CONGESTION_WAIT_NANOS) : nextTuple();
+    if (maxPending > 0 && ledger.size() >= maxPending) {
+      return holdBack(LONG_WAIT_NANOS);
+    }
+    return outbox.isCongested() || isCycleFull() ? holdBack(CONGESTION_WAIT_NANOS) : nextTuple();
   }
 
   @Override
@@ -285,6 +288,7 @@ final class SpoutLoop extends ExecutorLoop<ISpout> {
     } else {
       outbox.flush();
       executor.countPause();
+      executor.times().enter(ExecutorTimes.Phase.IDLE);
       idleCount = ownWaitStrategy.idle(idleCount);
     }
     return NO_WAIT;

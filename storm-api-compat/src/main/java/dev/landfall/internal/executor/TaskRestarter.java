@@ -92,6 +92,7 @@ final class TaskRestarter<T> {
       }
       return replaceWorker(old, "The old copy has left the threads " + leftOver);
     }
+    state.stats().countRecreation(executor.spec().component());
     Task<T> fresh = loop.replace(old);
     discarded = null;
     watchdog.watchNewCopy(fresh);

@@ -11,6 +11,7 @@ import dev.landfall.internal.runtime.RuntimeRegistry;
 import dev.landfall.internal.runtime.TopologyRuntime;
 import dev.landfall.internal.state.LastCheckpoint;
 import java.time.Duration;
+import java.util.Map;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
@@ -110,6 +111,11 @@ public final class LaunchedTopology implements RunningTopology, TopologyHandle {
   @Override
   public String id() {
     return plan.submission().id();
+  }
+
+  @Override
+  public void addCredentials(Map<String, String> uploaded) {
+    run.addCredentials(uploaded);
   }
 
   @Override

@@ -1,5 +1,6 @@
 package dev.landfall.internal.link;
 
+import dev.landfall.internal.health.TaskActivity;
 import dev.landfall.internal.metrics.MetricsSnapshot;
 import dev.landfall.internal.metrics.RunStats;
 import dev.landfall.internal.routing.Load;
@@ -31,6 +32,13 @@ public sealed interface ControlMessage extends Serializable {
       List<WorkerState> workers)
       implements ControlMessage {}
 
+  /**
+   * From the supervisor, before the first directive and after each change. The blobs are by local
+   * name.
+   */
+  record Settings(TopologySettings ofTopology, Map<String, Long> blobVersions)
+      implements ControlMessage {}
+
   /** From the supervisor: the loads of all tasks. */
   record Loads(Map<Integer, Load> byTask) implements ControlMessage {}
 
@@ -38,7 +46,13 @@ public sealed interface ControlMessage extends Serializable {
   record Stop(Duration limit) implements ControlMessage {}
 
   /** From the worker, twice a second. It shows that the process is not frozen. */
-  record Heartbeat(long lapses, RunStats.Snapshot stats, Map<Integer, Load> loads)
+  record Heartbeat(
+      long lapses,
+      RunStats.Snapshot stats,
+      Map<Integer, Load> loads,
+      boolean isReady,
+      boolean isDrained,
+      List<TaskActivity> activity)
       implements ControlMessage {}
 
   /** From the worker: the present values of its tasks' metrics. */
@@ -48,7 +62,14 @@ public sealed interface ControlMessage extends Serializable {
   record Crash(String reason, RunStats.Snapshot stats) implements ControlMessage {}
 
   /** From the worker: a task's call of Nimbus, in Thrift's bytes. */
-  record NimbusCall(long number, boolean isOfOwnTopology, byte[] call) implements ControlMessage {}
+  record NimbusCall(long number, Subject subject, byte[] call) implements ControlMessage {
+    /** Decides who answers. */
+    public enum Subject {
+      OWN_TOPOLOGY,
+      CLUSTER,
+      BLOBS
+    }
+  }
 
   /** From the supervisor: the answer, or else why there is none. */
   record NimbusReply(long number, byte[] answer, @Nullable String failure)

@@ -5,6 +5,7 @@ import dev.landfall.internal.plan.Plan;
 import dev.landfall.internal.worker.ExecutorData;
 import dev.landfall.internal.worker.Worker;
 import java.net.UnknownHostException;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -37,6 +38,7 @@ public final class MetricsReporter {
   private final Map<String, Object> conf;
   private final Worker worker;
   private final RunStats stats;
+  private final GaugeReader gauges;
   private final List<Source> sources = new ArrayList<>();
   private final List<BuiltinMetrics> builtins = new ArrayList<>();
 
@@ -50,6 +52,7 @@ public final class MetricsReporter {
     this.conf = conf;
     this.worker = worker;
     this.stats = stats;
+    gauges = new GaugeReader(Duration.ofSeconds(v2Interval()));
   }
 
   /**
@@ -80,7 +83,7 @@ public final class MetricsReporter {
     } else {
       snapshot.addBoltCounts();
     }
-    snapshot.addUserMetrics(v1Values, worker.metrics());
+    snapshot.addUserMetrics(v1Values, worker.metrics(), gauges);
     return snapshot.values();
   }
 
@@ -168,9 +171,12 @@ public final class MetricsReporter {
     }
   }
 
+  private int v2Interval() {
+    return ObjectReader.getInt(conf.get(Config.TOPOLOGY_V2_METRICS_TICK_INTERVAL_SECONDS), 60);
+  }
+
   private Optional<Integer> v2Period() {
-    return Optional.of(
-            ObjectReader.getInt(conf.get(Config.TOPOLOGY_V2_METRICS_TICK_INTERVAL_SECONDS), 60))
+    return Optional.of(v2Interval())
         .filter(
             unused ->
                 ObjectReader.getBoolean(conf.get(Config.TOPOLOGY_ENABLE_V2_METRICS_TICK), false));

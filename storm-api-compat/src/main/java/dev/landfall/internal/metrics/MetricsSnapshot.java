@@ -8,12 +8,9 @@ import java.util.Map;
 import org.apache.storm.metric.api.IMetricsConsumer;
 import org.apache.storm.metrics2.StormMetricRegistry;
 import org.apache.storm.utils.Utils;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /** The present values of one executor's metrics, for an engine's own metric system. */
 public final class MetricsSnapshot {
-  private static final Logger LOG = LoggerFactory.getLogger(MetricsSnapshot.class);
 
   /** Names one number. The names of the user's own metrics start with {@code user_}. */
   public record Key(String component, int task, String name) implements Serializable {}
@@ -52,20 +49,18 @@ public final class MetricsSnapshot {
     }
   }
 
-  void addUserMetrics(Map<Integer, Map<String, Number>> v1ByTask, StormMetricRegistry v2) {
+  void addUserMetrics(
+      Map<Integer, Map<String, Number>> v1ByTask, StormMetricRegistry v2, GaugeReader gauges) {
     for (int task : executor.tasks()) {
       v1ByTask
           .getOrDefault(task, Map.of())
           .forEach((name, value) -> add(task, "user_" + name, value));
-      try {
-        for (IMetricsConsumer.DataPoint point : V2DataPoints.of(v2, task, MetricsSnapshot.class)) {
-          if (!Utils.isSystemId(point.name) && point.value instanceof Number value) {
-            add(task, "user_" + point.name, value);
-          }
+      for (IMetricsConsumer.DataPoint point : V2DataPoints.withoutGauges(v2, task)) {
+        if (!Utils.isSystemId(point.name) && point.value instanceof Number value) {
+          add(task, "user_" + point.name, value);
         }
-      } catch (RuntimeException | LinkageError | AssertionError e) {
-        LOG.debug("A gauge of task {} threw", task, e);
       }
+      gauges.read(v2, task).forEach((name, value) -> add(task, "user_" + name, value));
     }
   }
 

@@ -4,6 +4,8 @@ import static java.util.stream.Collectors.toMap;
 
 import dev.landfall.internal.plan.Plan;
 import dev.landfall.internal.plan.StreamSpec;
+import dev.landfall.internal.secrets.Redaction;
+import dev.landfall.internal.worker.WorkerAddress;
 import java.io.PrintWriter;
 import java.io.Serializable;
 import java.io.StringWriter;
@@ -20,6 +22,7 @@ import org.apache.storm.generated.ErrorInfo;
 import org.apache.storm.generated.GlobalStreamId;
 import org.apache.storm.utils.Time;
 import org.apache.storm.utils.Utils;
+import org.jspecify.annotations.Nullable;
 
 /** The counts and reported errors of all tasks of a run. They outlive the tasks. Thread safe. */
 public final class RunStats {
@@ -33,10 +36,11 @@ public final class RunStats {
    */
   private static final int TRACE_END_CHARS = 8000;
 
-  /** The counts of some tasks, by task, and the errors that their JVM has seen. */
+  /** The counts of some tasks, by task, and the errors and incidents that their JVM has seen. */
   public record Snapshot(
       Map<Integer, Map<Window, Map<GlobalStreamId, Counts>>> counts,
-      Map<String, List<ErrorInfo>> errors)
+      Map<String, List<ErrorInfo>> errors,
+      Incidents incidents)
       implements Serializable {}
 
   private final Plan plan;
@@ -46,6 +50,10 @@ public final class RunStats {
   private final Map<Integer, Integer> firstCounted = new ConcurrentHashMap<>();
   private final AtomicLong periods = new AtomicLong();
   private final Map<String, List<ErrorInfo>> errors = new ConcurrentHashMap<>();
+
+  private final Map<String, Long> errorCounts = new ConcurrentHashMap<>();
+  private final Map<String, Long> recreations = new ConcurrentHashMap<>();
+  private volatile @Nullable WorkerAddress location;
 
   public RunStats(Plan plan) {
     this.plan = plan;
@@ -117,7 +125,10 @@ public final class RunStats {
           Stream.of(Window.values())
               .collect(toMap(window -> window, window -> byStream(List.of(task), window))));
     }
-    return new Snapshot(byTask, Map.copyOf(errors));
+    return new Snapshot(
+        byTask,
+        Map.copyOf(errors),
+        new Incidents(Map.copyOf(errorCounts), Map.copyOf(recreations)));
   }
 
   /** Takes the latest counts and errors of tasks that run in another JVM. */
@@ -134,11 +145,27 @@ public final class RunStats {
 
   /** Keeps only both ends of a long text, since each heartbeat carries the errors. */
   public void report(String component, String error) {
-    StringBuilder text = new StringBuilder(error);
+    StringBuilder text = new StringBuilder(Redaction.apply(error));
     if (text.length() > 2 * TRACE_END_CHARS) {
       text.replace(TRACE_END_CHARS, text.length() - TRACE_END_CHARS, " [...] ");
     }
-    addErrors(component, List.of(new ErrorInfo(text.toString(), Time.currentTimeSecs())));
+    ErrorInfo info = new ErrorInfo(text.toString(), Time.currentTimeSecs());
+    WorkerAddress worker = location;
+    if (worker != null) {
+      info.set_host(worker.host());
+      info.set_port(worker.port());
+    }
+    errorCounts.merge(component, 1L, Long::sum);
+    addErrors(component, List.of(info));
+  }
+
+  /** Says that this JVM is one worker, so that its errors can name it. */
+  public void locate(WorkerAddress worker) {
+    location = worker;
+  }
+
+  public void countRecreation(String component) {
+    recreations.merge(component, 1L, Long::sum);
   }
 
   /** Returns the latest errors of a component, newest first. */

@@ -1,10 +1,12 @@
 package dev.landfall.internal.metrics;
 
+import com.codahale.metrics.Gauge;
 import com.codahale.metrics.Metered;
 import com.codahale.metrics.Snapshot;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 import org.apache.storm.metric.api.IMetricsConsumer.DataPoint;
 import org.apache.storm.metrics2.PerReporterGauge;
@@ -23,18 +25,27 @@ final class V2DataPoints {
 
   /** {@code reader} stands for one executor, towards gauges that keep a value for each reader. */
   static List<DataPoint> of(StormMetricRegistry registry, int task, Object reader) {
-    V2DataPoints all = new V2DataPoints();
+    List<DataPoint> points = new ArrayList<>();
     registry
         .getTaskGauges(task)
         .forEach(
-            (name, gauge) -> {
-              if ((gauge instanceof PerReporterGauge<?> own
-                      ? own.getValueForReporter(reader)
-                      : gauge.getValue())
-                  instanceof Number value) {
-                all.points.add(new DataPoint(name, value));
-              }
-            });
+            (name, gauge) ->
+                read(gauge, reader).ifPresent(value -> points.add(new DataPoint(name, value))));
+    points.addAll(withoutGauges(registry, task));
+    return points;
+  }
+
+  static Optional<Number> read(Gauge<?> gauge, Object reader) {
+    Object value =
+        gauge instanceof PerReporterGauge<?> own
+            ? own.getValueForReporter(reader)
+            : gauge.getValue();
+    return value instanceof Number number ? Optional.of(number) : Optional.empty();
+  }
+
+  /** Returns those that are only counted, and so never block. */
+  static List<DataPoint> withoutGauges(StormMetricRegistry registry, int task) {
+    V2DataPoints all = new V2DataPoints();
     registry
         .getTaskCounters(task)
         .forEach((name, counter) -> all.points.add(new DataPoint(name, counter.getCount())));

@@ -22,7 +22,7 @@ import org.apache.storm.utils.VersionInfo;
 import org.apache.storm.utils.WrappedNotAliveException;
 
 /** The calls of Nimbus that follow from its other calls. */
-public abstract class BaseNimbus extends RefusingNimbus {
+public abstract class BaseNimbus extends BlobNimbus {
   /** Returns the settings that lie under each topology's. */
   protected abstract Map<String, Object> clusterConf();
 

@@ -46,6 +46,7 @@ final class Descriptions {
             live.uptimeSeconds(),
             live.status());
     summary.set_owner((String) plan.submission().conf().get(Config.TOPOLOGY_SUBMITTER_USER));
+    live.health().ifPresent(health -> summary.set_sched_status(health.text()));
     return summary;
   }
 

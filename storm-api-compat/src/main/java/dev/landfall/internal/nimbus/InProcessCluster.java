@@ -1,6 +1,9 @@
 package dev.landfall.internal.nimbus;
 
 import dev.landfall.TopologyFailedException;
+import dev.landfall.internal.blobstore.BlobFiles;
+import dev.landfall.internal.blobstore.BlobRepository;
+import dev.landfall.internal.blobstore.TemporaryBlobs;
 import dev.landfall.internal.launch.Engine;
 import dev.landfall.internal.launch.LaunchedTopology;
 import dev.landfall.internal.plan.Plan;
@@ -8,6 +11,7 @@ import dev.landfall.internal.plan.RunMode;
 import dev.landfall.internal.plan.Submission;
 import java.io.Closeable;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
@@ -29,6 +33,7 @@ public final class InProcessCluster implements Closeable {
   private final Consumer<LaunchedTopology> listener;
   private final @Nullable LocalZooKeeper ownZooKeeper;
   private final List<LaunchedTopology> launches = new CopyOnWriteArrayList<>();
+  private final TemporaryBlobs blobs = new TemporaryBlobs();
   private boolean isClosed;
 
   /**
@@ -70,6 +75,16 @@ public final class InProcessCluster implements Closeable {
   /** Returns a copy of the conf that lies under each topology's. */
   public Map<String, Object> conf() {
     return new HashMap<>(conf);
+  }
+
+  /**
+   * Returns the store that the conf names if that is a folder of this machine, and else a temporary
+   * one.
+   */
+  BlobRepository blobs() throws IOException {
+    return conf.get(BlobFiles.SETTING) instanceof String folder && folder.matches("/.*|file:.*")
+        ? new BlobRepository(new BlobFiles.Local(Path.of(folder.replaceFirst("^file:(//)?", ""))))
+        : blobs.repository();
   }
 
   List<LaunchedTopology> running() {
@@ -129,6 +144,7 @@ public final class InProcessCluster implements Closeable {
     isClosed = true;
     launches.forEach(LaunchedTopology::drainAndShutDown);
     launches.forEach(launch -> launch.termination().exceptionally(failure -> null).join());
+    blobs.close();
     if (ownZooKeeper != null) {
       ownZooKeeper.close();
     }

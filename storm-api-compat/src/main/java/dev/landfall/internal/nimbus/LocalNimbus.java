@@ -1,6 +1,8 @@
 package dev.landfall.internal.nimbus;
 
+import dev.landfall.internal.blobstore.BlobRepository;
 import dev.landfall.internal.launch.TopologyHandle;
+import java.io.IOException;
 import java.util.List;
 import java.util.Map;
 import org.apache.storm.generated.StormTopology;
@@ -24,6 +26,11 @@ public class LocalNimbus extends TopologyNimbus {
   @Override
   protected final List<? extends TopologyHandle> running() {
     return cluster.running();
+  }
+
+  @Override
+  protected final BlobRepository blobs() throws IOException {
+    return cluster.blobs();
   }
 
   @Override

@@ -2,17 +2,12 @@ package dev.landfall.internal.nimbus;
 
 import java.nio.ByteBuffer;
 import java.util.List;
-import org.apache.storm.generated.BeginDownloadResult;
-import org.apache.storm.generated.Credentials;
-import org.apache.storm.generated.ListBlobsResult;
 import org.apache.storm.generated.LogConfig;
 import org.apache.storm.generated.Nimbus;
 import org.apache.storm.generated.OwnerResourceSummary;
 import org.apache.storm.generated.ProfileAction;
 import org.apache.storm.generated.ProfileRequest;
-import org.apache.storm.generated.ReadableBlobMeta;
 import org.apache.storm.generated.RebalanceOptions;
-import org.apache.storm.generated.SettableBlobMeta;
 import org.apache.storm.generated.SupervisorAssignments;
 import org.apache.storm.generated.SupervisorPageInfo;
 import org.apache.storm.generated.SupervisorWorkerHeartbeat;
@@ -25,9 +20,8 @@ import org.apache.storm.thrift.TException;
 public abstract class RefusingNimbus implements Nimbus.Iface {
   protected static final String DAEMONS =
       "Storm's daemons do not run, so there are no supervisors, slots or UI.";
-  protected static final String BLOBS =
-      "There is no blob store. Put the file in the jar, or where the tasks can read it.";
-  private static final String LOGS = "Set log levels in the Log4j configuration.";
+  private static final String LOGS =
+      "A local run has the log levels of its JVM. Set them in the Log4j configuration.";
 
   protected static UnsupportedOperationException refusal(String call, String reason) {
     return new Unsupported(call, reason);
@@ -66,89 +60,8 @@ public abstract class RefusingNimbus implements Nimbus.Iface {
   }
 
   @Override
-  public void uploadNewCredentials(String name, Credentials credentials) throws TException {
-    throw refusal(
-        "uploadNewCredentials", "A topology keeps the credentials that it was submitted with.");
-  }
-
-  @Override
-  public String beginCreateBlob(String key, SettableBlobMeta meta) throws TException {
-    throw refusal("beginCreateBlob", BLOBS);
-  }
-
-  @Override
-  public String beginUpdateBlob(String key) throws TException {
-    throw refusal("beginUpdateBlob", BLOBS);
-  }
-
-  @Override
-  public void uploadBlobChunk(String session, ByteBuffer chunk) throws TException {
-    throw refusal("uploadBlobChunk", BLOBS);
-  }
-
-  @Override
-  public void finishBlobUpload(String session) throws TException {
-    throw refusal("finishBlobUpload", BLOBS);
-  }
-
-  @Override
-  public void cancelBlobUpload(String session) throws TException {
-    throw refusal("cancelBlobUpload", BLOBS);
-  }
-
-  @Override
-  public ReadableBlobMeta getBlobMeta(String key) throws TException {
-    throw refusal("getBlobMeta", BLOBS);
-  }
-
-  @Override
-  public void setBlobMeta(String key, SettableBlobMeta meta) throws TException {
-    throw refusal("setBlobMeta", BLOBS);
-  }
-
-  @Override
-  public BeginDownloadResult beginBlobDownload(String key) throws TException {
-    throw refusal("beginBlobDownload", BLOBS);
-  }
-
-  @Override
-  public ByteBuffer downloadBlobChunk(String session) throws TException {
-    throw refusal("downloadBlobChunk", BLOBS);
-  }
-
-  @Override
-  public void deleteBlob(String key) throws TException {
-    throw refusal("deleteBlob", BLOBS);
-  }
-
-  @Override
-  public ListBlobsResult listBlobs(String session) throws TException {
-    throw refusal("listBlobs", BLOBS);
-  }
-
-  @Override
-  public int getBlobReplication(String key) throws TException {
-    throw refusal("getBlobReplication", BLOBS);
-  }
-
-  @Override
-  public int updateBlobReplication(String key, int replication) throws TException {
-    throw refusal("updateBlobReplication", BLOBS);
-  }
-
-  @Override
-  public void createStateInZookeeper(String key) throws TException {
-    throw refusal("createStateInZookeeper", BLOBS);
-  }
-
-  @Override
-  public boolean isRemoteBlobExists(String key) throws TException {
-    throw refusal("isRemoteBlobExists", BLOBS);
-  }
-
-  @Override
   public ByteBuffer downloadChunk(String id) throws TException {
-    throw refusal("downloadChunk", BLOBS);
+    throw refusal("downloadChunk", "A topology's jars travel with its job.");
   }
 
   @Override

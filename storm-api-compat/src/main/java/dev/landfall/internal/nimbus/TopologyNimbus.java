@@ -5,7 +5,9 @@ import dev.landfall.internal.plan.Confs;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;
+import org.apache.storm.Config;
 import org.apache.storm.generated.ComponentPageInfo;
+import org.apache.storm.generated.Credentials;
 import org.apache.storm.generated.GetInfoOptions;
 import org.apache.storm.generated.KillOptions;
 import org.apache.storm.generated.NotAliveException;
@@ -14,6 +16,7 @@ import org.apache.storm.generated.TopologyInfo;
 import org.apache.storm.generated.TopologyPageInfo;
 import org.apache.storm.generated.TopologySummary;
 import org.apache.storm.thrift.TException;
+import org.apache.storm.utils.WrappedAuthorizationException;
 import org.jspecify.annotations.Nullable;
 
 /** Nimbus for topologies whose plan and counts are in this JVM. Thread safe. */
@@ -34,6 +37,18 @@ public abstract class TopologyNimbus extends BaseNimbus {
   @Override
   public void deactivate(String name) throws TException {
     named(name).deactivate();
+  }
+
+  @Override
+  public void uploadNewCredentials(String name, Credentials credentials) throws TException {
+    TopologyHandle topology = named(name);
+    Object owner = topology.plan().submission().conf().get(Config.TOPOLOGY_SUBMITTER_USER);
+    if (credentials.is_set_topoOwner() && !credentials.get_topoOwner().equals(owner)) {
+      throw new WrappedAuthorizationException(
+          "Topology \"%s\" belongs to %s, and not to %s"
+              .formatted(name, owner, credentials.get_topoOwner()));
+    }
+    topology.addCredentials(credentials.get_creds());
   }
 
   @Override
@@ -80,7 +95,7 @@ public abstract class TopologyNimbus extends BaseNimbus {
     return find(running(), name, each -> each.plan().submission().name());
   }
 
-  private TopologyHandle withId(String id) throws NotAliveException {
+  protected final TopologyHandle withId(String id) throws NotAliveException {
     return find(running(), id, TopologyHandle::id);
   }
 }

@@ -2,6 +2,8 @@ package dev.landfall.internal.plan;
 
 import dev.landfall.internal.oldstorm.OldNames;
 import dev.landfall.internal.oldstorm.OldNumbers;
+import dev.landfall.internal.secrets.Redaction;
+import dev.landfall.internal.secrets.SecretReferences;
 import java.time.Duration;
 import java.util.HashSet;
 import java.util.Map;
@@ -63,6 +65,22 @@ public final class Confs {
     Map<String, Object> own = Utils.parseJson(component.get_json_conf());
     own.keySet().removeIf(key -> STORM_KEYS.contains(key) && !PER_COMPONENT.contains(key));
     return Utils.merge(topologyConf, OldNumbers.inComponent(topologyConf, own));
+  }
+
+  /** Returns the conf as a worker has it, with the secrets of its machine. */
+  public static Map<String, Object> withSecrets(Map<String, Object> conf) {
+    Map<String, Object> resolved = SecretReferences.resolve(conf);
+    Redaction.hidePasswordsIn(resolved);
+    ZooKeeperCredentials.followSecret(conf, resolved);
+    return resolved;
+  }
+
+  /** Returns the component with the secrets of this machine in its own conf. */
+  public static ComponentCommon withSecrets(ComponentCommon component) {
+    ComponentCommon copy = component.deepCopy();
+    copy.set_json_conf(
+        JSONValue.toJSONString(withSecrets(Utils.parseJson(component.get_json_conf()))));
+    return copy;
   }
 
   public static Duration messageTimeout(Map<String, Object> conf) {

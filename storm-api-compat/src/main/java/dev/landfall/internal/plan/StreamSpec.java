@@ -4,6 +4,7 @@ import dev.landfall.internal.routing.Grouping;
 import java.io.Serializable;
 import java.util.List;
 import org.apache.storm.generated.GlobalStreamId;
+import org.apache.storm.utils.Utils;
 
 /**
  * A declared stream.
@@ -14,6 +15,14 @@ import org.apache.storm.generated.GlobalStreamId;
 public record StreamSpec(
     int index, String component, String id, List<String> fields, List<Subscription> subscriptions)
     implements Serializable {
+  /**
+   * Whether that stream carries control tuples: those of Trident or of stateful bolts, or Storm's
+   * metrics.
+   */
+  public static boolean isControl(String streamId) {
+    return streamId.startsWith("$") || Utils.isSystemId(streamId);
+  }
+
   public GlobalStreamId globalId() {
     return new GlobalStreamId(component, id);
   }

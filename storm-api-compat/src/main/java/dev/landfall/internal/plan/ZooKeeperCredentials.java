@@ -1,5 +1,6 @@
 package dev.landfall.internal.plan;
 
+import dev.landfall.internal.secrets.SecretReferences;
 import java.security.NoSuchAlgorithmException;
 import java.util.Map;
 import java.util.regex.Pattern;
@@ -42,6 +43,20 @@ final class ZooKeeperCredentials {
           .equals(conf.get(Config.TOPOLOGY_TUPLE_SERIALIZER))) {
         conf.remove(PAYLOAD);
       }
+    }
+  }
+
+  /**
+   * A superuser that was derived from a reference would be open to anyone who knows that reference.
+   */
+  static void followSecret(Map<String, Object> written, Map<String, Object> resolved) {
+    if (written.get(PAYLOAD) instanceof String reference
+        && SecretReferences.areIn(reference)
+        && (DIGEST + ":" + digestOf(reference))
+            .equals(written.get(Config.STORM_ZOOKEEPER_SUPERACL))) {
+      resolved.put(
+          Config.STORM_ZOOKEEPER_SUPERACL,
+          DIGEST + ":" + digestOf(String.valueOf(resolved.get(PAYLOAD))));
     }
   }
 

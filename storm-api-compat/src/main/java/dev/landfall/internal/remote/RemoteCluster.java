@@ -1,5 +1,6 @@
 package dev.landfall.internal.remote;
 
+import dev.landfall.internal.health.WorkerHealth;
 import dev.landfall.internal.launch.Engine;
 import dev.landfall.internal.plan.Submission;
 import dev.landfall.internal.state.Restore;
@@ -7,7 +8,9 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.ServiceLoader;
+import org.apache.storm.generated.ErrorInfo;
 import org.apache.storm.generated.KillOptions;
 import org.apache.storm.generated.Nimbus;
 import org.apache.storm.thrift.TException;
@@ -28,7 +31,7 @@ public interface RemoteCluster {
   }
 
   /** Nimbus, and the commands that Storm does not have. */
-  interface Client extends Nimbus.Iface {
+  interface Client extends Nimbus.Iface, AutoCloseable {
     /** Has the topologies that are submitted from now on start with that state. */
     void startFrom(Restore restore);
 
@@ -37,6 +40,20 @@ public interface RemoteCluster {
      * when it has ended.
      */
     String killWithSavepoint(String name, KillOptions options, String directory) throws TException;
+
+    /**
+     * Returns the workers that a TaskManager has told of lately. A job of an earlier release tells
+     * of none.
+     */
+    List<WorkerHealth> workersOf(String topologyId) throws TException;
+
+    /**
+     * Returns what has last restarted or ended the latest job of that name, even if that is gone.
+     */
+    Optional<ErrorInfo> jobFailure(String name);
+
+    @Override
+    void close();
   }
 
   /**
@@ -47,6 +64,9 @@ public interface RemoteCluster {
    * @param conf lies under each topology's
    */
   Client connect(@Nullable String address, Map<String, Object> conf, Bundler bundler);
+
+  /** Returns that of this client. */
+  FlinkRelease release();
 
   /** Builds the job of these jars without a cluster, and throws what a submit would. */
   void check(List<Path> jars);

@@ -71,6 +71,13 @@ public final class HostedRun {
     runtimes().forEach(runtime -> runtime.executors().forEach(Executor::wake));
   }
 
+  /** Has the workers logged in anew and the listeners told, on the executors' own threads. */
+  public void addCredentials(Map<String, String> uploaded) {
+    if (state.addCredentials(uploaded)) {
+      runtimes().forEach(runtime -> runtime.executors().forEach(Executor::refreshCredentials));
+    }
+  }
+
   /** See {@link RunState#isSuspended}. */
   public void setSuspended(boolean isSuspended) {
     state.setSuspended(isSuspended);

@@ -4,12 +4,16 @@ import static java.util.Objects.requireNonNull;
 
 import dev.landfall.internal.assignment.Assignment;
 import dev.landfall.internal.assignment.SupervisorReport;
+import dev.landfall.internal.health.WorkerHealth;
 import dev.landfall.internal.link.Closing;
 import dev.landfall.internal.link.ControlMessage;
 import dev.landfall.internal.link.Launch;
 import dev.landfall.internal.link.LinkId;
+import dev.landfall.internal.link.TopologySettings;
 import dev.landfall.internal.link.WorkerLimits;
 import dev.landfall.internal.link.WorkerState;
+import dev.landfall.internal.metrics.Counts;
+import dev.landfall.internal.metrics.Incidents;
 import dev.landfall.internal.metrics.MetricsSnapshot;
 import dev.landfall.internal.metrics.RunStats;
 import dev.landfall.internal.plan.PackedPlan;
@@ -27,6 +31,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
@@ -65,6 +70,7 @@ public final class Supervisor {
   private final EngineState engineState = new EngineState();
   private final CompletableFuture<Void> termination = new CompletableFuture<>();
   private final List<MasterClient> clients = new CopyOnWriteArrayList<>();
+  private final SubtaskThreads subtaskThreads = new SubtaskThreads();
   private final Endpoints endpoints = new Endpoints();
   private final Map<Integer, SupervisedWorker> workers = new ConcurrentHashMap<>();
 
@@ -80,6 +86,7 @@ public final class Supervisor {
   private long epoch;
   private List<Assignment.Owner> owners = List.of();
   private boolean isActive;
+  private TopologySettings settings = TopologySettings.AS_SUBMITTED;
   private volatile Assignment.@Nullable Routes routes;
   private volatile boolean isStopping;
 
@@ -194,6 +201,27 @@ public final class Supervisor {
             .toList());
   }
 
+  /** Returns that of the workers here, by index. */
+  public List<WorkerHealth> health() {
+    return new TreeMap<>(workers)
+        .values().stream().flatMap(worker -> worker.health().stream()).toList();
+  }
+
+  /** Returns those of the workers here, through all their processes. */
+  public Incidents incidents() {
+    return workers.values().stream()
+        .map(worker -> worker.record.incidents())
+        .reduce(Incidents.NONE, Incidents::plus);
+  }
+
+  public Counts countsOf(List<Integer> tasks) {
+    return stats.total(tasks);
+  }
+
+  public SubtaskThreads subtaskThreads() {
+    return subtaskThreads;
+  }
+
   public Map<Integer, Load> loads() {
     Map<Integer, Load> all = new HashMap<>();
     workers.values().forEach(worker -> all.putAll(worker.loads()));
@@ -217,6 +245,11 @@ public final class Supervisor {
 
   public synchronized void setActive(boolean active) {
     isActive = active;
+    directWorkers();
+  }
+
+  public synchronized void setSettings(TopologySettings latest) {
+    settings = latest;
     directWorkers();
   }
 
@@ -301,6 +334,7 @@ public final class Supervisor {
   }
 
   private synchronized <E extends Endpoint> Optional<E> attach(E endpoint) {
+    subtaskThreads.addCurrent(endpoint.id, endpoint.subtask);
     if (!links.contains(endpoint.id)) {
       return Optional.empty();
     }
@@ -343,7 +377,8 @@ public final class Supervisor {
                       process,
                       confirmedRevision == revision && endpoints.connectedTo(index) == links.size(),
                       isActive,
-                      known));
+                      known,
+                      settings));
     }
   }
 

@@ -7,6 +7,7 @@ import dev.landfall.internal.plan.Plan;
 import dev.landfall.internal.plan.WorkerMemory;
 import dev.landfall.internal.plan.WorkerOptions;
 import dev.landfall.internal.remote.WorkerBundle;
+import dev.landfall.internal.secrets.SecretReferences;
 import dev.landfall.internal.worker.WorkerFolder;
 import java.io.File;
 import java.io.IOException;
@@ -17,6 +18,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.apache.storm.Config;
@@ -26,8 +28,7 @@ import org.jspecify.annotations.Nullable;
 /** The command that starts a worker's JVM in the surroundings that Storm gives it. */
 final class WorkerCommand {
   private static final String MAIN = "dev.landfall.internal.workerprocess.WorkerMain";
-  private static final String LOG_SETTINGS =
-      "classpath:dev/landfall/internal/workerprocess/log4j2.properties";
+  private static final String LOG_SETTINGS = "classpath:dev/landfall/internal/workerprocess/";
   private static final Pattern COLLECTOR =
       Pattern.compile("-XX:\\+Use(Serial|Parallel|G1|Z|Shenandoah|Epsilon)GC");
   private static final Path HUGE_PAGES = Path.of("/sys/kernel/mm/transparent_hugepage/enabled");
@@ -51,6 +52,8 @@ final class WorkerCommand {
   private final WorkerMemory memory;
   private final int heap;
   private final int port;
+  private final String logName;
+  private final Optional<Path> logFolder;
   private final WorkerBundle bundle;
   private final Launch launch;
   private final WorkerFolder folder;
@@ -61,6 +64,8 @@ final class WorkerCommand {
     memory = WorkerMemory.of(plan);
     heap = memory.heapIn(machine.slotMegabytes());
     this.port = port;
+    logName = fileNameOf(plan.submission().name()) + "-worker-" + launch.worker();
+    logFolder = machine.logs().filter(Files::isWritable);
     this.bundle = bundle;
     this.launch = launch;
     folder = launch.folder();
@@ -73,7 +78,11 @@ final class WorkerCommand {
             .redirectErrorStream(true);
     Map<String, String> environment = builder.environment();
     Map<?, ?> own = conf.get(Config.TOPOLOGY_ENVIRONMENT) instanceof Map<?, ?> map ? map : Map.of();
-    own.forEach((name, value) -> environment.put(name.toString(), String.valueOf(value)));
+    own.forEach(
+        (name, value) ->
+            environment.put(
+                name.toString(),
+                SecretReferences.resolve(Config.TOPOLOGY_ENVIRONMENT, String.valueOf(value))));
     String libraries = libraryPath();
     environment.put("LD_LIBRARY_PATH", path(libraries, own.get("LD_LIBRARY_PATH")));
     environment.put(Launch.ID_VARIABLE, launch.id());
@@ -147,8 +156,25 @@ final class WorkerCommand {
     properties.put("worker.id", launch.id());
     properties.put("worker.port", port);
     properties.put("worker.memory_limit_mb", memory.totalWith(heap));
-    properties.put("log4j.configurationFile", LOG_SETTINGS);
+    List<String> logSettings = new ArrayList<>(List.of(LOG_SETTINGS + "log4j2.properties"));
+    logFolder.ifPresent(
+        logs -> {
+          properties.put("landfall.log.name", logName);
+          properties.put(
+              "landfall.log.file", logs.toAbsolutePath().resolve("landfall-" + logName + ".log"));
+          logSettings.add(LOG_SETTINGS + "log4j2-file.properties");
+        });
+    logSettings.addAll(ObjectReader.getStrings(conf.get(Config.TOPOLOGY_LOGGING_CONFIG_FILE)));
+    properties.put("log4j.configurationFile", String.join(",", logSettings));
     return properties;
+  }
+
+  /**
+   * The name also stands in Log4j's patterns. A hash keeps apart those that have lost characters.
+   */
+  private static String fileNameOf(String topology) {
+    String plain = topology.replaceAll("[^\\w-]", "_");
+    return plain.equals(topology) ? plain : plain + "-" + Integer.toHexString(topology.hashCode());
   }
 
   private String substitute(String option) {

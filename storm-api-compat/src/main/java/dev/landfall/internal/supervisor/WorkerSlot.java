@@ -1,8 +1,8 @@
 package dev.landfall.internal.supervisor;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import dev.landfall.internal.blobstore.MappedBlob;
 import dev.landfall.internal.link.Closing;
 import dev.landfall.internal.link.Daemons;
 import dev.landfall.internal.link.Launch;
@@ -10,27 +10,22 @@ import dev.landfall.internal.link.WorkerLimits;
 import dev.landfall.internal.link.WorkerState;
 import dev.landfall.internal.metrics.RunStats;
 import dev.landfall.internal.plan.Plan;
-import dev.landfall.internal.remote.WorkerBundle;
-import dev.landfall.internal.worker.Folders;
-import dev.landfall.internal.worker.Resources;
 import dev.landfall.internal.worker.WorkerAddress;
-import dev.landfall.internal.worker.WorkerFolder;
 import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
-import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicLong;
+import org.apache.storm.Config;
 import org.apache.storm.Constants;
-import org.apache.storm.utils.ConfigUtils;
-import org.apache.storm.utils.Utils;
+import org.apache.storm.shade.com.google.common.util.concurrent.Uninterruptibles;
+import org.apache.storm.utils.ObjectReader;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -46,8 +41,7 @@ final class WorkerSlot {
   /** It is also how long a process must live for its successor to get the first back-off again. */
   private static final Duration LONGEST_BACKOFF = Duration.ofSeconds(10);
 
-  /** Linux allows the address of a socket 107 bytes, and macOS 103. */
-  private static final int MAX_SOCKET_FOLDER_BYTES = 60;
+  private static final String BLOB_INTERVAL = "supervisor.localizer.update.blob.interval.secs";
 
   private final Plan plan;
   private final int index;
@@ -62,10 +56,14 @@ final class WorkerSlot {
   private volatile @Nullable WorkerProcess process;
   private @Nullable Duration stopLimit;
 
-  /** Only the slot's thread uses these, which the first start that succeeds leaves set. */
-  private final List<Path> folders = new ArrayList<>();
+  private volatile @Nullable WorkerInstallation installation;
 
-  private @Nullable WorkerBundle bundle;
+  /** The process that has been stopped for a new blob, which is no failure. */
+  private volatile @Nullable WorkerProcess outdated;
+
+  private final AtomicLong deaths = new AtomicLong();
+
+  /** Only the slot's thread uses it. */
   private @Nullable WorkerPort port;
 
   /** {@code stats} gets the reasons for which processes have died. */
@@ -82,6 +80,19 @@ final class WorkerSlot {
 
   void start() {
     Daemons.start(name, this::run);
+    if (plan.submission().conf().get(Config.TOPOLOGY_BLOBSTORE_MAP) != null) {
+      Daemons.start(name + "-blobs", this::followBlobs);
+    }
+  }
+
+  /** How many of its processes have died, or could not start. */
+  long deaths() {
+    return deaths.get();
+  }
+
+  Map<String, Long> blobVersions() {
+    WorkerInstallation files = installation;
+    return files == null ? Map.of() : files.blobVersions();
   }
 
   /** Is null until the worker has a port. */
@@ -119,6 +130,9 @@ final class WorkerSlot {
         if (stopping.getCount() == 0) {
           failure.ifPresent(
               reason -> LOG.warn("[{}] The worker has not stopped in order. {}", name, reason));
+        } else if (outdated != null && outdated.equals(process)) {
+          outdated = null;
+          backoff = Duration.ZERO;
         } else {
           String reason = failure.orElse("It exited with status 0");
           boolean isRepeat =
@@ -132,6 +146,7 @@ final class WorkerSlot {
               name,
               backoff.toMillis(),
               reason);
+          deaths.incrementAndGet();
           stats.report(
               Constants.SYSTEM_COMPONENT_ID,
               "Worker %d on %s has died. %s".formatted(index, machine.host(), reason));
@@ -141,7 +156,7 @@ final class WorkerSlot {
     } catch (InterruptedException e) {
       LOG.error("[{}] Its supervisor was interrupted", name, e);
     } finally {
-      folders.forEach(Folders::remove);
+      uninstall();
       Optional.ofNullable(port).ifPresent(Closing::quietly);
       termination.complete(null);
     }
@@ -153,19 +168,20 @@ final class WorkerSlot {
     try {
       started = launch();
     } catch (IOException | RuntimeException e) {
-      bundle = null;
+      uninstall();
       return Optional.of("It could not be started: " + e);
     }
     started.awaitLoss(limits);
-    if (!started.hasConnected()) {
-      bundle = null; // A cleaner of temporary folders may have removed its files.
-    }
     // The links close first, so that no tuple is lost after the others are told.
     listener.onChange();
     if (stopping.getCount() > 0) {
       renewState();
     }
-    return started.awaitEnd(limits);
+    Optional<String> failure = started.awaitEnd(limits);
+    if (!started.hasConnected()) {
+      uninstall(); // A cleaner of temporary folders may have removed its files.
+    }
+    return failure;
   }
 
   private WorkerProcess launch() throws IOException {
@@ -173,22 +189,15 @@ final class WorkerSlot {
       port = WorkerPort.reserve();
       renewState();
     }
-    if (bundle == null) {
-      bundle = install();
+    WorkerInstallation files = installation;
+    if (files == null) {
+      files = new WorkerInstallation(plan, machine);
+      installation = files;
     }
-    WorkerFolder folder = new WorkerFolder(folders.get(0));
-    Launch launch = new Launch(index, folder, folders.get(1), UUID.randomUUID().toString());
-    WorkerCommand command =
-        new WorkerCommand(plan, machine, requireNonNull(port).number(), bundle, launch);
-    Folders.remove(folder.workingDirectory());
-    Files.createDirectories(folder.temp());
-    Files.createDirectories(Path.of(folder.pidDir()));
-    Files.createSymbolicLink(
-        folder.workingDirectory().resolve(ConfigUtils.RESOURCES_SUBDIR), folder.resources());
-    Files.createSymbolicLink(
-        folder.workingDirectory().resolve("artifacts"),
-        Files.createDirectories(command.artifacts()));
-    WorkerProcess started = new WorkerProcess(name, launch, command.build(), listener);
+    Launch launch = files.newLaunch(index);
+    WorkerProcess started =
+        new WorkerProcess(
+            name, launch, files.prepare(launch, requireNonNull(port).number()), listener);
     synchronized (this) {
       process = started;
       if (stopLimit != null) {
@@ -198,25 +207,39 @@ final class WorkerSlot {
     return started;
   }
 
-  /** Makes the worker's folder and that of its sockets. Only this JVM's user can enter either. */
-  private WorkerBundle install() throws IOException {
-    folders.forEach(Folders::remove);
-    folders.clear();
-    Path root = Files.createTempDirectory(machine.temp().toAbsolutePath(), "landfall-worker-");
-    folders.add(root);
-    boolean isShort = root.toString().getBytes(UTF_8).length <= MAX_SOCKET_FOLDER_BYTES;
-    folders.add(Files.createTempDirectory(isShort ? root : Path.of("/tmp"), "landfall-link-"));
-    WorkerFolder folder = new WorkerFolder(root);
-    Files.write(folder.plan(), Utils.javaSerialize(plan));
-    WorkerBundle extracted = WorkerBundle.extract(WorkerSlot.class.getClassLoader(), root);
-    List<Path> withResources = new ArrayList<>();
-    for (Path jar : extracted.jars()) {
-      if (Resources.areIn(jar)) {
-        withResources.add(jar);
+  private void uninstall() {
+    Optional.ofNullable(installation).ifPresent(WorkerInstallation::remove);
+    installation = null;
+  }
+
+  private void followBlobs() {
+    Map<String, Object> conf = plan.submission().conf();
+    int seconds = Math.max(1, ObjectReader.getInt(conf.get(BLOB_INTERVAL), 30));
+    while (!Uninterruptibles.awaitUninterruptibly(stopping, seconds, TimeUnit.SECONDS)) {
+      WorkerInstallation files = installation;
+      if (files != null) {
+        MappedBlob.allIn(conf).forEach(blob -> update(files, blob));
       }
     }
-    Resources.copy(withResources, Files.createDirectory(folder.resources()));
-    return extracted;
+  }
+
+  private void update(WorkerInstallation files, MappedBlob blob) {
+    try {
+      if (files.update(blob)) {
+        LOG.info("[{}] Has a new version of the blob \"{}\"", name, blob.key());
+        WorkerProcess running = process;
+        if (blob.restartsWorker() && running != null) {
+          outdated = running;
+          running.stop("It did not stop for a new blob", limits.stop());
+        }
+        listener.onChange();
+      }
+    } catch (IOException | RuntimeException e) {
+      LOG.warn("[{}] Keeps its copy of the blob \"{}\". {}", name, blob.key(), e.toString());
+      stats.report(
+          Constants.SYSTEM_COMPONENT_ID,
+          "Worker %d keeps its copy of the blob \"%s\". %s".formatted(index, blob.key(), e));
+    }
   }
 
   private void renewState() {

@@ -2,6 +2,7 @@ package dev.landfall.internal.worker;
 
 import com.codahale.metrics.Metric;
 import com.codahale.metrics.MetricRegistry;
+import dev.landfall.internal.plan.Confs;
 import dev.landfall.internal.plan.Plan;
 import dev.landfall.internal.plan.Submission;
 import java.io.IOException;
@@ -17,6 +18,7 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import org.apache.storm.Config;
 import org.apache.storm.Constants;
@@ -33,6 +35,7 @@ import org.apache.storm.utils.Utils;
 public final class Worker {
   private final Submission submission;
   private final Map<String, Object> conf;
+  private final WorkerSubject subject;
   private final TaskAssignment assignment;
   private final int port;
   private final WorkerFiles files;
@@ -55,7 +58,8 @@ public final class Worker {
       WorkerFiles files,
       StormMetricRegistry metrics) {
     submission = plan.submission();
-    conf = submission.conf();
+    conf = Confs.withSecrets(submission.conf());
+    subject = new WorkerSubject(conf);
     assignment = new TaskAssignment(plan, index);
     assignment.locate(addresses);
     port = addresses.get(index).port();
@@ -118,23 +122,38 @@ public final class Worker {
   }
 
   /**
-   * Starts the metrics reporters and hooks, once. Returns false if that failed for another caller.
+   * Logs in, and starts the metrics reporters and hooks, once. Returns false if that failed for
+   * another caller.
    */
-  public synchronized boolean start() {
+  public synchronized boolean start(Supplier<Map<String, String>> credentials) {
     if (!hasBegun) {
       hasBegun = true;
-      metrics.start(conf, port);
-      if (submission.userTopology().is_set_worker_hooks()) {
-        for (ByteBuffer bytes : submission.userTopology().get_worker_hooks()) {
-          IWorkerHook hook =
-              Utils.javaDeserialize(Utils.toByteArray(bytes.duplicate()), IWorkerHook.class);
-          hook.start(conf, context);
-          startedHooks.add(hook);
-        }
-      }
-      isStarted = true;
+      subject.update(credentials);
+      isStarted = subject.run(this::startReportersAndHooks);
     }
     return isStarted;
+  }
+
+  private boolean startReportersAndHooks() {
+    metrics.start(conf, port);
+    if (submission.userTopology().is_set_worker_hooks()) {
+      for (ByteBuffer bytes : submission.userTopology().get_worker_hooks()) {
+        IWorkerHook hook =
+            Utils.javaDeserialize(Utils.toByteArray(bytes.duplicate()), IWorkerHook.class);
+        hook.start(conf, context);
+        startedHooks.add(hook);
+      }
+    }
+    return true;
+  }
+
+  public WorkerSubject subject() {
+    return subject;
+  }
+
+  /** Shows the tasks which versions of the blobs are in the working directory, by local name. */
+  public void setBlobVersions(Map<String, Long> versions) {
+    blobVersions.putAll(versions);
   }
 
   public StormMetricRegistry metrics() {

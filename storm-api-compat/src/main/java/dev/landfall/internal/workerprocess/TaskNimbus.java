@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.landfall.internal.link.ControlLink;
 import dev.landfall.internal.link.ControlMessage;
+import dev.landfall.internal.link.ControlMessage.NimbusCall.Subject;
 import dev.landfall.internal.nimbus.ThriftCodec;
 import dev.landfall.internal.plan.Submission;
 import java.lang.reflect.InvocationTargetException;
@@ -68,23 +69,30 @@ final class TaskNimbus {
     if (method.getDeclaringClass() == Object.class) {
       return method.invoke(this, arguments);
     }
-    boolean isOfOwnTopology =
-        arguments != null
-            && arguments[0] instanceof String name
-            && ownNames.contains(name)
-            && !OF_CLUSTER.contains(method.getName());
+    Subject subject = subjectOf(method.getName(), arguments == null ? null : arguments[0]);
     try {
-      return method.invoke(ThriftCodec.client(call -> roundTrip(isOfOwnTopology, call)), arguments);
+      return method.invoke(ThriftCodec.client(call -> roundTrip(subject, call)), arguments);
     } catch (InvocationTargetException e) {
       throw requireNonNull(e.getCause());
     }
   }
 
-  private byte[] roundTrip(boolean isOfOwnTopology, byte[] call) throws TException {
+  private Subject subjectOf(String method, @Nullable Object firstArgument) {
+    if (method.contains("Blob") || method.equals("createStateInZookeeper")) {
+      return Subject.BLOBS;
+    }
+    return firstArgument instanceof String name
+            && ownNames.contains(name)
+            && !OF_CLUSTER.contains(method)
+        ? Subject.OWN_TOPOLOGY
+        : Subject.CLUSTER;
+  }
+
+  private byte[] roundTrip(Subject subject, byte[] call) throws TException {
     long number = calls.incrementAndGet();
     CompletableFuture<ControlMessage.NimbusReply> coming = new CompletableFuture<>();
     unanswered.put(number, coming);
-    supervisor.send(new ControlMessage.NimbusCall(number, isOfOwnTopology, call));
+    supervisor.send(new ControlMessage.NimbusCall(number, subject, call));
     try {
       ControlMessage.NimbusReply reply = coming.get(LIMIT.toSeconds(), TimeUnit.SECONDS);
       if (reply.failure() != null) {

@@ -29,6 +29,8 @@ final class WorkerExecutors {
   private final ServerSocketChannel links;
   private final TopologyRuntime runtime;
   private final List<Executor> executors = new CopyOnWriteArrayList<>();
+  private final List<ActivityMeter> meters = new CopyOnWriteArrayList<>();
+  private volatile boolean hasAllExecutors;
   private ControlMessage.@Nullable Directive last;
 
   WorkerExecutors(
@@ -45,6 +47,8 @@ final class WorkerExecutors {
   synchronized void follow(ControlMessage.Directive directive) {
     List<WorkerAddress> addresses = directive.workers().stream().map(WorkerState::address).toList();
     if (last == null) {
+      run.setActive(directive.isActive());
+      run.state().stats().locate(addresses.get(index));
       services.setAddresses(addresses);
       // Hooks may block, and the threads that they start belong to no task.
       Daemons.start("worker-links", this::startAndServe);
@@ -62,6 +66,11 @@ final class WorkerExecutors {
     run.setActive(directive.isActive());
   }
 
+  void follow(ControlMessage.Settings settings) {
+    services.setBlobVersions(settings.blobVersions());
+    run.addCredentials(settings.ofTopology().credentials());
+  }
+
   void follow(ControlMessage.Loads loads) {
     runtime.inboxes().loads().update(loads.byTask());
   }
@@ -69,7 +78,14 @@ final class WorkerExecutors {
   ControlMessage.Heartbeat heartbeat(long lapses) {
     List<Integer> tasks = runtime.tasks();
     return new ControlMessage.Heartbeat(
-        lapses, run.state().stats().snapshot(tasks), runtime.inboxes().loads().survey(tasks));
+        lapses,
+        run.state().stats().snapshot(tasks),
+        runtime.inboxes().loads().survey(tasks),
+        hasAllExecutors && executors.stream().allMatch(Executor::isReady),
+        hasAllExecutors
+            && !run.state().isActive()
+            && executors.stream().allMatch(each -> each.isDrained() && !each.hasPendingTrees()),
+        meters.stream().flatMap(meter -> meter.measure().stream()).toList());
   }
 
   /** A gauge may give a number of the user's own class, which the TaskManager does not have. */
@@ -85,9 +101,13 @@ final class WorkerExecutors {
 
   private void startAndServe() {
     try {
-      runtime.worker(index).start();
+      WorkerLog.requireSettingsIn(plan.submission().conf());
+      runtime.worker(index).start(run.state()::credentials);
     } catch (Throwable e) {
-      run.state().fail("A hook or metrics reporter of worker " + index + " failed to start", e);
+      run.state()
+          .fail(
+              "The conf, or a hook, metrics reporter or credentials plugin, has kept it from starting",
+              e);
       return;
     }
     LinkServer server = new LinkServer(runtime.inboxes(), executors, run.state().stateClient());
@@ -95,8 +115,13 @@ final class WorkerExecutors {
       component.executors().stream()
           .filter(spec -> spec.worker() == index)
           .forEach(
-              spec -> executors.add(runtime.executor(spec, server.feedbackChannel(), Map.of())));
+              spec -> {
+                Executor executor = runtime.executor(spec, server.feedbackChannel(), Map.of());
+                executors.add(executor);
+                meters.add(new ActivityMeter(executor, run.state().stats(), component.isSpout()));
+              });
     }
+    hasAllExecutors = true;
     server.serve(links);
   }
 

@@ -8,6 +8,7 @@ import dev.landfall.internal.link.Daemons;
 import dev.landfall.internal.link.Launch;
 import dev.landfall.internal.link.WorkerLimits;
 import dev.landfall.internal.runtime.HostedRun;
+import dev.landfall.internal.secrets.Redaction;
 import dev.landfall.internal.workarounds.Causes;
 import dev.landfall.internal.worker.Folders;
 import dev.landfall.internal.worker.Subprocesses;
@@ -187,7 +188,9 @@ final class WorkerExit {
 
   private void report(String crash) {
     try {
-      supervisor.sendNow(new ControlMessage.Crash(crash, run.state().stats().snapshot(List.of())));
+      supervisor.sendNow(
+          new ControlMessage.Crash(
+              Redaction.apply(crash), run.state().stats().snapshot(List.of())));
     } catch (IOException e) {
       LOG.debug("The supervisor has gone", e);
     }

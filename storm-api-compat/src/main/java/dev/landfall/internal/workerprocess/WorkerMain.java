@@ -22,6 +22,7 @@ public final class WorkerMain {
 
   private final ControlLink supervisor;
   private final Lease lease = new Lease(System::nanoTime, this::onLeaseChange);
+  private final WorkerLog log = new WorkerLog();
   private final HostedRun run;
   private final WorkerExecutors executors;
   private final TaskNimbus nimbus;
@@ -47,6 +48,7 @@ public final class WorkerMain {
   }
 
   private void serve() {
+    log.install();
     exit.install();
     nimbus.install();
     Daemons.start("worker-control-in", this::receiveAll);
@@ -55,7 +57,8 @@ public final class WorkerMain {
         "worker-heartbeat",
         HEARTBEAT_PERIOD,
         () -> supervisor.send(executors.heartbeat(lease.lapses())));
-    // Apart from the heartbeat, since a user's gauge may block: Kafka's ask the broker.
+    repeat("worker-log-levels", HEARTBEAT_PERIOD, log::applyLevels);
+    // Apart from the heartbeat, since it waits a little for the user's gauges.
     repeat("worker-metrics", METRICS_PERIOD, () -> supervisor.send(executors.metrics()));
     exit.awaitAndExit();
   }
@@ -78,6 +81,9 @@ public final class WorkerMain {
     } else if (message instanceof ControlMessage.Directive directive) {
       executors.follow(directive);
       lease.confirm(directive.isLinked(), directive.confirmedLapses());
+    } else if (message instanceof ControlMessage.Settings settings) {
+      log.follow(settings.ofTopology());
+      executors.follow(settings);
     } else if (message instanceof ControlMessage.Loads loads) {
       executors.follow(loads);
     } else if (message instanceof ControlMessage.NimbusReply reply) {

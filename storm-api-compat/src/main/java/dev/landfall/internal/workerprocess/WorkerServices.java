@@ -36,6 +36,7 @@ final class WorkerServices extends JvmServices {
   private final Lease lease;
   private final Map<Thread, String> shutdownSteps = new ConcurrentHashMap<>();
   private List<WorkerAddress> addresses = List.of();
+  private Map<String, Long> blobVersions = Map.of();
   private @Nullable Worker worker;
   private volatile long deadlineNanos;
 
@@ -56,9 +57,17 @@ final class WorkerServices extends JvmServices {
     }
   }
 
+  synchronized void setBlobVersions(Map<String, Long> latest) {
+    blobVersions = latest;
+    if (worker != null) {
+      worker.setBlobVersions(latest);
+    }
+  }
+
   @Override
   public synchronized Worker newWorker(Plan plan, int index) {
     worker = new Worker(plan, index, addresses, folder, new StormMetricRegistry());
+    worker.setBlobVersions(blobVersions);
     return worker;
   }
 

@@ -355,7 +355,9 @@ public class LocalCluster extends LocalNimbus implements ILocalClusterTrackedTop
 
     /** Is not offered. */
     public Builder withBlobStore(BlobStore store) {
-      throw refusal("withBlobStore", BLOBS);
+      throw refusal(
+          "withBlobStore",
+          "The cluster has a blob store of its own. Reach that through its Nimbus calls.");
     }
 
     /** Is not offered. */

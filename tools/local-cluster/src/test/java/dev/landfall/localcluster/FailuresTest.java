@@ -65,8 +65,8 @@ class FailuresTest {
       assertThatThrownBy(() -> cluster.addSupervisor(2, "any"))
           .hasMessageContainingAll("addSupervisor", "daemons do not run");
       assertThatThrownBy(cluster::getThriftServerPort).hasMessageContaining("withNimbusDaemon");
-      assertThatThrownBy(() -> cluster.listBlobs(""))
-          .hasMessageContainingAll("listBlobs", "no blob store");
+      assertThatThrownBy(() -> cluster.getLogConfig("any"))
+          .hasMessageContainingAll("getLogConfig", "log levels of its JVM");
     }
     assertThatThrownBy(() -> new LocalCluster.Builder().withPortsPerSupervisor(0))
         .hasMessageContaining("withPortsPerSupervisor(0)");

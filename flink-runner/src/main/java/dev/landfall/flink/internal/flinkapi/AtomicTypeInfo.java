@@ -1,6 +1,8 @@
 package dev.landfall.flink.internal.flinkapi;
 
+import org.apache.flink.api.common.ExecutionConfig;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
+import org.apache.flink.api.common.typeutils.TypeSerializer;
 
 /** A type without fields that Flink could address. Two are equal if they print alike. */
 public abstract class AtomicTypeInfo<T> extends TypeInformation<T> {
@@ -10,6 +12,11 @@ public abstract class AtomicTypeInfo<T> extends TypeInformation<T> {
 
   protected AtomicTypeInfo(Class<T> type) {
     this.type = type;
+  }
+
+  /** Only Flink 1.20 declares it, and leaves it abstract. */
+  public final TypeSerializer<T> createSerializer(ExecutionConfig config) {
+    return createSerializer(config.getSerializerConfig());
   }
 
   @Override

@@ -2,28 +2,20 @@ package dev.landfall.flink.internal.flinkapi;
 
 import static java.util.stream.Collectors.toSet;
 
-import dev.landfall.internal.launch.Job;
 import java.io.Serializable;
 import java.lang.reflect.Constructor;
 import java.util.Arrays;
-import java.util.List;
 import java.util.Objects;
 import java.util.Set;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
-import org.apache.flink.api.common.JobID;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
 import org.apache.flink.api.dag.Transformation;
 import org.apache.flink.api.java.functions.KeySelector;
 import org.apache.flink.configuration.Configuration;
-import org.apache.flink.runtime.minicluster.MiniCluster;
-import org.apache.flink.runtime.minicluster.MiniClusterConfiguration;
 import org.apache.flink.runtime.plugable.SerializationDelegate;
 import org.apache.flink.runtime.state.KeyGroupRangeAssignment;
 import org.apache.flink.streaming.api.datastream.DataStream;
 import org.apache.flink.streaming.api.datastream.KeyedStream;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
-import org.apache.flink.streaming.api.graph.StreamGraph;
 import org.apache.flink.streaming.api.operators.AbstractStreamOperator;
 import org.apache.flink.streaming.api.operators.OneInputStreamOperator;
 import org.apache.flink.streaming.api.operators.StreamOperatorParameters;
@@ -40,7 +32,7 @@ import org.apache.flink.util.OutputTag;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Every use of Flink's internal API, so that a new Flink breaks little else. Only {@code
+ * Every use of Flink's internal API in a job, so that a new Flink breaks little else. Only {@code
  * OperatorFactory} and the operators that it makes also use an experimental one.
  */
 public final class FlinkInternals {
@@ -151,42 +143,6 @@ public final class FlinkInternals {
     return keys;
   }
 
-  /** Unlike a local environment, this has removed the cluster's files when the job has stopped. */
-  public static Job runOnMiniCluster(
-      StreamExecutionEnvironment env, Configuration conf, String name, int slots) throws Exception {
-    StreamGraph graph = env.getStreamGraph();
-    graph.setJobName(name);
-    // With an empty class path Flink would use the system loader, which is the topology's.
-    graph.setClasspath(
-        List.of(FlinkInternals.class.getProtectionDomain().getCodeSource().getLocation()));
-    MiniCluster cluster =
-        new MiniCluster(
-            new MiniClusterConfiguration.Builder()
-                .setConfiguration(conf)
-                .setNumSlotsPerTaskManager(slots)
-                .build());
-    try {
-      cluster.start();
-      // A JobGraph would be copied by a recursion along its edges, which a long chain overflows.
-      JobID id = cluster.submitJob(graph).get().getJobID();
-      CompletableFuture<?> result =
-          cluster
-              .requestJobResult(id)
-              .thenAccept(
-                  ended ->
-                      ended
-                          .getSerializedThrowable()
-                          .ifPresent(
-                              failure -> {
-                                throw new CompletionException(failure);
-                              }));
-      return new Job(result, cluster);
-    } catch (Exception e) {
-      cluster.close();
-      throw e;
-    }
-  }
-
   private static final class GlobalTo<T> extends GlobalPartitioner<T> {
     private static final long serialVersionUID = 1L;
 
@@ -228,8 +184,10 @@ public final class FlinkInternals {
       implements OneInputStreamOperator<I, O> {
     private static final long serialVersionUID = 1L;
 
+    /** Flink 1.20 has no constructor that takes the parameters. */
     protected Operator(StreamOperatorParameters<O> parameters) {
-      super(parameters);
+      setup(parameters.getContainingTask(), parameters.getStreamConfig(), parameters.getOutput());
+      setProcessingTimeService(parameters.getProcessingTimeService());
     }
 
     protected abstract void process(I value) throws Exception;

@@ -1,5 +1,6 @@
 package dev.landfall.flink.internal.savepoint;
 
+import dev.landfall.internal.remote.OperatorUids;
 import dev.landfall.internal.state.StateManifest;
 import dev.landfall.internal.state.StoredEntry;
 import org.apache.flink.api.common.state.ListStateDescriptor;
@@ -7,7 +8,6 @@ import org.apache.flink.api.common.state.MapStateDescriptor;
 import org.apache.flink.api.common.typeutils.base.StringSerializer;
 import org.apache.flink.api.common.typeutils.base.array.BytePrimitiveArraySerializer;
 import org.apache.flink.runtime.jobgraph.OperatorID;
-import org.apache.flink.streaming.api.graph.StreamGraphHasherV2;
 
 /**
  * Version 1 of the format. One operator has all state, keyed by {@link StateManifest#keyOf}.
@@ -37,6 +37,6 @@ public final class StateFormat {
   }
 
   public static OperatorID idOf(String uid) {
-    return new OperatorID(StreamGraphHasherV2.generateUserSpecifiedHash(uid));
+    return new OperatorID(OperatorUids.hash(uid));
   }
 }

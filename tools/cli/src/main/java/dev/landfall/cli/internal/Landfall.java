@@ -6,6 +6,7 @@ import dev.landfall.cli.internal.cluster.PackageCommand;
 import dev.landfall.cli.internal.cluster.TopologyCommands;
 import dev.landfall.cli.internal.conformance.ConformanceCommand;
 import dev.landfall.cli.internal.drpc.DrpcClientCommand;
+import dev.landfall.cli.internal.drpc.DrpcCommand;
 import dev.landfall.cli.internal.explain.ExplainCommand;
 import dev.landfall.cli.internal.local.LocalCommand;
 import dev.landfall.cli.internal.process.CommandEnvironment;
@@ -14,6 +15,7 @@ import dev.landfall.cli.internal.process.Exit;
 import dev.landfall.cli.internal.process.OwnProcess;
 import dev.landfall.cli.internal.process.TempFolder;
 import dev.landfall.cli.internal.program.ConfOptions;
+import dev.landfall.cli.internal.ui.UiCommand;
 import dev.landfall.cli.internal.verify.VerifyCommand;
 import dev.landfall.internal.launch.Engine;
 import dev.landfall.internal.nimbus.Unsupported;
@@ -44,6 +46,8 @@ import picocli.CommandLine.UnmatchedArgumentException;
       LocalCommand.class,
       JarCommand.class,
       PackageCommand.class,
+      UiCommand.class,
+      DrpcCommand.class,
       DrpcClientCommand.class,
       ConformanceCommand.class
     })

@@ -15,31 +15,19 @@ final class StormOnlyCommands {
               "Flink's JobManager does its work. Start a Flink cluster, and name it with --cluster."),
           Map.entry(
               "supervisor", "Flink's TaskManagers do its work. Add one to the Flink cluster."),
-          Map.entry("ui", "Open Flink's web UI, at the cluster's REST address."),
           Map.entry(
               "logviewer",
-              "Workers log through their TaskManager, whose log Flink's web UI shows."),
+              "Flink's web UI lists each worker's log among those of its TaskManager."),
           Map.entry(
               "pacemaker", "Flink has heartbeats of its own, so nothing needs to be started."),
           Map.entry(
               "heartbeats", "Flink has heartbeats of its own. Its web UI shows the TaskManagers."),
-          Map.entry("drpc", "Keep running Storm's DRPC servers, and name them in drpc.servers."),
           Map.entry(
               "dev-zookeeper",
               "'landfall local' starts a ZooKeeper by itself. On a cluster, Trident needs yours."),
-          Map.entry("monitor", "A topology's numbers are among Flink's metrics."),
-          Map.entry(
-              "blobstore",
-              "There is no blob store. Put the file in the jar, or where the tasks can read it."),
-          Map.entry(
-              "set_log_level",
-              "Set log levels at the submit, with -Dlog4j.configurationFile in topology.worker.childopts."),
           Map.entry(
               "remoteconfvalue",
               "The cluster has no storm.yaml: a topology carries that of its submit. Use localconfvalue."),
-          Map.entry(
-              "upload-credentials",
-              "A topology keeps the credentials that it was submitted with. To renew them, kill it and submit it again."),
           Map.entry(
               "kill_workers",
               "Workers end with their TaskManager. Stop that, or cancel the job in Flink."));

@@ -57,6 +57,7 @@ class BadInputTest {
           package -o app.jar app.jar MAIN run         | 2 | none of your own jars
           supervisor                                  | 2 | TaskManagers do its work
           drpc-client -f words tide                   | 2 | No DRPC server is named
+          drpc -c drpc.authorizer=com.example.Acl     | 2 | has no logins and no TLS
           """)
   void getsOneMessageAndNoStackTrace(String line, int status, String message) throws Exception {
     InProcessLandfall.runLine(folder, line.replace("MAIN", Modes.class.getName()))

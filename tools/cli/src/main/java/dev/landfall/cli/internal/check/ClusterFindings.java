@@ -79,13 +79,13 @@ final class ClusterFindings {
       return FindingCode.DRPC_NOT_NAMED.at(
           spout.id(),
           "It takes requests from a LocalDRPC, which exists only in a local run.",
-          "For a cluster, build it without one, and name Storm's DRPC servers in drpc.servers.");
+          "For a cluster, build it without one, and name your DRPC servers in drpc.servers.");
     }
     return servers.isEmpty()
         ? FindingCode.DRPC_NOT_NAMED.at(
             spout.id(),
-            "On a cluster it takes requests from Storm's DRPC servers, and none is named.",
-            "Name yours in drpc.servers.")
+            "On a cluster it takes requests from DRPC servers, and none is named.",
+            "Start one with 'landfall drpc', and name it in drpc.servers.")
         : FindingCode.NEEDS_DRPC.at(
             spout.id(),
             "It takes requests from the DRPC servers " + servers + ".",

@@ -6,6 +6,7 @@ import dev.landfall.internal.remote.RemoteCluster;
 import java.io.IOException;
 import java.util.List;
 import java.util.concurrent.Callable;
+import org.apache.storm.generated.AuthorizationException;
 import org.apache.storm.generated.Nimbus;
 import org.apache.storm.generated.NotAliveException;
 import org.apache.storm.generated.TopologySummary;
@@ -21,7 +22,7 @@ abstract class ClusterCommand implements Callable<Integer> {
   @Mixin ClusterOption cluster = new ClusterOption();
   @Mixin ConfOptions conf = new ConfOptions();
 
-  abstract void run(RemoteCluster.Client nimbus) throws TException;
+  abstract void run(RemoteCluster.Client nimbus) throws TException, IOException;
 
   @Override
   public Integer call() throws IOException, TException {
@@ -33,6 +34,8 @@ abstract class ClusterCommand implements Callable<Integer> {
       return 0;
     } catch (NotAliveException e) {
       throw notAlive(nimbus, e);
+    } catch (AuthorizationException e) {
+      throw CommandException.failure(e.get_msg() + ".");
     }
   }
 

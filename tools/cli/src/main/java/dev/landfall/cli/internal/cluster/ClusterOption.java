@@ -3,6 +3,7 @@ package dev.landfall.cli.internal.cluster;
 import dev.landfall.cli.internal.boot.Boot;
 import dev.landfall.cli.internal.boot.LibraryLoader;
 import dev.landfall.cli.internal.process.CommandException;
+import dev.landfall.internal.remote.FlinkRelease;
 import dev.landfall.internal.remote.RemoteCluster;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -12,11 +13,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.ServiceLoader;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
 /** The option {@code --cluster}, which names the Flink cluster and gives a client for it. */
-final class ClusterOption {
+public final class ClusterOption {
   private static final String SETTING = "landfall.cluster";
 
   @Option(
@@ -28,6 +30,15 @@ final class ClusterOption {
   /** Returns a Nimbus client for the cluster. Storm's settings must have been installed before. */
   RemoteCluster.Client connect(Map<String, Object> conf, RemoteCluster.Bundler bundler)
       throws IOException {
+    return connector(conf, bundler).get();
+  }
+
+  /**
+   * Checks the options now, and returns what connects, and may be tried again while the cluster is
+   * down.
+   */
+  public Supplier<RemoteCluster.Client> connector(
+      Map<String, Object> conf, RemoteCluster.Bundler bundler) throws IOException {
     String named = address != null ? address : Objects.toString(conf.get(SETTING), null);
     if (named != null
         && !named.matches(
@@ -37,7 +48,8 @@ final class ClusterOption {
               + named
               + "\". Give its REST address as HOST:PORT, such as localhost:8081.");
     }
-    return client().connect(named, conf, bundler);
+    RemoteCluster client = client();
+    return () -> client.connect(named, conf, bundler);
   }
 
   /**
@@ -54,8 +66,8 @@ final class ClusterOption {
     List<Path> jars = new ArrayList<>(Boot.jars("cluster"));
     jars.addAll(
         Boot.jars(home == null ? "flink" : Path.of(home, "lib").toAbsolutePath().toString()));
-    return ServiceLoader.load(RemoteCluster.class, LibraryLoader.of("cluster", jars))
-        .findFirst()
-        .orElseThrow();
+    ClassLoader loader = LibraryLoader.of("cluster", jars);
+    var unused = FlinkRelease.requireIn(loader, "FLINK_HOME has");
+    return ServiceLoader.load(RemoteCluster.class, loader).findFirst().orElseThrow();
   }
 }

@@ -12,8 +12,13 @@ import dev.landfall.cli.internal.program.UserProgram;
 import dev.landfall.internal.nimbus.LocalMode;
 import dev.landfall.internal.remote.RemoteCluster;
 import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Set;
 import java.util.concurrent.Callable;
+import java.util.concurrent.CopyOnWriteArraySet;
 import java.util.concurrent.ExecutionException;
+import org.apache.storm.thrift.TException;
 import org.apache.storm.utils.NimbusClient;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -38,16 +43,19 @@ public final class JarCommand implements Callable<Integer> {
   @Mixin TopologyOptions topology = new TopologyOptions();
 
   @Override
-  public Integer call() throws IOException, InterruptedException {
+  public Integer call() throws IOException, InterruptedException, TException {
     CommandEnvironment.current().addShutdownHook(new Thread(ScratchFolder::remove));
     UserProgram program = topology.install();
     JobJars jobJars = new JobJars(program, engine);
+    Set<String> submitted = new CopyOnWriteArraySet<>();
     RemoteCluster.Client nimbus =
         cluster.connect(
             jobJars.conf(),
             (submission, java) -> {
               jobJars.requireLoadable(submission, java);
-              return jobJars.jarsOf(submission, false);
+              List<Path> jars = jobJars.jarsOf(submission, false);
+              submitted.add(submission.name());
+              return jars;
             });
     savepoint.restore().ifPresent(nimbus::startFrom);
     // Never closed, or a later call would go to the real Nimbus of storm.yaml.
@@ -56,7 +64,11 @@ public final class JarCommand implements Callable<Integer> {
     try {
       program.start().get();
       awaitOtherThreads();
-      return 0;
+      boolean haveStarted = true;
+      for (String name : submitted) {
+        haveStarted &= StartWatch.await(nimbus, name);
+      }
+      return haveStarted ? 0 : CommandException.FAILED;
     } catch (ExecutionException e) {
       FailureMessages.printForMain(program.name(), requireNonNull(e.getCause()));
       return CommandException.FAILED;

@@ -5,7 +5,10 @@ import dev.landfall.internal.launch.Engine;
 import dev.landfall.internal.remote.RemoteCluster;
 import java.util.ArrayList;
 import java.util.Iterator;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import org.apache.storm.generated.KillOptions;
 import org.apache.storm.generated.Nimbus;
 import org.apache.storm.generated.NotAliveException;
@@ -47,13 +50,13 @@ final class KillCommand extends ClusterCommand {
   void run(RemoteCluster.Client nimbus) throws TException {
     KillOptions options = new KillOptions();
     wait.seconds().ifPresent(options::set_wait_secs);
-    List<TopologySummary> killed = new ArrayList<>();
+    Map<String, Optional<String>> killed = new LinkedHashMap<>();
     List<NotAliveException> errors = new ArrayList<>();
     for (Iterator<String> each = names.iterator();
         each.hasNext() && (ignoresErrors || errors.isEmpty()); ) {
       String name = each.next();
       try {
-        killed.add(nimbus.getTopologySummaryByName(name));
+        killed.put(name, idOf(nimbus, name));
         if (savepoints == null) {
           nimbus.killTopologyWithOpts(name, options);
         } else {
@@ -65,8 +68,8 @@ final class KillCommand extends ClusterCommand {
       }
     }
     try {
-      for (TopologySummary each : killed) {
-        awaitEnd(nimbus, each, options);
+      for (Map.Entry<String, Optional<String>> each : killed.entrySet()) {
+        awaitEnd(nimbus, each.getKey(), each.getValue(), options);
       }
     } catch (Engine.Unanswered e) {
       // A cluster in application mode ends with its job.
@@ -77,17 +80,27 @@ final class KillCommand extends ClusterCommand {
     }
   }
 
-  private static void awaitEnd(Nimbus.Iface nimbus, TopologySummary killed, KillOptions options)
+  /** Is empty for a job that does not answer, which the kill can still end. */
+  private static Optional<String> idOf(Nimbus.Iface nimbus, String name) throws TException {
+    try {
+      return Optional.of(nimbus.getTopologySummaryByName(name).get_id());
+    } catch (Engine.Unanswered e) {
+      return Optional.empty();
+    }
+  }
+
+  private static void awaitEnd(
+      Nimbus.Iface nimbus, String name, Optional<String> id, KillOptions options)
       throws TException {
     for (int failures = 0; ; Utils.sleep(200)) {
       try {
-        TopologySummary now = nimbus.getTopologySummaryByName(killed.get_name());
-        if (!now.get_id().equals(killed.get_id())) {
+        TopologySummary now = nimbus.getTopologySummaryByName(name);
+        if (!now.get_id().equals(id.orElse(now.get_id()))) {
           return;
         }
         if (!now.get_status().equals("KILLED")) {
           // A rebalance has put a new job in its place.
-          nimbus.killTopologyWithOpts(killed.get_name(), options);
+          nimbus.killTopologyWithOpts(name, options);
         }
         failures = 0;
       } catch (NotAliveException e) {

@@ -10,6 +10,7 @@ import dev.landfall.cli.internal.program.UserProgram;
 import dev.landfall.internal.plan.Plan;
 import dev.landfall.internal.plan.Submission;
 import dev.landfall.internal.plan.WorkerMemory;
+import dev.landfall.internal.remote.RemoteCluster;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -48,20 +49,21 @@ public final class PackageCommand implements Callable<Integer> {
       description = "Which one to take, if main submits several.")
   @Nullable String name;
 
+  @Option(
+      names = "--kubernetes",
+      paramLabel = "FILE",
+      description = "Also writes a FlinkDeployment for Flink's Kubernetes operator.")
+  @Nullable Path kubernetes;
+
   @Mixin TopologyOptions topology = new TopologyOptions();
 
   @Override
   public Integer call() throws IOException, InterruptedException {
     CompletableFuture<?> exit = Exit.hold();
     UserProgram program = topology.install();
-    Path target = output.toAbsolutePath();
-    if (Files.isDirectory(target)
-        || !Files.isWritable(requireNonNull(target.getParent()))
-        || topology.names(target)) {
-      throw CommandException.usage(
-          "Cannot write "
-              + target
-              + ". Name a file in a writable folder, and none of your own jars.");
+    Path target = writable(output);
+    if (kubernetes != null && writable(kubernetes).normalize().equals(target.normalize())) {
+      throw CommandException.usage("-o and --kubernetes name the same file. Give each its own.");
     }
     JobJars jobJars = new JobJars(program, engine);
     CapturedMain captured = CapturedMain.forCluster(program, jobJars.conf(), exit);
@@ -71,9 +73,15 @@ public final class PackageCommand implements Callable<Integer> {
     Plan plan = choose(captured.plans());
     Submission submission = plan.submission();
     List<Path> jars = jobJars.jarsOf(submission, true);
-    ClusterOption.client().check(jars);
+    RemoteCluster flink = ClusterOption.client();
+    flink.check(jars);
     try {
       write(jars, target);
+      if (kubernetes != null) {
+        Files.writeString(
+            kubernetes,
+            FlinkDeployment.of(plan, String.valueOf(target.getFileName()), flink.release()));
+      }
     } catch (IOException e) {
       throw CommandException.failure(
           "Cannot write %s (%s). Make room there, or give -o another file."
@@ -83,6 +91,19 @@ public final class PackageCommand implements Callable<Integer> {
         "landfall: \"%s\" is in %s, and needs %d of a cluster's slots, each with at least %d MB of managed memory%n",
         submission.name(), output, plan.workerCount(), WorkerMemory.of(plan).slotMegabytes());
     return 0;
+  }
+
+  private Path writable(Path file) throws IOException {
+    Path target = file.toAbsolutePath();
+    if (Files.isDirectory(target)
+        || !Files.isWritable(requireNonNull(target.getParent()))
+        || topology.names(target)) {
+      throw CommandException.usage(
+          "Cannot write "
+              + target
+              + ". Name a file in a writable folder, and none of your own jars.");
+    }
+    return target;
   }
 
   /**

@@ -4,10 +4,7 @@ import dev.landfall.internal.remote.RemoteCluster;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.TreeMap;
 import org.apache.storm.generated.RebalanceOptions;
-import org.apache.storm.generated.TopologySummary;
-import org.apache.storm.shade.net.minidev.json.JSONValue;
 import org.apache.storm.thrift.TException;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -19,54 +16,22 @@ import picocli.CommandLine.Parameters;
 public final class TopologyCommands {
   public static final List<Class<?>> ALL =
       List.of(
-          ListAll.class,
+          ListCommand.class,
           KillCommand.class,
           Deactivate.class,
           Activate.class,
           Rebalance.class,
-          GetErrors.class);
+          GetErrorsCommand.class,
+          MonitorCommand.class,
+          SetLogLevelCommand.class,
+          UploadCredentialsCommand.class,
+          BlobstoreCommand.class);
 
   private TopologyCommands() {}
 
   private abstract static class OnTopology extends ClusterCommand {
     @Parameters(paramLabel = "NAME", description = "The topology's name.")
     String name = "";
-  }
-
-  @Command(name = "list", description = "Lists the cluster's topologies.")
-  private static final class ListAll extends ClusterCommand {
-    /** Scripts read Storm's columns. */
-    private static final String ROW = "%-20s %-10s %-10s %-12s %-12s %-20s %s%n";
-
-    @Override
-    void run(RemoteCluster.Client nimbus) throws TException {
-      List<TopologySummary> all = nimbus.getTopologySummaries();
-      if (all.isEmpty()) {
-        System.out.println("No topologies running.");
-        return;
-      }
-      System.out.printf(
-          ROW,
-          "Topology_name",
-          "Status",
-          "Num_tasks",
-          "Num_workers",
-          "Uptime_secs",
-          "Topology_Id",
-          "Owner");
-      System.out.println("-".repeat(96));
-      all.forEach(
-          each ->
-              System.out.printf(
-                  ROW,
-                  each.get_name(),
-                  each.get_status(),
-                  each.get_num_tasks(),
-                  each.get_num_workers(),
-                  each.get_uptime_secs(),
-                  each.get_id(),
-                  each.get_owner()));
-    }
   }
 
   @Command(name = "deactivate", description = "Stops a topology's spouts from emitting.")
@@ -113,25 +78,6 @@ public final class TopologyCommands {
         options.set_num_workers(workers);
       }
       nimbus.rebalance(name, options);
-    }
-  }
-
-  @Command(name = "get-errors", description = "Prints the latest error of each component, as JSON.")
-  private static final class GetErrors extends OnTopology {
-    @Override
-    void run(RemoteCluster.Client nimbus) throws TException {
-      Map<String, String> latest = new TreeMap<>();
-      nimbus
-          .getTopologyInfoByName(name)
-          .get_errors()
-          .forEach(
-              (component, errors) ->
-                  errors.stream()
-                      .findFirst()
-                      .ifPresent(error -> latest.put(component, error.get_error())));
-      System.out.println(
-          JSONValue.toJSONString(
-              new TreeMap<>(Map.of("Topology Name", name, "Comp-Errors", latest))));
     }
   }
 }

@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.mapping;
 import static java.util.stream.Collectors.toList;
 
+import dev.landfall.cli.internal.report.NumberText;
 import dev.landfall.internal.plan.Component;
 import dev.landfall.internal.plan.ExecutorSpec;
 import dev.landfall.internal.plan.Plan;
@@ -18,8 +19,8 @@ import java.util.TreeMap;
  * A component of the user's, or one of Storm's that only reserves task ids: the acker or the event
  * logger.
  */
-record ExplainedComponent(String id, Kind kind, List<ExecutorSpec> executors) {
-  enum Kind {
+public record ExplainedComponent(String id, Kind kind, List<ExecutorSpec> executors) {
+  public enum Kind {
     SPOUT,
     BOLT,
     /** Has its task ids and its place in a worker as on Storm, but does not run. */
@@ -47,11 +48,11 @@ record ExplainedComponent(String id, Kind kind, List<ExecutorSpec> executors) {
     return List.copyOf(components);
   }
 
-  boolean runs() {
+  public boolean runs() {
     return kind != Kind.RESERVED;
   }
 
-  List<Integer> tasks() {
+  public List<Integer> tasks() {
     return executors.stream().flatMap(executor -> executor.tasks().stream()).toList();
   }
 

@@ -11,7 +11,7 @@ import java.util.Optional;
  * An edge with its subscriptions, and what each engine makes of it. The command line cannot see the
  * runners, so {@code ExplainIT} holds these names to the job and the pipeline that they build.
  */
-record ExplainedEdge(Edge planned, List<ExplainedSubscription> subscriptions) {
+public record ExplainedEdge(Edge planned, List<ExplainedSubscription> subscriptions) {
   static List<ExplainedEdge> allOf(Plan plan) {
     return plan.components().stream()
         .flatMap(sender -> plan.edges().stream().filter(edge -> edge.from().equals(sender.id())))
@@ -31,7 +31,7 @@ record ExplainedEdge(Edge planned, List<ExplainedSubscription> subscriptions) {
   }
 
   /** Whether the edge carries none of the user's tuples. */
-  boolean isControl() {
+  public boolean isControl() {
     return subscriptions.stream().allMatch(ExplainedSubscription::isControl);
   }
 

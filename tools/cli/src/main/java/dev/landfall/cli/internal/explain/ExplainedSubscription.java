@@ -4,16 +4,11 @@ import dev.landfall.internal.plan.StreamSpec;
 import dev.landfall.internal.routing.Grouping;
 import java.util.Optional;
 import org.apache.storm.trident.partition.GlobalGrouping;
-import org.apache.storm.utils.Utils;
 
 /** One stream of an edge, with the grouping by which the receiver subscribes to it. */
 record ExplainedSubscription(StreamSpec stream, Grouping grouping) {
-  /**
-   * Whether the stream carries control tuples: those of Trident or of stateful bolts, or Storm's
-   * metrics.
-   */
   boolean isControl() {
-    return stream.id().startsWith("$") || Utils.isSystemId(stream.id());
+    return StreamSpec.isControl(stream.id());
   }
 
   /**

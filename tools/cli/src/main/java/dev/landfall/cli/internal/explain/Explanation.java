@@ -1,5 +1,6 @@
 package dev.landfall.cli.internal.explain;
 
+import dev.landfall.cli.internal.report.NumberText;
 import dev.landfall.internal.plan.Plan;
 import dev.landfall.internal.plan.WorkerMemory;
 import java.util.List;
@@ -8,7 +9,7 @@ import java.util.List;
  * What {@code explain} says about one topology, in any format. Components and edges are listed
  * upstream first.
  */
-record Explanation(
+public record Explanation(
     Plan plan,
     List<ExplainedComponent> components,
     List<ExplainedEdge> edges,
@@ -27,11 +28,11 @@ record Explanation(
         .toList();
   }
 
-  static Explanation of(Plan plan) {
+  public static Explanation of(Plan plan) {
     return of(List.of(plan), List.of()).get(0);
   }
 
-  String name() {
+  public String name() {
     return plan.submission().name();
   }
 
@@ -39,7 +40,7 @@ record Explanation(
    * Returns the numbers of components, tasks, executors and workers, without the ackers, which do
    * not run.
    */
-  String size() {
+  public String size() {
     List<ExplainedComponent> running =
         components.stream().filter(ExplainedComponent::runs).toList();
     return String.join(

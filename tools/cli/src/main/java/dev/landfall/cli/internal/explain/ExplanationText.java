@@ -3,6 +3,7 @@ package dev.landfall.cli.internal.explain;
 import static java.util.stream.Collectors.joining;
 
 import dev.landfall.cli.internal.report.Columns;
+import dev.landfall.cli.internal.report.NumberText;
 import dev.landfall.cli.internal.report.Printable;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,5 +1,6 @@
 package dev.landfall.cli.internal.explain;
 
+import dev.landfall.cli.internal.report.HtmlTag;
 import dev.landfall.internal.workarounds.ContextLoader;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,12 +1,11 @@
 package dev.landfall.cli.internal.explain;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import dev.landfall.cli.internal.check.CheckVerdict;
+import dev.landfall.cli.internal.report.HtmlTag;
+import dev.landfall.cli.internal.report.NumberText;
 import java.io.IOException;
-import java.io.InputStream;
 import java.util.List;
 import java.util.Locale;
 
@@ -36,12 +35,8 @@ final class HtmlPage {
     for (int i = 0; i < sections.size(); i++) {
       body.add(section(sections.get(i), "t" + i));
     }
-    try (InputStream style = requireNonNull(HtmlPage.class.getResourceAsStream("page.css"))) {
-      return FRAME.formatted(
-          HtmlTag.of("title", names + " - Landfall"),
-          new String(style.readAllBytes(), UTF_8),
-          body);
-    }
+    return FRAME.formatted(
+        HtmlTag.of("title", names + " - Landfall"), TopologyPicture.style(), body);
   }
 
   private static HtmlTag section(PageSection section, String prefix) {
@@ -49,7 +44,9 @@ final class HtmlPage {
     HtmlTag all =
         new HtmlTag("section")
             .add(header(section, prefix))
-            .add(new TopologyPicture(section, prefix).figure());
+            .add(
+                new TopologyPicture(section.topology(), new SectionOverlay(section, prefix), prefix)
+                    .figure());
     if (!section.topology().keys().isEmpty()) {
       all.add(HtmlTag.of("h2", "Keys"));
       section

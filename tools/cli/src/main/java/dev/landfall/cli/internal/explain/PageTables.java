@@ -1,6 +1,8 @@
 package dev.landfall.cli.internal.explain;
 
 import dev.landfall.cli.internal.check.Finding;
+import dev.landfall.cli.internal.report.HtmlTag;
+import dev.landfall.cli.internal.report.NumberText;
 import dev.landfall.internal.metrics.Counts;
 import dev.landfall.internal.metrics.RunStats;
 import java.util.ArrayList;
@@ -25,7 +27,7 @@ record PageTables(PageSection section, String prefix) {
   HtmlTag findings() {
     return section.findings().isEmpty()
         ? HtmlTag.of("p", "None.")
-        : table(
+        : HtmlTag.table(
             "findings",
             List.of("Severity", "Code", "Component", "Cause", "What to do"),
             section.findings().stream().map(PageTables::row).toList());
@@ -37,14 +39,15 @@ record PageTables(PageSection section, String prefix) {
             List.of(
                 "From", "To", "Stream and Storm grouping", "Flink partitioner", "Beam transform"));
     section.run().ifPresent(run -> heads.add("Tuples per task"));
-    return table("edges", heads, section.topology().edges().stream().map(this::row).toList());
+    return HtmlTag.table(
+        "edges", heads, section.topology().edges().stream().map(this::row).toList());
   }
 
   HtmlTag components() {
     List<String> heads =
         new ArrayList<>(List.of("Component", "Kind", "Tasks", "Executors", "Tasks by executor"));
     section.run().ifPresent(run -> heads.addAll(List.of("Received", "Emitted", "Acked", "Failed")));
-    return table(
+    return HtmlTag.table(
         "components", heads, section.topology().components().stream().map(this::row).toList());
   }
 
@@ -135,17 +138,5 @@ record PageTables(PageSection section, String prefix) {
 
   private static HtmlTag name(String text) {
     return HtmlTag.of("td", text).styled("id");
-  }
-
-  private static HtmlTag table(String kind, List<String> heads, List<HtmlTag> rows) {
-    HtmlTag head =
-        new HtmlTag("tr").add(heads.stream().map(each -> HtmlTag.of("th", each)).toList());
-    return new HtmlTag("div")
-        .styled("scrolls")
-        .add(
-            new HtmlTag("table")
-                .styled(kind)
-                .add(new HtmlTag("thead").add(head))
-                .add(new HtmlTag("tbody").add(rows)));
   }
 }

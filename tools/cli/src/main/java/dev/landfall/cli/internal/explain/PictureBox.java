@@ -1,5 +1,7 @@
 package dev.landfall.cli.internal.explain;
 
+import dev.landfall.cli.internal.report.HtmlTag;
+import dev.landfall.cli.internal.report.NumberText;
 import dev.landfall.cli.internal.report.Printable;
 import java.util.ArrayList;
 import java.util.List;

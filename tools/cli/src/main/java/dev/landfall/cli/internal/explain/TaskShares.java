@@ -6,6 +6,7 @@ import dev.landfall.internal.plan.Plan;
 import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
+import java.util.function.Function;
 import org.apache.storm.generated.GlobalStreamId;
 
 /**
@@ -13,7 +14,7 @@ import org.apache.storm.generated.GlobalStreamId;
  *
  * @param mayBeUneven whether the edge is not meant to spread work
  */
-record TaskShares(List<Integer> tasks, List<Long> tuples, boolean mayBeUneven) {
+public record TaskShares(List<Integer> tasks, List<Long> tuples, boolean mayBeUneven) {
   static final double SKEW = 1.5;
 
   /** A task that exceeds the even share by fewer tuples than this is not counted as hot. */
@@ -24,17 +25,22 @@ record TaskShares(List<Integer> tasks, List<Long> tuples, boolean mayBeUneven) {
         edge.mainSubscriptions().stream()
             .map(subscription -> subscription.stream().globalId())
             .toList();
+    return of(
+        plan,
+        edge,
+        task -> stats.total(List.of(task), Window.ALL_TIME, streams::contains).received);
+  }
+
+  public static TaskShares of(Plan plan, ExplainedEdge edge, Function<Integer, Long> tuplesOfTask) {
     List<Integer> tasks = plan.component(edge.planned().to()).tasks();
     return new TaskShares(
         tasks,
-        tasks.stream()
-            .map(task -> stats.total(List.of(task), Window.ALL_TIME, streams::contains).received)
-            .toList(),
+        tasks.stream().map(tuplesOfTask).toList(),
         edge.isControl()
             || edge.mainSubscriptions().stream().allMatch(ExplainedSubscription::isGlobal));
   }
 
-  long total() {
+  public long total() {
     return tuples.stream().mapToLong(Long::longValue).sum();
   }
 
@@ -51,11 +57,11 @@ record TaskShares(List<Integer> tasks, List<Long> tuples, boolean mayBeUneven) {
     return !mayBeUneven && count >= SKEW * even() && count >= even() + LEAD_TUPLES;
   }
 
-  boolean isSkewed() {
+  public boolean isSkewed() {
     return isHot(most());
   }
 
-  String skewText() {
+  public String skewText() {
     return String.format(
         Locale.ROOT, "task %d: %.1f×", tasks.get(tuples.indexOf(most())), most() / even());
   }

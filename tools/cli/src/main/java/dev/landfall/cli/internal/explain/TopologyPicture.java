@@ -1,18 +1,21 @@
 package dev.landfall.cli.internal.explain;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
-import dev.landfall.cli.internal.check.Finding;
-import dev.landfall.cli.internal.check.Finding.Severity;
 import dev.landfall.cli.internal.explain.PictureBox.Font;
+import dev.landfall.cli.internal.report.HtmlTag;
+import dev.landfall.cli.internal.report.NumberText;
+import java.io.IOException;
+import java.io.InputStream;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import java.util.Optional;
 import org.apache.storm.utils.Utils;
 
 /** One topology as SVG. Storm's own components, such as metrics consumers, are left out. */
-final class TopologyPicture {
+public final class TopologyPicture {
   private static final int MAX_SUBSCRIPTIONS = 3;
 
   /** A wider picture scrolls, so that its text stays legible. */
@@ -21,29 +24,37 @@ final class TopologyPicture {
   private static final double MAX_SCALE = 1.4;
   private static final double GROWS_TO_HEIGHT = 500;
 
-  private final PageSection section;
+  private final Explanation topology;
+  private final PictureOverlay overlay;
   private final String prefix;
   private final List<ExplainedComponent> components;
   private final List<String> ids;
   private final List<ExplainedEdge> edges;
 
   /** {@code prefix} starts the ids of the section's elements. */
-  TopologyPicture(PageSection section, String prefix) {
-    this.section = section;
+  public TopologyPicture(Explanation topology, PictureOverlay overlay, String prefix) {
+    this.topology = topology;
+    this.overlay = overlay;
     this.prefix = prefix;
     components =
-        section.topology().components().stream()
-            .filter(each -> !Utils.isSystemId(each.id()))
-            .toList();
+        topology.components().stream().filter(each -> !Utils.isSystemId(each.id())).toList();
     ids = components.stream().map(ExplainedComponent::id).toList();
     edges =
-        section.topology().edges().stream()
+        topology.edges().stream()
             .filter(
                 edge -> ids.contains(edge.planned().from()) && ids.contains(edge.planned().to()))
             .toList();
   }
 
-  HtmlTag figure() {
+  /** Returns the style sheet of the picture, and of the page around it. */
+  public static String style() throws IOException {
+    try (InputStream style =
+        requireNonNull(TopologyPicture.class.getResourceAsStream("page.css"))) {
+      return new String(style.readAllBytes(), UTF_8);
+    }
+  }
+
+  public HtmlTag figure() {
     return new HtmlTag("figure")
         .add(legend())
         .add(new HtmlTag("div").styled("scrolls").add(draw()));
@@ -58,7 +69,7 @@ final class TopologyPicture {
     if (edges.stream().anyMatch(edge -> edge.planned().isFeedback())) {
       legend.add(entry("back", "closes a cycle"));
     }
-    if (section.run().isPresent()) {
+    if (edges.stream().anyMatch(edge -> overlay.shares(edge).isPresent())) {
       legend
           .add(entry("bars", "tuples of one receiving task"))
           .add(entry("hot", "at least " + TaskShares.SKEW + "× its share"))
@@ -87,7 +98,7 @@ final class TopologyPicture {
     double growth = Math.max(1, Math.min(MAX_SCALE, GROWS_TO_HEIGHT / layout.height()));
     HtmlTag svg =
         new HtmlTag("svg")
-            .with("aria-label", "The topology " + section.topology().name())
+            .with("aria-label", "The topology " + topology.name())
             .with("viewBox", "0 0 " + new GraphLayout.Point(layout.width(), layout.height()))
             .with(
                 "style",
@@ -117,10 +128,9 @@ final class TopologyPicture {
     if (executors != tasks) {
       content.line(Font.SMALL, NumberText.count(executors, "executor"));
     }
-    alerts(component).stream()
-        .map(Finding::code)
-        .distinct()
-        .forEach(code -> content.line(Font.ALERT, code));
+    overlay
+        .notes(component)
+        .forEach(note -> content.line(note.isAlert() ? Font.ALERT : Font.PLAIN, note.text()));
     return content;
   }
 
@@ -141,13 +151,13 @@ final class TopologyPicture {
     if (subscriptions.size() > MAX_SUBSCRIPTIONS) {
       content.line(Font.SMALL, "and " + (subscriptions.size() - MAX_SUBSCRIPTIONS) + " more");
     }
-    Optional<TaskShares> counted = section.shares(edge).filter(shares -> !edge.isControl());
+    Optional<TaskShares> counted = overlay.shares(edge).filter(shares -> !edge.isControl());
     counted.ifPresent(
         shares -> {
           if (shares.tasks().size() > 1 && shares.total() > 0) {
             content.chart(shares);
           }
-          content.line(Font.SMALL, NumberText.count(shares.total(), "tuple"));
+          content.line(Font.SMALL, overlay.amount(shares));
           if (shares.isSkewed()) {
             content.line(Font.ALERT, shares.skewText());
           }
@@ -157,16 +167,11 @@ final class TopologyPicture {
 
   private HtmlTag node(int index, PictureBox content, GraphLayout.Box box) {
     ExplainedComponent component = components.get(index);
-    String alert =
-        alerts(component).stream()
-            .map(Finding::severity)
-            .max(Severity::compareTo)
-            .map(severity -> " " + severity.name().toLowerCase(Locale.ROOT))
-            .orElse("");
+    String alert = overlay.mark(component).map(style -> " " + style).orElse("");
     return new HtmlTag("a")
         .with("id", nodeId(index))
         .styled("node " + component.kind() + alert)
-        .with("href", "#" + PageTables.rowId(prefix, component))
+        .with("href", overlay.link(component))
         .add(HtmlTag.of("title", component.id()))
         .add(content.draw(box, component.kind() == ExplainedComponent.Kind.SPOUT ? 20 : 5));
   }
@@ -180,12 +185,12 @@ final class TopologyPicture {
     if (edge.planned().isFeedback()) {
       classes.add("back");
     }
-    if (section.shares(edge).filter(TaskShares::isSkewed).isPresent()) {
+    if (overlay.shares(edge).filter(TaskShares::isSkewed).isPresent()) {
       classes.add("skewed");
     }
     return new HtmlTag("a")
         .styled(String.join(" ", classes))
-        .with("href", "#" + PageTables.rowId(prefix, edge))
+        .with("href", overlay.link(edge))
         .add(
             HtmlTag.of(
                 "title",
@@ -225,12 +230,6 @@ final class TopologyPicture {
               .formatted(nodeId(i)));
     }
     return rules.toString();
-  }
-
-  private List<Finding> alerts(ExplainedComponent component) {
-    return section.findingsOf(component.id()).stream()
-        .filter(finding -> finding.severity() != Severity.NOTE)
-        .toList();
   }
 
   private String nodeId(int index) {

@@ -13,6 +13,7 @@ import dev.landfall.internal.launch.Engine;
 import dev.landfall.internal.launch.LaunchedTopology;
 import dev.landfall.internal.nimbus.LocalMode;
 import dev.landfall.internal.plan.Plan;
+import dev.landfall.internal.secrets.RedactingAppender;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
@@ -48,6 +49,7 @@ final class LocalRun {
       @Nullable PageFile page,
       @Nullable LocalSavepoints savepoints)
       throws IOException, InterruptedException {
+    RedactingAppender.install();
     this.engine = engine.name();
     this.program = program;
     this.page = page;

@@ -1,5 +1,8 @@
 package dev.landfall.cli.internal.program;
 
+import dev.landfall.cli.internal.process.ScratchFolder;
+import dev.landfall.internal.blobstore.BlobFiles;
+import dev.landfall.internal.blobstore.BlobRepository;
 import dev.landfall.internal.launch.Job;
 import dev.landfall.internal.launch.LaunchedTopology;
 import dev.landfall.internal.launch.TopologyHandle;
@@ -7,10 +10,13 @@ import dev.landfall.internal.nimbus.TopologyNimbus;
 import dev.landfall.internal.plan.Plan;
 import dev.landfall.internal.plan.RunMode;
 import dev.landfall.internal.plan.Submission;
+import java.io.IOException;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Consumer;
+import org.apache.storm.generated.ReadableBlobMeta;
+import org.apache.storm.generated.SettableBlobMeta;
 import org.apache.storm.generated.StormTopology;
 import org.apache.storm.generated.SubmitOptions;
 import org.apache.storm.thrift.TException;
@@ -38,6 +44,26 @@ final class CapturingNimbus extends TopologyNimbus {
   @Override
   protected List<? extends TopologyHandle> running() {
     return topologies;
+  }
+
+  /** What main uploads goes no further than this command. */
+  @Override
+  protected BlobRepository blobs() throws IOException {
+    return new BlobRepository(new BlobFiles.Local(ScratchFolder.folder().resolve("blobs")));
+  }
+
+  /** StormSubmitter asks for each blob of the map. Whether the cluster has it is not known here. */
+  @Override
+  public ReadableBlobMeta getBlobMeta(String key) throws TException {
+    boolean isForSubmit =
+        StackWalker.getInstance()
+            .walk(
+                frames ->
+                    frames.anyMatch(
+                        frame -> frame.getMethodName().equals("validateTopologyBlobStoreMap")));
+    return isForSubmit
+        ? new ReadableBlobMeta(new SettableBlobMeta(List.of()), 0)
+        : super.getBlobMeta(key);
   }
 
   @Override

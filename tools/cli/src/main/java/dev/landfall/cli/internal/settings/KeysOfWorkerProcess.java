@@ -18,8 +18,12 @@ final class KeysOfWorkerProcess {
               """
               topology.worker.childopts topology.worker.gc.childopts worker.childopts
               worker.gc.childopts topology.environment topology.worker.timeout.secs
-              supervisor.worker.start.timeout.secs
+              supervisor.worker.start.timeout.secs topology.logging.config
               """),
+          new KeyGroup(
+              HONOURED,
+              "Each worker gets the blobs in its directory. Put them into Landfall's store with 'landfall blobstore create', since Storm's is not read.",
+              "topology.blobstore.map supervisor.localizer.update.blob.interval.secs"),
           new KeyGroup(
               HONOURED,
               "Make sure that each TaskManager's machine has those paths, since the files do not travel with the job.",

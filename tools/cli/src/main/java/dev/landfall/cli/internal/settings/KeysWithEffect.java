@@ -115,8 +115,16 @@ final class KeysWithEffect {
               """),
           new KeyGroup(
               TRANSLATED,
-              "It applies to the DRPC server of a local run. On a cluster, set it on your DRPC servers.",
-              "drpc.request.timeout.secs"),
+              "It applies to 'landfall drpc', and the timeout also to the DRPC server of a local run. Keep it in the storm.yaml of your DRPC servers.",
+              """
+              drpc.request.timeout.secs drpc.http.port drpc.invocations.threads drpc.queue.size
+              drpc.worker.threads
+              """),
+          new KeyGroup(
+              TRANSLATED,
+              "'landfall drpc' has no logins and no TLS, and refuses to start with it. Guard its ports with a proxy or a firewall.",
+              "drpc.authorizer drpc.http.filter drpc.https.port"),
+          new KeyGroup(HONOURED, "Keep it: 'landfall ui' listens on that port.", "ui.port"),
           new KeyGroup(
               TRANSLATED,
               "Only Trident and your own code use that ZooKeeper. Keep it for them.",
@@ -146,14 +154,14 @@ final class KeysWithEffect {
               """),
           new KeyGroup(
               TRANSLATED,
-              "The plugins collect credentials at the submit, and an ICredentialsListener gets them, but nothing logs tasks in with them or renews them. With AutoHDFS, AutoHBase or AutoTGT, the connectors also skip their own keytab login. Have the tasks log in by themselves, for example with a JAAS file that topology.worker.childopts names.",
+              "The plugins collect credentials at the submit, and log the workers in with them. No Nimbus fetches or renews any, so run 'landfall upload-credentials' before they expire. AutoHDFS and AutoHBase, which leave the fetching to Nimbus, get none: have those tasks log in with a keytab.",
               """
               topology.auto-credentials ssl.credential.files hdfsCredentialsConfigKeys
               hbaseCredentialsConfigKeys
               """),
           new KeyGroup(
               TRANSLATED,
-              "Landfall has no blob store, so it is read only if your code opens Storm's, or logs in with HadoopLoginUtil. Keep it for such code.",
+              "Landfall's blob store is the folder landfall.blobstore.dir, so it is read only by Storm's own blob clients and by HadoopLoginUtil. Keep it for code that uses those.",
               """
               client.blobstore.class blobstore.cleanup.enable blobstore.dir blobstore.hdfs.keytab
               blobstore.hdfs.principal storm.blobstore.acl.validation.enabled

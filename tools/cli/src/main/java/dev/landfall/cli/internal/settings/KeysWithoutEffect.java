@@ -59,10 +59,9 @@ final class KeysWithoutEffect {
               """),
           new KeyGroup(
               NONE,
-              "There is no blob store. Put the files in the jar, or where the tasks can read them.",
+              "Jars travel with the job, and the blob store's file system keeps its own copies. Nothing needs to be done.",
               """
-              topology.blobstore.map topology.min.replication.count
-              topology.max.replication.wait.time.sec
+              topology.min.replication.count topology.max.replication.wait.time.sec
               storm.blobstore.dependency.jar.upload.chunk.size.bytes
               worker.blob.update.poll.interval.secs
               """),
@@ -106,7 +105,7 @@ final class KeysWithoutEffect {
               """),
           new KeyGroup(
               NONE,
-              "Storm's access control does not apply, and nothing renews credentials. Control access with Flink's security settings.",
+              "Storm's access control does not apply, and uploaded credentials reach the workers at once. Control access with Flink's security settings.",
               """
               topology.users topology.groups topology.readonly.groups topology.readonly.users
               topology.hdfs.uri task.credentials.poll.secs storm.group.mapping.service
@@ -120,9 +119,9 @@ final class KeysWithoutEffect {
               "topology.event.logger.register"),
           new KeyGroup(
               NONE,
-              "A worker has no log files, but writes to its TaskManager's log. For other levels, add -Dlog4j.configurationFile to topology.worker.childopts.",
+              "A worker's log lies beside its TaskManager's, and Flink's UI shows it. Change its form with topology.logging.config.",
               """
-              topology.logging.config topology.worker.logwriter.childopts
+              topology.worker.logwriter.childopts
               worker.log.level.reset.poll.secs
               storm.workers.artifacts.dir storm.log.dir storm.log4j2.conf.dir logs.groups logs.users
               """),
@@ -224,7 +223,7 @@ final class KeysWithoutEffect {
               supervisor.childopts supervisor.cpu.capacity supervisor.enable
               supervisor.heartbeat.frequency.secs supervisor.localizer.cache.target.size.mb
               supervisor.localizer.cleanup.interval.ms
-              supervisor.localizer.update.blob.interval.secs supervisor.memory.capacity.mb
+              supervisor.memory.capacity.mb
               supervisor.monitor.frequency.secs supervisor.numa.meta supervisor.queue.size
               supervisor.resources.map supervisor.run.worker.as.user supervisor.scheduler.meta
               supervisor.slots.ports supervisor.supervisors supervisor.supervisors.commands
@@ -243,14 +242,13 @@ final class KeysWithoutEffect {
               supervisor.worker.launcher supervisor.worker.version.classpath.map
               supervisor.worker.version.logwriter.map supervisor.worker.version.main.map
 
-              drpc.authorizer drpc.authorizer.acl drpc.authorizer.acl.filename
+              drpc.authorizer.acl drpc.authorizer.acl.filename
               drpc.authorizer.acl.strict drpc.childopts drpc.disable.http.binding
-              drpc.http.creds.plugin drpc.http.filter drpc.http.filter.params drpc.http.port
+              drpc.http.creds.plugin drpc.http.filter.params
               drpc.https.enable.ssl.reload drpc.https.key.password drpc.https.keystore.password
               drpc.https.keystore.path drpc.https.keystore.type drpc.https.need.client.auth
-              drpc.https.port drpc.https.truststore.password drpc.https.truststore.path
-              drpc.https.truststore.type drpc.https.want.client.auth drpc.invocations.threads
-              drpc.queue.size drpc.worker.threads
+              drpc.https.truststore.password drpc.https.truststore.path
+              drpc.https.truststore.type drpc.https.want.client.auth
 
               pacemaker.auth.method pacemaker.base.threads pacemaker.childopts
               pacemaker.client.max.threads pacemaker.kerberos.users pacemaker.max.threads
@@ -263,7 +261,7 @@ final class KeysWithoutEffect {
               ui.https.keystore.password ui.https.keystore.path ui.https.keystore.type
               ui.https.need.client.auth ui.https.port ui.https.truststore.password
               ui.https.truststore.path ui.https.truststore.type ui.https.want.client.auth
-              ui.pagination ui.port ui.project.bugtracker.url ui.title ui.users
+              ui.pagination ui.project.bugtracker.url ui.title ui.users
               logviewer.appender.name logviewer.childopts logviewer.cleanup.age.mins
               logviewer.cleanup.interval.secs logviewer.disable.http.binding logviewer.filter
               logviewer.filter.params logviewer.https.enable.ssl.reload logviewer.https.key.password

@@ -38,7 +38,7 @@ class CatalogueTest {
             | cluster/ | pacemaker/ | assignments/ | daemon/supervisor/ | utils/SupervisorClient
               # The access control of the servers.
             | security/auth/(authorizer/|\\w+GroupsMapping|X509) | blobstore/BlobStoreAclHandler
-              # The upload of jars to the blob store, which is refused.
+              # The upload of jars to the blob store. They travel with the job instead.
             | dependency/
               # These only name keys, or write them.
             | Config\\. | topology/(BaseConfigurationDeclarer|TopologyBuilder)
@@ -65,9 +65,9 @@ class CatalogueTest {
           // Nimbus loads the scheduler's strategy.
           "ReflectionUtils",
           "nimbus\\.scheduler\\.strategy\\.class\\.whitelist",
-          // Supervisors pick a worker's version, and the blob store is refused.
+          // Supervisors pick a worker's version.
           "Utils",
-          "supervisor\\.worker\\.version\\..*|topology\\.blobstore\\.map");
+          "supervisor\\.worker\\.version\\..*");
 
   @Test
   void everyKeyOfConfigDaemonConfigAndTheDefaultsIsClassified() throws Exception {

@@ -44,8 +44,8 @@ class SettingsTest {
             true,
             Config.TOPOLOGY_WORKERS,
             2,
-            Config.TOPOLOGY_BLOBSTORE_MAP,
-            Map.of("key", Map.of()),
+            Config.TOPOLOGY_MIN_REPLICATION_COUNT,
+            2,
             "topology.max.spout.pendng",
             5,
             "shop.currency",
@@ -53,9 +53,9 @@ class SettingsTest {
 
     assertThat(inUse(conf, Set.of()))
         .containsExactly(
-            "topology.blobstore.map NONE",
             "topology.debug HONOURED",
             "topology.max.spout.pendng NONE",
+            "topology.min.replication.count NONE",
             "topology.workers HONOURED");
   }
 

@@ -1,10 +1,16 @@
 package dev.landfall.cluster.internal.client;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.landfall.cluster.internal.blobstore.FlinkBlobFiles;
 import dev.landfall.cluster.internal.client.TopologyJobs.Deployed;
 import dev.landfall.cluster.internal.job.Rescaling;
 import dev.landfall.cluster.internal.state.StateSettings;
+import dev.landfall.internal.blobstore.BlobRepository;
+import dev.landfall.internal.blobstore.MappedBlob;
+import dev.landfall.internal.health.HealthJson;
+import dev.landfall.internal.health.WorkerHealth;
 import dev.landfall.internal.launch.Engine;
-import dev.landfall.internal.link.WorkerLimits;
 import dev.landfall.internal.nimbus.BaseNimbus;
 import dev.landfall.internal.plan.Confs;
 import dev.landfall.internal.plan.DurableState;
@@ -15,35 +21,43 @@ import dev.landfall.internal.remote.RemoteCluster;
 import dev.landfall.internal.state.Restore;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import org.apache.flink.api.common.JobID;
 import org.apache.flink.api.common.JobStatus;
 import org.apache.flink.configuration.CheckpointingOptions;
 import org.apache.flink.configuration.Configuration;
-import org.apache.flink.core.execution.RecoveryClaimMode;
 import org.apache.flink.runtime.client.JobStatusMessage;
-import org.apache.flink.runtime.execution.ExecutionState;
-import org.apache.flink.runtime.jobgraph.SavepointRestoreSettings;
-import org.apache.flink.streaming.api.graph.StreamGraph;
+import org.apache.storm.Config;
+import org.apache.storm.Constants;
+import org.apache.storm.generated.ClusterSummary;
 import org.apache.storm.generated.ComponentPageInfo;
+import org.apache.storm.generated.Credentials;
+import org.apache.storm.generated.ErrorInfo;
 import org.apache.storm.generated.GetInfoOptions;
 import org.apache.storm.generated.KillOptions;
+import org.apache.storm.generated.LogConfig;
 import org.apache.storm.generated.Nimbus;
 import org.apache.storm.generated.NotAliveException;
 import org.apache.storm.generated.RebalanceOptions;
 import org.apache.storm.generated.StormTopology;
 import org.apache.storm.generated.SubmitOptions;
+import org.apache.storm.generated.SupervisorSummary;
 import org.apache.storm.generated.TopologyInfo;
 import org.apache.storm.generated.TopologyPageInfo;
 import org.apache.storm.generated.TopologySummary;
+import org.apache.storm.shade.com.google.common.base.Suppliers;
 import org.apache.storm.thrift.TException;
 import org.apache.storm.utils.Utils;
 import org.apache.storm.utils.WrappedAlreadyAliveException;
+import org.apache.storm.utils.WrappedIllegalStateException;
+import org.apache.storm.utils.WrappedInvalidTopologyException;
+import org.apache.storm.utils.WrappedNotAliveException;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -56,6 +70,8 @@ final class ClusterNimbus extends BaseNimbus implements RemoteCluster.Client {
   private final Map<String, Object> conf;
   private final RemoteCluster.Bundler bundler;
   private final TopologyJobs topologies;
+  private final JobKiller killer;
+  private final Supplier<BlobRepository> blobs;
 
   ClusterNimbus(
       RestApi api,
@@ -67,6 +83,8 @@ final class ClusterNimbus extends BaseNimbus implements RemoteCluster.Client {
     this.bundler = bundler;
     deployer = new Deployer(api, settings);
     topologies = new TopologyJobs(api);
+    killer = new JobKiller(api);
+    blobs = Suppliers.memoize(() -> FlinkBlobFiles.open(conf, deployer.jobSettings()));
   }
 
   @Override
@@ -87,14 +105,19 @@ final class ClusterNimbus extends BaseNimbus implements RemoteCluster.Client {
     Submission submission =
         Submission.ofRequest(name, conf, Utils.parseJson(confJson), topology, options);
     Plan plan = Plan.of(submission);
+    try {
+      var unused = MappedBlob.allIn(submission.conf());
+    } catch (IllegalArgumentException e) {
+      throw new WrappedInvalidTopologyException(e.getMessage());
+    }
     deployer.requireMemory(plan, true);
     try {
-      StreamGraph graph =
+      PreparedJob job =
           deployer.prepare(
               submission.conf(), bundler.jarsOf(submission, api.javaRelease()), List.of(), 0);
       requireFree(name); // The checks above take seconds.
-      deployer.start(graph);
-      announce(graph, plan);
+      deployer.start(job);
+      announce(job, plan);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
@@ -102,7 +125,22 @@ final class ClusterNimbus extends BaseNimbus implements RemoteCluster.Client {
 
   @Override
   public void killTopologyWithOpts(String name, KillOptions options) throws TException {
-    kill(named(name), options);
+    try {
+      killer.kill(named(name), options);
+    } catch (Engine.Unanswered once) {
+      // A JobManager that has only paused answers the second time, and one that is away lists no
+      // jobs.
+      try {
+        killer.kill(named(name), options);
+      } catch (Engine.Unanswered twice) {
+        killer.cancel(
+            api.jobs().stream()
+                .filter(job -> job.getJobName().equals(name) && topologies.isTopology(job))
+                .findFirst()
+                .orElseThrow(() -> twice),
+            conf);
+      }
+    }
   }
 
   @Override
@@ -136,13 +174,13 @@ final class ClusterNimbus extends BaseNimbus implements RemoteCluster.Client {
       Optional<Plan> plan =
           old.hasWorkerProcesses() ? Optional.of(rebalance.planAfter(change)) : Optional.empty();
       plan.ifPresent(each -> deployer.requireMemory(each, false));
-      StreamGraph graph =
+      PreparedJob job =
           deployer.prepare(
               Utils.merge(conf, own),
               rebalance.downloadJars(),
               List.of(change.toJson()),
               Slots.of(api.vertices(old.job().getJobId())));
-      Optional<String> checkpoints = StateSettings.directoryIn(graph.getJobConfiguration());
+      Optional<String> checkpoints = StateSettings.directoryIn(job.graph.getJobConfiguration());
       if (DurableState.isOn(own) && checkpoints.isEmpty()) {
         throw new Engine.Refusal(
             "Topology \"%s\" would lose its state, since no checkpoint directory is set now. Set %s in Flink's config.yaml."
@@ -152,16 +190,18 @@ final class ClusterNimbus extends BaseNimbus implements RemoteCluster.Client {
       old.master().deactivate(name);
       Utils.sleep(Rebalance.waitOf(own, options).toMillis());
       Retry.untilAnswered(() -> requireStillInactive(old));
+      Rebalance.Carried carried =
+          old.tellsHealth() ? rebalance.carried() : Rebalance.Carried.NOTHING;
       if (DurableState.isOn(own)) {
         String savepoint = new StopWithSavepoint(api, old, own).run(checkpoints.orElseThrow());
         System.err.printf(
             "landfall: The state of \"%s\" is in %s until the new job has taken it over%n",
             name, savepoint);
-        graph.setSavepointRestoreSettings(
-            SavepointRestoreSettings.forPath(savepoint, true, RecoveryClaimMode.CLAIM));
+        job.takeOver(savepoint);
       }
-      replace(old, graph);
-      plan.ifPresent(each -> announce(graph, each));
+      replace(old, job);
+      Retry.untilAnswered(() -> carried.giveTo(this, old.summary()));
+      plan.ifPresent(each -> announce(job, each));
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
@@ -179,9 +219,74 @@ final class ClusterNimbus extends BaseNimbus implements RemoteCluster.Client {
 
   @Override
   public List<TopologySummary> getTopologySummaries() throws TException {
-    return topologies.among(api.jobs(), job -> true).stream()
-        .map(Deployed::summary)
-        .collect(Collectors.toCollection(ArrayList::new));
+    return topologies.summaries();
+  }
+
+  /** Each TaskManager stands for a supervisor, with the managed memory that its workers get. */
+  @Override
+  public ClusterSummary getClusterInfo() throws TException {
+    ClusterSummary cluster = super.getClusterInfo();
+    cluster.set_supervisors(
+        api.taskManagers().stream()
+            .map(ClusterNimbus::asSupervisor)
+            .collect(Collectors.toCollection(ArrayList::new)));
+    return cluster;
+  }
+
+  @Override
+  public List<WorkerHealth> workersOf(String id) throws TException {
+    Deployed topology = withId(id);
+    return topology.tellsHealth()
+        ? HealthJson.read(UTF_8.decode(topology.master().downloadChunk(HealthJson.NAME)).toString())
+        : List.of();
+  }
+
+  @Override
+  public Optional<ErrorInfo> jobFailure(String name) {
+    return api.jobsEver().stream()
+        .filter(job -> job.getJobName().equals(name))
+        .reduce((earlier, later) -> later)
+        .flatMap(job -> api.failure(job.getJobId()));
+  }
+
+  @Override
+  public void setLogConfig(String id, LogConfig changes) throws TException {
+    ofThisRelease(withId(id)).setLogConfig(id, changes);
+  }
+
+  @Override
+  public LogConfig getLogConfig(String id) throws TException {
+    return ofThisRelease(withId(id)).getLogConfig(id);
+  }
+
+  @Override
+  public void uploadNewCredentials(String name, Credentials credentials) throws TException {
+    ofThisRelease(named(name)).uploadNewCredentials(name, credentials);
+  }
+
+  @Override
+  protected BlobRepository blobs() {
+    return blobs.get();
+  }
+
+  /** As on Storm, since the topology's next worker could not start. */
+  @Override
+  public void deleteBlob(String key) throws TException {
+    for (Deployed topology : topologies.among(api.jobs(), job -> true)) {
+      if (topology.conf().get(Config.TOPOLOGY_BLOBSTORE_MAP) instanceof Map<?, ?> mapped
+          && mapped.containsKey(key)) {
+        throw new WrappedIllegalStateException(
+            "The blob \"%s\" is in use by the topology \"%s\". Kill that first."
+                .formatted(key, topology.summary().get_name()));
+      }
+    }
+    super.deleteBlob(key);
+  }
+
+  @Override
+  public void close() {
+    endTransfers();
+    api.close();
   }
 
   @Override
@@ -222,18 +327,42 @@ final class ClusterNimbus extends BaseNimbus implements RemoteCluster.Client {
     return masterOf(id).getUserTopology(id);
   }
 
-  private static void announce(StreamGraph graph, Plan plan) {
+  private static void announce(PreparedJob job, Plan plan) {
     System.err.printf(
         "landfall: \"%s\" runs as job %s, in %d of the cluster's slots, each with at least %d MB of managed memory%n",
-        graph.getName(), graph.getJobID(), Slots.of(graph), WorkerMemory.of(plan).slotMegabytes());
+        job.name(), job.id, Slots.of(job.graph), WorkerMemory.of(plan).slotMegabytes());
     if (DurableState.isWantedBy(plan)) {
-      StateSettings.directoryIn(graph.getJobConfiguration())
+      StateSettings.directoryIn(job.graph.getJobConfiguration())
           .ifPresent(
               directory ->
                   System.err.printf(
                       "landfall: Its state is kept in the checkpoints under %s/%s%n",
-                      directory, graph.getJobID()));
+                      directory, job.id));
     }
+  }
+
+  private static SupervisorSummary asSupervisor(RestApi.TaskManager machine) {
+    int used = machine.slots() - machine.freeSlots();
+    SupervisorSummary supervisor =
+        new SupervisorSummary(machine.id(), 0, machine.slots(), used, machine.id());
+    supervisor.set_total_resources(
+        Map.of(
+            Constants.COMMON_TOTAL_MEMORY_RESOURCE_NAME,
+            (double) (machine.slots() * machine.slotMegabytes()),
+            Constants.COMMON_CPU_RESOURCE_NAME,
+            100 * machine.cores()));
+    supervisor.set_used_mem((double) (used * machine.slotMegabytes()));
+    supervisor.set_used_cpu(100 * machine.cores() * used / Math.max(1, machine.slots()));
+    return supervisor;
+  }
+
+  private static Nimbus.Iface ofThisRelease(Deployed topology) {
+    if (!topology.tellsHealth()) {
+      throw new Engine.Refusal(
+          "Topology \"%s\" was submitted with an earlier Landfall, which lacks this call. Kill it, and submit it again."
+              .formatted(topology.summary().get_name()));
+    }
+    return topology.master();
   }
 
   private void requireStillInactive(Deployed before) throws TException {
@@ -249,7 +378,7 @@ final class ClusterNimbus extends BaseNimbus implements RemoteCluster.Client {
   }
 
   /** Once the old job is killed only this JVM has the topology, so it does not give up soon. */
-  private void replace(Deployed old, StreamGraph graph) throws TException {
+  private void replace(Deployed old, PreparedJob next) throws TException {
     JobID job = old.job().getJobId();
     KillOptions atOnce = new KillOptions();
     atOnce.set_wait_secs(0);
@@ -258,45 +387,20 @@ final class ClusterNimbus extends BaseNimbus implements RemoteCluster.Client {
           () -> {
             try {
               if (api.jobs().stream().anyMatch(each -> each.getJobId().equals(job))) {
-                kill(old, atOnce);
+                killer.kill(old, atOnce);
               }
             } catch (NotAliveException ended) {
               // The kill has worked, though its answer was lost.
             }
-            deployer.succeed(job, graph);
+            deployer.succeed(job, next);
           });
     } catch (Engine.Unanswered e) {
       throw new Engine.Refusal(
           "Topology \"%s\" may be down. If 'landfall list' does not show it, submit it again%s. %s"
               .formatted(
-                  graph.getName(),
-                  Optional.ofNullable(graph.getSavepointRestoreSettings().getRestorePath())
-                      .map(path -> " with --from-savepoint " + path)
-                      .orElse(""),
+                  next.name(),
+                  next.savepoint().map(path -> " with --from-savepoint " + path).orElse(""),
                   e.getMessage()));
-    }
-  }
-
-  /** A job whose subtasks do not run has no trees to finish, but may have suspended workers. */
-  private void kill(Deployed topology, KillOptions options) throws TException {
-    JobID job = topology.job().getJobId();
-    if (api.vertices(job).stream()
-        .anyMatch(
-            vertex -> vertex.getTasksPerState().getOrDefault(ExecutionState.RUNNING, 0) > 0)) {
-      topology.master().killTopologyWithOpts(topology.summary().get_name(), options);
-    } else {
-      Duration stopLimit = WorkerLimits.of(topology.conf()).stop();
-      try {
-        api.cancel(job);
-      } catch (Engine.Refusal e) {
-        if (!api.status(job).isGloballyTerminalState()) {
-          throw e;
-        }
-      }
-      if (topology.hasWorkerProcesses() && api.hasTaskManagers()) {
-        // They stop when their slots are freed, and nothing is left to say when they are done.
-        Utils.sleep(stopLimit.plusSeconds(1).toMillis());
-      }
     }
   }
 
@@ -328,10 +432,26 @@ final class ClusterNimbus extends BaseNimbus implements RemoteCluster.Client {
   }
 
   private Nimbus.Iface masterOf(String id) throws TException {
-    return find(
-            topologies.among(api.jobs(), job -> id.startsWith(job.getJobName())),
-            id,
-            each -> each.summary().get_id())
-        .master();
+    return withId(id).master();
+  }
+
+  /**
+   * An id starts with its name. The longest such name is asked first, so that a sick namesake is
+   * seldom asked.
+   */
+  private Deployed withId(String id) throws TException {
+    List<JobStatusMessage> candidates =
+        api.jobs().stream()
+            .filter(job -> id.startsWith(job.getJobName() + "-"))
+            .sorted(Comparator.comparingInt(job -> -job.getJobName().length()))
+            .toList();
+    for (JobStatusMessage job : candidates) {
+      for (Deployed topology : topologies.among(List.of(job), any -> true)) {
+        if (topology.summary().get_id().equals(id)) {
+          return topology;
+        }
+      }
+    }
+    throw new WrappedNotAliveException(id + " is not alive");
   }
 }

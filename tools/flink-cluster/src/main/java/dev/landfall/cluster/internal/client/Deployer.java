@@ -15,10 +15,10 @@ import java.util.OptionalLong;
 import org.apache.flink.api.common.JobID;
 import org.apache.flink.api.common.JobStatus;
 import org.apache.flink.configuration.Configuration;
+import org.apache.flink.configuration.DeploymentOptions;
 import org.apache.flink.configuration.JobManagerOptions;
 import org.apache.flink.configuration.StateRecoveryOptions;
 import org.apache.flink.runtime.client.JobStatusMessage;
-import org.apache.flink.runtime.util.EnvironmentInformation;
 import org.apache.flink.streaming.api.graph.StreamGraph;
 import org.apache.storm.utils.Utils;
 
@@ -49,40 +49,60 @@ final class Deployer {
   }
 
   /** Returns the job, if the cluster has room for it with {@code ownSlots} more. */
-  StreamGraph prepare(
+  PreparedJob prepare(
       Map<String, Object> conf, List<Path> jars, List<String> arguments, int ownSlots) {
-    String own = EnvironmentInformation.getVersion();
-    if (!minor(own).equals(minor(api.version()))) {
-      throw new Engine.Refusal(
-          "The cluster runs Flink %s, but this client is Flink %s. Point FLINK_HOME at a Flink %s distribution, or use 'landfall package'."
-              .formatted(api.version(), own, minor(api.version())));
-    }
+    api.requireSameRelease();
     Map<String, String> clusters = api.settings();
-    Configuration all = only(JOB_SETTINGS, clusters);
-    all.addAll(settings);
-    all.addAll(only(CLUSTER_SETTINGS, clusters));
-    StreamGraph graph = JobGraphs.build(jars, all, arguments);
+    PreparedJob job = JobGraphs.build(jars, jobSettings(clusters), arguments);
+    StreamGraph graph = job.graph;
     if ("adaptive".equalsIgnoreCase(clusters.get(JobManagerOptions.SCHEDULER.key()))
         && hasParallelOperator(graph)) {
       requireSlots(
           graph,
           ownSlots,
           "Its adaptive scheduler would start the job with fewer, but a topology's tasks are fixed to their subtasks. Add TaskManagers first, or use Flink's default scheduler.");
-    } else if (!Boolean.TRUE.equals(conf.get(RemoteCluster.SKIP_CHECKS))) {
+    } else if (!Boolean.TRUE.equals(conf.get(RemoteCluster.SKIP_CHECKS))
+        && !startsTaskManagers(clusters)) {
       requireSlots(
           graph,
           ownSlots,
-          "Add TaskManagers, or use fewer workers. If the cluster starts TaskManagers on demand, add -c "
+          "Add TaskManagers, or use fewer workers. If TaskManagers are about to come, add -c "
               + RemoteCluster.SKIP_CHECKS
               + "=true.");
     }
-    return graph;
+    return job;
+  }
+
+  /** Returns the settings with which the cluster's jobs are built. */
+  Configuration jobSettings() {
+    return jobSettings(api.settings());
+  }
+
+  private Configuration jobSettings(Map<String, String> clusters) {
+    Configuration all = only(JOB_SETTINGS, clusters);
+    all.addAll(settings);
+    all.addAll(only(CLUSTER_SETTINGS, clusters));
+    return all;
+  }
+
+  /**
+   * Flink's own deployments on Kubernetes and YARN have no free slots until a job asks for them.
+   */
+  private static boolean startsTaskManagers(Map<String, String> clusters) {
+    return clusters
+            .getOrDefault(DeploymentOptions.TARGET.key(), "")
+            .matches("(?i)(kubernetes|yarn)-.*")
+        || clusters.containsKey("kubernetes.internal.jobmanager.entrypoint.class");
   }
 
   /** Refuses a topology whose workers could land in slots that are too small for them. */
   void requireMemory(Plan plan, boolean takesOnlyFreeSlots) {
     int needed = WorkerMemory.of(plan).slotMegabytes();
-    OptionalLong smallest = api.smallestSlot(takesOnlyFreeSlots);
+    OptionalLong smallest =
+        api.taskManagers().stream()
+            .filter(each -> !takesOnlyFreeSlots || each.freeSlots() > 0)
+            .mapToLong(RestApi.TaskManager::slotMegabytes)
+            .min();
     if (smallest.isPresent()
         && smallest.getAsLong() < needed
         && !Boolean.TRUE.equals(plan.submission().conf().get(RemoteCluster.SKIP_CHECKS))) {
@@ -111,42 +131,45 @@ final class Deployer {
   }
 
   /** Returns when the job takes calls. */
-  void start(StreamGraph graph) {
-    api.submit(graph);
-    awaitStart(graph);
+  void start(PreparedJob job) {
+    api.submit(job);
+    awaitStart(job);
   }
 
   /** Starts the job when {@code killed} has ended. It is safe to repeat. */
-  void succeed(JobID killed, StreamGraph graph) {
+  void succeed(JobID killed, PreparedJob job) {
     List<JobID> jobs = jobIds();
     while (jobs.contains(killed)) {
       Utils.sleep(POLL.toMillis());
       jobs = jobIds();
     }
-    if (!jobs.contains(graph.getJobID())) {
-      api.submit(graph);
+    if (!jobs.contains(job.id)) {
+      api.submit(job);
     }
-    awaitStart(graph);
+    awaitStart(job);
   }
 
   private List<JobID> jobIds() {
     return api.jobs().stream().map(JobStatusMessage::getJobId).toList();
   }
 
-  private void awaitStart(StreamGraph graph) {
-    JobStatus status = api.status(graph.getJobID());
+  private void awaitStart(PreparedJob job) {
+    JobStatus status = api.status(job.id);
     while (status == JobStatus.INITIALIZING) {
       Utils.sleep(POLL.toMillis());
-      status = api.status(graph.getJobID());
+      status = api.status(job.id);
     }
     if (status.isGloballyTerminalState()) {
-      String failure = api.failure(graph.getJobID()).orElse(status.name());
+      String failure =
+          api.failure(job.id)
+              .map(error -> RestApi.rootMessage(new Throwable(error.get_error())))
+              .orElse(status.name());
       String ofSavepoint = SavepointException.class.getName() + ": ";
       throw new Engine.Refusal(
           failure.startsWith(ofSavepoint)
               ? failure.substring(ofSavepoint.length())
               : "The job of \"%s\" has ended at once (%s). See the JobManager's log."
-                  .formatted(graph.getName(), failure));
+                  .formatted(job.name(), failure));
     }
   }
 
@@ -164,13 +187,9 @@ final class Deployer {
       if (polls == SLOT_POLLS) {
         throw new Engine.Refusal(
             "Topology \"%s\" needs %d slots, but the cluster has %d free. %s"
-                .formatted(graph.getName(), needed, free, remedy));
+                .formatted(graph.getJobName(), needed, free, remedy));
       }
       Utils.sleep(POLL.toMillis());
     }
-  }
-
-  private static String minor(String version) {
-    return version.replaceFirst("^(\\d+\\.\\d+).*", "$1");
   }
 }

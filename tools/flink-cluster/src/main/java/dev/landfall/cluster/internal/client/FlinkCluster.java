@@ -1,8 +1,10 @@
 package dev.landfall.cluster.internal.client;
 
 import dev.landfall.internal.launch.Engine;
+import dev.landfall.internal.remote.FlinkRelease;
 import dev.landfall.internal.remote.RemoteCluster;
 import dev.landfall.internal.workarounds.ContextLoader;
+import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -11,9 +13,12 @@ import java.util.Map;
 import java.util.Optional;
 import org.apache.flink.configuration.CheckpointingOptions;
 import org.apache.flink.configuration.Configuration;
+import org.apache.flink.configuration.CoreOptions;
 import org.apache.flink.configuration.GlobalConfiguration;
 import org.apache.flink.configuration.HighAvailabilityOptions;
 import org.apache.flink.configuration.RestOptions;
+import org.apache.flink.core.plugin.DefaultPluginManager;
+import org.apache.flink.core.plugin.DirectoryBasedPluginFinder;
 import org.apache.flink.runtime.jobmanager.HighAvailabilityMode;
 import org.apache.flink.runtime.security.SecurityConfiguration;
 import org.apache.flink.runtime.security.SecurityUtils;
@@ -41,8 +46,14 @@ public final class FlinkCluster implements RemoteCluster {
                 + e.getMessage()
                 + ". Correct its config.yaml.");
       }
+      installFileSystems(settings);
       return new ClusterNimbus(new RestApi(settings), settings, conf, bundler);
     }
+  }
+
+  @Override
+  public FlinkRelease release() {
+    return ownRelease();
   }
 
   @Override
@@ -51,6 +62,38 @@ public final class FlinkCluster implements RemoteCluster {
     Configuration withDirectory =
         new Configuration().set(CheckpointingOptions.CHECKPOINTS_DIRECTORY, "file:///checkpoints");
     var unused = JobGraphs.build(jars, withDirectory, List.of());
+  }
+
+  static FlinkRelease ownRelease() {
+    return FlinkRelease.requireIn(FlinkCluster.class.getClassLoader(), "This client is");
+  }
+
+  /**
+   * Gives the client the file systems of the user's Flink, such as S3, as Flink's own client has
+   * them.
+   */
+  private static void installFileSystems(Configuration settings) {
+    Optional<Path> plugins =
+        Optional.ofNullable(System.getenv("FLINK_PLUGINS_DIR"))
+            .map(Path::of)
+            .or(
+                () ->
+                    Optional.ofNullable(System.getenv("FLINK_HOME"))
+                        .map(home -> Path.of(home, "plugins")))
+            .filter(Files::isDirectory);
+    try (ContextLoader unused = new ContextLoader(FlinkCluster.class.getClassLoader())) {
+      org.apache.flink.core.fs.FileSystem.initialize(
+          settings,
+          new DefaultPluginManager(
+              plugins.isPresent()
+                  ? new DirectoryBasedPluginFinder(plugins.get()).findPlugins()
+                  : List.of(),
+              CoreOptions.getPluginParentFirstLoaderPatterns(settings)));
+    } catch (IOException e) {
+      throw new Engine.Refusal(
+          "Flink's plugins in %s cannot be read (%s). Correct that folder."
+              .formatted(plugins.orElseThrow(), e.getMessage()));
+    }
   }
 
   private static Configuration readSettings() {

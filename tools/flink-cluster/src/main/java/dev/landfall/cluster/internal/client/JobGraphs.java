@@ -9,7 +9,6 @@ import java.net.URL;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import org.apache.flink.api.common.JobID;
 import org.apache.flink.client.program.PackagedProgram;
 import org.apache.flink.client.program.PackagedProgramUtils;
 import org.apache.flink.client.program.ProgramInvocationException;
@@ -23,12 +22,8 @@ import org.apache.flink.streaming.api.graph.StreamGraph;
 final class JobGraphs {
   private JobGraphs() {}
 
-  /**
-   * One at a time, as Flink hands the program its environment through a static. The JobManager
-   * makes the JobGraph, which would be serialized by a recursion along its edges that a long chain
-   * overflows.
-   */
-  static synchronized StreamGraph build(
+  /** One at a time, as Flink hands the program its environment through a static. */
+  static synchronized PreparedJob build(
       List<Path> jars, Configuration settings, List<String> arguments) {
     Configuration conf =
         new Configuration(settings)
@@ -44,10 +39,7 @@ final class JobGraphs {
         ContextLoader unused = new ContextLoader(program.getUserCodeClassLoader())) {
       StreamGraph graph =
           (StreamGraph) PackagedProgramUtils.getPipelineFromProgram(program, settings, 1, false);
-      graph.setJobId(new JobID());
-      jars.forEach(jar -> graph.addJar(new org.apache.flink.core.fs.Path(jar.toUri())));
-      graph.serializeUserDefinedInstances();
-      return graph;
+      return PreparedJob.of(graph, jars, program.getUserCodeClassLoader());
     } catch (ProgramInvocationException | IOException e) {
       if (e.getCause() instanceof IllegalArgumentException refusal) {
         throw new Engine.Refusal(

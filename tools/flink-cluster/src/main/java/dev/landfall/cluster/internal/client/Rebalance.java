@@ -2,6 +2,7 @@ package dev.landfall.cluster.internal.client;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.landfall.cluster.internal.control.JobNimbus;
 import dev.landfall.cluster.internal.job.Rescaling;
 import dev.landfall.internal.launch.Engine;
 import dev.landfall.internal.nimbus.Unsupported;
@@ -19,7 +20,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import org.apache.storm.Config;
+import org.apache.storm.generated.Credentials;
 import org.apache.storm.generated.ExecutorSummary;
+import org.apache.storm.generated.LogConfig;
 import org.apache.storm.generated.Nimbus;
 import org.apache.storm.generated.RebalanceOptions;
 import org.apache.storm.generated.TopologySummary;
@@ -81,6 +84,27 @@ final class Rebalance implements AutoCloseable {
             change.isActive(),
             Map.of());
     return Plan.of(present.rebalanced(change.workers(), change.executors(), change.isActive()));
+  }
+
+  /** What commands have changed in the old job, and its jars therefore lack. */
+  record Carried(Credentials credentials, LogConfig logLevels) {
+    static final Carried NOTHING = new Carried(new Credentials(Map.of()), new LogConfig());
+
+    void giveTo(Nimbus.Iface cluster, TopologySummary topology) throws TException {
+      if (credentials.get_creds_size() > 0) {
+        cluster.uploadNewCredentials(topology.get_name(), credentials);
+      }
+      if (logLevels.get_named_logger_level_size() > 0) {
+        cluster.setLogConfig(topology.get_id(), logLevels);
+      }
+    }
+  }
+
+  Carried carried() throws TException {
+    return new Carried(
+        Utils.thriftDeserialize(
+            Credentials.class, Utils.toByteArray(master.downloadChunk(JobNimbus.CREDENTIALS))),
+        master.getLogConfig(topology.get_id()));
   }
 
   static Duration waitOf(Map<String, Object> conf, RebalanceOptions options) {

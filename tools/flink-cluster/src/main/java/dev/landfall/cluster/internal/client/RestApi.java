@@ -5,6 +5,8 @@ import static java.util.stream.Collectors.toMap;
 
 import dev.landfall.cluster.internal.job.Call;
 import dev.landfall.internal.launch.Engine;
+import dev.landfall.internal.remote.FlinkRelease;
+import dev.landfall.internal.remote.OperatorUids;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.Collection;
@@ -12,7 +14,6 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.OptionalLong;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.TimeUnit;
@@ -24,15 +25,18 @@ import org.apache.flink.configuration.HighAvailabilityOptions;
 import org.apache.flink.configuration.RestOptions;
 import org.apache.flink.core.execution.SavepointFormatType;
 import org.apache.flink.runtime.client.JobStatusMessage;
+import org.apache.flink.runtime.jobgraph.OperatorID;
 import org.apache.flink.runtime.jobmanager.HighAvailabilityMode;
 import org.apache.flink.runtime.rest.messages.ClusterConfigurationInfoHeaders;
 import org.apache.flink.runtime.rest.messages.ConfigurationInfo;
 import org.apache.flink.runtime.rest.messages.ConfigurationInfoEntry;
+import org.apache.flink.runtime.rest.messages.ConversionException;
 import org.apache.flink.runtime.rest.messages.EmptyMessageParameters;
 import org.apache.flink.runtime.rest.messages.EmptyRequestBody;
 import org.apache.flink.runtime.rest.messages.EnvironmentInfo;
 import org.apache.flink.runtime.rest.messages.JobExceptionsHeaders;
 import org.apache.flink.runtime.rest.messages.JobManagerEnvironmentHeaders;
+import org.apache.flink.runtime.rest.messages.MessagePathParameter;
 import org.apache.flink.runtime.rest.messages.job.JobDetailsInfo;
 import org.apache.flink.runtime.rest.messages.job.JobExceptionsMessageParameters;
 import org.apache.flink.runtime.rest.messages.job.coordination.ClientCoordinationHeaders;
@@ -40,8 +44,8 @@ import org.apache.flink.runtime.rest.messages.job.coordination.ClientCoordinatio
 import org.apache.flink.runtime.rest.messages.job.coordination.ClientCoordinationRequestBody;
 import org.apache.flink.runtime.rest.messages.taskmanager.TaskManagersHeaders;
 import org.apache.flink.runtime.rest.util.RestMapperUtils;
-import org.apache.flink.streaming.api.graph.StreamGraph;
 import org.apache.flink.util.SerializedValue;
+import org.apache.storm.generated.ErrorInfo;
 import org.apache.storm.shade.com.google.common.base.Throwables;
 
 /**
@@ -49,14 +53,14 @@ import org.apache.storm.shade.com.google.common.base.Throwables;
  * answer. Thread safe.
  */
 final class RestApi implements AutoCloseable {
-  private static final Duration LIMIT = Duration.ofSeconds(60);
+  static final Duration LIMIT = Duration.ofSeconds(60);
   private static final Duration FIRST_LIMIT = Duration.ofSeconds(30);
   private static final Duration SAVEPOINT_LIMIT = Duration.ofHours(1);
   private static final Duration UPLOAD_LIMIT = Duration.ofMinutes(10);
 
   private final RestClusterClient<String> client;
   private final String place;
-  private final String version;
+  private final FlinkRelease release;
 
   RestApi(Configuration settings) {
     place =
@@ -70,6 +74,7 @@ final class RestApi implements AutoCloseable {
             .set(RestOptions.CONNECTION_TIMEOUT, Duration.ofSeconds(5));
     own.addAll(settings);
     RestClusterClient<String> opened = null;
+    String version;
     try {
       opened = new RestClusterClient<>(own, "cluster");
       client = opened;
@@ -79,19 +84,38 @@ final class RestApi implements AutoCloseable {
       if (opened != null) {
         opened.close();
       }
-      throw new Engine.Refusal(
+      throw new Engine.Unanswered(
           "No Flink cluster answers at %s (%s). Start it, or check its REST address and the TLS settings in FLINK_CONF_DIR."
               .formatted(place, rootMessage(e)));
+    }
+    try {
+      release = FlinkRelease.require(version, "The cluster runs");
+      requireClientOf(release.major() == FlinkCluster.ownRelease().major());
+    } catch (Engine.Refusal e) {
+      client.close();
+      throw e;
+    }
+  }
+
+  /**
+   * Flink takes a job only from a client of its own minor version. The other requests need the
+   * major one.
+   */
+  void requireSameRelease() {
+    requireClientOf(release.equals(FlinkCluster.ownRelease()));
+  }
+
+  private void requireClientOf(boolean fits) {
+    if (!fits) {
+      throw new Engine.Refusal(
+          "The cluster runs Flink %s, but this client is Flink %s. Point FLINK_HOME at a Flink %1$s distribution, or use 'landfall package'."
+              .formatted(release, FlinkCluster.ownRelease()));
     }
   }
 
   @Override
   public void close() {
     client.close();
-  }
-
-  String version() {
-    return version;
   }
 
   /** Returns the JobManager's, such as 17. Flink does not tell that of a TaskManager. */
@@ -116,11 +140,10 @@ final class RestApi implements AutoCloseable {
     return await(client.getClusterOverview()).getNumSlotsAvailable();
   }
 
-  /**
-   * Returns the managed memory of the smallest slot, in megabytes, among the free ones or among
-   * all.
-   */
-  OptionalLong smallestSlot(boolean isFreeOnly) {
+  /** {@code slotMegabytes} is the managed memory of each slot. */
+  record TaskManager(String id, int slots, int freeSlots, long slotMegabytes, double cores) {}
+
+  List<TaskManager> taskManagers() {
     return await(
             client.sendRequest(
                 TaskManagersHeaders.getInstance(),
@@ -128,16 +151,19 @@ final class RestApi implements AutoCloseable {
                 EmptyRequestBody.getInstance()))
         .getTaskManagerInfos()
         .stream()
-        .filter(each -> !isFreeOnly || each.getNumberAvailableSlots() > 0)
-        // The resources have no getters.
-        .mapToLong(
-            each ->
-                RestMapperUtils.getStrictObjectMapper()
-                        .valueToTree(each.getTotalResource())
-                        .get("managedMemory")
-                        .asLong()
-                    / each.getNumberSlots())
-        .min();
+        .map(
+            each -> {
+              // The resources have no getters.
+              var resources =
+                  RestMapperUtils.getStrictObjectMapper().valueToTree(each.getTotalResource());
+              return new TaskManager(
+                  each.getResourceId().toString(),
+                  each.getNumberSlots(),
+                  each.getNumberAvailableSlots(),
+                  resources.get("managedMemory").asLong() / Math.max(1, each.getNumberSlots()),
+                  resources.get("cpuCores").asDouble());
+            })
+        .toList();
   }
 
   Map<String, String> settings() {
@@ -153,8 +179,12 @@ final class RestApi implements AutoCloseable {
 
   /** Returns the jobs that have not ended, oldest first. */
   List<JobStatusMessage> jobs() {
+    return jobsEver().stream().filter(job -> !job.getJobState().isGloballyTerminalState()).toList();
+  }
+
+  /** The same, with the ended ones that Flink still knows. */
+  List<JobStatusMessage> jobsEver() {
     return await(client.listJobs()).stream()
-        .filter(job -> !job.getJobState().isGloballyTerminalState())
         .sorted(Comparator.comparingLong(JobStatusMessage::getStartTime))
         .toList();
   }
@@ -171,7 +201,7 @@ final class RestApi implements AutoCloseable {
    * Not from the job's result, which Flink's client can read only if Flink is on the JVM's class
    * path.
    */
-  Optional<String> failure(JobID job) {
+  Optional<ErrorInfo> failure(JobID job) {
     var parameters = new JobExceptionsMessageParameters();
     parameters.jobPathParameter.resolve(job);
     return await(
@@ -181,11 +211,15 @@ final class RestApi implements AutoCloseable {
         .getEntries()
         .stream()
         .findFirst()
-        .map(entry -> rootMessage(new Throwable(entry.getStacktrace())));
+        .map(
+            entry ->
+                new ErrorInfo(
+                    entry.getStacktrace(),
+                    (int) TimeUnit.MILLISECONDS.toSeconds(entry.getTimestamp())));
   }
 
-  void submit(StreamGraph graph) {
-    var unused = await(client.submitJob(graph), UPLOAD_LIMIT);
+  void submit(PreparedJob job) {
+    var unused = await(job.submitTo(client), UPLOAD_LIMIT);
   }
 
   /** Returns the savepoint's path. */
@@ -200,18 +234,28 @@ final class RestApi implements AutoCloseable {
   }
 
   /** The client's own method would look for the answer's class in Flink's class loader. */
-  byte[] call(JobID job, String operator, byte[] request) {
+  byte[] call(JobID job, String operator, byte[] request, Duration limit) {
     var parameters = new ClientCoordinationMessageParameters();
     parameters.jobPathParameter.resolve(job);
-    parameters.operatorUidPathParameter.resolve(operator);
     try {
+      // Flink 1 takes the operator's id, and has another field for it.
+      for (MessagePathParameter<?> parameter : parameters.getPathParameters()) {
+        if (!parameter.isResolved()) {
+          parameter.resolveFromString(
+              release.isFlink1()
+                  ? new OperatorID(OperatorUids.hash(operator)).toHexString()
+                  : operator);
+        }
+      }
       var body = new ClientCoordinationRequestBody(new SerializedValue<>(new Call(request)));
       return ((Call)
-              await(client.sendRequest(ClientCoordinationHeaders.getInstance(), parameters, body))
+              await(
+                      client.sendRequest(ClientCoordinationHeaders.getInstance(), parameters, body),
+                      limit)
                   .getSerializedCoordinationResponse()
                   .deserializeValue(Call.class.getClassLoader()))
           .bytes();
-    } catch (IOException | ClassNotFoundException e) {
+    } catch (IOException | ClassNotFoundException | ConversionException e) {
       throw new IllegalStateException("The job's answer cannot be read", e);
     }
   }

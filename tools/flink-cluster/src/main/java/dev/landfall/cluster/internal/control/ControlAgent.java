@@ -1,6 +1,6 @@
 package dev.landfall.cluster.internal.control;
 
-import dev.landfall.internal.metrics.MetricsSnapshot;
+import dev.landfall.internal.link.TopologySettings;
 import dev.landfall.internal.supervisor.Supervisor;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicReference;
@@ -15,6 +15,7 @@ public final class ControlAgent {
   private final Supervisor supervisor;
   private final AtomicReference<@Nullable Object> metricsReader = new AtomicReference<>();
   private TopologyStatus status = TopologyStatus.UNKNOWN;
+  private TopologySettings settings = TopologySettings.AS_SUBMITTED;
 
   private ControlAgent(Supervisor supervisor) {
     this.supervisor = supervisor;
@@ -27,10 +28,11 @@ public final class ControlAgent {
 
   /** Of two statuses the later one counts. */
   public synchronized void apply(MasterUpdate update) {
-    if (update.status().version() > status.version()
-        && status.state() != TopologyStatus.State.ENDED) {
-      status = update.status();
-      supervisor.setActive(status.state() == TopologyStatus.State.ACTIVE);
+    if (status.state() != TopologyStatus.State.ENDED) {
+      status = status.orLater(update.status());
+      settings = settings.orLater(update.settings());
+      supervisor.setSettings(settings);
+      supervisor.setActive(status.state() == TopologyStatus.State.ACTIVE && !update.isDraining());
       if (status.state() == TopologyStatus.State.ENDED) {
         supervisor.stop();
       }
@@ -51,21 +53,31 @@ public final class ControlAgent {
             new TopologyStatus(
                 Math.max(status.version() + 1, now), TopologyStatus.State.ENDED, now),
             null,
-            Map.of()));
+            Map.of(),
+            settings,
+            false));
   }
 
   public synchronized Heartbeat heartbeat() {
-    return new Heartbeat(status, supervisor.report(), supervisor.stats(), supervisor.loads());
+    return new Heartbeat(
+        status,
+        supervisor.report(),
+        supervisor.stats(),
+        supervisor.loads(),
+        settings,
+        supervisor.health());
+  }
+
+  public synchronized TopologyStatus.State state() {
+    return status.state();
   }
 
   /**
-   * Returns the tasks' metrics to the first caller, until that calls {@link #stopReading}. Other
-   * callers get none, so that a JVM with several slots shows each gauge once.
+   * Is true for the first caller, until that calls {@link #stopReading}, so that a JVM with several
+   * slots shows each gauge once.
    */
-  public Map<MetricsSnapshot.Key, Number> metrics(Object caller) {
-    return metricsReader.compareAndSet(null, caller) || caller.equals(metricsReader.get())
-        ? supervisor.metrics()
-        : Map.of();
+  public boolean mayReadMetrics(Object caller) {
+    return metricsReader.compareAndSet(null, caller) || caller.equals(metricsReader.get());
   }
 
   public void stopReading(Object caller) {

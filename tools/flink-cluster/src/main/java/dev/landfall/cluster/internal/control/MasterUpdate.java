@@ -1,6 +1,7 @@
 package dev.landfall.cluster.internal.control;
 
 import dev.landfall.internal.assignment.Assignment;
+import dev.landfall.internal.link.TopologySettings;
 import dev.landfall.internal.routing.Load;
 import java.io.Serializable;
 import java.util.Map;
@@ -12,7 +13,13 @@ import org.jspecify.annotations.Nullable;
  *
  * @param assignment is null while a slot of the job has not reported
  * @param loads by task; empty unless some task has a lasting queue
+ * @param isDraining whether the spouts pause for Flink's stop. It is not part of the status, so
+ *     that it ends with its master
  */
 public record MasterUpdate(
-    TopologyStatus status, @Nullable Assignment assignment, Map<Integer, Load> loads)
+    TopologyStatus status,
+    @Nullable Assignment assignment,
+    Map<Integer, Load> loads,
+    TopologySettings settings,
+    boolean isDraining)
     implements Serializable {}

@@ -2,8 +2,11 @@ package dev.landfall.cluster.internal.control;
 
 import dev.landfall.internal.assignment.Assigner;
 import dev.landfall.internal.assignment.Assignment;
+import dev.landfall.internal.health.Health;
+import dev.landfall.internal.health.WorkerHealth;
 import dev.landfall.internal.launch.TopologyHandle;
 import dev.landfall.internal.link.LinkId;
+import dev.landfall.internal.link.TopologySettings;
 import dev.landfall.internal.link.WorkerState;
 import dev.landfall.internal.metrics.RunStats;
 import dev.landfall.internal.plan.Plan;
@@ -13,8 +16,10 @@ import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
+import org.apache.storm.generated.LogConfig;
 import org.apache.storm.utils.Time;
 
 /** A cluster run's status, counts and assignment of workers, gathered in one place. Thread safe. */
@@ -29,14 +34,18 @@ public final class TopologyMaster implements TopologyHandle {
   private final Map<Integer, ReportedLoad> loads = new ConcurrentHashMap<>();
   private final long startedAtMillis;
   private final Assigner assigner;
+  private final WorkerReports reports;
   private List<WorkerAddress> workers;
   private TopologyStatus status;
+  private TopologySettings settings = TopologySettings.AS_SUBMITTED;
+  private boolean isDraining;
 
   public TopologyMaster(Plan plan, long startedAtMillis) {
     this.plan = plan;
     this.startedAtMillis = startedAtMillis;
     stats = new RunStats(plan);
     assigner = new Assigner(plan.workerCount(), LinkId.allOf(plan), Time::currentTimeMillis);
+    reports = new WorkerReports(plan.workerCount());
     workers = WorkerAddress.inOneJvm(plan);
     status =
         new TopologyStatus(
@@ -65,6 +74,8 @@ public final class TopologyMaster implements TopologyHandle {
   public synchronized void absorb(int slot, Heartbeat heartbeat) {
     assigner.absorb(slot, heartbeat.report());
     restore(heartbeat.status());
+    settings = settings.orLater(heartbeat.settings());
+    reports.absorb(slot, heartbeat.workers());
     stats.absorb(heartbeat.stats());
     long now = Time.currentTimeMillis();
     heartbeat.loads().forEach((task, load) -> loads.put(task, new ReportedLoad(load, now)));
@@ -73,6 +84,7 @@ public final class TopologyMaster implements TopologyHandle {
   /** Says that the control operator's subtask of that index has failed. */
   public synchronized void forget(int slot) {
     assigner.forget(slot);
+    reports.forget(slot);
   }
 
   /** Returns what each TaskManager must apply now. */
@@ -81,7 +93,34 @@ public final class TopologyMaster implements TopologyHandle {
     if (assignment != null && assignment.routes() != null) {
       workers = assignment.routes().workers().stream().map(WorkerState::address).toList();
     }
-    return new MasterUpdate(currentStatus(), assignment, lastingLoads());
+    return new MasterUpdate(currentStatus(), assignment, lastingLoads(), settings, isDraining);
+  }
+
+  /** See {@link MasterUpdate#isDraining}. */
+  public synchronized void setDraining(boolean draining) {
+    isDraining = draining;
+  }
+
+  public synchronized List<WorkerHealth> workerHealth() {
+    return reports.fresh();
+  }
+
+  @Override
+  public synchronized Optional<Health> health() {
+    return Optional.of(reports.health());
+  }
+
+  @Override
+  public synchronized void addCredentials(Map<String, String> uploaded) {
+    settings = settings.withCredentials(uploaded);
+  }
+
+  synchronized void changeLogLevels(LogConfig changes) {
+    settings = settings.withLogLevels(changes);
+  }
+
+  synchronized TopologySettings settings() {
+    return settings;
   }
 
   @Override

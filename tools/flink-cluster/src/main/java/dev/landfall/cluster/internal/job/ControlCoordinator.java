@@ -1,5 +1,7 @@
 package dev.landfall.cluster.internal.job;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.landfall.cluster.internal.control.Heartbeat;
 import dev.landfall.cluster.internal.state.CheckpointRequest;
 import java.io.IOException;
@@ -7,6 +9,9 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import org.apache.flink.api.common.JobID;
+import org.apache.flink.runtime.checkpoint.CheckpointProperties;
+import org.apache.flink.runtime.checkpoint.PendingCheckpoint;
 import org.apache.flink.runtime.jobgraph.OperatorID;
 import org.apache.flink.runtime.operators.coordination.CoordinationRequest;
 import org.apache.flink.runtime.operators.coordination.CoordinationRequestHandler;
@@ -32,7 +37,7 @@ final class ControlCoordinator implements OperatorCoordinator, CoordinationReque
       // After a failover the job may have its own checkpoints, and the savepoint may be gone.
       if (config.restoreCheck() != null
           && (config.storage() == null
-              || !new StatusFolder(config.storage(), context.getJobID()).hasStarted())) {
+              || !new StatusFolder(config.storage(), jobOf(context)).hasStarted())) {
         config.restoreCheck().run();
       }
       return new ControlCoordinator(config, context);
@@ -108,7 +113,13 @@ final class ControlCoordinator implements OperatorCoordinator, CoordinationReque
   public void checkpointCoordinator(long checkpoint, CompletableFuture<byte[]> state)
       throws IOException {
     coordinator().checkpoints().ifPresent(each -> each.onStart(checkpoint));
-    state.complete(coordinator().save());
+    byte[] saved = coordinator().save();
+    // The acks of durable state wait for other checkpoints, and Flink starts none beside this one.
+    if (coordinator().checkpoints().isEmpty() && stopsTheJob(checkpoint)) {
+      var unused = coordinator().drain().begin(checkpoint).thenRun(() -> state.complete(saved));
+    } else {
+      state.complete(saved);
+    }
   }
 
   @Override
@@ -119,20 +130,41 @@ final class ControlCoordinator implements OperatorCoordinator, CoordinationReque
   @Override
   public void notifyCheckpointAborted(long checkpoint) {
     coordinator().checkpoints().ifPresent(each -> each.onEnd(checkpoint, false));
+    coordinator().drain().onAbort(checkpoint);
   }
 
   @Override
   public void resetToCheckpoint(long checkpoint, byte @Nullable [] state) throws IOException {
     gateways.values().forEach(coordinator()::forget);
     gateways.clear();
+    if (coordinator != null) {
+      coordinator.drain().cancel();
+    }
     if (state != null) {
       coordinator().restore(state);
     }
   }
 
+  private boolean stopsTheJob(long checkpoint) {
+    return Optional.ofNullable(context.getCheckpointCoordinator())
+        .map(flinks -> flinks.getPendingCheckpoints().get(checkpoint))
+        .flatMap(
+            pending ->
+                FlinkFields.find(
+                    PendingCheckpoint.class, "props", pending, CheckpointProperties.class))
+        .filter(CheckpointProperties::isSynchronous)
+        .isPresent();
+  }
+
+  /** In Flink 1.20 only the metrics tell it. */
+  private static JobID jobOf(Context context) {
+    return JobID.fromHexString(
+        requireNonNull(context.metricGroup().getAllVariables().get("<job_id>")));
+  }
+
   private TopologyCoordinator coordinator() {
     if (coordinator == null) {
-      coordinator = new TopologyCoordinator(config, context);
+      coordinator = new TopologyCoordinator(config, jobOf(context), context);
     }
     return coordinator;
   }

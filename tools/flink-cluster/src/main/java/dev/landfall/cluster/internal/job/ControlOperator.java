@@ -5,6 +5,7 @@ import dev.landfall.cluster.internal.control.MasterUpdate;
 import dev.landfall.cluster.internal.state.StateOperator;
 import dev.landfall.flink.internal.JobRequirements;
 import dev.landfall.flink.internal.KeepAliveSource;
+import dev.landfall.flink.internal.flinkapi.FlinkInternals;
 import dev.landfall.internal.plan.PackedPlan;
 import dev.landfall.internal.supervisor.Supervisor;
 import org.apache.flink.api.common.typeinfo.Types;
@@ -17,15 +18,12 @@ import org.apache.flink.runtime.operators.coordination.OperatorEvent;
 import org.apache.flink.runtime.operators.coordination.OperatorEventHandler;
 import org.apache.flink.runtime.state.CheckpointStreamFactory;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
-import org.apache.flink.streaming.api.operators.AbstractStreamOperator;
 import org.apache.flink.streaming.api.operators.AbstractStreamOperatorFactory;
 import org.apache.flink.streaming.api.operators.CoordinatedOperatorFactory;
-import org.apache.flink.streaming.api.operators.OneInputStreamOperator;
 import org.apache.flink.streaming.api.operators.OneInputStreamOperatorFactory;
 import org.apache.flink.streaming.api.operators.OperatorSnapshotFutures;
 import org.apache.flink.streaming.api.operators.StreamOperator;
 import org.apache.flink.streaming.api.operators.StreamOperatorParameters;
-import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -34,8 +32,8 @@ import org.jspecify.annotations.Nullable;
  * with Flink's metrics. No edge leads to it, so each subtask runs on, and keeps its slot, while
  * others restart.
  */
-final class ControlOperator extends AbstractStreamOperator<Boolean>
-    implements OneInputStreamOperator<Boolean, Boolean>, OperatorEventHandler {
+final class ControlOperator extends FlinkInternals.Operator<Boolean, Boolean>
+    implements OperatorEventHandler {
   private static final long serialVersionUID = 1L;
   private static final String NAME = "landfall";
 
@@ -52,7 +50,11 @@ final class ControlOperator extends AbstractStreamOperator<Boolean>
             supervisor,
             parameters.getContainingTask().getEnvironment(),
             parameters.getStreamConfig().getOperatorID());
-    gauges = new Gauges(ControlAgent.of(supervisor), getMetricGroup());
+    gauges =
+        new Gauges(
+            supervisor,
+            getMetricGroup(),
+            parameters.getContainingTask().getEnvironment().getMetricGroup());
   }
 
   static void addTo(
@@ -105,7 +107,7 @@ final class ControlOperator extends AbstractStreamOperator<Boolean>
   }
 
   @Override
-  public void processElement(StreamRecord<Boolean> none) {}
+  protected void process(Boolean none) {}
 
   @Override
   public OperatorSnapshotFutures snapshotState(

@@ -3,6 +3,7 @@ package dev.landfall.cluster.internal.job;
 import static org.apache.flink.configuration.PipelineOptionsInternal.PIPELINE_FIXED_JOB_ID;
 
 import dev.landfall.flink.internal.savepoint.StateFormat;
+import dev.landfall.internal.remote.FlinkRelease;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashSet;
@@ -20,12 +21,14 @@ import org.apache.flink.streaming.api.graph.StreamGraph;
 /** Where either runner builds the job, which then goes to the environment of Flink's caller. */
 final class JobEnvironment extends StreamExecutionEnvironment {
   private final StreamExecutionEnvironment caller;
+  private final FlinkRelease flink;
 
-  JobEnvironment(StreamExecutionEnvironment caller) {
+  JobEnvironment(StreamExecutionEnvironment caller, FlinkRelease flink) {
     super(
         Configuration.fromMap(caller.getConfiguration().toMap()),
         JobEnvironment.class.getClassLoader());
     this.caller = caller;
+    this.flink = flink;
     // See getStreamGraph. Some of Flink's executors read this from the caller, and some from the
     // graph.
     Configuration leavesState =
@@ -66,10 +69,12 @@ final class JobEnvironment extends StreamExecutionEnvironment {
   /** Flink 2.3 wants a fixed id on the graph too, where earlier ones copy it from the settings. */
   @Override
   public JobClient executeAsync(StreamGraph graph) throws Exception {
-    configuration
-        .getOptional(PIPELINE_FIXED_JOB_ID)
-        .map(JobID::fromHexString)
-        .ifPresent(graph::setJobId);
+    if (!flink.isFlink1()) {
+      configuration
+          .getOptional(PIPELINE_FIXED_JOB_ID)
+          .map(JobID::fromHexString)
+          .ifPresent(graph::setJobId);
+    }
     return caller.executeAsync(graph);
   }
 }

@@ -1,5 +1,6 @@
 package dev.landfall.cluster.internal.job;
 
+import dev.landfall.cluster.internal.blobstore.FlinkBlobFiles;
 import dev.landfall.cluster.internal.control.ControlAgent;
 import dev.landfall.internal.link.Daemons;
 import dev.landfall.internal.supervisor.Machine;
@@ -19,6 +20,8 @@ import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
 import org.apache.flink.api.common.TaskInfo;
+import org.apache.flink.configuration.Configuration;
+import org.apache.flink.configuration.TaskManagerOptions;
 import org.apache.flink.runtime.execution.Environment;
 import org.apache.flink.runtime.jobgraph.OperatorID;
 import org.apache.flink.runtime.operators.coordination.CoordinationResponse;
@@ -54,12 +57,19 @@ final class MasterConnection implements Supervisor.MasterClient, AutoCloseable {
 
   void start() {
     TaskManagerRuntimeInfo taskManager = task.getTaskManagerInfo();
+    Configuration settings = new Configuration(taskManager.getConfiguration());
+    settings.addAll(task.getJobConfiguration());
+    Map<String, Object> conf = supervisor.plan().submission().conf();
     supervisor.add(
         this,
         new Machine(
             taskManager.getTaskManagerExternalAddress(),
             Path.of(taskManager.getTmpDirectories()[0]),
-            task.getMemoryManager().getMemorySize() >> 20));
+            task.getMemoryManager().getMemorySize() >> 20,
+            Optional.ofNullable(
+                    taskManager.getConfiguration().get(TaskManagerOptions.TASK_MANAGER_LOG_PATH))
+                .map(log -> Path.of(log).toAbsolutePath().getParent()),
+            () -> FlinkBlobFiles.open(conf, settings)));
     thread.setDaemon(true);
     thread.start();
   }

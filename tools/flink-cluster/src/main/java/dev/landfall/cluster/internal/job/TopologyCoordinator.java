@@ -26,6 +26,7 @@ import java.util.concurrent.CompletionException;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
+import org.apache.flink.api.common.JobID;
 import org.apache.flink.core.memory.DataInputDeserializer;
 import org.apache.flink.core.memory.DataOutputSerializer;
 import org.apache.flink.runtime.execution.SuppressRestartsException;
@@ -52,6 +53,7 @@ final class TopologyCoordinator implements AutoCloseable {
   private final TopologyMaster master;
   private final long endLimitMillis;
   private final JobNimbus nimbus;
+  private final StopDrain drain;
   private final Optional<CheckpointScheduler> checkpoints;
   private final @Nullable StatusFolder statusFolder;
   private final ScheduledExecutorService thread;
@@ -62,7 +64,7 @@ final class TopologyCoordinator implements AutoCloseable {
   private @Nullable MasterUpdate lastBroadcast;
 
   @SuppressWarnings("FutureReturnValueIgnored") // The timer ends with the thread.
-  TopologyCoordinator(CoordinatorConfig job, OperatorCoordinator.Context context) {
+  TopologyCoordinator(CoordinatorConfig job, JobID id, OperatorCoordinator.Context context) {
     this.context = context;
     ClassLoader loader = context.getUserCodeClassloader();
     try (ContextLoader unused = new ContextLoader(loader)) {
@@ -70,8 +72,7 @@ final class TopologyCoordinator implements AutoCloseable {
       endLimitMillis =
           WorkerLimits.of(master.plan().submission().conf()).stop().plus(END_MARGIN).toMillis();
     }
-    statusFolder =
-        job.storage() == null ? null : new StatusFolder(job.storage(), context.getJobID());
+    statusFolder = job.storage() == null ? null : new StatusFolder(job.storage(), id);
     if (statusFolder != null) {
       try {
         statusFolder.read().forEach(master::restore);
@@ -92,6 +93,7 @@ final class TopologyCoordinator implements AutoCloseable {
                     () ->
                         requireNonNull(context.getCheckpointCoordinator()).triggerCheckpoint(true),
                     System::nanoTime));
+    drain = new StopDrain(master);
     nimbus = new JobNimbus(master, job.isPackaged() ? List.of() : ClassPaths.of(loader));
     thread =
         Executors.newSingleThreadScheduledExecutor(
@@ -107,6 +109,10 @@ final class TopologyCoordinator implements AutoCloseable {
   /** Is empty unless the topology has durable state. */
   Optional<CheckpointScheduler> checkpoints() {
     return checkpoints;
+  }
+
+  StopDrain drain() {
+    return drain;
   }
 
   CompletableFuture<byte[]> answer(byte[] call) {
@@ -172,6 +178,7 @@ final class TopologyCoordinator implements AutoCloseable {
   }
 
   private void tick() {
+    drain.tick();
     checkpoints
         .flatMap(CheckpointScheduler::takeError)
         .ifPresent(error -> master.stats().report(Constants.SYSTEM_COMPONENT_ID, error));
@@ -186,13 +193,13 @@ final class TopologyCoordinator implements AutoCloseable {
     }
   }
 
-  /**
-   * Returns whether the status or the assignment has changed. Loads wait for the next heartbeat.
-   */
+  /** Returns whether anything has changed but the loads, which wait for the next heartbeat. */
   private synchronized boolean broadcastChange() {
     MasterUpdate update = master.update();
     if (lastBroadcast != null
         && lastBroadcast.status().equals(update.status())
+        && lastBroadcast.settings().equals(update.settings())
+        && lastBroadcast.isDraining() == update.isDraining()
         && Objects.equals(lastBroadcast.assignment(), update.assignment())) {
       return false;
     }

@@ -1,7 +1,6 @@
 package dev.landfall.cluster.internal.state;
 
 import java.util.Collection;
-import org.apache.flink.state.rocksdb.RocksDBOptionsFactory;
 import org.rocksdb.ColumnFamilyOptions;
 import org.rocksdb.DBOptions;
 
@@ -10,7 +9,9 @@ import org.rocksdb.DBOptions;
  * read only when a worker starts, so it can afford many runs, and then seldom merges a large one.
  * Flink has no setting for their number.
  */
-public final class RareCompactions implements RocksDBOptionsFactory {
+@SuppressWarnings("deprecation") // Flink 1.20 has the interface only under its old name.
+public final class RareCompactions
+    implements org.apache.flink.contrib.streaming.state.RocksDBOptionsFactory {
   private static final long serialVersionUID = 1L;
   private static final int RUNS = 80;
 

@@ -8,6 +8,8 @@ import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
+import dev.landfall.cluster.internal.job.Call;
+import dev.landfall.internal.health.Health;
 import dev.landfall.internal.launch.Engine;
 import dev.landfall.internal.plan.Submission;
 import dev.landfall.internal.remote.PackagedTopology;
@@ -29,12 +31,12 @@ import org.apache.flink.streaming.api.graph.StreamGraph;
 import org.apache.flink.streaming.api.graph.StreamNode;
 import org.apache.storm.Config;
 import org.apache.storm.generated.AlreadyAliveException;
-import org.apache.storm.generated.Nimbus;
 import org.apache.storm.generated.NotAliveException;
 import org.apache.storm.generated.RebalanceOptions;
 import org.apache.storm.generated.StormTopology;
 import org.apache.storm.generated.TopologySummary;
 import org.apache.storm.testing.TestWordSpout;
+import org.apache.storm.thrift.TException;
 import org.apache.storm.topology.TopologyBuilder;
 import org.apache.storm.utils.Utils;
 import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
@@ -58,7 +60,7 @@ class ClusterNimbusTest {
       Map.of(Config.TOPOLOGY_WORKERS, SLOTS + 1);
 
   private static MiniTopologyCluster cluster;
-  private static Nimbus.Iface nimbus;
+  private static RemoteCluster.Client nimbus;
 
   @BeforeAll
   static void start() throws Exception {
@@ -131,9 +133,10 @@ class ClusterNimbusTest {
       Submission submission = Submission.of(NAME, JobJars.QUICK_WORKERS, topology.build());
       StreamGraph graph =
           JobGraphs.build(
-              JobJars.of(new PackagedTopology(submission, engine, false)),
-              new Configuration(),
-              List.of());
+                  JobJars.of(new PackagedTopology(submission, engine, false)),
+                  new Configuration(),
+                  List.of())
+              .graph;
       StreamNode control =
           graph.getStreamNodes().stream()
               .filter(node -> node.getOperatorName().equals("landfall"))
@@ -185,12 +188,16 @@ class ClusterNimbusTest {
       cluster.submit(engine, NAME, Utils.merge(TOO_MANY_WORKERS, SKIP_CHECKS), spouts(SLOTS + 1));
       JobID job = cluster.jobOf(NAME);
       await().until(() -> statesOf(job).contains(ExecutionState.RUNNING));
+      assertThat(healthOf(NAME))
+          .isEqualTo(new Health(Health.Condition.WAITING_FOR_SLOTS, 0, SLOTS + 1, 0, false));
 
       cluster.startKill(NAME, -30);
 
       await().until(() -> nimbus.isTopologyNameAllowed(NAME));
       assertThat(cluster.flink.requestJobResult(job).get().getSerializedThrowable().orElseThrow())
           .hasStackTraceContaining("The topology has been killed, but its tasks did not finish");
+      assertThat(nimbus.jobFailure(NAME).orElseThrow().get_error())
+          .contains("its tasks did not finish");
     }
 
     @Test
@@ -205,6 +212,51 @@ class ClusterNimbusTest {
       cluster.kill(NAME);
 
       assertThat(cluster.flink.getJobStatus(job).get()).isEqualTo(JobStatus.CANCELED);
+    }
+
+    @Test
+    void aJobThatDoesNotAnswerIsListedBesideTheOthersAndCanBeKilled() throws Exception {
+      submit(Map.of()).assertFlows();
+      var env = new StreamExecutionEnvironment().setParallelism(1);
+      env.fromSequence(0, Long.MAX_VALUE)
+          .uid(Call.sourceOf(Call.OPERATORS.get(0)))
+          .map(
+              n -> {
+                Thread.sleep(100);
+                return n;
+              });
+      StreamGraph withoutMaster = env.getStreamGraph();
+      withoutMaster.setJobName("sick");
+      JobID sick = cluster.flink.submitJob(withoutMaster).get().getJobID();
+      awaitTasks(sick);
+
+      await()
+          .untilAsserted(
+              () ->
+                  assertThat(nimbus.getTopologySummaries())
+                      .extracting(each -> each.get_name() + " " + Health.in(each).condition())
+                      .containsExactly(NAME + " HEALTHY", "sick UNREACHABLE"));
+      cluster.kill("sick");
+
+      assertThat(cluster.flink.getJobStatus(sick).get()).isEqualTo(JobStatus.CANCELED);
+      assertThat(healthOf(NAME)).isEqualTo(new Health(Health.Condition.HEALTHY, 1, 1, 0, true));
+    }
+
+    @Test
+    void aClusterThatStartsTaskManagersNeedsNoFreeSlots() throws Exception {
+      try (var onDemand =
+          new MiniTopologyCluster(1, Map.of("execution.target", "kubernetes-session"))) {
+        onDemand.flink.terminateTaskManager(0).get();
+        var topology = new RecordedTopology(folder);
+        onDemand.submit(engine, NAME, Map.of(), topology.build());
+        assertThat(Health.in(onDemand.nimbus.getTopologySummaryByName(NAME)).condition())
+            .isEqualTo(Health.Condition.WAITING_FOR_SLOTS);
+
+        onDemand.flink.startTaskManager();
+
+        topology.assertFlows();
+        onDemand.kill(NAME);
+      }
     }
 
     @Test
@@ -305,6 +357,31 @@ class ClusterNimbusTest {
       assertThat(topology.workers()).singleElement().matches(pid -> !isAlive(pid), "has ended");
       assertThat(cluster.flink.getJobStatus(job).get()).isEqualTo(JobStatus.FINISHED);
       assertThatExceptionOfType(NotAliveException.class).isThrownBy(() -> nimbus.activate(NAME));
+    }
+
+    @Test
+    void flinksStopLetsPendingTreesFinish() throws Exception {
+      RecordedTopology topology =
+          submit(Utils.merge(TWO_WORKERS, Map.of(Config.TOPOLOGY_MESSAGE_TIMEOUT_SECS, 600)));
+      JobID job = cluster.jobOf(NAME);
+      awaitTasks(job);
+      topology.stallSink();
+      int count = topology.request(100);
+      await().until(() -> topology.emitted() == count);
+
+      var stop =
+          cluster.flink.stopWithSavepoint(
+              job,
+              folder.resolve("savepoints").toUri().toString(),
+              false,
+              SavepointFormatType.CANONICAL);
+      await().until(() -> !topology.isSpoutActive());
+      await().during(Duration.ofSeconds(3)).until(() -> !stop.isDone());
+      topology.releaseSink();
+      stop.get();
+
+      assertThat(topology.acked()).hasSize(count).doesNotHaveDuplicates();
+      assertThat(topology.workers()).hasSize(2).noneMatch(pid -> isAlive(pid));
     }
 
     @Test
@@ -464,6 +541,10 @@ class ClusterNimbusTest {
                 assertThat(statesOf(job))
                     .isNotEmpty()
                     .isSubsetOf(ExecutionState.RUNNING, ExecutionState.FINISHED));
+  }
+
+  private static Health healthOf(String name) throws TException {
+    return Health.in(nimbus.getTopologySummaryByName(name));
   }
 
   private static List<ExecutionState> statesOf(JobID job) throws Exception {

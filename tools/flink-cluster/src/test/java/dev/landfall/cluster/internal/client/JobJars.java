@@ -96,8 +96,9 @@ public final class JobJars {
       Submission submission, String engine, Map<String, String> flinkSettings, String... arguments)
       throws IOException {
     return JobGraphs.build(
-        of(new PackagedTopology(submission, engine, true)),
-        Configuration.fromMap(flinkSettings),
-        List.of(arguments));
+            of(new PackagedTopology(submission, engine, true)),
+            Configuration.fromMap(flinkSettings),
+            List.of(arguments))
+        .graph;
   }
 }

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.contentOf;
 import static org.awaitility.Awaitility.await;
 
 import dev.landfall.internal.remote.PackagedTopology;
+import dev.landfall.internal.remote.RemoteCluster;
 import java.io.UncheckedIOException;
 import java.util.HashMap;
 import java.util.Map;
@@ -14,7 +15,6 @@ import org.apache.flink.runtime.client.JobStatusMessage;
 import org.apache.flink.runtime.minicluster.MiniCluster;
 import org.apache.flink.runtime.minicluster.MiniClusterConfiguration;
 import org.apache.storm.generated.KillOptions;
-import org.apache.storm.generated.Nimbus;
 import org.apache.storm.generated.StormTopology;
 import org.apache.storm.generated.SubmitOptions;
 import org.apache.storm.generated.TopologyInitialStatus;
@@ -28,7 +28,7 @@ final class MiniTopologyCluster implements AutoCloseable {
   static final int SLOT_MEGABYTES = 640;
 
   final MiniCluster flink;
-  final Nimbus.Iface nimbus;
+  final RemoteCluster.Client nimbus;
   private final int slots;
   private String engine;
 

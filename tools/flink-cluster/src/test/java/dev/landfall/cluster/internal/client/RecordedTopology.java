@@ -120,6 +120,10 @@ final class RecordedTopology {
     return folder.lines(Kind.EMITS).size();
   }
 
+  List<Integer> acked() {
+    return folder.numbers(Kind.ACKS);
+  }
+
   List<Integer> received() {
     return folder.numbers(Kind.RECEIVED);
   }

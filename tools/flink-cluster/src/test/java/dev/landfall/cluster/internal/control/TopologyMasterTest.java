@@ -3,6 +3,7 @@ package dev.landfall.cluster.internal.control;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.landfall.internal.assignment.SupervisorReport;
+import dev.landfall.internal.link.TopologySettings;
 import dev.landfall.internal.plan.Plan;
 import dev.landfall.internal.plan.Submission;
 import dev.landfall.internal.routing.Load;
@@ -43,6 +44,8 @@ class TopologyMasterTest {
             master.currentStatus(),
             new SupervisorReport("supervisor", 1, 0, 0, Map.of(), Map.of(), 0, List.of()),
             master.stats().snapshot(List.of()),
-            Map.of(task, load)));
+            Map.of(task, load),
+            TopologySettings.AS_SUBMITTED,
+            List.of()));
   }
 }

@@ -5,9 +5,11 @@ import static org.assertj.core.api.Assertions.assertThatIOException;
 
 import dev.landfall.cluster.internal.control.Heartbeat;
 import dev.landfall.cluster.internal.control.MasterUpdate;
+import dev.landfall.cluster.internal.control.TopologyMaster;
 import dev.landfall.cluster.internal.control.TopologyStatus;
 import dev.landfall.cluster.internal.control.TopologyStatus.State;
 import dev.landfall.internal.assignment.SupervisorReport;
+import dev.landfall.internal.link.TopologySettings;
 import dev.landfall.internal.metrics.RunStats;
 import dev.landfall.internal.nimbus.ThriftCodec;
 import dev.landfall.internal.plan.PackedPlan;
@@ -32,6 +34,7 @@ import org.apache.storm.generated.Nimbus;
 import org.apache.storm.testing.TestWordSpout;
 import org.apache.storm.thrift.TException;
 import org.apache.storm.topology.TopologyBuilder;
+import org.apache.storm.utils.Time;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -134,6 +137,36 @@ class TopologyCoordinatorTest {
   }
 
   @Test
+  void aStopThatFlinkGivesUpLetsTheSpoutsGoOn() {
+    var master = new TopologyMaster(plan, 0);
+    var drain = new StopDrain(master);
+
+    var savepoint = drain.begin(7);
+    drain.onAbort(6);
+    drain.tick();
+    assertThat(master.update().isDraining()).isTrue();
+    assertThat(savepoint).isNotDone();
+
+    drain.onAbort(7);
+    assertThat(master.update().isDraining()).isFalse();
+  }
+
+  @Test
+  void aStopWaitsNoLongerThanTheMessageTimeout() {
+    try (var unused = new Time.SimulatedTime()) {
+      var drain = new StopDrain(new TopologyMaster(plan, 0));
+      var savepoint = drain.begin(7);
+
+      Time.advanceTimeSecs(29);
+      drain.tick();
+      assertThat(savepoint).isNotDone();
+      Time.advanceTimeSecs(1);
+      drain.tick();
+      assertThat(savepoint).isDone();
+    }
+  }
+
+  @Test
   void aSavepointOfALaterFormatIsRefused() throws IOException {
     TopologyCoordinator coordinator = start(plan, null);
     byte[] savepoint = coordinator.save();
@@ -154,13 +187,13 @@ class TopologyCoordinatorTest {
                 new Class<?>[] {OperatorCoordinator.Context.class},
                 (proxy, method, arguments) ->
                     switch (method.getName()) {
-                      case "getJobID" -> job;
                       case "getUserCodeClassloader" -> loader;
                       default -> throw new UnsupportedOperationException(method.getName());
                     });
     var packed = new PackedPlan(plan, new RunMode.Cluster());
     var coordinator =
-        new TopologyCoordinator(new CoordinatorConfig(packed, false, 0, storage, null), context);
+        new TopologyCoordinator(
+            new CoordinatorConfig(packed, false, 0, storage, null), job, context);
     started.add(coordinator);
     return coordinator;
   }
@@ -170,7 +203,9 @@ class TopologyCoordinatorTest {
         status,
         new SupervisorReport("supervisor", 1, 0, 0, Map.of(), Map.of(), 0, List.of()),
         new RunStats(plan).snapshot(List.of()),
-        Map.of());
+        Map.of(),
+        TopologySettings.AS_SUBMITTED,
+        List.of());
   }
 
   private static Nimbus.Iface nimbus(TopologyCoordinator coordinator) throws TException {

@@ -5,6 +5,7 @@ import dev.landfall.cli.internal.verify.trial.OldConfHook;
 import dev.landfall.cli.internal.verify.trial.Stubs;
 import dev.landfall.cli.internal.verify.trial.TraceHook;
 import dev.landfall.cli.internal.verify.trial.Trial;
+import dev.landfall.internal.blobstore.BlobFiles;
 import dev.landfall.internal.oldstorm.OldNumbers;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -35,6 +36,7 @@ final class TrialConf {
           Config.STORM_ID,
           Config.TOPOLOGY_NAME,
           Config.TOPOLOGY_BLOBSTORE_MAP,
+          BlobFiles.SETTING,
           Config.TOPOLOGY_EVENT_LOGGER_REGISTER,
           Config.TOPOLOGY_METRICS_REPORTERS,
           Config.TOPOLOGY_STATE_PROVIDER);

@@ -1,54 +1,65 @@
-package dev.landfall.cli.internal.explain;
+package dev.landfall.cli.internal.report;
 
-import dev.landfall.cli.internal.report.Printable;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.util.List;
 
 /** An element of HTML or SVG. It escapes all text and all attributes, so none becomes markup. */
-final class HtmlTag {
+public final class HtmlTag {
   private final String name;
   private final StringBuilder attributes = new StringBuilder();
   private final StringBuilder content = new StringBuilder();
 
-  HtmlTag(String name) {
+  public HtmlTag(String name) {
     this.name = name;
   }
 
-  static HtmlTag of(String name, String text) {
+  public static HtmlTag of(String name, String text) {
     return new HtmlTag(name).text(text);
   }
 
-  HtmlTag with(String attribute, String value) {
+  /** Returns a table of the style {@code kind}, which scrolls sideways if it must. */
+  public static HtmlTag table(String kind, List<String> heads, List<HtmlTag> rows) {
+    HtmlTag head = new HtmlTag("tr").add(heads.stream().map(each -> of("th", each)).toList());
+    return new HtmlTag("div")
+        .styled("scrolls")
+        .add(
+            new HtmlTag("table")
+                .styled(kind)
+                .add(new HtmlTag("thead").add(head))
+                .add(new HtmlTag("tbody").add(rows)));
+  }
+
+  public HtmlTag with(String attribute, String value) {
     attributes.append(' ').append(attribute).append("=\"").append(escape(value)).append('"');
     return this;
   }
 
-  HtmlTag with(String attribute, double pixels) {
+  public HtmlTag with(String attribute, double pixels) {
     return with(attribute, pixels(pixels));
   }
 
-  HtmlTag styled(String classes) {
+  public HtmlTag styled(String classes) {
     return with("class", classes);
   }
 
-  HtmlTag text(String text) {
+  public HtmlTag text(String text) {
     content.append(escape(text));
     return this;
   }
 
   /** Adds the child as it is now. */
-  HtmlTag add(HtmlTag child) {
+  public HtmlTag add(HtmlTag child) {
     content.append(child);
     return this;
   }
 
-  HtmlTag add(List<HtmlTag> children) {
+  public HtmlTag add(List<HtmlTag> children) {
     children.forEach(content::append);
     return this;
   }
 
-  static String pixels(double value) {
+  public static String pixels(double value) {
     return BigDecimal.valueOf(value)
         .setScale(2, RoundingMode.HALF_UP)
         .stripTrailingZeros()
