@@ -8,6 +8,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.ServiceLoader;
 import java.util.stream.Stream;
 
@@ -73,6 +74,20 @@ public final class Engines {
             engine.name(),
             directory.toString()));
     return command;
+  }
+
+  /**
+   * Returns the command of the engine's own DRPC server, if it has one and does not keep Storm's.
+   */
+  public static Optional<ProcessBuilder> drpcServer(Engine engine, Path stormYaml) {
+    if (!(engine instanceof LandfallEngine || engine instanceof ClusterEngine)) {
+      return Optional.empty();
+    }
+    var command =
+        new ProcessBuilder(
+            inHome("bin/landfall").toString(), "drpc", "--config", stormYaml.toString());
+    command.environment().put("STORM_JAR_JVM_OPTS", String.join(" ", JVM_OPTIONS));
+    return Optional.of(command);
   }
 
   /** Returns the command that runs a class of {@code jar} with storm-server on its class path. */

@@ -7,6 +7,7 @@ import dev.landfall.conformance.internal.trace.Trace;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.Map;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ConcurrentHashMap;
@@ -28,6 +29,7 @@ public final class EngineUnderTest {
   private final AtomicInteger names = new AtomicInteger();
   private final Map<Experiment, FutureTask<Trace>> observed = new ConcurrentHashMap<>();
   private final Map<Experiment, FutureTask<Trace>> observedAgain = new ConcurrentHashMap<>();
+  private final Map<Integer, DrpcServerProcess> drpcServers = new HashMap<>();
   private @Nullable EngineProcess shared;
   private @Nullable StormServices services;
 
@@ -122,7 +124,25 @@ public final class EngineUnderTest {
         });
   }
 
+  /** Returns the engine's DRPC server with that timeout, which the rules share. */
+  public synchronized DrpcServerProcess drpcServer(int timeoutSecs) {
+    return drpcServers.computeIfAbsent(
+        timeoutSecs,
+        unused -> {
+          try {
+            return new DrpcServerProcess(
+                engine,
+                clusters.jar(),
+                clusters.newDirectory(engine.name() + "-drpc" + timeoutSecs),
+                timeoutSecs);
+          } catch (IOException e) {
+            throw new UncheckedIOException(e);
+          }
+        });
+  }
+
   synchronized void stop() {
+    drpcServers.values().forEach(DrpcServerProcess::close);
     if (shared != null) {
       shared.close();
     }

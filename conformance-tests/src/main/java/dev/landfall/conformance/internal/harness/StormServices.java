@@ -15,10 +15,16 @@ public final class StormServices implements AutoCloseable {
 
   /** Starts the process, and waits until both services listen. {@code jar} must hold the suite. */
   public StormServices(Path jar, Path directory) throws IOException {
+    this(jar, directory, "");
+  }
+
+  /** The same, with one setting as KEY=VALUE. */
+  StormServices(Path jar, Path directory, String setting) throws IOException {
     Path settings = directory.resolve("services.yaml");
     List<String> command =
         Engines.onStormClassPath(
             directory, jar, "dev.landfall.conformance.internal.oracle.ServicesMain");
+    command.add(1, "-Dstorm.options=" + setting);
     command.add(settings.toString());
     process =
         new ProcessBuilder(command)

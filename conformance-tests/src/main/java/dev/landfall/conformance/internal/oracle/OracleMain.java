@@ -1,5 +1,7 @@
 package dev.landfall.conformance.internal.oracle;
 
+import java.lang.reflect.InvocationHandler;
+import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Proxy;
 import java.net.InetAddress;
 import java.nio.file.Files;
@@ -55,30 +57,45 @@ public final class OracleMain {
   private static void startCluster(long zooKeeperPort) throws Exception {
     // The cluster installs its override only after its supervisor has started. Until then, this one
     // keeps the supervisor from dialling the default Nimbus address.
+    overrideNimbus(
+        (proxy, method, arguments) -> {
+          throw new TException("The local cluster is still starting");
+        });
+    String loopback = InetAddress.getLoopbackAddress().getHostAddress();
+    LocalCluster cluster =
+        new LocalCluster.Builder()
+            .withSupervisors(1)
+            .withPortsPerSupervisor(SLOTS)
+            .withDaemonConf(Config.STORM_ZOOKEEPER_SERVERS, List.of(loopback))
+            .withDaemonConf(Config.STORM_ZOOKEEPER_PORT, zooKeeperPort)
+            .withDaemonConf(
+                DaemonConfig.STORM_METRIC_STORE_CLASS,
+                "org.apache.storm.metricstore.NoOpMetricStore")
+            .withDaemonConf(Config.SUPERVISOR_WORKER_SHUTDOWN_SLEEP_SECS, 1)
+            .withDaemonConf(DaemonConfig.NIMBUS_BLOBSTORE, UnsweptBlobStore.class.getName())
+            .withDaemonConf(Config.TASK_REFRESH_POLL_SECS, 1)
+            .withDaemonConf(Config.EXECUTOR_METRICS_FREQUENCY_SECS, 2)
+            // Idle bolts poll, and dozens of them at Storm's default rate would fill a core.
+            .withDaemonConf(Config.TOPOLOGY_BOLT_WAIT_PROGRESSIVE_LEVEL2_COUNT, 0)
+            .withDaemonConf(Config.TOPOLOGY_BOLT_WAIT_PROGRESSIVE_LEVEL3_SLEEP_MILLIS, 10)
+            .build();
+    // The local cluster refuses the calls for blobs, though its Nimbus can answer them.
+    overrideNimbus(
+        (proxy, method, arguments) -> {
+          boolean isForBlobs = method.getName().matches(".*Blob.*|createStateInZookeeper");
+          try {
+            return method.invoke(isForBlobs ? cluster.getNimbus() : cluster, arguments);
+          } catch (InvocationTargetException e) {
+            throw e.getTargetException();
+          }
+        });
+  }
+
+  private static void overrideNimbus(InvocationHandler calls) {
     var unused =
         new NimbusClient.LocalOverride(
             (Nimbus.Iface)
                 Proxy.newProxyInstance(
-                    Nimbus.class.getClassLoader(),
-                    new Class<?>[] {Nimbus.Iface.class},
-                    (proxy, method, arguments) -> {
-                      throw new TException("The local cluster is still starting");
-                    }));
-    String loopback = InetAddress.getLoopbackAddress().getHostAddress();
-    new LocalCluster.Builder()
-        .withSupervisors(1)
-        .withPortsPerSupervisor(SLOTS)
-        .withDaemonConf(Config.STORM_ZOOKEEPER_SERVERS, List.of(loopback))
-        .withDaemonConf(Config.STORM_ZOOKEEPER_PORT, zooKeeperPort)
-        .withDaemonConf(
-            DaemonConfig.STORM_METRIC_STORE_CLASS, "org.apache.storm.metricstore.NoOpMetricStore")
-        .withDaemonConf(Config.SUPERVISOR_WORKER_SHUTDOWN_SLEEP_SECS, 1)
-        .withDaemonConf(DaemonConfig.NIMBUS_BLOBSTORE, UnsweptBlobStore.class.getName())
-        .withDaemonConf(Config.TASK_REFRESH_POLL_SECS, 1)
-        .withDaemonConf(Config.EXECUTOR_METRICS_FREQUENCY_SECS, 2)
-        // Idle bolts poll, and dozens of them at Storm's default rate would fill a core.
-        .withDaemonConf(Config.TOPOLOGY_BOLT_WAIT_PROGRESSIVE_LEVEL2_COUNT, 0)
-        .withDaemonConf(Config.TOPOLOGY_BOLT_WAIT_PROGRESSIVE_LEVEL3_SLEEP_MILLIS, 10)
-        .build();
+                    Nimbus.class.getClassLoader(), new Class<?>[] {Nimbus.Iface.class}, calls));
   }
 }

@@ -27,7 +27,7 @@ public final class ServicesMain {
   public static void main(String[] args) throws Exception {
     try {
       DRPCThrift drpc =
-          new DRPCThrift(new DRPC(new StormMetricsRegistry(), Utils.readDefaultConfig()));
+          new DRPCThrift(new DRPC(new StormMetricsRegistry(), Utils.readStormConfig()));
       String yaml =
           """
           storm.zookeeper.servers: [127.0.0.1]
