@@ -18,6 +18,7 @@
     <module>tools/flink-cluster</module>
     <module>tools/local-cluster</module>
     <module>tools/test-flink</module>
+    <module>tools/test-flink-lts</module>
     <module>examples</module>
     <module>examples/rewriting</module>
     <module>benchmarks</module>

@@ -141,6 +141,20 @@
       <scope>provided</scope>
     </dependency>
     <dependency>
+      <groupId>org.apache.kerby</groupId>
+      <artifactId>kerb-simplekdc</artifactId>
+      <version>2.1.2</version>
+      <scope>test</scope>
+    </dependency>
+    <!-- Only so that it is built first. Its Flink is provided, and so stays off this class path. -->
+    <dependency>
+      <groupId>dev.landfall</groupId>
+      <artifactId>test-flink-lts</artifactId>
+      <version>${project.version}</version>
+      <type>pom</type>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
       <groupId>com.tngtech.archunit</groupId>
       <artifactId>archunit</artifactId>
       <version>1.5.0</version>
@@ -231,6 +245,11 @@
                   <groupId>info.picocli</groupId>
                   <artifactId>picocli</artifactId>
                   <version>4.6.3</version>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>org.apache.flink</groupId>
+                  <artifactId>flink-metrics-prometheus</artifactId>
+                  <version>${flink.version}</version>
                 </artifactItem>
                 <artifactItem>
                   <groupId>com.fasterxml.jackson.core</groupId>

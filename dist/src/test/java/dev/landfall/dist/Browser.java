@@ -18,7 +18,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
 
-/** A headless Chromium for local files, driven by the chromedriver on the PATH. */
+/** A headless Chromium for local files and servers, driven by the chromedriver on the PATH. */
 final class Browser implements AutoCloseable {
   private static final Pattern STARTED = Pattern.compile("successfully on port (\\d+)\\.");
   private static final ObjectMapper JSON = new ObjectMapper();
@@ -39,7 +39,7 @@ final class Browser implements AutoCloseable {
                 "--disable-background-networking",
                 "--disable-component-update",
                 "--disable-sync",
-                "--host-resolver-rules=MAP * ~NOTFOUND",
+                "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
                 "--remote-debugging-pipe",
                 "--window-size=1280,900",
                 "--user-data-dir=" + folder.resolve("profile")));
@@ -65,7 +65,11 @@ final class Browser implements AutoCloseable {
   }
 
   void open(Path page) throws IOException, InterruptedException {
-    post("/url", Map.of("url", page.toUri().toString()));
+    open(page.toUri().toString());
+  }
+
+  void open(String address) throws IOException, InterruptedException {
+    post("/url", Map.of("url", address));
   }
 
   /** Runs a function body that returns an array. {@code all(selector, within)} finds elements. */

@@ -25,7 +25,6 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.apache.storm.generated.KillOptions;
-import org.apache.storm.generated.Nimbus;
 import org.apache.storm.thrift.TException;
 
 /**
@@ -52,7 +51,7 @@ final class TestCluster implements AutoCloseable {
   final StandaloneCluster processes;
   final Path folder;
   final String address;
-  private Nimbus.Iface nimbus;
+  private RemoteCluster.Client nimbus;
 
   /** Starts a session cluster of two TaskManagers with {@code slots} each, and waits for them. */
   TestCluster(Path parent, int slots, String yaml) throws IOException, InterruptedException {
@@ -158,7 +157,7 @@ final class TestCluster implements AutoCloseable {
   }
 
   /** Returns the client that Landfall's commands use, without the cost of a JVM for each call. */
-  Nimbus.Iface nimbus() throws IOException {
+  RemoteCluster.Client nimbus() throws IOException {
     if (nimbus == null) {
       nimbus = client().connect(address, Map.of(), (submission, javaRelease) -> List.of());
     }
@@ -194,11 +193,15 @@ final class TestCluster implements AutoCloseable {
 
   /** Returns what {@code bin/flink} runs, for this cluster. */
   List<Object> flinkCommand() {
+    return flinkCommand(FLINK);
+  }
+
+  List<Object> flinkCommand(List<Path> classPath) {
     List<Object> command = new ArrayList<>(List.of("env", "FLINK_CONF_DIR=" + folder));
     command.addAll(
         Child.javaCommand(
             folder,
-            FLINK,
+            classPath,
             "--add-opens=java.base/java.util=ALL-UNNAMED",
             "org.apache.flink.client.cli.CliFrontend"));
     return command;
@@ -214,6 +217,15 @@ final class TestCluster implements AutoCloseable {
 
   String send(HttpRequest.Builder request) throws IOException, InterruptedException {
     return HTTP.send(request.build(), HttpResponse.BodyHandlers.ofString()).body();
+  }
+
+  /** Returns all that the living TaskManagers have printed. */
+  String logFromStart() throws IOException {
+    var log = new StringBuilder();
+    for (Daemon taskManager : processes.taskManagers()) {
+      log.append(taskManager.log());
+    }
+    return log.toString();
   }
 
   /** Returns a reader of what the living TaskManagers print after this call. */
