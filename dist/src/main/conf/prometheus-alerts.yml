@@ -7,25 +7,25 @@ groups:
         # Trees are pending and none is acked, or an untracked spout is held back and emits nothing.
         expr: |
           (
-            sum by (job_name) (
+            sum by (job_name, component) (
               increase(flink_taskmanager_job_task_operator_component_task_acked[3m])
               and flink_taskmanager_job_task_operator_component_task_pending
             ) == 0
-            and sum by (job_name) (
+            and sum by (job_name, component) (
               max_over_time(flink_taskmanager_job_task_operator_component_task_pending[1m])
             ) > 0
             or
-            sum by (job_name) (
+            sum by (job_name, component) (
               increase(flink_taskmanager_job_task_operator_component_task_emitted[3m])
               and flink_taskmanager_job_task_operator_component_task_pending
             ) == 0
-            and max by (job_name) (flink_taskmanager_job_task_operator_component_task_backPressured) > 0.9
+            and max by (job_name, component) (flink_taskmanager_job_task_operator_component_task_backPressured) > 0.9
           )
-          and max by (job_name) (flink_taskmanager_job_task_operator_status{operator_name="landfall"}) == 1
+          and on (job_name) max by (job_name) (flink_taskmanager_job_task_operator_status{operator_name="landfall"}) == 1
         for: 2m
         labels: {severity: critical}
         annotations:
-          summary: "The topology {{ $labels.job_name }} has work, and gets none of it done"
+          summary: "The spout {{ $labels.component }} of {{ $labels.job_name }} has work, and gets none of it done"
           description: "Its page in landfall ui marks a bolt that hangs as the bottleneck."
 
       - alert: LandfallCrashLoop
@@ -33,6 +33,10 @@ groups:
           sum by (job_name) (increase(flink_taskmanager_job_task_operator_worker_restarts[10m])) >= 3
           or
           sum by (job_name) (increase(flink_taskmanager_job_task_operator_component_recreations[10m])) >= 3
+          or
+          max by (job_name) (count by (job_name, worker) (
+            max by (job_name, worker, tm_id) (max_over_time(flink_taskmanager_job_task_operator_worker_ready[30m]))
+          )) > 3
         for: 1m
         labels: {severity: critical}
         annotations:
@@ -41,12 +45,12 @@ groups:
 
       - alert: LandfallFailureRate
         expr: |
-          sum by (job_name) (
+          sum by (job_name, component) (
             rate(flink_taskmanager_job_task_operator_component_task_failed[5m])
             and flink_taskmanager_job_task_operator_component_task_pending
           )
           /
-          sum by (job_name) (
+          sum by (job_name, component) (
             rate(flink_taskmanager_job_task_operator_component_task_failed[5m])
             + rate(flink_taskmanager_job_task_operator_component_task_acked[5m])
             and flink_taskmanager_job_task_operator_component_task_pending
@@ -54,7 +58,7 @@ groups:
         for: 2m
         labels: {severity: warning}
         annotations:
-          summary: "{{ $value | humanizePercentage }} of the tuples of {{ $labels.job_name }} fail"
+          summary: "{{ $value | humanizePercentage }} of the tuples of {{ $labels.component }} in {{ $labels.job_name }} fail"
           description: "Its page in landfall ui shows which bolt fails them. If none does, they time out."
 
       - alert: LandfallWorkersMissing
@@ -63,7 +67,7 @@ groups:
           sum by (job_name) (flink_taskmanager_job_task_operator_worker_ready)
           < max by (job_name) (flink_taskmanager_job_task_operator_workers{operator_name="landfall"})
           or
-          max by (job_name) (max_over_time(flink_taskmanager_job_task_operator_workers{operator_name="landfall"}[1h]))
+          max by (job_name) (max_over_time(flink_taskmanager_job_task_operator_workers{operator_name="landfall"}[1d]))
           and max by (job_name) (flink_jobmanager_job_numRestarts)
           unless max by (job_name) (flink_taskmanager_job_task_operator_workers{operator_name="landfall"})
         for: 5m

@@ -148,7 +148,11 @@ class OperationsIT {
     String id = assertThePageShowsTheBrokenBolt(own);
     await()
         .pollInterval(Duration.ofSeconds(2))
-        .until(() -> alerts.fired("greeter", own).contains("LandfallCrashLoop"));
+        .until(
+            () ->
+                alerts
+                    .fired("greeter", own)
+                    .containsAll(List.of("LandfallCrashLoop", "LandfallWorkersMissing")));
     assertThat(cluster.logFromStart())
         .containsPattern("ERROR .*\\[greeter worker 0] .*Bolt \"greeter\", task \\d+, failed")
         .doesNotContain("Greeting Ada", SECRET);

@@ -43,6 +43,11 @@ public final class ExecutorTimes {
     }
   }
 
+  /** Counts the present busy phase as idle: the spout has only waited for its source. */
+  synchronized void wasIdle() {
+    phase = Phase.IDLE;
+  }
+
   private synchronized void change(Phase next) {
     long now = nanos.getAsLong();
     ended.merge(phase, now - sinceNanos, Long::sum);

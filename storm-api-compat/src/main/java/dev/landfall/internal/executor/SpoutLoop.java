@@ -57,6 +57,7 @@ final class SpoutLoop extends ExecutorLoop<ISpout> {
   private int nextAck;
 
   private int idleCount;
+  private boolean hadNothing;
   private volatile boolean isActive;
 
   SpoutLoop(Executor executor, Worker worker) {
@@ -281,6 +282,10 @@ final class SpoutLoop extends ExecutorLoop<ISpout> {
       task.component.nextTuple();
       task.hasWorked = true;
     }
+    if (emits == before && hadNothing) {
+      executor.times().wasIdle();
+    }
+    hadNothing = emits == before;
     if (emits != before) {
       idleCount = 0;
     } else if (ownWaitStrategy == null) {

@@ -13,7 +13,7 @@ import org.apache.storm.shade.com.google.common.base.Enums;
  * clients of later releases read too.
  *
  * @param running how many workers have a process
- * @param restarts of the workers, since each came to its TaskManager
+ * @param restarts of the workers, also those for the loss of a TaskManager
  * @param hasStarted whether every task has been open at some time
  */
 public record Health(

@@ -24,4 +24,21 @@ public record WorkerHealth(
     int uptimeSeconds,
     long restarts,
     List<TaskActivity> tasks)
-    implements Serializable {}
+    implements Serializable {
+  /**
+   * Adds what the worker has been through on other TaskManagers, which its supervisor cannot know.
+   */
+  public WorkerHealth after(long earlierRestarts, boolean keepsMoving) {
+    return new WorkerHealth(
+        index,
+        address,
+        isRunning,
+        isReady,
+        hasStarted,
+        isCrashing || keepsMoving,
+        isDrained,
+        uptimeSeconds,
+        restarts + earlierRestarts,
+        tasks);
+  }
+}

@@ -8,6 +8,7 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.SynchronousQueue;
 import java.util.concurrent.ThreadPoolExecutor;
@@ -43,6 +44,18 @@ final class GaugeReader {
           new SynchronousQueue<>(),
           new ThreadFactoryBuilder().setDaemon(true).setNameFormat("landfall-gauge-%d").build());
 
+  /**
+   * For the gauges that are known to be slow, of which Kafka's spout has several for each
+   * partition.
+   */
+  private static final ExecutorService FEW_THREADS =
+      Executors.newFixedThreadPool(
+          4,
+          new ThreadFactoryBuilder()
+              .setDaemon(true)
+              .setNameFormat("landfall-slow-gauge-%d")
+              .build());
+
   private record Name(int task, String name) {}
 
   private final Duration interval;
@@ -75,12 +88,13 @@ final class GaugeReader {
 
   private final class Reading {
     volatile Optional<Number> value = Optional.empty();
+    private volatile boolean isSlow;
     private volatile long dueNanos = System.nanoTime();
     private Future<?> latest = CompletableFuture.completedFuture(null);
 
     void renewIfDue(Gauge<?> gauge, long deadline) {
       if (latest.isDone() && System.nanoTime() - dueNanos >= 0) {
-        latest = THREADS.submit(() -> renew(gauge));
+        latest = (isSlow ? FEW_THREADS : THREADS).submit(() -> renew(gauge));
         try {
           Uninterruptibles.getUninterruptibly(
               latest, deadline - System.nanoTime(), TimeUnit.NANOSECONDS);
@@ -92,10 +106,13 @@ final class GaugeReader {
 
     private void renew(Gauge<?> gauge) {
       long start = System.nanoTime();
+      Optional<Number> read = Optional.empty();
       try {
-        value = V2DataPoints.read(gauge, GaugeReader.class);
+        read = V2DataPoints.read(gauge, GaugeReader.class);
       } finally {
-        dueNanos = System.nanoTime() - start < CHEAP.toNanos() ? start : start + interval.toNanos();
+        value = read;
+        isSlow = System.nanoTime() - start >= CHEAP.toNanos();
+        dueNanos = isSlow ? start + interval.toNanos() : start;
       }
     }
   }

@@ -67,7 +67,8 @@ final class ActivityMeter {
     requireNonNull(now.counts().get(task))
         .forEach(
             (stream, counts) -> {
-              if (!StreamSpec.isControl(stream.get_streamId())) {
+              // Trident's batches succeed and fail on the control streams of its master spout.
+              if (isSpout || !StreamSpec.isControl(stream.get_streamId())) {
                 Counts added =
                     counts.since(
                         requireNonNull(before.counts().get(task))

@@ -1,5 +1,6 @@
 package dev.landfall.cli.internal.cluster;
 
+import dev.landfall.internal.plan.DurableState;
 import dev.landfall.internal.plan.Plan;
 import dev.landfall.internal.plan.WorkerMemory;
 import dev.landfall.internal.remote.FlinkRelease;
@@ -86,6 +87,9 @@ final class FlinkDeployment {
         # - The claim %s-data, which all pods can write at once. Or name other folders in flinkConfiguration.
         """
             .formatted(flink, JARS, name)
+        + (DurableState.isWantedBy(plan)
+            ? "# Before an upgrade, run 'landfall deactivate' and wait for the message timeout. Else the stateful bolts get the pending tuples twice.\n"
+            : "")
         + new Yaml(blocks)
             .dump(
                 sorted(

@@ -3,6 +3,7 @@ package dev.landfall.cli.internal.cluster;
 import dev.landfall.cli.internal.program.RestoreOptions;
 import dev.landfall.internal.launch.Engine;
 import dev.landfall.internal.remote.RemoteCluster;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
@@ -13,7 +14,9 @@ import org.apache.storm.generated.KillOptions;
 import org.apache.storm.generated.Nimbus;
 import org.apache.storm.generated.NotAliveException;
 import org.apache.storm.generated.TopologySummary;
+import org.apache.storm.shade.com.google.common.base.Throwables;
 import org.apache.storm.thrift.TException;
+import org.apache.storm.utils.Time;
 import org.apache.storm.utils.Utils;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -28,6 +31,7 @@ import picocli.CommandLine.Parameters;
         "Deactivates topologies, lets pending trees finish, and returns when they have stopped.")
 final class KillCommand extends ClusterCommand {
   private static final int MAX_UNANSWERED_POLLS = 25;
+  private static final Duration MAX_SILENCE = Duration.ofMinutes(2);
 
   @Parameters(paramLabel = "NAME", arity = "1..*", description = "The topologies' names.")
   List<String> names = new ArrayList<>();
@@ -36,7 +40,7 @@ final class KillCommand extends ClusterCommand {
 
   @Option(
       names = {"-i", "--ignore-errors"},
-      description = "Goes on after a name that is not alive.")
+      description = "Goes on after a name that is not alive, or cannot be killed.")
   boolean ignoresErrors;
 
   @Option(
@@ -51,19 +55,20 @@ final class KillCommand extends ClusterCommand {
     KillOptions options = new KillOptions();
     wait.seconds().ifPresent(options::set_wait_secs);
     Map<String, Optional<String>> killed = new LinkedHashMap<>();
-    List<NotAliveException> errors = new ArrayList<>();
+    List<Exception> errors = new ArrayList<>();
     for (Iterator<String> each = names.iterator();
         each.hasNext() && (ignoresErrors || errors.isEmpty()); ) {
       String name = each.next();
       try {
-        killed.put(name, idOf(nimbus, name));
+        Optional<String> id = idOf(nimbus, name);
         if (savepoints == null) {
           nimbus.killTopologyWithOpts(name, options);
         } else {
           System.out.println(
               nimbus.killWithSavepoint(name, options, RestoreOptions.forFlink(savepoints)));
         }
-      } catch (NotAliveException e) {
+        killed.put(name, id);
+      } catch (NotAliveException | Engine.Refusal e) {
         errors.add(e);
       }
     }
@@ -76,7 +81,8 @@ final class KillCommand extends ClusterCommand {
       System.err.println("landfall: The cluster has taken the kill, and no longer answers.");
     }
     if (!errors.isEmpty()) {
-      throw errors.get(0);
+      Throwables.throwIfUnchecked(errors.get(0));
+      throw (TException) errors.get(0);
     }
   }
 
@@ -92,6 +98,7 @@ final class KillCommand extends ClusterCommand {
   private static void awaitEnd(
       Nimbus.Iface nimbus, String name, Optional<String> id, KillOptions options)
       throws TException {
+    long answeredAtMillis = Time.currentTimeMillis();
     for (int failures = 0; ; Utils.sleep(200)) {
       try {
         TopologySummary now = nimbus.getTopologySummaryByName(name);
@@ -103,10 +110,12 @@ final class KillCommand extends ClusterCommand {
           nimbus.killTopologyWithOpts(name, options);
         }
         failures = 0;
+        answeredAtMillis = Time.currentTimeMillis();
       } catch (NotAliveException e) {
         return;
       } catch (Engine.Unanswered e) {
-        if (++failures > MAX_UNANSWERED_POLLS) {
+        if (++failures > MAX_UNANSWERED_POLLS
+            || (failures > 1 && Time.deltaMs(answeredAtMillis) > MAX_SILENCE.toMillis())) {
           throw e;
         }
       }

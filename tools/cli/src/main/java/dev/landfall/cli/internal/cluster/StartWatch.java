@@ -35,18 +35,13 @@ final class StartWatch {
           return true;
         }
         if (health.condition() == Health.Condition.CRASHING) {
-          System.err.printf(
-              "landfall: \"%s\" cannot start. As on Storm, it keeps trying until you kill it.%n%s%n",
-              name, LatestErrors.causes(LatestErrors.of(nimbus, name)));
+          printCannotStart(name, LatestErrors.of(nimbus, name));
           return false;
         }
         if (Time.deltaMs(start)
             > (health.condition() == Health.Condition.WAITING_FOR_SLOTS ? LIMIT_FOR_SLOTS : LIMIT)
                 .toMillis()) {
-          System.err.printf(
-              "landfall: \"%s\" is still %s. 'landfall list' shows when it runs.%n",
-              name, health.condition());
-          return true;
+          return isOnlySlow(name, health, LatestErrors.of(nimbus, name));
         }
       }
     } catch (NotAliveException ended) {
@@ -63,5 +58,26 @@ final class StartWatch {
           name, e.getMessage());
       return true;
     }
+  }
+
+  /**
+   * A start that takes long to fail, such as one that waits for a connection, is no crash loop yet.
+   */
+  private static boolean isOnlySlow(String name, Health health, Map<String, String> errors) {
+    if (errors.values().stream()
+        .allMatch(error -> error.contains("NoResourceAvailableException"))) {
+      System.err.printf(
+          "landfall: \"%s\" is still %s. 'landfall list' shows when it runs.%n",
+          name, health.condition());
+      return true;
+    }
+    printCannotStart(name, errors);
+    return false;
+  }
+
+  private static void printCannotStart(String name, Map<String, String> errors) {
+    System.err.printf(
+        "landfall: \"%s\" cannot start. As on Storm, it keeps trying until you kill it.%n%s%n",
+        name, LatestErrors.causes(errors));
   }
 }

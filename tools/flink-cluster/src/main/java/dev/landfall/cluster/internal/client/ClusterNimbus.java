@@ -21,11 +21,13 @@ import dev.landfall.internal.remote.RemoteCluster;
 import dev.landfall.internal.state.Restore;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import org.apache.flink.api.common.JobID;
@@ -52,7 +54,10 @@ import org.apache.storm.generated.TopologyInfo;
 import org.apache.storm.generated.TopologyPageInfo;
 import org.apache.storm.generated.TopologySummary;
 import org.apache.storm.shade.com.google.common.base.Suppliers;
+import org.apache.storm.shade.com.google.common.cache.Cache;
+import org.apache.storm.shade.com.google.common.cache.CacheBuilder;
 import org.apache.storm.thrift.TException;
+import org.apache.storm.utils.Time;
 import org.apache.storm.utils.Utils;
 import org.apache.storm.utils.WrappedAlreadyAliveException;
 import org.apache.storm.utils.WrappedIllegalStateException;
@@ -65,6 +70,12 @@ import org.jspecify.annotations.Nullable;
  * in that job. Thread safe.
  */
 final class ClusterNimbus extends BaseNimbus implements RemoteCluster.Client {
+  private static final Duration PATIENCE_OF_A_KILL = Duration.ofSeconds(10);
+
+  /** One page of the UI makes several calls for a topology, and each search lists all jobs. */
+  private final Cache<String, Deployed> lastRead =
+      CacheBuilder.newBuilder().expireAfterWrite(1, TimeUnit.SECONDS).build();
+
   private final RestApi api;
   private final Deployer deployer;
   private final Map<String, Object> conf;
@@ -125,20 +136,24 @@ final class ClusterNimbus extends BaseNimbus implements RemoteCluster.Client {
 
   @Override
   public void killTopologyWithOpts(String name, KillOptions options) throws TException {
-    try {
-      killer.kill(named(name), options);
-    } catch (Engine.Unanswered once) {
-      // A JobManager that has only paused answers the second time, and one that is away lists no
-      // jobs.
+    long start = Time.currentTimeMillis();
+    for (boolean isFirst = true; ; isFirst = false) {
       try {
         killer.kill(named(name), options);
-      } catch (Engine.Unanswered twice) {
-        killer.cancel(
-            api.jobs().stream()
-                .filter(job -> job.getJobName().equals(name) && topologies.isTopology(job))
-                .findFirst()
-                .orElseThrow(() -> twice),
-            conf);
+        return;
+      } catch (Engine.Unanswered e) {
+        // A job that has paused, or is changing its leader, answers later. A JobManager that is
+        // away lists no jobs.
+        if (!isFirst && Time.deltaMs(start) > PATIENCE_OF_A_KILL.toMillis()) {
+          killer.cancel(
+              api.jobs().stream()
+                  .filter(job -> job.getJobName().equals(name) && topologies.mayBeTopology(job))
+                  .findFirst()
+                  .orElseThrow(() -> e),
+              conf);
+          return;
+        }
+        Utils.sleep(500);
       }
     }
   }
@@ -235,7 +250,7 @@ final class ClusterNimbus extends BaseNimbus implements RemoteCluster.Client {
 
   @Override
   public List<WorkerHealth> workersOf(String id) throws TException {
-    Deployed topology = withId(id);
+    Deployed topology = forReading(id);
     return topology.tellsHealth()
         ? HealthJson.read(UTF_8.decode(topology.master().downloadChunk(HealthJson.NAME)).toString())
         : List.of();
@@ -432,7 +447,16 @@ final class ClusterNimbus extends BaseNimbus implements RemoteCluster.Client {
   }
 
   private Nimbus.Iface masterOf(String id) throws TException {
-    return withId(id).master();
+    return forReading(id).master();
+  }
+
+  private Deployed forReading(String id) throws TException {
+    Deployed topology = lastRead.getIfPresent(id);
+    if (topology == null) {
+      topology = withId(id);
+      lastRead.put(id, topology);
+    }
+    return topology;
   }
 
   /**
@@ -442,10 +466,16 @@ final class ClusterNimbus extends BaseNimbus implements RemoteCluster.Client {
   private Deployed withId(String id) throws TException {
     List<JobStatusMessage> candidates =
         api.jobs().stream()
-            .filter(job -> id.startsWith(job.getJobName() + "-"))
+            .filter(
+                job ->
+                    id.startsWith(job.getJobName() + "-") || id.equals(job.getJobId().toString()))
             .sorted(Comparator.comparingInt(job -> -job.getJobName().length()))
             .toList();
     for (JobStatusMessage job : candidates) {
+      // A list gives the job's id for a topology that has not answered.
+      if (id.equals(job.getJobId().toString())) {
+        return named(job.getJobName());
+      }
       for (Deployed topology : topologies.among(List.of(job), any -> true)) {
         if (topology.summary().get_id().equals(id)) {
           return topology;

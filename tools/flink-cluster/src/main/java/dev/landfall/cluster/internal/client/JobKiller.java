@@ -10,6 +10,7 @@ import org.apache.flink.runtime.client.JobStatusMessage;
 import org.apache.flink.runtime.execution.ExecutionState;
 import org.apache.storm.generated.KillOptions;
 import org.apache.storm.thrift.TException;
+import org.apache.storm.utils.Time;
 import org.apache.storm.utils.Utils;
 
 /** Ends a topology's job: through its master where that can work, and else by Flink's cancel. */
@@ -40,7 +41,13 @@ final class JobKiller {
         "landfall: \"%s\" does not answer, so its job is cancelled, and pending trees do not finish%n",
         job.getJobName());
     cancel(job.getJobId(), WorkerLimits.of(clusterConf).stop());
+    long start = Time.currentTimeMillis();
     while (!api.status(job.getJobId()).isGloballyTerminalState()) {
+      if (Time.deltaMs(start) > RestApi.LIMIT.toMillis()) {
+        throw new Engine.Refusal(
+            "Flink has taken the cancel of \"%s\", but the job does not end. See the JobManager's log."
+                .formatted(job.getJobName()));
+      }
       Utils.sleep(200);
     }
   }

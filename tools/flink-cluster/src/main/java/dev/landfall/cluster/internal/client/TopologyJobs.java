@@ -95,29 +95,36 @@ final class TopologyJobs {
   }
 
   /** It needs no answer of the job's. */
-  boolean isTopology(JobStatusMessage job) {
-    return controlOperatorOf(job).isPresent();
+  boolean mayBeTopology(JobStatusMessage job) {
+    return job.getJobState() == JobStatus.INITIALIZING || controlOperatorOf(job).isPresent();
   }
 
   private Optional<TopologySummary> summaryOf(JobStatusMessage job) {
+    // Such a job has no graph to show yet. To leave it out would say that a recovering topology is
+    // gone.
+    if (job.getJobState() == JobStatus.INITIALIZING) {
+      return Optional.of(withoutMaster(job));
+    }
     try {
       return find(job, LIMIT_OF_A_LIST).map(Deployed::summary);
     } catch (TException | RuntimeException e) {
-      TopologySummary silent =
-          new TopologySummary(
-              job.getJobId().toString(),
-              job.getJobName(),
-              0,
-              0,
-              0,
-              (int)
-                  TimeUnit.MILLISECONDS.toSeconds(
-                      Math.max(0, System.currentTimeMillis() - job.getStartTime())),
-              "UNKNOWN");
-      silent.set_sched_status(new Health(Health.Condition.UNREACHABLE, 0, 0, 0, true).text());
-
-      return Optional.of(silent);
+      return Optional.of(withoutMaster(job));
     }
+  }
+
+  private static TopologySummary withoutMaster(JobStatusMessage job) {
+    long millis = Math.max(0, System.currentTimeMillis() - job.getStartTime());
+    TopologySummary silent =
+        new TopologySummary(
+            job.getJobId().toString(),
+            job.getJobName(),
+            0,
+            0,
+            0,
+            (int) TimeUnit.MILLISECONDS.toSeconds(millis),
+            "UNKNOWN");
+    silent.set_sched_status(new Health(Health.Condition.UNREACHABLE, 0, 0, 0, true).text());
+    return silent;
   }
 
   private Optional<Deployed> find(JobStatusMessage job, Duration limit) throws TException {
@@ -159,11 +166,8 @@ final class TopologyJobs {
       return Optional.empty();
     }
     // Not within computeIfAbsent, where a request that hangs would hold up other jobs.
-    Optional<String> operator =
-        Optional.ofNullable(controlOperators.get(job.getJobId()))
-            .orElseGet(() -> findControlOperator(job.getJobId()));
-    controlOperators.put(job.getJobId(), operator);
-    return operator;
+    return Optional.ofNullable(controlOperators.get(job.getJobId()))
+        .orElseGet(() -> findControlOperator(job.getJobId()));
   }
 
   /** A vertex has the id of its first operator. Its name, unlike that, is up to any job. */
@@ -172,8 +176,15 @@ final class TopologyJobs {
         api.vertices(job).stream()
             .map(JobDetailsInfo.JobVertexDetailsInfo::getJobVertexID)
             .toList();
-    return Call.OPERATORS.stream()
-        .filter(uid -> vertices.contains(new JobVertexID(OperatorUids.hash(Call.sourceOf(uid)))))
-        .findFirst();
+    Optional<String> operator =
+        Call.OPERATORS.stream()
+            .filter(
+                uid -> vertices.contains(new JobVertexID(OperatorUids.hash(Call.sourceOf(uid)))))
+            .findFirst();
+    // Flink may answer from its cache, with the empty graph of a job that was initializing.
+    if (!vertices.isEmpty()) {
+      controlOperators.put(job, operator);
+    }
+    return operator;
   }
 }

@@ -1,5 +1,6 @@
 package dev.landfall.cluster.internal.control;
 
+import dev.landfall.internal.health.FailureHistory;
 import dev.landfall.internal.health.Health;
 import dev.landfall.internal.health.WorkerHealth;
 import java.time.Duration;
@@ -19,6 +20,30 @@ final class WorkerReports {
 
   private record Report(List<WorkerHealth> workers, long atMillis) {}
 
+  /**
+   * A worker whose process is younger than before, though it has not died under its supervisor, has
+   * lost its TaskManager.
+   */
+  private static final class Moves {
+    /** The reports of two slots may overtake each other. */
+    private static final int SECONDS_OF_DOUBT = 2;
+
+    final FailureHistory failures = new FailureHistory();
+    long earlierRestarts;
+    private long restarts;
+    private int uptimeSeconds;
+
+    void note(WorkerHealth now) {
+      if (now.restarts() <= restarts && now.uptimeSeconds() + SECONDS_OF_DOUBT < uptimeSeconds) {
+        earlierRestarts += restarts - now.restarts() + 1;
+        failures.add(1);
+      }
+      restarts = now.restarts();
+      uptimeSeconds = now.uptimeSeconds();
+    }
+  }
+
+  private final Map<Integer, Moves> moves = new HashMap<>();
   private final int workerCount;
   private final Map<Integer, Report> bySlot = new HashMap<>();
   private final Set<Integer> started = new HashSet<>();
@@ -29,6 +54,9 @@ final class WorkerReports {
 
   void absorb(int slot, List<WorkerHealth> workers) {
     bySlot.put(slot, new Report(workers, Time.currentTimeMillis()));
+    workers.stream()
+        .filter(WorkerHealth::isRunning)
+        .forEach(worker -> movesOf(worker).note(worker));
     workers.stream()
         .filter(WorkerHealth::hasStarted)
         .forEach(worker -> started.add(worker.index()));
@@ -45,11 +73,20 @@ final class WorkerReports {
         .filter(report -> Time.deltaMs(report.atMillis()) <= LIFE.toMillis())
         .sorted(Comparator.comparingLong(Report::atMillis))
         .forEach(report -> report.workers().forEach(worker -> byIndex.put(worker.index(), worker)));
-    return List.copyOf(byIndex.values());
+    return byIndex.values().stream()
+        .map(
+            worker ->
+                worker.after(
+                    movesOf(worker).earlierRestarts, movesOf(worker).failures.isCrashing()))
+        .toList();
   }
 
   Health health() {
     return Health.of(
         workerCount, bySlot.size() >= workerCount, started.size() == workerCount, fresh());
+  }
+
+  private Moves movesOf(WorkerHealth worker) {
+    return moves.computeIfAbsent(worker.index(), unused -> new Moves());
   }
 }
