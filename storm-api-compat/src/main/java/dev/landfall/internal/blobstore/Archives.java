@@ -4,13 +4,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
-import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.util.Collections;
 import java.util.Locale;
-import java.util.zip.GZIPInputStream;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipFile;
 
@@ -21,14 +19,10 @@ final class Archives {
   /** Returns {@code target}, or the archive itself if its key has none of the endings. */
   static Path unpack(String key, Path archive, Path target) throws IOException {
     String name = key.toLowerCase(Locale.ROOT);
-    if (name.matches(".*\\.(zip|jar)")) {
+    if (name.matches(".*[._](zip|jar)")) {
       unzip(key, archive, Files.createDirectory(target));
-    } else if (name.matches(".*\\.(tar|tgz|tar\\.gz)")) {
+    } else if (name.matches(".*([._](tar|tgz)|\\.tar\\.gz|_tar_gz)")) {
       untar(key, archive, Files.createDirectory(target));
-    } else if (name.endsWith(".gz")) {
-      try (InputStream in = new GZIPInputStream(Files.newInputStream(archive))) {
-        Files.copy(in, target);
-      }
     } else {
       return archive;
     }

@@ -14,19 +14,21 @@ import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
 import org.apache.storm.Config;
 import org.apache.storm.generated.KeyNotFoundException;
 
 /**
  * Keeps a worker's copies of the blobs in {@code topology.blobstore.map}. The working directory has
- * a link to each, and that leads to a new version in one step. Not thread safe.
+ * a link to each, and that leads to a new version in one step. Thread safe, and only a fetch waits
+ * for another.
  */
 public final class BlobLocalizer {
   private final List<MappedBlob> blobs;
   private final Supplier<BlobRepository> repository;
   private final Path folder;
-  private final Map<MappedBlob, BlobRepository.Version> present = new HashMap<>();
+  private final Map<MappedBlob, BlobRepository.Version> present = new ConcurrentHashMap<>();
 
   /** A task may still be reading the copy before the present one, so that stays. */
   private final Map<MappedBlob, Deque<Path>> copies = new HashMap<>();
@@ -39,7 +41,7 @@ public final class BlobLocalizer {
   }
 
   /** Fetches the blob unless its latest version is here, and returns whether it did. */
-  public boolean update(MappedBlob blob) throws IOException {
+  public synchronized boolean update(MappedBlob blob) throws IOException {
     BlobRepository.Version latest;
     try {
       latest = repository.get().latest(blob.key());

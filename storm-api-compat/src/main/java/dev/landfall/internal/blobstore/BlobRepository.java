@@ -170,6 +170,10 @@ public final class BlobRepository {
         setMeta(key, meta);
       }
       List<Version> earlier = versions(key, kind);
+      if (kind.equals(DATA) && meta == null && earlier.isEmpty()) {
+        throw new IOException(
+            "The blob \"%s\" was deleted during its update. Create it again.".formatted(key));
+      }
       long next = earlier.stream().mapToLong(Version::number).max().orElse(0) + 1;
       // From here on the file stays, even if the answer of the file system is lost.
       isCommitted = true;

@@ -34,6 +34,11 @@ public class LocalNimbus extends TopologyNimbus {
   }
 
   @Override
+  protected final boolean givesBlobsToWorkers() {
+    return false;
+  }
+
+  @Override
   public void submitTopologyWithOpts(
       String name, String jar, String confJson, StormTopology topology, SubmitOptions options)
       throws TException {

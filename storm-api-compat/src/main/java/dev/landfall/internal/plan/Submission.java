@@ -116,6 +116,10 @@ public record Submission(
         name, id, confJson, user, StormCommon.systemTopology(conf(), user), isActive, credentials);
   }
 
+  public Submission withoutCredentials() {
+    return new Submission(name, id, confJson, userTopology, systemTopology, isActive, Map.of());
+  }
+
   Submission withSetting(String key, Object value) {
     String json = JSONValue.toJSONString(Utils.merge(conf(), Map.of(key, value)));
     return new Submission(name, id, json, userTopology, systemTopology, isActive, credentials);

@@ -30,8 +30,7 @@ public final class SecretReferences {
   /** Returns a copy with the values, which the {@link Redaction} hides from now on. */
   public static Map<String, Object> resolve(Map<String, Object> conf) {
     Map<String, Object> resolved = new HashMap<>(conf);
-    resolved.replaceAll(
-        (key, value) -> ConfTexts.replace(key, value, (inner, text) -> resolve(key, text)));
+    resolved.replaceAll((key, value) -> ConfTexts.replace(value, text -> resolve(key, text)));
     return resolved;
   }
 

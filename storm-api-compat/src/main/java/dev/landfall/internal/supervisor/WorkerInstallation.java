@@ -76,13 +76,22 @@ final class WorkerInstallation {
     return command.build();
   }
 
-  /** See {@link BlobLocalizer#update}. It leaves the first fetch to {@link #prepare}. */
-  synchronized boolean update(MappedBlob blob) throws IOException {
-    boolean isNew = blobVersions.containsKey(blob.localName()) && blobs.update(blob);
-    if (isNew) {
-      blobVersions = blobs.versions();
+  /**
+   * See {@link BlobLocalizer#update}. It leaves the first fetch to {@link #prepare}. A store that
+   * hangs must hold up neither a new process nor the end, so it fetches without the lock.
+   */
+  boolean update(MappedBlob blob) throws IOException {
+    if (!blobVersions.containsKey(blob.localName()) || !blobs.update(blob)) {
+      return false;
     }
-    return isNew;
+    synchronized (this) {
+      if (blobVersions.isEmpty()) {
+        remove(); // It was removed during the fetch, which has made its folder again.
+        return false;
+      }
+      blobVersions = blobs.versions();
+      return true;
+    }
   }
 
   Map<String, Long> blobVersions() {

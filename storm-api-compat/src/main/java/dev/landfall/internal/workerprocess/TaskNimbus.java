@@ -78,6 +78,9 @@ final class TaskNimbus {
   }
 
   private Subject subjectOf(String method, @Nullable Object firstArgument) {
+    if (method.equals("deleteBlob")) {
+      return Subject.CLUSTER; // Which knows whether a topology uses the blob.
+    }
     if (method.contains("Blob") || method.equals("createStateInZookeeper")) {
       return Subject.BLOBS;
     }

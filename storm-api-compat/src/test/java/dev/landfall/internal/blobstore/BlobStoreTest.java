@@ -109,10 +109,10 @@ class BlobStoreTest {
   void aTarIsUnpacked() throws Exception {
     Files.writeString(folder.resolve("list"), "one");
     Process tar = new ProcessBuilder("tar", "-czf", "-", "-C", folder.toString(), "list").start();
-    put("words.tar.gz", tar.getInputStream().readAllBytes());
+    put("words_tar_gz", tar.getInputStream().readAllBytes());
 
     new BlobLocalizer(
-            List.of(new MappedBlob("words.tar.gz", "words", true, false)),
+            List.of(new MappedBlob("words_tar_gz", "words", true, false)),
             () -> store,
             folder.resolve("copies"))
         .linkFrom(folder);
@@ -152,5 +152,15 @@ class BlobStoreTest {
       out.write(content.getBytes(UTF_8));
     }
     return bytes.toByteArray();
+  }
+
+  @Test
+  void anUpdateDoesNotBringBackADeletedBlob() throws Exception {
+    put("key", new byte[1]);
+    try (var update = store.upload("key", null)) {
+      store.delete("key");
+      assertThatThrownBy(update::commit).hasMessageContaining("deleted during its update");
+    }
+    assertThat(store.keys()).isEmpty();
   }
 }

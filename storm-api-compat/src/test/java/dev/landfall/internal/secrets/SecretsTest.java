@@ -98,4 +98,34 @@ class SecretsTest {
                 "referred", "${secret:env:NAME}",
                 "topology.workers", 2));
   }
+
+  @Test
+  void anErrorKeepsNoPasswordThatStoodWithinASetting() {
+    Redaction.hidePasswordsIn(
+        Map.of(
+            "db.url", "jdbc:mysql://me:pw-of-url@host/db?token.field=column",
+            "sasl.jaas.config", "module required username=\"me\" password=\"pw-of-jaas\";",
+            "fs.s3a.secret.key", "pw-of-s3",
+            "db", Map.of("password", 918273)));
+
+    assertThat(Redaction.apply("pw-of-url pw-of-jaas pw-of-s3 918273 column"))
+        .isEqualTo("***** ***** ***** ***** column");
+  }
+
+  @Test
+  void aSecretOfAnyTypeIsMaskedAtAnyDepth() {
+    assertThat(
+            Redaction.ofConf(
+                Map.of(
+                    "a",
+                    Map.of("password", 1234, "credentials", Map.of("id", "me")),
+                    "b",
+                    "{password=abc }")))
+        .isEqualTo(
+            Map.of(
+                "a",
+                Map.of("password", "*****", "credentials", "*****"),
+                "b",
+                "{password=***** }"));
+  }
 }

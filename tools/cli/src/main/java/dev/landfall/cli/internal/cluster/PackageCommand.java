@@ -71,7 +71,8 @@ public final class PackageCommand implements Callable<Integer> {
       return CommandException.FAILED;
     }
     Plan plan = choose(captured.plans());
-    Submission submission = plan.submission();
+    // The jar goes to every environment, where none should log in as whoever packaged it.
+    Submission submission = plan.submission().withoutCredentials();
     List<Path> jars = jobJars.jarsOf(submission, true);
     RemoteCluster flink = ClusterOption.client();
     flink.check(jars);
@@ -90,6 +91,15 @@ public final class PackageCommand implements Callable<Integer> {
     System.err.printf(
         "landfall: \"%s\" is in %s, and needs %d of a cluster's slots, each with at least %d MB of managed memory%n",
         submission.name(), output, plan.workerCount(), WorkerMemory.of(plan).slotMegabytes());
+    if (!plan.submission().credentials().isEmpty()) {
+      System.err.println(
+          "landfall: the jar holds none of the topology's credentials. Once the job runs, send them with 'landfall upload-credentials'.");
+    }
+    for (String key : captured.uploadedBlobs()) {
+      System.err.printf(
+          "landfall: the jar does not hold the blob \"%s\" that main has uploaded. Store it with 'landfall blobstore create'.%n",
+          key);
+    }
     return 0;
   }
 

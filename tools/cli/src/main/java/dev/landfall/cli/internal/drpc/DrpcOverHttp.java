@@ -25,12 +25,15 @@ import org.apache.storm.thrift.TException;
 final class DrpcOverHttp implements WebServer.Handler {
   private static final Pattern CHARSET = Pattern.compile("(?i)charset=\"?([\\w-]+)");
 
+  /** Room for the rest of the frame in which a spout fetches the request. */
+  private static final int THRIFT_BYTES = 128;
+
   private final DrpcService service;
   private final int maxBytes;
 
   DrpcOverHttp(DrpcService service, int maxBytes) {
     this.service = service;
-    this.maxBytes = maxBytes;
+    this.maxBytes = maxBytes - THRIFT_BYTES;
   }
 
   @Override
@@ -42,9 +45,7 @@ final class DrpcOverHttp implements WebServer.Handler {
     }
     Optional<String> arguments;
     if (request.method().equals("GET")) {
-      arguments =
-          Optional.of(path.size() == 3 ? path.get(2) : "")
-              .filter(text -> text.getBytes(UTF_8).length <= maxBytes);
+      arguments = Optional.of(path.size() == 3 ? path.get(2) : "");
     } else if (request.method().equals("POST") && path.size() == 2) {
       arguments = request.body(maxBytes).map(bytes -> new String(bytes, charsetOf(request)));
     } else {
@@ -52,6 +53,7 @@ final class DrpcOverHttp implements WebServer.Handler {
           405, "405 Method Not Allowed", "Use GET, or POST to /drpc/FUNCTION.");
     }
     return arguments
+        .filter(text -> text.getBytes(UTF_8).length <= maxBytes)
         .map(text -> execute(path.get(1), text))
         .orElseGet(
             () ->

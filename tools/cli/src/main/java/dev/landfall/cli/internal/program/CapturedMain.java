@@ -144,6 +144,11 @@ public record CapturedMain(
     return captured;
   }
 
+  /** Returns the keys of the blobs that main has uploaded under {@link #forCluster}. */
+  public List<String> uploadedBlobs() throws IOException {
+    return CapturingNimbus.uploads().keys();
+  }
+
   private boolean isEmpty() {
     return plans.isEmpty() && failure.isEmpty();
   }

@@ -15,8 +15,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Consumer;
-import org.apache.storm.generated.ReadableBlobMeta;
-import org.apache.storm.generated.SettableBlobMeta;
 import org.apache.storm.generated.StormTopology;
 import org.apache.storm.generated.SubmitOptions;
 import org.apache.storm.thrift.TException;
@@ -47,23 +45,18 @@ final class CapturingNimbus extends TopologyNimbus {
   }
 
   /** What main uploads goes no further than this command. */
-  @Override
-  protected BlobRepository blobs() throws IOException {
+  static BlobRepository uploads() throws IOException {
     return new BlobRepository(new BlobFiles.Local(ScratchFolder.folder().resolve("blobs")));
   }
 
-  /** StormSubmitter asks for each blob of the map. Whether the cluster has it is not known here. */
   @Override
-  public ReadableBlobMeta getBlobMeta(String key) throws TException {
-    boolean isForSubmit =
-        StackWalker.getInstance()
-            .walk(
-                frames ->
-                    frames.anyMatch(
-                        frame -> frame.getMethodName().equals("validateTopologyBlobStoreMap")));
-    return isForSubmit
-        ? new ReadableBlobMeta(new SettableBlobMeta(List.of()), 0)
-        : super.getBlobMeta(key);
+  protected BlobRepository blobs() throws IOException {
+    return uploads();
+  }
+
+  @Override
+  protected boolean givesBlobsToWorkers() {
+    return false;
   }
 
   @Override

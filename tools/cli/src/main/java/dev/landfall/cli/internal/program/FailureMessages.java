@@ -8,6 +8,7 @@ import dev.landfall.cli.internal.process.TempFolder;
 import dev.landfall.internal.launch.Engine;
 import dev.landfall.internal.nimbus.Unsupported;
 import dev.landfall.internal.oldstorm.Missing;
+import dev.landfall.internal.secrets.Redaction;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.IdentityHashMap;
@@ -17,6 +18,7 @@ import java.util.Set;
 import java.util.stream.Stream;
 import org.apache.storm.StormSubmitter;
 import org.apache.storm.generated.InvalidTopologyException;
+import org.apache.storm.shade.com.google.common.base.Throwables;
 import org.apache.storm.shade.org.apache.commons.lang.exception.ExceptionUtils;
 
 /**
@@ -135,6 +137,6 @@ public final class FailureMessages {
               .filter(frame -> OUR_FRAMES.stream().noneMatch(frame.getClassName()::startsWith))
               .toArray(StackTraceElement[]::new));
     }
-    thrown.printStackTrace(System.err);
+    System.err.print(Redaction.apply(Throwables.getStackTraceAsString(thrown)));
   }
 }
