@@ -27,6 +27,11 @@
       <artifactId>asm-commons</artifactId>
       <version>9.11.1</version>
     </dependency>
+    <dependency>
+      <groupId>org.ow2.asm</groupId>
+      <artifactId>asm-analysis</artifactId>
+      <version>9.11.1</version>
+    </dependency>
     <!-- For the old jars that took it from Storm. -->
     <dependency>
       <groupId>com.googlecode.json-simple</groupId>

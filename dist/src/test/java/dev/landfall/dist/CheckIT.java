@@ -32,7 +32,7 @@ class CheckIT {
 
       assertThat(child.out())
           .startsWith("Topology \"program\": ready with warnings\n")
-          .contains("warning ext-classpath\n", "warning spout-cannot-replay in \"words\"\n")
+          .contains("warning ext-classpath\n", "note spout-cannot-replay in \"words\"\n")
           .endsWith("\nVerdict: ready with warnings\n");
       assertThat(child.temporaryFolder()).isEmptyDirectory();
     }

@@ -19,6 +19,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.storm.Config;
 import org.apache.storm.generated.StormTopology;
+import org.apache.storm.kafka.spout.FirstPollOffsetStrategy;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Order;
@@ -63,7 +64,8 @@ class KafkaIT {
   }
 
   @Test
-  void theGroupResumesAtItsOffsetsInBothDirections() throws Exception {
+  void theGroupResumesAtItsOffsetsInBothDirectionsEvenIfTheSpoutWouldRewindOrSkip()
+      throws Exception {
     String in = broker.newTopic();
     String out = broker.newTopic();
     int produced = 0;
@@ -74,7 +76,16 @@ class KafkaIT {
           .get(each)
           .run(
               run -> {
-                run.submit(KafkaTopologies.relay(broker.address, in, out));
+                FirstPollOffsetStrategy start =
+                    switch (each) {
+                      case "flink" -> FirstPollOffsetStrategy.EARLIEST;
+                      case "beam" -> FirstPollOffsetStrategy.LATEST;
+                      default -> FirstPollOffsetStrategy.UNCOMMITTED_EARLIEST;
+                    };
+                run.submit(
+                    KafkaTopologies.relay(broker.address, in, out, start).createTopology(),
+                    Map.of("landfall.kafka.resume", true),
+                    null);
                 await().atMost(Duration.ofMinutes(3)).until(() -> broker.committed(in) == total);
                 run.kill();
                 run.await(1, "cleanup"); // Storm's worker outlives its listing.

@@ -3,6 +3,7 @@ package dev.landfall.dist;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.landfall.dist.programs.AllExamples;
+import dev.landfall.dist.programs.Clocked;
 import dev.landfall.dist.programs.Production;
 import java.io.IOException;
 import java.nio.file.FileSystem;
@@ -82,6 +83,62 @@ class VerifyIT {
   }
 
   @Test
+  void whatDiffersInEachRunCanBeIgnoredAndDrpcIsComparedFromRequests() throws Exception {
+    Files.writeString(folder.resolve("requests"), "count=ebb\r\ncount=flood\r\n");
+    String out =
+        verify(
+                programs(),
+                Clocked.class.getName(),
+                "drpc",
+                "--tuples=60",
+                "--seconds=2",
+                "--ignore=stamp:id",
+                "--ignore=meta.seen.at",
+                "--request=shout=a b",
+                "--requests=requests")
+            .result();
+
+    assertThat(out)
+        .contains("Ignored: by-id:id, by-id:meta.seen.at, stamp:id, stamp:meta.seen.at\n")
+        .contains("An ignored field decides the routing from \"stamp\" to \"by-id\"")
+        .containsPattern("stamp +default +by-id +fields +totals +equal +60 +60")
+        .containsPattern("spout +\\(results\\) .* equal +1 +1")
+        .containsPattern("spout\\S* +\\(results\\) .* equal +2 +2")
+        .endsWith("Verdict: equal\n");
+  }
+
+  @Test
+  void aPlantedMisroutingIsCaughtThoughItsKeyIsIgnored() throws Exception {
+    assertThat(misrouted("--ignore=id"))
+        .contains("To compare all the rest, add: --ignore meta.seen.at\n");
+  }
+
+  @Test
+  @Tag("exhaustive")
+  void aPlantedMisroutingIsCaughtByRoutingAlone() throws Exception {
+    assertThat(misrouted("--routing-only")).contains("all values are ignored");
+  }
+
+  private String misrouted(String option) throws Exception {
+    try (Child child =
+        new Child(
+            folder,
+            List.of(
+                misroutingLandfall(),
+                "verify",
+                option,
+                "--tuples=60",
+                programs(),
+                Clocked.class.getName()))) {
+      child.assertExits(1);
+      assertThat(child.out())
+          .contains("First difference, on stream \"default\" from \"stamp\" to \"by-id\"")
+          .endsWith("Verdict: different\n");
+      return child.out();
+    }
+  }
+
+  @Test
   void productionIsNotHarmedAndChanceIsNoMismatch() throws Exception {
     Path harm = Files.createDirectory(folder.resolve("harm"));
     try (Child child =
@@ -109,6 +166,7 @@ class VerifyIT {
       assertThat(report)
           .containsEntry("verdict", "not compared")
           .containsEntry("notCompared", List.of());
+      assertThat((List<?>) report.get("unsteadyFields")).hasSize(1);
       assertThat(report.get("notes").toString()).contains("main was still running");
       assertThat(rows(report))
           .containsExactlyInAnyOrder(

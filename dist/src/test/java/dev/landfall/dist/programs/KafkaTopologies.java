@@ -9,6 +9,7 @@ import org.apache.kafka.common.serialization.StringSerializer;
 import org.apache.storm.generated.StormTopology;
 import org.apache.storm.kafka.bolt.KafkaBolt;
 import org.apache.storm.kafka.bolt.mapper.FieldNameBasedTupleToKafkaMapper;
+import org.apache.storm.kafka.spout.FirstPollOffsetStrategy;
 import org.apache.storm.kafka.spout.KafkaSpout;
 import org.apache.storm.kafka.spout.KafkaSpoutConfig;
 import org.apache.storm.kafka.spout.trident.KafkaTridentSpoutConfig;
@@ -26,6 +27,11 @@ public final class KafkaTopologies {
 
   /** Copies one topic to another, in a group named after the first. */
   public static TopologyBuilder relay(String broker, String in, String out) {
+    return relay(broker, in, out, FirstPollOffsetStrategy.UNCOMMITTED_EARLIEST);
+  }
+
+  public static TopologyBuilder relay(
+      String broker, String in, String out, FirstPollOffsetStrategy start) {
     var producer = new Properties();
     producer.putAll(
         Map.of(
@@ -41,6 +47,7 @@ public final class KafkaTopologies {
         new KafkaSpout<>(
             KafkaSpoutConfig.builder(broker, in)
                 .setProp("group.id", in)
+                .setFirstPollOffsetStrategy(start)
                 .setOffsetCommitPeriodMs(200)
                 .build()),
         2);

@@ -2,6 +2,7 @@ package dev.landfall.internal.executor;
 
 import static java.util.Objects.requireNonNull;
 
+import java.util.Map;
 import org.apache.storm.Thrift;
 import org.apache.storm.generated.ComponentObject;
 import org.apache.storm.generated.SpoutSpec;
@@ -15,7 +16,7 @@ final class Components {
   private Components() {}
 
   /** Returns a new copy of the component {@code id}. */
-  static Object instantiate(StormTopology topology, String id) {
+  static Object instantiate(StormTopology topology, String id, Map<String, Object> conf) {
     SpoutSpec spout = topology.get_spouts().get(id);
     ComponentObject spec =
         spout != null
@@ -23,7 +24,10 @@ final class Components {
             : requireNonNull(topology.get_bolts().get(id)).get_bolt_object();
     return switch (spec.getSetField()) {
       // A copy, because reading a Thrift field of bytes moves its buffer.
-      case SERIALIZED_JAVA -> Utils.getSetComponentObject(spec.deepCopy());
+      case SERIALIZED_JAVA -> {
+        Object component = Utils.getSetComponentObject(spec.deepCopy());
+        yield KafkaResume.isWanted(conf, id) ? KafkaResume.applyTo(component) : component;
+      }
       case JAVA_OBJECT -> Thrift.instantiateJavaObject(spec.get_java_object());
       case SHELL ->
           spout != null ? new ShellSpout(spec.get_shell()) : new ShellBolt(spec.get_shell());

@@ -266,7 +266,8 @@ abstract class ExecutorLoop<T> {
     TopologyContext own = worker.contextFor(id, data);
     T component =
         type.cast(
-            Components.instantiate(worker.context().getRawTopology(), own.getThisComponentId()));
+            Components.instantiate(
+                worker.context().getRawTopology(), own.getThisComponentId(), conf));
     return new Task<>(
         component,
         own,

@@ -8,6 +8,7 @@ import dev.landfall.cli.internal.conformance.ConformanceCommand;
 import dev.landfall.cli.internal.drpc.DrpcClientCommand;
 import dev.landfall.cli.internal.drpc.DrpcCommand;
 import dev.landfall.cli.internal.explain.ExplainCommand;
+import dev.landfall.cli.internal.fleet.FleetCommand;
 import dev.landfall.cli.internal.local.LocalCommand;
 import dev.landfall.cli.internal.process.CommandEnvironment;
 import dev.landfall.cli.internal.process.CommandException;
@@ -40,6 +41,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
     name = "landfall",
     description = "Runs an unchanged Apache Storm topology on Apache Flink or Apache Beam.",
     subcommands = {
+      FleetCommand.class,
       CheckCommand.class,
       ExplainCommand.class,
       VerifyCommand.class,

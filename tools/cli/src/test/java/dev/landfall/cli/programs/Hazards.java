@@ -85,7 +85,9 @@ public final class Hazards {
     Consumer<TopologyBuilder> cycle =
         builder ->
             builder.setBolt("loop", new Relay(), 3).shuffleGrouping("log").shuffleGrouping("loop");
-    submit("cycle", Map.of(), cycle);
+    submit("cycle", Map.of(Config.TOPOLOGY_WORKERS, 2), cycle);
+    submit("kafka-resumed", Map.of("landfall.kafka.resume", List.of("EARLIEST")), Hazards::kafka);
+    submit("guarded", Map.of(Config.TOPOLOGY_USERS, List.of("ops")), builder -> {});
     submit(
         "bounded", Map.of(Config.TOPOLOGY_MAX_SPOUT_PENDING, 9, Config.TOPOLOGY_WORKERS, 2), cycle);
     submit(
@@ -252,7 +254,7 @@ public final class Hazards {
     }
   }
 
-  static class Relay extends BaseBasicBolt {
+  public static class Relay extends BaseBasicBolt {
     @Override
     public void execute(Tuple input, BasicOutputCollector out) {
       out.emit(input.getValues());

@@ -14,7 +14,12 @@ import java.util.stream.Stream;
 /** What {@code landfall check --format json} has printed. */
 public record CheckOutput(List<Finding> ofMain, Map<String, List<Finding>> topologies) {
   public record Finding(
-      String code, String severity, String component, String cause, String remedy) {
+      String code,
+      String severity,
+      String component,
+      String cause,
+      String remedy,
+      boolean accepted) {
     String place() {
       return component == null ? code : code + " " + component;
     }
@@ -49,7 +54,7 @@ public record CheckOutput(List<Finding> ofMain, Map<String, List<Finding>> topol
   /** Returns the blockers and warnings of a topology, each as its code and its component. */
   public List<String> problems(String topology) {
     return topologies.get(topology).stream()
-        .filter(each -> !each.severity.equals("note"))
+        .filter(each -> !each.severity.equals("note") && !each.accepted)
         .map(Finding::place)
         .toList();
   }
@@ -71,7 +76,8 @@ public record CheckOutput(List<Finding> ofMain, Map<String, List<Finding>> topol
   }
 
   private static void assertVerdict(JsonNode node, List<Finding> findings) {
-    List<String> severities = findings.stream().map(Finding::severity).toList();
+    List<String> severities =
+        findings.stream().filter(each -> !each.accepted).map(Finding::severity).toList();
     assertThat(node.get("verdict").asText())
         .isEqualTo(
             severities.contains("blocker")

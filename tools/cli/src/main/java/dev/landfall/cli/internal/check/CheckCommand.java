@@ -9,6 +9,7 @@ import dev.landfall.cli.internal.program.LocalOptions;
 import dev.landfall.cli.internal.program.UnloadableClass;
 import dev.landfall.cli.internal.program.UserProgram;
 import dev.landfall.cli.internal.report.Format;
+import dev.landfall.internal.plan.WorkerMemory;
 import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
@@ -27,18 +28,20 @@ public final class CheckCommand implements Callable<Integer> {
   @Option(names = "--format", paramLabel = "FORMAT", description = "text (the default) or json.")
   Format format = Format.TEXT;
 
+  @Mixin VerdictOptions verdicts = new VerdictOptions();
+
   @Mixin LocalOptions options = new LocalOptions();
 
   @Override
   public Integer call() throws IOException, InterruptedException {
-    CheckReport report = check();
+    CheckReport report = check(verdicts.readAccepted());
     CommandEnvironment.current()
         .reportOutput()
         .println(format == Format.JSON ? report.json() : report.text());
-    return report.verdict() == CheckVerdict.BLOCKED ? CommandException.FAILED : 0;
+    return verdicts.passes(report.verdict()) ? 0 : CommandException.FAILED;
   }
 
-  private CheckReport check() throws IOException, InterruptedException {
+  private CheckReport check(AcceptedFindings accepted) throws IOException, InterruptedException {
     CapturedMain captured;
     try {
       captured = CapturedMain.inLocalMode(options);
@@ -49,14 +52,16 @@ public final class CheckCommand implements Callable<Integer> {
     captured.printFailure();
     UserProgram program = captured.program();
     return new CheckReport(
-        MainFindings.of(captured),
+        accepted.mark(MainFindings.of(captured)),
         captured.plans().stream()
             .map(
                 plan ->
                     new CheckReport.Topology(
                         plan.submission().name(),
-                        TopologyFindings.of(program, plan),
-                        program.settingsOf(plan.submission())))
+                        accepted.mark(TopologyFindings.of(program, plan)),
+                        program.settingsOf(plan.submission()),
+                        plan.workerCount(),
+                        WorkerMemory.of(plan).slotMegabytes()))
             .toList());
   }
 

@@ -18,7 +18,8 @@ import org.apache.storm.shade.net.minidev.json.JSONValue;
 record CheckReport(List<Finding> findings, List<Topology> topologies) {
   private static final int JSON_VERSION = 1;
 
-  record Topology(String name, List<Finding> findings, List<Setting> settings) {}
+  record Topology(
+      String name, List<Finding> findings, List<Setting> settings, int slots, int slotMegabytes) {}
 
   CheckVerdict verdict() {
     return CheckVerdict.of(
@@ -45,23 +46,14 @@ record CheckReport(List<Finding> findings, List<Topology> topologies) {
     Map<String, Object> json = new LinkedHashMap<>();
     json.put("version", JSON_VERSION);
     json.put("verdict", verdict().toString());
-    json.put("findings", findings.stream().map(CheckReport::json).toList());
+    json.put("findings", findings.stream().map(Finding::json).toList());
     json.put("topologies", topologies.stream().map(CheckReport::json).toList());
     return JSONValue.toJSONString(json, JSONStyle.NO_COMPRESS);
   }
 
   private static void append(String heading, List<Finding> findings, StringBuilder text) {
     text.append(Printable.of(heading)).append("\n\n");
-    for (Finding each : findings) {
-      text.append(
-          "%s %s%s\n    %s\n    %s\n"
-              .formatted(
-                  lower(each.severity()),
-                  each.code(),
-                  each.component().map(id -> " in \"" + Printable.of(id) + "\"").orElse(""),
-                  Printable.of(each.cause()),
-                  Printable.of(each.remedy())));
-    }
+    findings.forEach(each -> text.append(each.text()));
     text.append('\n');
   }
 
@@ -69,18 +61,10 @@ record CheckReport(List<Finding> findings, List<Topology> topologies) {
     Map<String, Object> json = new LinkedHashMap<>();
     json.put("name", topology.name);
     json.put("verdict", CheckVerdict.of(topology.findings).toString());
-    json.put("findings", topology.findings.stream().map(CheckReport::json).toList());
+    json.put("findings", topology.findings.stream().map(Finding::json).toList());
+    json.put("slots", topology.slots);
+    json.put("slotMegabytes", topology.slotMegabytes);
     json.put("settings", topology.settings.stream().map(CheckReport::json).toList());
-    return json;
-  }
-
-  private static Map<String, Object> json(Finding finding) {
-    Map<String, Object> json = new LinkedHashMap<>();
-    json.put("code", finding.code());
-    json.put("severity", lower(finding.severity()));
-    json.put("component", finding.component().orElse(null));
-    json.put("cause", finding.cause());
-    json.put("remedy", finding.remedy());
     return json;
   }
 

@@ -24,6 +24,7 @@ public enum CheckVerdict {
   }
 
   private static boolean has(List<Finding> findings, Severity severity) {
-    return findings.stream().anyMatch(finding -> finding.severity() == severity);
+    return findings.stream()
+        .anyMatch(finding -> finding.isOpen() && finding.severity() == severity);
   }
 }

@@ -25,7 +25,7 @@ final class ClusterFindings {
     if (DurableState.isWantedBy(plan)) {
       findings.add(
           FindingCode.NEEDS_CHECKPOINTS.overall(
-              "Its stateful bolts keep their state in Flink's checkpoints, and else only in memory.",
+              "The topology's stateful bolts keep their state in Flink's checkpoints, and else only in memory.",
               "Give the cluster a directory for them in execution.checkpointing.dir."));
     }
     TridentZooKeeper.of(plan.submission(), program)
@@ -47,7 +47,7 @@ final class ClusterFindings {
   private static Finding slots(Plan plan) {
     int slots = plan.workerCount();
     return FindingCode.NEEDS_SLOTS.overall(
-        "It takes %d slot%s, one for each worker. A slot needs at least %d MB of managed memory."
+        "The topology takes %d slot%s, one for each worker. A slot needs at least %d MB of managed memory."
             .formatted(slots, slots == 1 ? "" : "s", WorkerMemory.of(plan).slotMegabytes()),
         "Have that many free, and give each TaskManager that much for each of its slots in %s."
             .formatted(WorkerMemory.FLINK_SETTING));
@@ -78,17 +78,17 @@ final class ClusterFindings {
     if (spout.all(DRPCSpout.class).anyMatch(ClusterFindings::hasLocalServer)) {
       return FindingCode.DRPC_NOT_NAMED.at(
           spout.id(),
-          "It takes requests from a LocalDRPC, which exists only in a local run.",
+          spout.subject() + " takes requests from a LocalDRPC, which exists only in a local run.",
           "For a cluster, build it without one, and name your DRPC servers in drpc.servers.");
     }
     return servers.isEmpty()
         ? FindingCode.DRPC_NOT_NAMED.at(
             spout.id(),
-            "On a cluster it takes requests from DRPC servers, and none is named.",
+            spout.subject() + " takes requests from DRPC servers on a cluster, and none is named.",
             "Start one with 'landfall drpc', and name it in drpc.servers.")
         : FindingCode.NEEDS_DRPC.at(
             spout.id(),
-            "It takes requests from the DRPC servers " + servers + ".",
+            spout.subject() + " takes requests from the DRPC servers " + servers + ".",
             "Keep them running, within reach of each TaskManager.");
   }
 }

@@ -1,5 +1,8 @@
 package dev.landfall.cli.internal.check;
 
+import dev.landfall.cli.internal.dataflow.ComponentFlow;
+import dev.landfall.cli.internal.dataflow.ProgramCode;
+import dev.landfall.cli.internal.oldjars.TopologyCode;
 import dev.landfall.cli.internal.process.CommandEnvironment;
 import dev.landfall.internal.plan.Confs;
 import dev.landfall.internal.plan.Submission;
@@ -10,6 +13,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.apache.storm.generated.ComponentObject;
 import org.apache.storm.generated.SpoutSpec;
@@ -17,6 +21,9 @@ import org.apache.storm.generated.StormTopology;
 import org.apache.storm.shade.org.apache.commons.io.input.ClassLoaderObjectInputStream;
 import org.apache.storm.spout.ShellSpout;
 import org.apache.storm.task.ShellBolt;
+import org.apache.storm.topology.IComponent;
+import org.apache.storm.trident.planner.SubtopologyBolt;
+import org.apache.storm.trident.spout.TridentSpoutExecutor;
 import org.apache.storm.utils.Utils;
 
 /**
@@ -58,6 +65,26 @@ record ComponentObjects(
                       : new ShellBolt(spec.get_shell()));
           case JAVA_OBJECT -> List.of();
         });
+  }
+
+  /** Returns its name as the subject of a sentence. */
+  String subject() {
+    return (isSpout || has(TridentSpoutExecutor.class) ? "Spout" : "Bolt") + " \"" + id + "\"";
+  }
+
+  /**
+   * Follows the outermost of the user's spouts or bolts in it. Objects are read from the inside
+   * out.
+   */
+  ComponentFlow flow(TopologyCode code) {
+    ProgramCode reached = code.reachedBy(id);
+    return objects.stream()
+        .filter(each -> each instanceof IComponent && !has(SubtopologyBolt.class))
+        .map(each -> each.getClass().getName().replace('.', '/'))
+        .filter(reached::isOwn)
+        .reduce((inner, outer) -> outer)
+        .map(type -> ComponentFlow.of(type, reached))
+        .orElse(new ComponentFlow(List.of(), Set.of()));
   }
 
   <T> Stream<T> all(Class<T> type) {

@@ -60,14 +60,18 @@ final class EdgeFindings {
       return Optional.empty();
     }
     return Optional.of(
-        FindingCode.UNBOUNDED_CYCLE.at(
-            spout.id(),
-            "Its tuples reach a cycle through %s, and %s. If too many wait there, their worker fails."
-                .formatted(
-                    bolts,
-                    hasLimit
-                        ? "without ackers its max pending does nothing"
-                        : "it has no max pending"),
-            "Set topology.max.spout.pending, keep ackers on, and anchor the tuples in the cycle."));
+        FindingCode.UNBOUNDED_CYCLE
+            .at(
+                spout.id(),
+                "The tuples of spout \"%s\" reach a cycle through %s, and %s. If too many wait there, their worker fails."
+                    .formatted(
+                        spout.id(),
+                        bolts,
+                        hasLimit
+                            ? "without ackers its max pending does nothing"
+                            : "it has no max pending"),
+                "Set topology.max.spout.pending, keep ackers on, and anchor the tuples in the cycle.")
+            // Within one worker, the cycle floods Storm just the same.
+            .asNoteIf(plan.workerCount() == 1));
   }
 }

@@ -35,7 +35,8 @@ enum FindingCode {
   KAFKA_SKIPS(WARNING),
   UNBOUNDED_CYCLE(WARNING),
   STATE_IN_MEMORY(WARNING),
-  SPOUT_CANNOT_REPLAY(WARNING),
+  KEY_HASHES_BY_IDENTITY(WARNING),
+  SPOUT_CANNOT_REPLAY(NOTE),
   MAIN_STILL_RUNNING(NOTE),
   REPLAY_UNKNOWN(NOTE),
   REPLAYS_FROM_MEMORY(NOTE),
@@ -59,7 +60,7 @@ enum FindingCode {
   }
 
   Finding of(Optional<String> component, String cause, String remedy) {
-    return new Finding(id(), severity, component, cause, remedy);
+    return new Finding(id(), severity, component, cause, remedy, false);
   }
 
   Finding at(String component, String cause, String remedy) {

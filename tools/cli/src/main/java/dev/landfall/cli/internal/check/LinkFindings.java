@@ -32,7 +32,7 @@ final class LinkFindings {
     List<Finding> findings = new ArrayList<>();
     for (String id : new TreeSet<>(StormCommon.allComponents(submission.userTopology()).keySet())) {
       List<LinkError> own = code.linkErrors(id);
-      findings.addAll(describe(own, Optional.of(id), submission.conf()));
+      findings.addAll(describe(code, own, Optional.of(id), submission.conf()));
       Map<String, Boolean> reported =
           own.stream().collect(toMap(LinkError::target, LinkError::isCertain));
       unreported.removeIf(
@@ -41,12 +41,15 @@ final class LinkFindings {
                   && (reported.getOrDefault(error.target(), false) || !error.isCertain()));
     }
     // The remaining errors are in hooks, in settings, or in objects that pass between components.
-    findings.addAll(describe(unreported, Optional.empty(), submission.conf()));
+    findings.addAll(describe(code, unreported, Optional.empty(), submission.conf()));
     return findings;
   }
 
   private static List<Finding> describe(
-      List<LinkError> errors, Optional<String> component, Map<String, Object> conf) {
+      TopologyCode topologyCode,
+      List<LinkError> errors,
+      Optional<String> component,
+      Map<String, Object> conf) {
     boolean isWaived = Boolean.TRUE.equals(conf.get(UserProgram.SKIP_CHECK));
     List<Finding> findings = new ArrayList<>();
     for (LinkError error : errors) {
@@ -60,7 +63,9 @@ final class LinkFindings {
       } else if (error.kind() != Kind.OPTIONAL_CLASS) {
         FindingCode code =
             error.isCertain() && !isWaived ? codeOf(error.kind()) : FindingCode.POSSIBLE_LINK_ERROR;
-        findings.add(code.ofMessage(component, error.message()));
+        findings.add(
+            code.ofMessage(component, error.message())
+                .asNoteIf(!error.isCertain() && topologyCode.isBetweenLibraries(error)));
       }
     }
     String packages =
@@ -74,7 +79,8 @@ final class LinkFindings {
       findings.add(
           FindingCode.OPTIONAL_CLASSES.of(
               component,
-              "Under some conditions its libraries use classes that are not there, from "
+              "Under some conditions the libraries of %s use classes that are not there, from "
+                      .formatted(component.map(id -> '"' + id + '"').orElse("the topology"))
                   + packages
                   + ".",
               "If Storm's class path has them today, add their jars with --jars."));

@@ -6,12 +6,14 @@ import dev.landfall.cli.internal.program.UnloadableClass;
 import dev.landfall.internal.nimbus.Unsupported;
 import dev.landfall.internal.oldstorm.Missing;
 import dev.landfall.internal.plan.UnknownField;
+import dev.landfall.internal.secrets.Redaction;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.apache.storm.generated.InvalidTopologyException;
 import org.apache.storm.shade.org.apache.commons.lang.exception.ExceptionUtils;
+import org.apache.storm.utils.Utils;
 
 /** What concerns the user's {@code main}, and not one of its topologies. */
 public final class MainFindings {
@@ -20,9 +22,12 @@ public final class MainFindings {
   public static List<Finding> of(CapturedMain captured) {
     List<Finding> findings = new ArrayList<>();
     String main = captured.program().name();
+    Redaction.hidePasswordsIn(Utils.readStormConfig());
+    captured.plans().forEach(plan -> Redaction.hidePasswordsIn(plan.submission().conf()));
     captured
         .failure()
         .map(thrown -> ofFailure(main, thrown, !captured.plans().isEmpty()))
+        .map(Finding::redacted)
         .ifPresent(findings::add);
     if (captured.usesLocalCluster()) {
       findings.add(

@@ -1,6 +1,6 @@
 package dev.landfall.cli.internal.check;
 
-import dev.landfall.cli.internal.oldjars.TopologyCode;
+import dev.landfall.cli.internal.dataflow.ComponentFlow;
 import dev.landfall.cli.internal.program.StormFields;
 import java.util.ArrayList;
 import java.util.List;
@@ -16,17 +16,16 @@ import org.apache.storm.trident.testing.MemoryMapState;
 import org.apache.storm.trident.windowing.InMemoryWindowsStoreFactory;
 import org.apache.storm.trident.windowing.WindowTridentProcessor;
 
-/**
- * Finds the state that a bolt keeps only in memory. It stays behind on Storm, and is lost at each
- * restart.
- */
+/** Finds the state that a bolt keeps only in memory, and that therefore stays behind on Storm. */
 final class MemoryStateFindings {
   private static final String LOST =
-      " It starts empty after the move, and whenever its task restarts.";
+      " That state stays behind on Storm, and starts empty after the move.";
+  private static final String REMEDY =
+      "Cut over at a time when the state may start empty, or feed it the input again, and then accept this warning.";
 
   private MemoryStateFindings() {}
 
-  static List<Finding> of(ComponentObjects component, TopologyCode code) {
+  static List<Finding> of(ComponentObjects component, ComponentFlow flow) {
     List<Finding> findings = new ArrayList<>();
     if (component.has(StatefulBoltExecutor.class)
         && InMemoryKeyValueStateProvider.class
@@ -35,7 +34,9 @@ final class MemoryStateFindings {
       findings.add(
           FindingCode.STATE_IN_MEMORY.at(
               component.id(),
-              "Its state provider keeps the state only in memory." + LOST,
+              component.subject()
+                  + " names a state provider that keeps its state only in memory."
+                  + LOST,
               "Remove topology.state.provider, and Flink's checkpoints keep the state."));
     }
     if (component
@@ -45,21 +46,20 @@ final class MemoryStateFindings {
       findings.add(
           FindingCode.STATE_IN_MEMORY.at(
               component.id(),
-              "Its Trident state is only in memory." + LOST,
-              "Use a state factory that writes to a store."));
+              component.subject() + " keeps its Trident state or window only in memory." + LOST,
+              REMEDY));
     }
     // A batch bolt's fields last only for its batch.
     if (!component.isSpout()
-        && !component.has(SubtopologyBolt.class)
-        && !component.has(BatchBoltExecutor.class)) {
-      List<String> fields = code.traits(component.id()).filledFields();
-      if (!fields.isEmpty()) {
-        findings.add(
-            FindingCode.STATE_IN_MEMORY.at(
-                component.id(),
-                "It collects data in memory, in " + String.join(", ", fields) + "." + LOST,
-                "Unless that is a cache or a buffer of unacked tuples, keep it in a store."));
-      }
+        && !component.has(BatchBoltExecutor.class)
+        && !flow.state().isEmpty()) {
+      findings.add(
+          FindingCode.STATE_IN_MEMORY.at(
+              component.id(),
+              "%s keeps data from one tuple to the next in %s."
+                      .formatted(component.subject(), String.join(", ", flow.state()))
+                  + LOST,
+              REMEDY));
     }
     return findings;
   }

@@ -2,6 +2,7 @@ package dev.landfall.cli.internal.check;
 
 import dev.landfall.cli.internal.oldjars.ComponentTraits;
 import dev.landfall.cli.internal.oldjars.TopologyCode;
+import dev.landfall.internal.executor.KafkaResume;
 import dev.landfall.internal.plan.Plan;
 import java.util.List;
 import java.util.Optional;
@@ -19,7 +20,7 @@ import org.apache.storm.trident.topology.MasterBatchCoordinator;
 /** Finds where a spout starts after a fresh submit, and whether it replays what a failure loses. */
 final class ReplayFindings {
   private static final String LOST =
-      " Tuples in flight are lost when a worker dies, and between workers also when Flink restarts the job's operators.";
+      " As on Storm, tuples that are in flight at a failure are lost.";
 
   private ReplayFindings() {}
 
@@ -41,23 +42,35 @@ final class ReplayFindings {
   }
 
   private static Optional<Finding> kafkaStart(ComponentObjects component) {
-    return component
-        .kafkaConstant("FirstPollOffsetStrategy")
-        .filter(strategy -> !strategy.startsWith("UNCOMMITTED_"))
+    if (KafkaResume.isWanted(component.conf(), component.id())) {
+      return Optional.empty();
+    }
+    return component.objects().stream()
+        .flatMap(object -> KafkaResume.ignoredCommits(object).stream())
+        // Only Trident's spout knows this strategy. The plain one resumes in spite of it.
+        .filter(
+            start ->
+                start.position() != KafkaResume.Position.TIMESTAMP || !component.has(ISpout.class))
+        .findFirst()
         .map(
-            strategy ->
-                (strategy.equals("LATEST") ? FindingCode.KAFKA_SKIPS : FindingCode.KAFKA_REWINDS)
+            start ->
+                (start.position() == KafkaResume.Position.LATEST
+                        ? FindingCode.KAFKA_SKIPS
+                        : FindingCode.KAFKA_REWINDS)
                     .at(
                         component.id(),
-                        "With the offset strategy %s, a fresh submit ignores where Storm stopped, and %s."
+                        "%s has %s, so a fresh submit ignores where Storm stopped, and %s."
                             .formatted(
-                                strategy,
-                                switch (strategy) {
-                                  case "LATEST" -> "skips what has arrived since";
-                                  case "EARLIEST" -> "reads the whole topic again";
-                                  default -> "starts at its timestamp";
+                                component.subject(),
+                                start.setting(),
+                                switch (start.position()) {
+                                  case LATEST -> "skips what has arrived since";
+                                  case EARLIEST -> "reads the whole topic again";
+                                  case TIMESTAMP -> "starts at its timestamp";
                                 }),
-                        "Use UNCOMMITTED_" + strategy + " for the cutover."));
+                        "Submit with -c "
+                            + KafkaResume.SETTING
+                            + "=true, and it resumes at its commits."));
   }
 
   private static Optional<Finding> ofTrident(ComponentObjects component) {
@@ -65,7 +78,8 @@ final class ReplayFindings {
         ? Optional.of(
             FindingCode.SPOUT_CANNOT_REPLAY.at(
                 component.id(),
-                "Trident stores nothing about the batches of this kind of spout, so it may not repeat one after a restart.",
+                component.subject()
+                    + " is of a kind whose batches Trident does not store, so as on Storm it may not repeat one after a restart.",
                 "Use a transactional or an opaque spout where each batch must count once."))
         : Optional.empty();
   }
@@ -75,7 +89,7 @@ final class ReplayFindings {
     if (!plan.hasAckers()) {
       return lost(
           component,
-          "The topology has no ackers, so nothing is replayed.",
+          "replays nothing, since the topology has no ackers.",
           "Accept that loss, or leave topology.acker.executors unset.");
     }
     if (component.kafkaConstant("FirstPollOffsetStrategy").isPresent()) {
@@ -86,7 +100,9 @@ final class ReplayFindings {
               guarantee ->
                   lost(
                       component,
-                      "With " + guarantee + " it commits offsets before their tuples are acked.",
+                      "has "
+                          + guarantee
+                          + ", and so commits offsets before their tuples are acked.",
                       "Accept that loss, or use AT_LEAST_ONCE."));
     }
     if (!component.has(ShellSpout.class) && component.has(ISpout.class)) {
@@ -94,33 +110,37 @@ final class ReplayFindings {
       if (component.all(ISpout.class).allMatch(ReplayFindings::isForTests)) {
         return lost(
             component,
-            "It is one of Storm's spouts for tests, and has no source to replay from.",
+            "is one of Storm's spouts for tests, and has no source to replay from.",
             "Use a spout that replays.");
       }
       if (component.all(ISpout.class).allMatch(ReplayFindings::ignoresOutcomes)
           || !traits.emitsIds()) {
         return lost(
             component,
-            "It emits no message ids, or takes no notice of ack and fail.",
+            "emits no message ids, or takes no notice of ack and fail.",
             "Accept that loss, or emit with ids and replay in fail.");
       }
       if (!traits.reachesOutside()) {
         return Optional.of(
             FindingCode.REPLAYS_FROM_MEMORY.at(
                 component.id(),
-                "It opens no file or connection, so it can replay only from memory. As on Storm, it loses what was pending only if it throws or its own worker dies.",
+                component.subject()
+                    + " opens no file or connection, so it can replay only from memory. As on Storm, it loses what was pending only if it throws or its own worker dies.",
                 "Let its pending tuples finish at the cutover."));
       }
     }
     return Optional.of(
         FindingCode.REPLAY_UNKNOWN.at(
             component.id(),
-            "Its code does not show where it resumes. After the move, and when its own worker dies, it hears neither ack nor fail of what was pending.",
+            component.subject()
+                + " has code that does not show where it resumes. After the move, and when its own worker dies, it hears neither ack nor fail of what was pending.",
             "Make sure that it resumes from a position that ack stores outside."));
   }
 
   private static Optional<Finding> lost(ComponentObjects component, String cause, String remedy) {
-    return Optional.of(FindingCode.SPOUT_CANNOT_REPLAY.at(component.id(), cause + LOST, remedy));
+    return Optional.of(
+        FindingCode.SPOUT_CANNOT_REPLAY.at(
+            component.id(), component.subject() + " " + cause + LOST, remedy));
   }
 
   private static boolean isForTests(ISpout spout) {

@@ -36,7 +36,7 @@ final class ScriptFindings {
                   findings.add(
                       FindingCode.NEEDS_INTERPRETER.at(
                           component.id(),
-                          "It starts " + command[0] + ".",
+                          component.subject() + " starts " + command[0] + ".",
                           "Make sure that each TaskManager can run that, with the script's libraries."));
                   if (Boolean.TRUE.equals(StormFields.read(type, "changeDirectory", shell))) {
                     // Later arguments are the script's own.
@@ -47,8 +47,7 @@ final class ScriptFindings {
                         .filter(SCRIPT.asMatchPredicate())
                         .flatMap(
                             script ->
-                                ofScript(
-                                    component.id(), command[0], script.replaceFirst("^\\./", "")))
+                                ofScript(component, command[0], script.replaceFirst("^\\./", "")))
                         .ifPresent(findings::add);
                   }
                 }
@@ -57,12 +56,18 @@ final class ScriptFindings {
     return findings;
   }
 
-  private static Optional<Finding> ofScript(String component, String interpreter, String script) {
+  private static Optional<Finding> ofScript(
+      ComponentObjects component, String interpreter, String script) {
     if (read(script).isEmpty()) {
       return Optional.of(
           FindingCode.MISSING_SCRIPT.at(
-              component,
-              "It runs " + script + ", but the jars have no resources/" + script + ".",
+              component.id(),
+              component.subject()
+                  + " runs "
+                  + script
+                  + ", but the jars have no resources/"
+                  + script
+                  + ".",
               "Add the script to that folder of the jar."));
     }
     return Stream.of(script, "storm.py")
@@ -72,8 +77,11 @@ final class ScriptFindings {
         .map(
             name ->
                 FindingCode.PYTHON_2_SCRIPT.at(
-                    component,
-                    "resources/" + name + " is written for Python 2, and fails on Python 3.",
+                    component.id(),
+                    component.subject()
+                        + " needs resources/"
+                        + name
+                        + ", which is written for Python 2, and fails on Python 3.",
                     "Port it, or make sure that "
                         + interpreter
                         + " is Python 2 on each TaskManager."));

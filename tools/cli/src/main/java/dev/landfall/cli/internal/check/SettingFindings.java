@@ -15,6 +15,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.apache.storm.Config;
 import org.apache.storm.topology.StatefulBoltExecutor;
@@ -37,6 +38,14 @@ final class SettingFindings {
                   Config.TOPOLOGY_SCHEDULER_STRATEGY,
                   Settings.SHARED_MEMORY))
           .collect(toUnmodifiableSet());
+
+  /**
+   * A topology that sets one of these loses a guard or a placement that it has on Storm. The others
+   * only tune Storm.
+   */
+  private static final Pattern LOST_GUARANTEES =
+      Pattern.compile(
+          "topology\\.(oci\\.image|users|groups|readonly\\..*|isolate\\.machines|spread\\.components|ras\\.(constraints|one\\..*)|scheduler\\.(un)?favored\\.nodes|event\\.logger\\.register)|storm\\.messaging\\.netty\\.(authentication|tls\\.enable)|supervisor\\.run\\.worker\\.as\\.user");
 
   private SettingFindings() {}
 
@@ -81,16 +90,22 @@ final class SettingFindings {
   private static Finding ofAlike(List<Setting> alike) {
     Setting first = alike.get(0);
     String keys = alike.stream().map(Setting::key).distinct().sorted().collect(joining(", "));
+    String subject = placeOf(first).map(id -> "Component \"" + id + "\"").orElse("The topology");
     return switch (first.effect()) {
       case HONOURED ->
           FindingCode.SETTING_HONOURED.of(
-              placeOf(first), "As on Storm: " + keys + ".", first.reason());
+              placeOf(first), "These settings work as on Storm: " + keys + ".", first.reason());
       case TRANSLATED ->
           FindingCode.SETTING_TRANSLATED.ofMessage(
-              placeOf(first), "Translated: " + keys + ". " + first.reason());
+              placeOf(first),
+              subject + " sets " + keys + ", which Landfall translates. " + first.reason());
       case NONE ->
-          FindingCode.SETTING_WITHOUT_EFFECT.ofMessage(
-              placeOf(first), "Without effect: " + keys + ". " + first.reason());
+          FindingCode.SETTING_WITHOUT_EFFECT
+              .ofMessage(
+                  placeOf(first),
+                  subject + " sets " + keys + ", which has no effect. " + first.reason())
+              .asNoteIf(
+                  alike.stream().map(Setting::key).noneMatch(LOST_GUARANTEES.asMatchPredicate()));
     };
   }
 }

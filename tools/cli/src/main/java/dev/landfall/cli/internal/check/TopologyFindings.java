@@ -1,11 +1,15 @@
 package dev.landfall.cli.internal.check;
 
+import dev.landfall.cli.internal.dataflow.ComponentFlow;
 import dev.landfall.cli.internal.oldjars.TopologyCode;
 import dev.landfall.cli.internal.program.UserProgram;
 import dev.landfall.internal.plan.Plan;
+import dev.landfall.internal.secrets.Redaction;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.TreeSet;
 import org.apache.storm.daemon.StormCommon;
 
@@ -17,6 +21,7 @@ public final class TopologyFindings {
    * Returns the findings, the most severe first. It deserializes the components, but starts none.
    */
   public static List<Finding> of(UserProgram program, Plan plan) {
+    Redaction.hidePasswordsIn(plan.submission().conf());
     List<Finding> all = new ArrayList<>();
     List<ComponentObjects> components = new ArrayList<>();
     for (String id :
@@ -25,10 +30,13 @@ public final class TopologyFindings {
         components.add(ComponentObjects.of(plan.submission(), id));
       } catch (ComponentObjects.Unreadable e) {
         all.add(
-            FindingCode.NOT_DESERIALIZABLE.at(
-                id,
-                "No task could be made from its serialized form: " + e.getCause() + ".",
-                "Make such fields transient, and set them in open or prepare."));
+            FindingCode.NOT_DESERIALIZABLE
+                .at(
+                    id,
+                    "No task of \"%s\" could be made from its serialized form: %s."
+                        .formatted(id, e.getCause()),
+                    "Make such fields transient, and set them in open or prepare.")
+                .redacted());
       }
     }
     // The search is not thread safe, and a main that goes on submitting uses it under this lock.
@@ -36,11 +44,15 @@ public final class TopologyFindings {
       TopologyCode code = program.codeOf(plan.submission());
       all.addAll(LinkFindings.of(code, plan.submission()));
       all.addAll(EdgeFindings.of(plan));
+      Map<String, ComponentFlow> flows = new HashMap<>();
       for (ComponentObjects component : components) {
+        ComponentFlow flow = component.flow(code);
+        flows.put(component.id(), flow);
         all.addAll(ReplayFindings.of(component, plan, code));
-        all.addAll(MemoryStateFindings.of(component, code));
+        all.addAll(MemoryStateFindings.of(component, flow));
         all.addAll(ScriptFindings.of(component));
       }
+      all.addAll(new KeyFindings(plan, code, flows).find());
     }
     all.addAll(ClusterFindings.of(program, plan, components));
     all.addAll(SettingFindings.of(program.settingsOf(plan.submission())));

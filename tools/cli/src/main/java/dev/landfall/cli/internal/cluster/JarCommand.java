@@ -9,11 +9,13 @@ import dev.landfall.cli.internal.program.FailureMessages;
 import dev.landfall.cli.internal.program.RestoreOptions;
 import dev.landfall.cli.internal.program.TopologyOptions;
 import dev.landfall.cli.internal.program.UserProgram;
+import dev.landfall.cli.internal.storm.StormNimbus;
 import dev.landfall.internal.nimbus.LocalMode;
 import dev.landfall.internal.remote.RemoteCluster;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CopyOnWriteArraySet;
@@ -39,6 +41,12 @@ public final class JarCommand implements Callable<Integer> {
       description = "flink (the default) or beam. Also landfall.engine in storm.yaml.")
   @Nullable String engine;
 
+  @Option(
+      names = "--replaces",
+      paramLabel = "NIMBUS:PORT",
+      description = "Refuses to start while that Storm cluster has a topology of the same name.")
+  @Nullable String replaces;
+
   @Mixin RestoreOptions savepoint = new RestoreOptions();
   @Mixin TopologyOptions topology = new TopologyOptions();
 
@@ -47,11 +55,16 @@ public final class JarCommand implements Callable<Integer> {
     CommandEnvironment.current().addShutdownHook(new Thread(ScratchFolder::remove));
     UserProgram program = topology.install();
     JobJars jobJars = new JobJars(program, engine);
+    Optional<StormNimbus> storm =
+        Optional.ofNullable(replaces).map(address -> new StormNimbus("--replaces", address));
+    // A Nimbus that does not answer stops the command before main has done anything.
+    storm.ifPresent(StormNimbus::topologies);
     Set<String> submitted = new CopyOnWriteArraySet<>();
     RemoteCluster.Client nimbus =
         cluster.connect(
             jobJars.conf(),
             (submission, java) -> {
+              storm.ifPresent(old -> old.requireGone(submission.name()));
               jobJars.requireLoadable(submission, java);
               List<Path> jars = jobJars.jarsOf(submission, false);
               submitted.add(submission.name());

@@ -10,7 +10,7 @@ import java.util.List;
 import java.util.Locale;
 
 /** The page of {@code --html}. It has no script, and its policy lets it load nothing. */
-final class HtmlPage {
+public final class HtmlPage {
   private static final String FRAME =
       """
       <!DOCTYPE html>
@@ -35,8 +35,12 @@ final class HtmlPage {
     for (int i = 0; i < sections.size(); i++) {
       body.add(section(sections.get(i), "t" + i));
     }
+    return around(names, body);
+  }
+
+  public static String around(String title, HtmlTag body) throws IOException {
     return FRAME.formatted(
-        HtmlTag.of("title", names + " - Landfall"), TopologyPicture.style(), body);
+        HtmlTag.of("title", title + " - Landfall"), TopologyPicture.style(), body);
   }
 
   private static HtmlTag section(PageSection section, String prefix) {

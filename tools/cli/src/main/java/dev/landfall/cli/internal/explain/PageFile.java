@@ -10,6 +10,7 @@ import dev.landfall.cli.internal.program.UserProgram;
 import dev.landfall.cli.internal.report.Printable;
 import dev.landfall.internal.launch.LaunchedTopology;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.FileSystemException;
 import java.nio.file.Files;
@@ -65,7 +66,16 @@ public final class PageFile {
 
   private boolean save(List<PageSection> sections) {
     try {
-      Files.writeString(path, HtmlPage.of(sections));
+      return save(HtmlPage.of(sections));
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  /** Returns false after printing why not. */
+  public boolean save(String html) {
+    try {
+      Files.writeString(path, html);
     } catch (IOException e) {
       CommandException.failure(problem(path, reason(e))).print();
       return false;

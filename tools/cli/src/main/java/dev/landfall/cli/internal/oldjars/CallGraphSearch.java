@@ -133,6 +133,11 @@ final class CallGraphSearch {
     return known.keySet().stream().filter(key -> known.get(key) == CERTAIN);
   }
 
+  List<String> instancesOf(String type) {
+    follow();
+    return receivers.getOrDefault(type, List.of());
+  }
+
   List<ResolvedMethod> methods() {
     follow();
     return List.copyOf(reached.keySet());

@@ -11,8 +11,8 @@ import java.util.TreeSet;
  * search of the bytes, since deserializing would run the user's code once more, and would miss the
  * objects that Trident nests as bytes. A chance match names no class, and so is harmless.
  */
-record SerialNames(Set<String> classes, Set<String> texts) {
-  static SerialNames in(byte[] bytes) {
+public record SerialNames(Set<String> classes, Set<String> texts) {
+  public static SerialNames in(byte[] bytes) {
     return new SerialNames(
         after(ObjectStreamConstants.TC_CLASSDESC, bytes),
         after(ObjectStreamConstants.TC_STRING, bytes));

@@ -2,6 +2,7 @@ package dev.landfall.cli.internal.oldjars;
 
 import static java.util.Comparator.comparingInt;
 
+import dev.landfall.cli.internal.dataflow.ProgramCode;
 import dev.landfall.internal.plan.Submission;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -20,6 +21,7 @@ import org.apache.storm.thrift.TBase;
 import org.apache.storm.utils.Utils;
 import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.Opcodes;
+import org.objectweb.asm.tree.ClassNode;
 
 /** The code in the user's jars that one topology can reach. Not thread safe. */
 public final class TopologyCode {
@@ -93,7 +95,40 @@ public final class TopologyCode {
   }
 
   public ComponentTraits traits(String component) {
-    return ComponentTraits.of(of(component).methods(), linker, this::isOwn);
+    return ComponentTraits.of(of(component).methods());
+  }
+
+  public ProgramCode reachedBy(String component) {
+    CallGraphSearch search = of(component);
+    return new ProgramCode() {
+      @Override
+      public List<ClassNode> hierarchy(String type) {
+        return linker.hierarchy(type);
+      }
+
+      @Override
+      public boolean isOwn(String type) {
+        // Classes without a package are no library's.
+        return (TopologyCode.this.isOwn(type) || !type.contains("/")) && linker.isUserClass(type);
+      }
+
+      @Override
+      public List<String> instancesOf(String type) {
+        return search.instancesOf(type);
+      }
+    };
+  }
+
+  /**
+   * Whether the error lies between two libraries in the user's jars, and so is the same on Storm.
+   */
+  public boolean isBetweenLibraries(LinkError error) {
+    String owner = error.target().replaceFirst("\\.[^.(]*(\\(.*)?$", "").replace('.', '/');
+    return (error.kind() == LinkError.Kind.METHOD || error.kind() == LinkError.Kind.FIELD)
+        && linker.isUserClass(owner)
+        && linker.hierarchy(owner).stream()
+            .allMatch(
+                type -> linker.isUserClass(type.name) || type.name.equals("java/lang/Object"));
   }
 
   /**

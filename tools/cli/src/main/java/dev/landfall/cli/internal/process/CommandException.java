@@ -6,7 +6,7 @@ package dev.landfall.cli.internal.process;
  */
 public final class CommandException extends RuntimeException {
   public static final int FAILED = 1;
-  private static final int WRONG_USAGE = 2;
+  public static final int WRONG_USAGE = 2;
   private static final long serialVersionUID = 1L;
 
   private final int status;

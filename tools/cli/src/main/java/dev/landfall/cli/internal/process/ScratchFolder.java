@@ -27,6 +27,10 @@ public final class ScratchFolder {
     System.getProperties().putIfAbsent("org.xerial.snappy.tempdir", folder().toString());
   }
 
+  public static synchronized boolean exists() {
+    return folder != null;
+  }
+
   /** Removes the folder. Classes still load from the jars that were in it, since those are open. */
   public static synchronized void remove() {
     if (folder != null) {

@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
@@ -20,6 +21,14 @@ public final class ConfOptions {
       paramLabel = "FILE",
       description = "Is read in place of ~/.storm/storm.yaml.")
   @Nullable String configFile;
+
+  /** Returns the same options for another command. */
+  public List<String> words() {
+    return Stream.concat(
+            overrides.stream().map(each -> "-c=" + each),
+            Stream.ofNullable(configFile).map(file -> "--config=" + file))
+        .toList();
+  }
 
   /**
    * Puts the settings where Storm's classes look for them, and returns the keys that the user has

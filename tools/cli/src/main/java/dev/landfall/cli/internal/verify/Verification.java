@@ -10,24 +10,38 @@ import dev.landfall.cli.internal.verify.compare.Comparison;
 import dev.landfall.cli.internal.verify.compare.DeliveryTrace;
 import dev.landfall.cli.internal.verify.recording.Recording;
 import dev.landfall.cli.internal.verify.substitution.TrialTopology;
+import dev.landfall.cli.internal.verify.trial.Delivery;
 import dev.landfall.cli.internal.verify.trial.Trial;
 import dev.landfall.cli.internal.verify.trial.TrialOutcome;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
 
 /** One run of {@code landfall verify}: the recording, the replays and their comparison. */
 final class Verification {
   private final List<TrialTopology> topologies;
   private final TrialRunner trials;
   private final Trial.Bounds bounds;
+  private final IgnoreOptions ignored;
+  private final List<Trial.Request> requests;
+  private final Map<Integer, Set<String>> leftOut = new HashMap<>();
   private final List<String> gaps = new ArrayList<>();
   private final List<String> notes = new ArrayList<>();
 
-  Verification(List<TrialTopology> topologies, TrialRunner trials, Trial.Bounds bounds) {
+  Verification(
+      List<TrialTopology> topologies,
+      TrialRunner trials,
+      Trial.Bounds bounds,
+      IgnoreOptions ignored,
+      List<Trial.Request> requests) {
+    this.ignored = ignored;
+    this.requests = requests;
     this.topologies = topologies;
     this.trials = trials;
     this.bounds = bounds;
@@ -38,7 +52,9 @@ final class Verification {
   }
 
   void addNote(String note) {
-    notes.add(note);
+    if (!notes.contains(note)) {
+      notes.add(note);
+    }
   }
 
   /** Returns whether trials may run. If not, the report says why. */
@@ -86,9 +102,10 @@ final class Verification {
   VerifyReport compare(Recording recording, List<String> engines)
       throws IOException, InterruptedException {
     topologies.forEach(topology -> noteSilentSpouts(topology, recording));
-    if (topologies.stream()
-        .allMatch(
-            topology -> counts(topology, recording).values().stream().allMatch(n -> n == 0))) {
+    if (requests.isEmpty()
+        && topologies.stream()
+            .allMatch(
+                topology -> counts(topology, recording).values().stream().allMatch(n -> n == 0))) {
       return report(recording, Map.of());
     }
     Optional<TrialOutcome> storm =
@@ -114,6 +131,7 @@ final class Verification {
               .orElse(Map.of());
     }
     topologies.forEach(topology -> noteIdleBolts(topology, storm.get()));
+    noteUnanswered(storm.get());
     return report(recording, rows);
   }
 
@@ -121,7 +139,7 @@ final class Verification {
   VerifyReport report() {
     return new VerifyReport(
         topologies.stream()
-            .map(topology -> new VerifyReport.Topology(topology, Map.of(), Map.of()))
+            .map(topology -> new VerifyReport.Topology(topology, Map.of(), Set.of(), Map.of()))
             .toList(),
         gaps,
         notes);
@@ -136,6 +154,7 @@ final class Verification {
                     new VerifyReport.Topology(
                         topology,
                         counts(topology, recording),
+                        leftOut.getOrDefault(topology.index(), Set.of()),
                         rows.getOrDefault(topology, Map.of())))
             .toList(),
         gaps,
@@ -146,9 +165,10 @@ final class Verification {
       TrialOutcome storm, TrialOutcome again, Map<String, TrialOutcome> runs) {
     Map<TrialTopology, Map<String, List<ChannelResult>>> rows = new LinkedHashMap<>();
     for (TrialTopology topology : topologies) {
-      List<Channel> channels = Channels.of(topology.plan());
+
       DeliveryTrace first = new DeliveryTrace(storm, topology.index());
       DeliveryTrace second = new DeliveryTrace(again, topology.index());
+      List<Channel> channels = Channels.of(topology.plan(), randomlyKeyed(topology, first, second));
       Map<String, List<ChannelResult>> engines = new LinkedHashMap<>();
       runs.forEach(
           (engine, run) ->
@@ -161,6 +181,22 @@ final class Verification {
     return rows;
   }
 
+  /** Returns the fields groupings on which two runs need not agree, and says so in the report. */
+  private Set<List<String>> randomlyKeyed(
+      TrialTopology topology, DeliveryTrace storm, DeliveryTrace again) {
+    Set<List<String>> keyed = ignored.ignoredKeysIn(topology);
+    Channels.of(topology.plan(), Set.of()).stream()
+        .filter(channel -> ignored.isRoutingOnly && channel.grouping().equals("fields"))
+        .filter(channel -> storm.differsOnlyInTasks(again, channel))
+        .forEach(channel -> keyed.add(channel.key()));
+    for (List<String> channel : keyed) {
+      addNote(
+          "An ignored field decides the routing from \"%s\" to \"%s\". So that edge is compared by its totals, and each tuple's task with Storm's hash of its own key."
+              .formatted(channel.get(0), channel.get(2)));
+    }
+    return keyed;
+  }
+
   /** Runs one trial. Returns empty if it left nothing to compare. */
   private Optional<TrialOutcome> run(
       String title, Trial.Kind kind, String engine, Recording recording)
@@ -168,12 +204,28 @@ final class Verification {
     System.err.println("landfall: " + title + " starts");
     List<Trial.Entry> entries =
         topologies.stream()
-            .map(topology -> topology.entry(kind, engine.equals(TrialRunner.STORM), recording))
+            .map(
+                topology ->
+                    topology.entry(
+                        kind, engine.equals(TrialRunner.STORM), recording, ignored.in(topology)))
             .toList();
     int tridentSpouts = topologies.stream().mapToInt(TrialTopology::tridentSpouts).sum();
     TrialOutcome outcome =
         trials.run(
-            new Trial(kind, entries, recording, spoutTasks(), tridentSpouts, bounds), engine);
+            new Trial(
+                kind,
+                entries,
+                recording,
+                spoutTasks(),
+                tridentSpouts,
+                kind == Trial.Kind.RECORD ? List.of() : requests,
+                bounds),
+            engine);
+    for (int index = 0; index < outcome.leftOut().size(); index++) {
+      leftOut
+          .computeIfAbsent(index, unused -> new TreeSet<>())
+          .addAll(outcome.leftOut().get(index));
+    }
     if (outcome.problem() != null) {
       gaps.add(title + " did not finish: " + outcome.problem());
     }
@@ -181,11 +233,18 @@ final class Verification {
   }
 
   private void noteSilentSpouts(TrialTopology topology, Recording recording) {
-    for (String spout : topology.drpcSpouts()) {
-      gaps.add(
-          "\"%s\" of \"%s\" is a DRPC spout, whose requests are not recorded. To compare the rest, add --stub %1$s."
-              .formatted(spout, topology.name()));
-    }
+    topology
+        .drpcFunctions()
+        .forEach(
+            (spout, function) -> {
+              if (requests.stream()
+                  .noneMatch(
+                      each -> each.topology() == topology.index() && each.spout().equals(spout))) {
+                gaps.add(
+                    "\"%s\" of \"%s\" is a DRPC spout, and has no request. Give it some with --request %s=ARGS, or leave it out with --stub %1$s."
+                        .formatted(spout, topology.name(), function));
+              }
+            });
     counts(topology, recording)
         .forEach(
             (spout, tuples) -> {
@@ -195,6 +254,16 @@ final class Verification {
                         .formatted(spout, topology.name()));
               }
             });
+  }
+
+  private void noteUnanswered(TrialOutcome storm) {
+    long results =
+        storm.deliveries().stream().filter(each -> each.stream().equals(Delivery.RESULTS)).count();
+    if (results < requests.size()) {
+      addNote(
+          "Storm has answered %d of %d requests, so only those results are compared."
+              .formatted(results, requests.size()));
+    }
   }
 
   private void noteIdleBolts(TrialTopology topology, TrialOutcome storm) {

@@ -72,6 +72,10 @@ public final class VerifyCommand implements Callable<Integer> {
       description = "Replaces a bolt with a counter, or silences a spout. May be repeated.")
   Set<String> stubs = new LinkedHashSet<>();
 
+  @Mixin IgnoreOptions ignored = new IgnoreOptions();
+
+  @Mixin RequestOptions requests = new RequestOptions();
+
   @Option(names = "--format", paramLabel = "FORMAT", description = "text (the default) or json.")
   Format format = Format.TEXT;
 
@@ -109,7 +113,12 @@ public final class VerifyCommand implements Callable<Integer> {
         new Verification(
             topologies,
             new TrialRunner(captured.program().classPath(), options.showsEngineLog()),
-            bounds);
+            bounds,
+            ignored,
+            captured.failure().isEmpty() ? requests.readFor(topologies) : List.of());
+    if (ignored.isRoutingOnly) {
+      verification.addNote("With --routing-only, all values are ignored.");
+    }
     if (captured.isMainRunning()) {
       verification.addNote(CapturedMain.STILL_RUNNING);
     }
@@ -119,6 +128,7 @@ public final class VerifyCommand implements Callable<Integer> {
               + ".main has failed, as standard error shows. Mend that first.");
     } else {
       requireKnownStubs(topologies);
+      ignored.requireKnown(topologies);
     }
     kept.ifPresent(recording -> verification.requireFit(recording, String.valueOf(replayFrom)));
 

@@ -1,9 +1,11 @@
 package dev.landfall.cli.internal.verify;
 
 import dev.landfall.cli.internal.verify.compare.ChannelResult;
+import dev.landfall.cli.internal.verify.compare.FieldDifference;
 import dev.landfall.cli.internal.verify.substitution.TrialTopology;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.Stream;
 
 /**
@@ -21,11 +23,13 @@ record VerifyReport(List<Topology> topologies, List<String> gaps, List<String> n
 
   /**
    * @param recorded the number of tuples of each spout
+   * @param ignored what has been left out, each as COMPONENT:PATH
    * @param engines the rows of each engine that ran
    */
   record Topology(
       TrialTopology topology,
       Map<String, Integer> recorded,
+      Set<String> ignored,
       Map<String, List<ChannelResult>> engines) {}
 
   Verdict verdict() {
@@ -37,6 +41,16 @@ record VerifyReport(List<Topology> topologies, List<String> gaps, List<String> n
             && rows().noneMatch(ChannelResult::isUndecided)
         ? Verdict.EQUAL
         : Verdict.NOT_COMPARED;
+  }
+
+  /** Returns the paths in which Storm differs from Storm. */
+  List<String> unsteadyFields() {
+    return rows()
+        .filter(ChannelResult::isUndecided)
+        .flatMap(row -> row.fields().stream())
+        .map(FieldDifference::path)
+        .distinct()
+        .toList();
   }
 
   long count(ChannelResult.Result result) {

@@ -7,7 +7,9 @@ import dev.landfall.cli.internal.verify.compare.ChannelResult;
 import dev.landfall.cli.internal.verify.compare.TupleDifference;
 import dev.landfall.cli.internal.verify.trial.Delivery;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 import org.apache.storm.shade.net.minidev.json.JSONStyle;
 import org.apache.storm.shade.net.minidev.json.JSONValue;
 import org.jspecify.annotations.Nullable;
@@ -23,6 +25,7 @@ final class VerifyReportJson {
     json.put("version", VERSION);
     json.put("verdict", words(report.verdict()));
     json.put("notCompared", report.gaps());
+    json.put("unsteadyFields", report.unsteadyFields());
     json.put("notes", report.notes());
     json.put("topologies", report.topologies().stream().map(VerifyReportJson::of).toList());
     return JSONValue.toJSONString(json, JSONStyle.NO_COMPRESS) + System.lineSeparator();
@@ -40,6 +43,7 @@ final class VerifyReportJson {
     json.put("recorded", topology.recorded());
     json.put("running", topology.topology().running());
     json.put("stubbed", topology.topology().stubbed());
+    json.put("ignored", List.copyOf(topology.ignored()));
     json.put("engines", engines);
     return json;
   }
@@ -56,6 +60,20 @@ final class VerifyReportJson {
     json.put("result", words(row.result()));
     json.put("tuplesOnStorm", row.tuplesOnStorm());
     json.put("tuplesOnEngine", row.tuplesOnEngine());
+    json.put(
+        "fields",
+        row.fields().stream()
+            .map(
+                each ->
+                    new TreeMap<>(
+                        Map.of(
+                            "path",
+                            each.path(),
+                            "expected",
+                            each.expected(),
+                            "found",
+                            each.found())))
+            .toList());
     json.put("reason", row.reason());
     json.put("difference", difference == null ? null : of(difference));
     return json;

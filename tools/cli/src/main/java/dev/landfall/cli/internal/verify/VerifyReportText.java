@@ -7,6 +7,7 @@ import dev.landfall.cli.internal.report.Columns;
 import dev.landfall.cli.internal.report.Printable;
 import dev.landfall.cli.internal.verify.compare.Channel;
 import dev.landfall.cli.internal.verify.compare.ChannelResult;
+import dev.landfall.cli.internal.verify.compare.FieldDifference;
 import dev.landfall.cli.internal.verify.compare.TupleDifference;
 import dev.landfall.cli.internal.verify.trial.Delivery;
 import java.util.ArrayList;
@@ -22,6 +23,12 @@ final class VerifyReportText {
   static String of(VerifyReport report) {
     VerifyReportText writer = new VerifyReportText();
     report.topologies().forEach(writer::write);
+    if (!report.unsteadyFields().isEmpty()) {
+      writer.line(
+          report.unsteadyFields().stream()
+              .map(path -> "--ignore " + forShell(path))
+              .collect(joining(" ", "To compare all the rest, add: ", "")));
+    }
     report.gaps().forEach(gap -> writer.line("Not compared: " + gap));
     report.notes().forEach(note -> writer.line("Note: " + note));
     long idle = report.count(ChannelResult.Result.NO_TUPLES);
@@ -50,6 +57,9 @@ final class VerifyReportText {
     if (!topology.topology().stubbed().isEmpty()) {
       line("Stubbed: " + String.join(", ", topology.topology().stubbed()));
     }
+    if (!topology.ignored().isEmpty()) {
+      line("Ignored: " + String.join(", ", topology.ignored()));
+    }
     line("");
     topology.engines().forEach(this::write);
   }
@@ -62,7 +72,9 @@ final class VerifyReportText {
       table.add(
           List.of(
               channel.from(),
-              channel.isOutcomes() ? "(acks)" : channel.stream(),
+              channel.isResults()
+                  ? "(results)"
+                  : channel.isOutcomes() ? "(acks)" : channel.stream(),
               channel.to().isEmpty() ? "-" : channel.to(),
               channel.to().isEmpty() ? "-" : channel.grouping(),
               words(row.precision()),
@@ -78,14 +90,14 @@ final class VerifyReportText {
         .ifPresent(
             row -> {
               line("First difference, on " + describe(row.channel()) + ":");
-              write(requireNonNull(row.difference()), engine);
+              write(row, engine);
             });
     for (ChannelResult row : rows) {
       if (row.result() == ChannelResult.Result.NOT_DETERMINISTIC) {
         line(
             "\"%s\" is not deterministic: Storm differs from Storm on %s. This is no mismatch, and no pass."
                 .formatted(row.channel().from(), describe(row.channel())));
-        write(requireNonNull(row.difference()), "Storm again");
+        write(row, "Storm again");
       } else if (row.result() == ChannelResult.Result.NOT_COMPARED) {
         line("Not compared on " + describe(row.channel()) + ": " + row.reason());
       }
@@ -93,8 +105,17 @@ final class VerifyReportText {
     line("");
   }
 
-  private void write(TupleDifference difference, String other) {
+  private void write(ChannelResult row, String other) {
     String format = "  %-" + (Math.max(other.length(), TrialRunner.STORM.length()) + 1) + "s %s";
+    for (FieldDifference field : row.fields()) {
+      line("  Field " + field.path());
+      line("  " + format.formatted("Storm:", field.expected()));
+      line("  " + format.formatted(other + ":", field.found()));
+    }
+    if (!row.fields().isEmpty()) {
+      return;
+    }
+    TupleDifference difference = requireNonNull(row.difference());
     Delivery expected = difference.expected();
     Delivery found = difference.found();
     line(format.formatted("Storm:", expected == null ? "no such tuple" : describe(expected)));
@@ -107,7 +128,10 @@ final class VerifyReportText {
 
   private static String describe(Channel channel) {
     if (channel.isOutcomes()) {
-      return "the acks and fails of \"" + channel.from() + "\"";
+      return (channel.isResults() ? "the DRPC results" : "the acks and fails")
+          + " of \""
+          + channel.from()
+          + "\"";
     }
     return "stream \"%s\" from \"%s\"".formatted(channel.stream(), channel.from())
         + (channel.to().isEmpty() ? "" : " to \"" + channel.to() + "\"");
@@ -117,6 +141,10 @@ final class VerifyReportText {
     return tuple.to().isEmpty()
         ? tuple.values() + " at task " + tuple.fromTask()
         : "%s from task %d to task %d".formatted(tuple.values(), tuple.fromTask(), tuple.toTask());
+  }
+
+  private static String forShell(String word) {
+    return word.matches("[\\w.:/@-]+") ? word : "'" + word.replace("'", "'\\''") + "'";
   }
 
   private void line(String line) {

@@ -58,25 +58,27 @@ class CheckCommandTest {
       textBlock =
           """
           sound         |
-          kafka         | kafka-rewinds EARLIEST, kafka-skips LATEST, kafka-rewinds TIMESTAMP, spout-cannot-replay once
+          kafka         | kafka-rewinds EARLIEST, kafka-skips LATEST
+          kafka-resumed | kafka-skips LATEST
           cycle         | unbounded-cycle log
           bounded       |
-          unacked       | unbounded-cycle log, spout-cannot-replay log
+          unacked       |
           field         | unknown-grouping-field keyed
           state         | state-in-memory tally
           sized         | scheduler-not-named
-          strategy      | scheduler-not-named, setting-without-effect
+          strategy      | scheduler-not-named
           sized-acked   |
           stateless     |
-          layout        | setting-without-effect
+          layout        |
+          guarded       | setting-without-effect
           own-keys      |
-          replay        | spout-cannot-replay deaf
+          replay        |
           shell         | missing-script gone
           unreadable    | not-deserializable bolt
           drpc          | drpc-not-named calls
           drpc-named    |
           drpc-local    | drpc-not-named calls
-          windows       | spout-cannot-replay spout-in, state-in-memory b-0, zookeeper-not-named
+          windows       | state-in-memory b-0, zookeeper-not-named
           trident       | kafka-rewinds spout-in, state-in-memory b-0, zookeeper-not-named
           trident-named | kafka-rewinds spout-in, state-in-memory b-0
           """)
@@ -94,14 +96,19 @@ class CheckCommandTest {
           """
           sound         | needs-slots         |       | 1 slot, one for each worker. A slot needs at least 256 MB
           sized         | needs-slots         |       | at least 960 MB
-          layout        | setting-without-effect |    | landfall.layout. There are no layouts any more
+          layout        | setting-without-effect |    | landfall.layout, which has no effect. There are no layouts any more
+          replay        | spout-cannot-replay | deaf  | Spout "deaf" emits no message ids
+          kafka         | spout-cannot-replay | once  | AT_MOST_ONCE
+          windows       | spout-cannot-replay | spout-in | Trident does not store
           replay        | replays-from-memory | memory | its own worker dies
           sound         | replay-unknown      | log   | does not show where it resumes
           bounded       | needs-slots         |       | 2 slots,
+          unacked       | unbounded-cycle     | log   | without ackers
+          unacked       | spout-cannot-replay | log   | no ackers
           unacked       | setting-translated  |       | topology.acker.executors
           unacked       | setting-honoured    |       | topology.max.spout.pending
           state         | state-in-memory     | tally | in counts
-          shell         | needs-interpreter   | there | It starts bash.
+          shell         | needs-interpreter   | there | Bolt "there" starts bash.
           drpc          | drpc-not-named      | calls | none is named
           drpc-local    | drpc-not-named      | calls | LocalDRPC
           drpc-named    | needs-drpc          | calls | [127.0.0.1]
@@ -177,11 +184,11 @@ class CheckCommandTest {
 
     assertThat(text.assertStatus(0).err()).contains("running " + MAIN + ".main");
     assertThat(text.out())
-        .startsWith("Topology \"tuned\": ready with warnings\n")
+        .startsWith("Topology \"tuned\": ready\n")
         .contains(
-            "note setting-honoured\n    As on Storm: topology.worker.childopts.",
-            "warning setting-without-effect in \"a\\u001b[2J\\u000aVerdict: b\"\n")
-        .endsWith("\nVerdict: ready with warnings\n")
+            "note setting-honoured\n    These settings work as on Storm: topology.worker.childopts.",
+            "note setting-without-effect in \"a\\u001b[2J\\u000aVerdict: b\"\n")
+        .endsWith("\nVerdict: ready\n")
         .doesNotContain("hunter2", "\u001b");
   }
 

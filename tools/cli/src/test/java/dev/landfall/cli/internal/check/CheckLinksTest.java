@@ -35,7 +35,7 @@ class CheckLinksTest {
 
   @Test
   void whatIsUnreachedCaughtOrOptionalDoesNotBlockAndRuns() throws Exception {
-    assertThat(result.problems("sound")).containsExactly("spout-cannot-replay words");
+    assertThat(result.problems("sound")).isEmpty();
     assertThat(result.cause("sound", "optional-classes", "sound")).endsWith("from org.absent.");
 
     var landfall = new InProcessLandfall(folder);
@@ -58,8 +58,7 @@ class CheckLinksTest {
             "abstract-method grouping",
             "abstract-method grouping",
             "missing-method lambda",
-            "missing-class reference",
-            "spout-cannot-replay words");
+            "missing-class reference");
     assertThat(result.cause("broken", "missing-method", "several"))
         .startsWith("com.example.Links$Several needs org.library.Lib.removed(java.lang.String)");
     assertThat(result.cause("broken", "missing-class", "library"))
@@ -82,9 +81,9 @@ class CheckLinksTest {
   }
 
   @Test
-  void aMethodThatALibraryNeedsOnlyUnderAConditionIsAWarning() {
-    assertThat(result.problems("doubtful"))
-        .containsExactly("possible-link-error tuner", "spout-cannot-replay words");
+  void aMethodThatALibraryNeedsOnlyUnderAConditionIsANoteSinceStormLacksItToo() {
+    assertThat(result.problems("doubtful")).isEmpty();
+    assertThat(result.cause("doubtful", "possible-link-error", "tuner")).isNotEmpty();
   }
 
   @Test

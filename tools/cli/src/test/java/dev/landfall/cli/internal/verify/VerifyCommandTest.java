@@ -43,6 +43,8 @@ class VerifyCommandTest {
           --replay cut.recording   | cut.recording is cut short or damaged
           --replay other.recording | does not fit: spout "words"
           --stub cuont             | Choose among [words, count]
+          --ignore count:tiem      | names no field that a component emits
+          --request f=1            | is for no DRPC spout
           --tuples 0               | from 1 to 100000
           """)
   void badInputIsRefusedBeforeAnyTrial(String options, String message) throws Exception {

@@ -1,5 +1,6 @@
 package dev.landfall.cli.internal.verify.compare;
 
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -8,6 +9,8 @@ import org.jspecify.annotations.Nullable;
  * @param precision how closely the channel was compared
  * @param difference the difference to the engine's run if the result is {@code DIFFERENT}, and to
  *     Storm's second run if it is {@code NOT_DETERMINISTIC}
+ * @param fields the fields in which those two runs differ, or for a row that is not compared, the
+ *     two runs on Storm
  * @param reason why the result is {@code NOT_COMPARED}
  */
 public record ChannelResult(
@@ -17,6 +20,7 @@ public record ChannelResult(
     int tuplesOnEngine,
     Result result,
     @Nullable TupleDifference difference,
+    List<FieldDifference> fields,
     @Nullable String reason) {
 
   public enum Result {

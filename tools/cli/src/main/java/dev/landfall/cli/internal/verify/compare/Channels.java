@@ -10,6 +10,7 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Stream;
 import org.apache.storm.Config;
@@ -41,7 +42,7 @@ public final class Channels {
   private record Subscription(
       String from, String stream, String to, String grouping, Choice choice) {}
 
-  private Channels(Plan plan) {
+  private Channels(Plan plan, Set<List<String>> randomlyKeyed) {
     this.plan = plan;
     topology = plan.submission().userTopology();
     topology
@@ -58,7 +59,13 @@ public final class Channels {
                                     stream.get_streamId(),
                                     id,
                                     Grouping.of(grouping).name(),
-                                    choiceOf(grouping)))));
+                                    randomlyKeyed.contains(
+                                            List.of(
+                                                stream.get_componentId(),
+                                                stream.get_streamId(),
+                                                id))
+                                        ? Choice.CHANCE
+                                        : choiceOf(grouping)))));
     subscriptions.removeIf(
         each -> !Delivery.isData(each.stream()) || Utils.isSystemId(each.from()));
     subscriptions.sort(Comparator.comparing(Subscription::to));
@@ -69,16 +76,26 @@ public final class Channels {
     }
   }
 
-  /** Returns the channels so that a cause comes before its effects, and acks last. */
-  public static List<Channel> of(Plan plan) {
-    Channels channels = new Channels(plan);
+  /**
+   * Returns the channels so that a cause comes before its effects, and acks last.
+   *
+   * @param randomlyKeyed the {@link Channel#key}s of the fields groupings whose keys may differ in
+   *     each run
+   */
+  public static List<Channel> of(Plan plan, Set<List<String>> randomlyKeyed) {
+    Channels channels = new Channels(plan, randomlyKeyed);
     List<String> senders =
         plan.components().stream().map(Component::id).filter(id -> !Utils.isSystemId(id)).toList();
     return Stream.concat(
             senders.stream().flatMap(channels::from),
             senders.stream()
                 .filter(channels.topology.get_spouts()::containsKey)
-                .map(id -> new Channel(id, Delivery.OUTCOMES, "", "", Precision.BY_TASK, false)))
+                .flatMap(
+                    id ->
+                        Stream.of(Delivery.RESULTS, Delivery.OUTCOMES)
+                            .map(
+                                stream ->
+                                    new Channel(id, stream, "", "", Precision.BY_TASK, false))))
         .toList();
   }
 

@@ -67,10 +67,15 @@ public final class Comparison {
             : causes.get(channel.from());
 
     Optional<String> opaque = storm.opaque(channel);
-    if (opaque.isPresent()) {
+    // A key that changes after its emit also seems misrouted, and then on Storm too.
+    Optional<TupleDifference> misrouted =
+        engine.misrouting(channel).filter(unused -> storm.misrouting(channel).isEmpty());
+    if (misrouted.isPresent()) {
+      return row(channel, precision, Result.DIFFERENT, misrouted.get());
+    } else if (opaque.isPresent()) {
       return undecided(
           channel,
-          "a value in %s has no content that can be read. Emit its content in its place."
+          "a value in %s has no content that can be read. Emit its content in its place, or leave its field out with --ignore."
               .formatted(opaque.get().substring(1)));
     } else if (onStorm == null && onEngine == null) {
       return row(
@@ -101,7 +106,16 @@ public final class Comparison {
   private ChannelResult row(
       Channel channel, Precision precision, Result result, @Nullable TupleDifference difference) {
     return new ChannelResult(
-        channel, precision, storm.size(channel), engine.size(channel), result, difference, null);
+        channel,
+        precision,
+        storm.size(channel),
+        engine.size(channel),
+        result,
+        difference,
+        difference == null || difference.kind() != TupleDifference.Kind.CHANGED
+            ? List.of()
+            : storm.fieldsThatDiffer(result == Result.DIFFERENT ? engine : again, channel),
+        null);
   }
 
   private ChannelResult undecided(Channel channel, String reason) {
@@ -112,6 +126,7 @@ public final class Comparison {
         engine.size(channel),
         Result.NOT_COMPARED,
         null,
+        storm.fieldsThatDiffer(again, channel),
         reason);
   }
 }

@@ -15,12 +15,15 @@ public final class DeliveryTrace {
   private final Map<List<String>, List<Delivery>> sent;
   private final Map<List<String>, List<Delivery>> executed;
   private final Set<List<String>> keyedByIdentity;
+  private final List<TrialOutcome.Misrouting> misrouted;
   private final boolean neverWentIdle;
 
   public DeliveryTrace(TrialOutcome outcome, int topology) {
     sent = byChannel(outcome.sent(), topology);
     executed = byChannel(outcome.deliveries(), topology);
     keyedByIdentity = byChannel(outcome.keyedByIdentity(), topology).keySet();
+    misrouted =
+        outcome.misrouted().stream().filter(each -> each.found().topology() == topology).toList();
     neverWentIdle = outcome.neverWentIdle();
   }
 
@@ -36,6 +39,33 @@ public final class DeliveryTrace {
             () ->
                 TupleDifference.between(
                     on(executed, channel), on(other.executed, channel), precision));
+  }
+
+  List<FieldDifference> fieldsThatDiffer(DeliveryTrace other, Channel channel) {
+    List<FieldDifference> asSent =
+        FieldDifference.between(on(sent, channel), on(other.sent, channel));
+    return asSent.isEmpty()
+        ? FieldDifference.between(on(executed, channel), on(other.executed, channel))
+        : asSent;
+  }
+
+  /** Whether the two runs have the same tuples on that channel, but at other tasks. */
+  public boolean differsOnlyInTasks(DeliveryTrace other, Channel channel) {
+    return differenceOf(other, channel, Precision.BY_TASK).isPresent()
+        && differenceOf(other, channel, Precision.TOTALS).isEmpty();
+  }
+
+  /** Returns a tuple that went to another task than Storm's hash of its key gives. */
+  Optional<TupleDifference> misrouting(Channel channel) {
+    return misrouted.stream()
+        .filter(each -> Channel.keyOf(each.found()).equals(channel.key()))
+        .findFirst()
+        .map(
+            each ->
+                new TupleDifference(
+                    TupleDifference.Kind.MISROUTED,
+                    each.found().atTask(each.expectedTask()),
+                    each.found()));
   }
 
   /** Returns the text of a tuple that could not be read whole. */

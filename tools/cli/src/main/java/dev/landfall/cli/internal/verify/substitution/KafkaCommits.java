@@ -7,6 +7,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** The ways in which Storm's Kafka spouts commit without an ack. Their classes are the user's. */
 final class KafkaCommits {
@@ -66,19 +67,30 @@ final class KafkaCommits {
   static void stopTimers(Object object) {
     hierarchy(object)
         .flatMap(type -> PERIODS.getOrDefault(type.getName(), List.of()).stream())
-        .forEach(period -> stopTimer(object, period));
+        .forEach(period -> set(object, period, Long.MAX_VALUE / 2));
   }
 
-  private static void stopTimer(Object config, String name) {
+  /**
+   * Points the old storm-kafka spout at the trial's own ZooKeeper, which it uses if it names none.
+   * It stores an offset whenever a partition's leader changes, and no setting stops that.
+   */
+  static void forgetZooKeeper(Object object) {
+    if (hierarchy(object).anyMatch(type -> type.getName().endsWith("storm.kafka.SpoutConfig"))) {
+      set(object, "zkServers", null);
+      set(object, "zkPort", null);
+    }
+  }
+
+  private static void set(Object config, String name, @Nullable Object value) {
     try {
-      Field period =
+      Field setting =
           hierarchy(config)
               .flatMap(type -> Stream.of(type.getDeclaredFields()))
               .filter(field -> field.getName().equals(name))
               .findFirst()
               .orElseThrow(NoSuchFieldException::new);
-      period.setAccessible(true);
-      period.setLong(config, Long.MAX_VALUE / 2);
+      setting.setAccessible(true);
+      setting.set(config, value);
     } catch (ReflectiveOperationException e) {
       throw new Engine.Refusal(
           "%s has no %s, so its commits cannot be stopped. Record with a later connector of Storm's own, and give this build --replay."

@@ -6,21 +6,31 @@ import dev.landfall.cli.internal.verify.trial.RecordingSpout;
 import dev.landfall.cli.internal.verify.trial.RecordingTridentSpout;
 import dev.landfall.cli.internal.verify.trial.ReplaySpout;
 import dev.landfall.cli.internal.verify.trial.ReplayTridentSpout;
+import dev.landfall.cli.internal.verify.trial.RequestSpout;
+import dev.landfall.cli.internal.verify.trial.SeededPrepareRequest;
 import dev.landfall.cli.internal.verify.trial.Stubs;
+import dev.landfall.cli.internal.verify.trial.TracedBolt;
 import dev.landfall.cli.internal.verify.trial.Trial;
+import dev.landfall.internal.executor.ObjectGraph;
 import java.util.List;
 import java.util.Set;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
+import org.apache.storm.ICredentialsListener;
+import org.apache.storm.drpc.DRPCSpout;
+import org.apache.storm.drpc.PrepareRequest;
 import org.apache.storm.generated.ComponentCommon;
 import org.apache.storm.generated.ComponentObject;
 import org.apache.storm.generated.StormTopology;
 import org.apache.storm.spout.CheckpointSpout;
+import org.apache.storm.task.ShellBolt;
+import org.apache.storm.topology.BaseStatefulBoltExecutor;
 import org.apache.storm.topology.BasicBoltExecutor;
 import org.apache.storm.topology.CheckpointTupleForwarder;
 import org.apache.storm.topology.IRichBolt;
 import org.apache.storm.trident.planner.SubtopologyBolt;
 import org.apache.storm.trident.spout.ITridentSpout;
+import org.apache.storm.trident.spout.RichSpoutBatchTriggerer;
 import org.apache.storm.utils.Utils;
 
 /**
@@ -49,6 +59,7 @@ final class Substitutes {
     common.set_json_conf(TrialConf.componentJson(common.get_json_conf(), component.isRecorded()));
     if (isRecording && component.isRecorded()) {
       component.objects().forEach(KafkaCommits::stopTimers);
+      component.objects().forEach(KafkaCommits::forgetZooKeeper);
     }
     ComponentObject object = choose(component, common);
     if (topology.get_spouts().containsKey(component.id())) {
@@ -62,9 +73,10 @@ final class Substitutes {
     boolean isStubbed = stubs.contains(component.id());
     return switch (component.role()) {
       case SPOUT -> whole(isStubbed ? new Stubs.Spout() : spoutFor(component));
-      case DRPC_SPOUT -> whole(new Stubs.Spout());
+      case DRPC_SPOUT ->
+          isStubbed || isRecording ? whole(new Stubs.Spout()) : requestsFor(component);
       case CHECKPOINTS -> component.object();
-      case BOLT -> isStubbed || isRecording ? whole(stubBolt(common)) : component.object();
+      case BOLT -> isStubbed || isRecording ? whole(stubBolt(common)) : traced(component);
       case TRIDENT_COORDINATOR, TRIDENT_SPOUT ->
           inside(
               component,
@@ -87,6 +99,30 @@ final class Substitutes {
         component.object().is_set_serialized_java()
             ? inside(component, object -> object)
             : component.object());
+  }
+
+  private static ComponentObject requestsFor(TrialComponent component) {
+    RichSpoutBatchTriggerer triggerer =
+        component.objects().get(0) instanceof RichSpoutBatchTriggerer outer ? outer : null;
+    return inside(
+        component,
+        object -> object instanceof DRPCSpout spout ? new RequestSpout(spout, triggerer) : object);
+  }
+
+  /** A worker knows some kinds of bolt by their class, so those are not wrapped. */
+  private static ComponentObject traced(TrialComponent component) {
+    if (!component.object().is_set_serialized_java()
+        || !(component.objects().get(0) instanceof IRichBolt bolt)
+        || bolt instanceof ShellBolt
+        || bolt instanceof BaseStatefulBoltExecutor
+        || bolt instanceof ICredentialsListener) {
+      return component.object();
+    }
+    return ComponentObject.serialized_java(
+        ObjectGraph.serialize(
+            new TracedBolt(bolt),
+            object ->
+                object.getClass() == PrepareRequest.class ? new SeededPrepareRequest() : object));
   }
 
   private Object batchesFor(ITridentSpout<?> spout) {

@@ -3,6 +3,7 @@ package dev.landfall.cli.internal.verify.substitution;
 import static java.util.Objects.requireNonNull;
 
 import dev.landfall.cli.internal.program.StormFields;
+import dev.landfall.internal.executor.ObjectGraph;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -36,7 +37,7 @@ record TrialComponent(String id, Role role, ComponentObject object, List<Object>
 
   enum Role {
     SPOUT,
-    /** Never runs: it would take the requests of real clients. */
+    /** Would take the requests of real clients, so it gets the user's instead. */
     DRPC_SPOUT,
     BOLT,
     /** Storm's own, for stateful bolts. */
@@ -88,6 +89,10 @@ record TrialComponent(String id, Role role, ComponentObject object, List<Object>
                 (String)
                     requireNonNull(
                         StormFields.read(TridentSpoutExecutor.class, "txStateId", spout)));
+  }
+
+  Stream<String> drpcFunction() {
+    return all(objects, DRPCSpout.class).map(DRPCSpout::get_function).limit(1);
   }
 
   /** Returns the class of a Trident state of its own that is not known to be in memory. */

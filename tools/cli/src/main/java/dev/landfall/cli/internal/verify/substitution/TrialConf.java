@@ -1,5 +1,6 @@
 package dev.landfall.cli.internal.verify.substitution;
 
+import dev.landfall.cli.internal.program.KryoRegistrations;
 import dev.landfall.cli.internal.settings.Settings;
 import dev.landfall.cli.internal.verify.trial.OldConfHook;
 import dev.landfall.cli.internal.verify.trial.Stubs;
@@ -66,7 +67,8 @@ final class TrialConf {
     conf.put(Config.TRANSACTIONAL_ZOOKEEPER_ROOT, "/trial-" + index);
     // On a busy machine a timeout would differ from run to run.
     conf.put(Config.TOPOLOGY_ENABLE_MESSAGE_TIMEOUTS, false);
-    conf.computeIfPresent(Config.TOPOLOGY_KRYO_REGISTER, (key, merged) -> asSubmitted(merged));
+    conf.computeIfPresent(
+        Config.TOPOLOGY_KRYO_REGISTER, (key, merged) -> KryoRegistrations.asSubmitted(merged));
     conf.computeIfPresent(Config.TOPOLOGY_METRICS_CONSUMER_REGISTER, (key, all) -> stubbed(all));
 
     List<String> hooks = new ArrayList<>();
@@ -109,18 +111,6 @@ final class TrialConf {
     conf.keySet().retainAll(KRYO);
     conf.put(Config.TOPOLOGY_FALL_BACK_ON_JAVA_SERIALIZATION, true);
     return JSONValue.toJSONString(conf);
-  }
-
-  /** Nimbus merges the registrations into one map, but accepts only a list. */
-  private static List<Object> asSubmitted(Object merged) {
-    return ((Map<?, ?>) merged)
-        .entrySet().stream()
-            .<Object>map(
-                each ->
-                    each.getValue() == null
-                        ? each.getKey()
-                        : Map.of(each.getKey(), each.getValue()))
-            .toList();
   }
 
   /**

@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import dev.landfall.cli.internal.verify.recording.Recording;
 import dev.landfall.cli.internal.verify.substitution.TrialComponent.Role;
 import dev.landfall.cli.internal.verify.trial.Delivery;
+import dev.landfall.cli.internal.verify.trial.IgnoredValues;
 import dev.landfall.cli.internal.verify.trial.Trial;
 import dev.landfall.internal.plan.Plan;
 import java.util.ArrayList;
@@ -75,8 +76,15 @@ public final class TrialTopology {
     return ids(component -> component.isUsersBolt() && !stubs.contains(component.id()));
   }
 
-  public List<String> drpcSpouts() {
-    return ids(component -> component.role() == Role.DRPC_SPOUT && !stubs.contains(component.id()));
+  /** Returns the function of each DRPC spout that is not stubbed. */
+  public Map<String, String> drpcFunctions() {
+    Map<String, String> functions = new TreeMap<>();
+    for (TrialComponent each : components) {
+      if (each.role() == Role.DRPC_SPOUT && !stubs.contains(each.id())) {
+        each.drpcFunction().forEach(function -> functions.put(each.id(), function));
+      }
+    }
+    return functions;
   }
 
   public int spoutTasks() {
@@ -131,12 +139,13 @@ public final class TrialTopology {
   }
 
   /** Returns the topology with its substitutes, under the same component and task ids. */
-  public Trial.Entry entry(Trial.Kind kind, boolean isOnStorm, Recording recording) {
+  public Trial.Entry entry(
+      Trial.Kind kind, boolean isOnStorm, Recording recording, IgnoredValues ignored) {
     StormTopology topology = plan.submission().userTopology().deepCopy();
     Substitutes substitutes = new Substitutes(kind, components, stubs, recording.lastBatch(index));
     components.forEach(component -> substitutes.put(component, topology));
     return new Trial.Entry(
-        name, TrialConf.json(plan.submission().conf(), index, kind, isOnStorm), topology);
+        name, TrialConf.json(plan.submission().conf(), index, kind, isOnStorm), topology, ignored);
   }
 
   private String describeStreams(TrialComponent spout) {

@@ -60,8 +60,8 @@ final class EndDetector {
 
   private Optional<TrialOutcome> endOfReplay(Progress before, Progress now) {
     Duration quiet = trial.bounds().quiet();
-    boolean hasWork = now.finishes() < trial.spoutTasks() || !now.backlogs().isEmpty();
-    boolean hadWork = before.finishes() < trial.spoutTasks() || !before.backlogs().isEmpty();
+    boolean hasWork = now.finishes() < trial.finishers() || !now.backlogs().isEmpty();
+    boolean hadWork = before.finishes() < trial.finishers() || !before.backlogs().isEmpty();
     still = now.equals(before) ? still.plus(POLL) : Duration.ZERO;
     // A backlog that only one poll sees is a tuple that a bolt has emitted by the clock.
     caughtUp = hasWork && hadWork ? Duration.ZERO : caughtUp.plus(POLL);

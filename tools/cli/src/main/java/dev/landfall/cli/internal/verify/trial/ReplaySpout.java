@@ -87,7 +87,13 @@ public final class ReplaySpout extends BaseRichSpout {
     TrialState.current()
         .delivered(
             new Delivery(
-                topology, context.getThisComponentId(), Delivery.OUTCOMES, "", task, task, text));
+                topology,
+                context.getThisComponentId(),
+                Delivery.OUTCOMES,
+                "",
+                task,
+                task,
+                new TupleText(text)));
     TrialState.current().addPending(-1);
   }
 }

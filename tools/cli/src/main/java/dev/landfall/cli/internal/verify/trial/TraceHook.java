@@ -16,6 +16,7 @@ import org.apache.storm.hooks.info.EmitInfo;
 import org.apache.storm.task.TopologyContext;
 import org.apache.storm.tuple.Fields;
 import org.apache.storm.tuple.Tuple;
+import org.apache.storm.utils.TupleUtils;
 import org.apache.storm.utils.Utils;
 import org.jspecify.annotations.Nullable;
 
@@ -34,6 +35,9 @@ public final class TraceHook extends BaseTaskHook {
   private int topology;
   private int pausesLeft;
 
+  /** The values of the tuple that is being executed, from before the bolt could change them. */
+  private @Nullable TupleText arrived;
+
   @Override
   public void prepare(Map<String, Object> conf, TopologyContext given) {
     if (!Utils.isSystemId(given.getThisComponentId())) {
@@ -50,8 +54,9 @@ public final class TraceHook extends BaseTaskHook {
     if (task == null || !Delivery.isData(info.stream)) {
       return;
     }
-    String values = ValueText.of(info.values);
     String from = task.getThisComponentId();
+    Fields fields = task.getComponentOutputFields(from, info.stream);
+    TupleText values = state.writer(topology).write(from, fields, info.values);
     Map<String, Grouping> subscribers = targets.get(info.stream);
     if (subscribers == null) {
       state.delivered(
@@ -63,16 +68,18 @@ public final class TraceHook extends BaseTaskHook {
         Delivery delivery =
             new Delivery(topology, from, info.stream, to, info.taskId, target, values);
         state.sent(delivery);
-        if (hasIdentityKey(task, info, subscribers.get(to))
-            && keyedByIdentity.add(List.of(info.stream, to))) {
-          state.keyedByIdentity(delivery);
-        }
+        checkKey(delivery, subscribers.get(to), fields, info.values);
       }
     }
     if (pausesLeft > 0) {
       pausesLeft--;
       LockSupport.parkNanos(ThreadLocalRandom.current().nextInt(JITTER_NANOS));
     }
+  }
+
+  /** Called by a {@link TracedBolt}, since Storm calls a hook only after the bolt. */
+  void beforeExecute(Tuple tuple) {
+    arrived = context != null && Delivery.isData(tuple.getSourceStreamId()) ? textOf(tuple) : null;
   }
 
   @Override
@@ -87,16 +94,35 @@ public final class TraceHook extends BaseTaskHook {
               requireNonNull(context).getThisComponentId(),
               tuple.getSourceTask(),
               info.executingTaskId,
-              ValueText.of(tuple.getValues())));
+              arrived != null ? arrived : textOf(tuple)));
     }
   }
 
-  private static boolean hasIdentityKey(
-      TopologyContext task, EmitInfo info, @Nullable Grouping grouping) {
-    return grouping != null
-        && grouping.is_set_fields()
-        && ValueText.hasIdentityHash(
-            task.getComponentOutputFields(task.getThisComponentId(), info.stream)
-                .select(new Fields(grouping.get_fields()), info.values));
+  private TupleText textOf(Tuple tuple) {
+    return state
+        .writer(topology)
+        .write(tuple.getSourceComponent(), tuple.getFields(), tuple.getValues());
+  }
+
+  /**
+   * Holds a fields grouping to Storm's own hash, which works even for a key that differs in each
+   * run.
+   */
+  private void checkKey(
+      Delivery delivery, @Nullable Grouping grouping, Fields fields, List<Object> values) {
+    if (grouping == null || !grouping.is_set_fields() || grouping.get_fields().isEmpty()) {
+      return;
+    }
+    List<Object> key = fields.select(new Fields(grouping.get_fields()), values);
+    if (ValueText.hasIdentityHash(key)
+        && keyedByIdentity.add(List.of(delivery.stream(), delivery.to()))) {
+      state.keyedByIdentity(delivery);
+    }
+    List<Integer> tasks =
+        requireNonNull(context).getComponentTasks(delivery.to()).stream().sorted().toList();
+    int expected = tasks.get(TupleUtils.chooseTaskIndex(key, tasks.size()));
+    if (expected != delivery.toTask()) {
+      state.misrouted(new TrialOutcome.Misrouting(delivery, expected));
+    }
   }
 }

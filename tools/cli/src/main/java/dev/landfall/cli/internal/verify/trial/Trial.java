@@ -18,15 +18,30 @@ public record Trial(
     Recording recording,
     int spoutTasks,
     int tridentSpouts,
+    List<Request> requests,
     Bounds bounds)
     implements Serializable {
   /** The setting that tells a task which of the topologies it is in. */
   public static final String TOPOLOGY = "landfall.verify.topology";
 
-  /** How many must have started before the clock runs: each task, and each Trident coordinator. */
+  /**
+   * How many must have started before the clock runs: each task, each Trident coordinator, and each
+   * DRPC spout.
+   */
   int starters() {
-    return spoutTasks + tridentSpouts;
+    return spoutTasks
+        + tridentSpouts
+        + (int)
+            requests.stream().map(each -> List.of(each.topology, each.spout)).distinct().count();
   }
+
+  /** How many must have finished before a replay's input is at its end. */
+  int finishers() {
+    return spoutTasks + requests.size();
+  }
+
+  /** A DRPC request for one spout. */
+  public record Request(int topology, String spout, String args) implements Serializable {}
 
   public enum Kind {
     RECORD,
@@ -35,7 +50,7 @@ public record Trial(
     JITTERED_REPLAY
   }
 
-  public record Entry(String name, String confJson, StormTopology topology)
+  public record Entry(String name, String confJson, StormTopology topology, IgnoredValues ignored)
       implements Serializable {}
 
   /**

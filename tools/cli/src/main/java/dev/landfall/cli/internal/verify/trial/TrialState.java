@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.landfall.cli.internal.verify.recording.Emission;
 import dev.landfall.cli.internal.verify.recording.Recording;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -23,6 +24,8 @@ final class TrialState {
   private final List<Delivery> keyedByIdentity = new ArrayList<>();
   private final List<Delivery> deliveries = new ArrayList<>();
   private final Map<String, Integer> backlogs = new TreeMap<>();
+  private final Map<List<Object>, TrialOutcome.Misrouting> misrouted = new HashMap<>();
+  private final List<TupleWriter> writers;
   private int starts;
   private int finishes;
   private int pending;
@@ -32,7 +35,8 @@ final class TrialState {
 
   /**
    * @param starts the spout tasks and coordinators that have started
-   * @param finishes those that have no more to record or replay
+   * @param finishes those that have no more to record or replay, and the requests that have been
+   *     sent
    * @param pending the tuples that wait for an ack or fail
    * @param moves grows with each tuple
    * @param backlogs the tuples sent to a component and not yet executed, where there are any
@@ -47,6 +51,7 @@ final class TrialState {
 
   private TrialState(Trial trial) {
     this.trial = trial;
+    writers = trial.topologies().stream().map(each -> new TupleWriter(each.ignored())).toList();
   }
 
   static TrialState open(Trial trial) {
@@ -67,6 +72,10 @@ final class TrialState {
   Map<String, Object> kryoConf(Map<String, Object> conf) {
     return Utils.merge(
         conf, Utils.parseJson(trial.recording().sources().get(topologyOf(conf)).kryoJson()));
+  }
+
+  TupleWriter writer(int topology) {
+    return writers.get(topology);
   }
 
   synchronized void started() {
@@ -104,6 +113,13 @@ final class TrialState {
     keyedByIdentity.add(delivery);
   }
 
+  /** Keeps the first of each channel. */
+  synchronized void misrouted(TrialOutcome.Misrouting misrouting) {
+    Delivery found = misrouting.found();
+    misrouted.putIfAbsent(
+        List.of(found.topology(), found.from(), found.stream(), found.to()), misrouting);
+  }
+
   synchronized void delivered(Delivery delivery) {
     if (!delivery.to().isEmpty()) {
       addBacklog(delivery.to(), -1);
@@ -129,6 +145,8 @@ final class TrialState {
         List.copyOf(sent),
         List.copyOf(deliveries),
         List.copyOf(keyedByIdentity),
+        List.copyOf(misrouted.values()),
+        writers.stream().map(TupleWriter::leftOut).toList(),
         cutOffBecause,
         neverWentIdle);
   }

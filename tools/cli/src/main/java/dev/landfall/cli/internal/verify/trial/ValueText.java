@@ -23,7 +23,9 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.StringJoiner;
 import java.util.UUID;
+import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.storm.shade.net.minidev.json.JSONValue;
@@ -44,20 +46,52 @@ public final class ValueText {
   private static final int MAX_LENGTH = 300;
   private static final int MAX_DEPTH = 200;
 
+  /** The most that is kept of one tuple to name a difference by. */
+  private static final int MAX_PARTS = 200;
+
+  private static final int MAX_PART_LENGTH = 2000;
+
   private final Set<Object> enclosing = Collections.newSetFromMap(new IdentityHashMap<>());
   private final Set<Class<?>> types = new HashSet<>();
+  private final List<TupleText.Part> parts = new ArrayList<>();
+  private final Predicate<ValuePath> isIgnored;
+  private ValuePath path = ValuePath.of("");
   private boolean isOpaque;
 
-  private ValueText() {}
+  private ValueText(Predicate<ValuePath> isIgnored) {
+    this.isIgnored = isIgnored;
+  }
 
-  /** A long text is cut, and ends with a digest of the whole. */
   public static String of(List<?> values) {
-    ValueText writer = new ValueText();
-    String text = writer.write(values);
-    if (text.length() > MAX_LENGTH) {
-      text = text.substring(0, MAX_LENGTH) + "... " + UUID.nameUUIDFromBytes(text.getBytes(UTF_8));
+    return of(List.of(), values, path -> false).whole();
+  }
+
+  static TupleText of(List<String> fields, List<?> values, Predicate<ValuePath> isIgnored) {
+    ValueText writer = new ValueText(isIgnored);
+    StringJoiner all = new StringJoiner(", ", "[", "]");
+    List<TupleText.Part> parts = new ArrayList<>();
+    for (int i = 0; i < values.size(); i++) {
+      String field = i < fields.size() ? fields.get(i) : Integer.toString(i);
+      Optional<String> text = writer.writeAt(ValuePath.of(field), values.get(i));
+      all.add(text.orElse("(ignored)"));
+      parts.addAll(
+          writer.parts.size() > MAX_PARTS
+              ? List.of(new TupleText.Part(field, field, cut(text.orElseThrow(), MAX_PART_LENGTH)))
+              : writer.parts);
+      writer.parts.clear();
     }
-    return writer.isOpaque ? OPAQUE + text : text;
+    return TupleText.of((writer.isOpaque ? OPAQUE : "") + cut(all.toString(), MAX_LENGTH), parts);
+  }
+
+  /** A long text loses its middle, and gets a digest of the whole. */
+  private static String cut(String text, int length) {
+    return text.length() <= length
+        ? text
+        : "%s ... %s (%s)"
+            .formatted(
+                text.substring(0, length / 2),
+                text.substring(text.length() - length / 2),
+                UUID.nameUUIDFromBytes(text.getBytes(UTF_8)));
   }
 
   /** Whether equal text says nothing about the values. */
@@ -67,12 +101,33 @@ public final class ValueText {
 
   /** Whether something in a key, such as an enum, hashes differently in each JVM. */
   static boolean hasIdentityHash(List<?> key) {
-    ValueText writer = new ValueText();
+    ValueText writer = new ValueText(path -> false);
     writer.write(key);
     return writer.types.stream().anyMatch(type -> !type.isArray() && declaresNoHash(type));
   }
 
+  /** Is empty if that path is ignored. */
+  private Optional<String> writeAt(ValuePath inner, @Nullable Object value) {
+    ValuePath outer = path;
+    path = inner;
+    try {
+      return isIgnored.test(inner) ? Optional.empty() : Optional.of(write(value));
+    } finally {
+      path = outer;
+    }
+  }
+
   private String write(@Nullable Object value) {
+    int before = parts.size();
+    String text = writeAny(value);
+    // A value that has parts is named by those.
+    if (parts.size() == before && !(value instanceof Map || value instanceof Collection)) {
+      parts.add(new TupleText.Part(path.field(), path.brief(), cut(text, MAX_PART_LENGTH)));
+    }
+    return text;
+  }
+
+  private String writeAny(@Nullable Object value) {
     if (value == null
         || value instanceof Integer
         || value instanceof Double
@@ -106,7 +161,10 @@ public final class ValueText {
     } else if (value instanceof Collection<?> items) {
       return items.stream().map(this::write).collect(joining(", ", "[", "]"));
     } else if (value instanceof Map<?, ?> map) {
-      return map.entrySet().stream().map(this::write).sorted().collect(joining(", ", "{", "}"));
+      return map.entrySet().stream()
+          .flatMap(entry -> writeEntry(entry).stream())
+          .sorted()
+          .collect(joining(", ", "{", "}"));
     } else if (value instanceof Map.Entry<?, ?> entry) {
       return write(entry.getKey()) + ": " + write(entry.getValue());
     } else if (value instanceof ITuple tuple) {
@@ -115,6 +173,15 @@ public final class ValueText {
     Class<?> type = value instanceof Enum<?> each ? each.getDeclaringClass() : value.getClass();
     types.add(type);
     return type.getSimpleName() + "(" + writeContent(value) + ")";
+  }
+
+  private Optional<String> writeEntry(Map.Entry<?, ?> entry) {
+    int before = parts.size();
+    String key = writeAny(entry.getKey());
+    parts.subList(before, parts.size()).clear();
+    return writeAt(
+            path.then(entry.getKey() instanceof String name ? name : key, false), entry.getValue())
+        .map(text -> key + ": " + text);
   }
 
   private String writeContent(Object value) {
@@ -145,19 +212,21 @@ public final class ValueText {
 
   private String writeFields(Object value) {
     List<String> objects = new ArrayList<>();
+    boolean hasFields = false;
     for (Class<?> type : hierarchy(value.getClass()).toList()) {
       for (Field field : carriedFields(type)) {
         try {
-          objects.add(
-              field.getName()
-                  + "="
-                  + (field.trySetAccessible() ? write(field.get(value)) : opaque(value)));
+          hasFields = true;
+          // A closed field has no content that can be read.
+          Object held = field.trySetAccessible() ? field.get(value) : new Object();
+          writeAt(path.then(field.getName(), held instanceof Map), held)
+              .ifPresent(text -> objects.add(field.getName() + "=" + text));
         } catch (IllegalAccessException e) {
           throw new LinkageError(field + " has been opened", e);
         }
       }
     }
-    return objects.isEmpty() && hasTransients(value) ? opaque(value) : String.join(", ", objects);
+    return !hasFields && hasTransients(value) ? opaque(value) : String.join(", ", objects);
   }
 
   /** Such a class carries its transient fields by hand, as Guava's collections do. */

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.landfall.internal.plan.Plan;
 import dev.landfall.internal.plan.Submission;
 import java.util.Map;
+import java.util.Set;
 import org.apache.storm.grouping.PartialKeyGrouping;
 import org.apache.storm.testing.NGrouping;
 import org.apache.storm.testing.TestWordCounter;
@@ -29,7 +30,8 @@ class ChannelsTest {
     builder.setBolt("chosen", new TestWordCounter(), 2).customGrouping("spread", new NGrouping(1));
     builder.setBolt("cycle", new TestWordCounter()).globalGrouping("spout").globalGrouping("cycle");
 
-    assertThat(Channels.of(Plan.of(Submission.of("t", Map.of(), builder.createTopology()))))
+    assertThat(
+            Channels.of(Plan.of(Submission.of("t", Map.of(), builder.createTopology())), Set.of()))
         .filteredOn(channel -> !channel.to().isEmpty())
         .extracting(channel -> channel.from() + ">" + channel.to() + " " + channel.precision())
         .containsExactlyInAnyOrder(

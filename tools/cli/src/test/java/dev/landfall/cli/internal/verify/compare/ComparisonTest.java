@@ -7,7 +7,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.landfall.cli.internal.verify.compare.ChannelResult.Result;
 import dev.landfall.cli.internal.verify.trial.Delivery;
 import dev.landfall.cli.internal.verify.trial.TrialOutcome;
+import dev.landfall.cli.internal.verify.trial.TupleText;
 import java.util.List;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -28,7 +30,7 @@ class ComparisonTest {
                     Character.toString(tuple.charAt(0) + 1),
                     9,
                     tuple.charAt(2) - '0',
-                    tuple.substring(1, 2)))
+                    new TupleText(tuple.substring(1, 2))))
         .toList();
   }
 
@@ -39,7 +41,14 @@ class ComparisonTest {
   private static DeliveryTrace trace(String sent, String executed, List<Delivery> keyedByIdentity) {
     return new DeliveryTrace(
         new TrialOutcome(
-            List.of(), deliveries(sent), deliveries(executed), keyedByIdentity, null, false),
+            List.of(),
+            deliveries(sent),
+            deliveries(executed),
+            keyedByIdentity,
+            List.of(),
+            List.of(),
+            null,
+            false),
         0);
   }
 
@@ -130,5 +139,55 @@ class ComparisonTest {
         .isEqualTo(Result.NOT_COMPARED);
     assertThat(Comparison.of(clocked, storm, storm, trace("ax2")).get(0).result())
         .isEqualTo(Result.DIFFERENT);
+  }
+
+  @Test
+  void aMisroutedKeyCountsEvenWhereOnlyTotalsAreCompared() {
+    List<Delivery> tuples = deliveries("ax1");
+    var misrouted =
+        new TrialOutcome(
+            List.of(),
+            tuples,
+            tuples,
+            List.of(),
+            List.of(new TrialOutcome.Misrouting(tuples.get(0), 2)),
+            List.of(),
+            null,
+            false);
+
+    ChannelResult row =
+        Comparison.of(
+                List.of(from('a', Precision.TOTALS, false)),
+                trace("ax2"),
+                trace("ax2"),
+                new DeliveryTrace(misrouted, 0))
+            .get(0);
+
+    assertThat(row.result()).isEqualTo(Result.DIFFERENT);
+    assertThat(row.difference().expected().toTask()).isEqualTo(2);
+  }
+
+  @Test
+  void aLongValueIsShownWhereItDiffers() {
+    Function<String, List<Delivery>> run =
+        end ->
+            List.of(
+                new Delivery(
+                    0,
+                    "a",
+                    "s",
+                    "b",
+                    1,
+                    2,
+                    TupleText.of(
+                        end,
+                        List.of(
+                            new TupleText.Part("n", "n", "1"),
+                            new TupleText.Part("page", "page.body", "x".repeat(500) + end)))));
+
+    assertThat(FieldDifference.between(run.apply("early"), run.apply("late")))
+        .containsExactly(
+            new FieldDifference(
+                "page.body", "..." + "x".repeat(40) + "early", "..." + "x".repeat(40) + "late"));
   }
 }

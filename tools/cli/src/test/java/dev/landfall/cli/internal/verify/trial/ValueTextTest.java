@@ -13,8 +13,12 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
+import java.util.function.BiFunction;
 import java.util.stream.Stream;
+import org.apache.storm.tuple.Fields;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class ValueTextTest {
   static final class Link {
@@ -105,5 +109,34 @@ class ValueTextTest {
   @Test
   void whatCannotBeReadIsMarked() {
     assertThat(text(List.of(new Object()))).matches(ValueText::isOpaque);
+  }
+
+  record Page(String url, Map<String, Object> headers, List<Link> links) {}
+
+  @ParameterizedTest
+  @CsvSource({
+    "page, true",
+    "page.headers.fetch.time, true",
+    "page.fetch.time, true",
+    "page.*.time, true",
+    "page.url, false",
+    "time, false",
+    "page.fetch, false"
+  })
+  void anIgnoredPathLeavesAllTheRestToCompare(String pattern, boolean hidesTime) {
+    var writer = new TupleWriter(new IgnoredValues(Map.of("fetch", List.of(pattern)), false));
+    BiFunction<Integer, Integer, String> text =
+        (time, n) ->
+            writer
+                .write(
+                    "fetch",
+                    new Fields("n", "page"),
+                    List.of(
+                        n,
+                        new Page("a", Map.of("fetch.time", time, "size", 1), List.of(new Link(1)))))
+                .whole();
+
+    assertThat(text.apply(1, 7).equals(text.apply(2, 7))).isEqualTo(hidesTime);
+    assertThat(text.apply(1, 7)).isNotEqualTo(text.apply(1, 8));
   }
 }

@@ -1,4 +1,4 @@
-package dev.landfall.cli.internal.verify.substitution;
+package dev.landfall.internal.executor;
 
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -13,11 +13,11 @@ import java.util.function.UnaryOperator;
  * private. It watches the component being serialized, so a change to an object that it has found is
  * part of the next serialized form.
  */
-final class ObjectGraph {
+public final class ObjectGraph {
   private ObjectGraph() {}
 
   /** Returns every object that is serialized with {@code whole}. */
-  static List<Object> of(Object whole) {
+  public static List<Object> of(Object whole) {
     List<Object> objects = new ArrayList<>();
     serialize(
         whole,
@@ -28,7 +28,7 @@ final class ObjectGraph {
     return objects;
   }
 
-  static byte[] serialize(Object whole, UnaryOperator<Object> replacement) {
+  public static byte[] serialize(Object whole, UnaryOperator<Object> replacement) {
     ByteArrayOutputStream bytes = new ByteArrayOutputStream();
     try (var out =
         new ObjectOutputStream(bytes) {

@@ -1,0 +1,52 @@
+package dev.landfall.cli.internal.dataflow;
+
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Pattern;
+import org.objectweb.asm.Opcodes;
+import org.objectweb.asm.Type;
+import org.objectweb.asm.tree.MethodInsnNode;
+import org.objectweb.asm.tree.MethodNode;
+
+/**
+ * What follows from the way of a tuple through a bolt's {@code execute}, or from a spout's {@code
+ * nextTuple}.
+ *
+ * @param state the fields in which it keeps something of one tuple for a later one, as paths from
+ *     the component
+ */
+public record ComponentFlow(List<String> state, Set<EmittedValue> emits) {
+  private static final Pattern ENTRY =
+      Pattern.compile(
+          "nextTuple\\(\\)V|execute\\(Lorg/apache/storm/(tuple/Tuple|windowing/TupleWindow);(Lorg/apache/storm/topology/BasicOutputCollector;)?\\)V");
+
+  /** {@code type} is the class of the user's spout or bolt. */
+  public static ComponentFlow of(String type, ProgramCode code) {
+    Optional<MethodNode> entry =
+        code.hierarchy(type).stream()
+            .flatMap(each -> each.methods.stream())
+            .filter(method -> ENTRY.matcher(method.name + method.desc).matches())
+            .findFirst();
+    if (entry.isEmpty()) {
+      return new ComponentFlow(List.of(), Set.of());
+    }
+    List<FlowValue> arguments =
+        List.of(
+            FlowValue.of(Fact.Place.COMPONENT),
+            new FlowValue(1, Set.of(Fact.Input.TUPLE), Set.of(Fact.Input.DATA)),
+            FlowValue.UNKNOWN);
+    Execution execution = new Execution(type, code);
+    Execution.Result result =
+        execution.call(
+            new MethodInsnNode(Opcodes.INVOKEVIRTUAL, type, entry.get().name, entry.get().desc),
+            arguments.subList(0, 1 + Type.getArgumentCount(entry.get().desc)),
+            Changes.NONE);
+    return new ComponentFlow(
+        execution.memory.state(
+            result.changes().filled(),
+            type,
+            code.isSubtype(type, "org/apache/storm/topology/IBasicBolt")),
+        execution.emits);
+  }
+}
