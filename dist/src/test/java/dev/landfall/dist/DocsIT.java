@@ -95,7 +95,7 @@ class DocsIT {
               .filter(text -> !text.matches(FILE_HEADER))
               .toList()) {
         for (String names :
-            ManualPage.groupsOf("^(?:bin/)?landfall ([a-z-]+(?: \\| [a-z-]+)*)", mention)
+            ManualPage.groupsOf("^(?:bin/)?landfall ([a-z_-]+(?: \\| [a-z_-]+)*)", mention)
                 .toList()) {
           for (String name : names.split(" \\| ", -1)) {
             assertThat(commands)

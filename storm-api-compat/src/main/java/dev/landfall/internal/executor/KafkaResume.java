@@ -49,7 +49,7 @@ public final class KafkaResume {
   public static Optional<Start> ignoredCommits(Object part) {
     if (part instanceof Enum<?> strategy) {
       return strategy
-                  .getClass()
+                  .getDeclaringClass()
                   .getName()
                   .matches("org\\.apache\\.storm\\.kafka\\..*FirstPollOffsetStrategy")
               && !strategy.name().startsWith(RESUMING)
@@ -82,7 +82,7 @@ public final class KafkaResume {
   private static Object resuming(Object part) {
     try {
       if (part instanceof Enum<?> strategy && ignoredCommits(part).isPresent()) {
-        return strategy.getClass().getField(RESUMING + strategy.name()).get(null);
+        return strategy.getDeclaringClass().getField(RESUMING + strategy.name()).get(null);
       }
       for (Field each : oldSwitches(part)) {
         each.setBoolean(part, false);

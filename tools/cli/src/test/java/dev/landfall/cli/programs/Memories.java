@@ -19,6 +19,7 @@ import org.apache.storm.topology.OutputFieldsDeclarer;
 import org.apache.storm.topology.TopologyBuilder;
 import org.apache.storm.topology.base.BaseBasicBolt;
 import org.apache.storm.topology.base.BaseRichBolt;
+import org.apache.storm.topology.base.BaseTickTupleAwareRichBolt;
 import org.apache.storm.tuple.Fields;
 import org.apache.storm.tuple.Tuple;
 import org.apache.storm.tuple.Values;
@@ -44,6 +45,8 @@ public final class Memories {
             new InLambda(),
             new OnTick(),
             new Slots(),
+            new Alarm(),
+            new Visits(),
             new FilledOnce(),
             new BaseCounts(),
             new Scratch(),
@@ -51,6 +54,7 @@ public final class Memories {
             new Progress())) {
       builder.setBolt(bolt.getClass().getSimpleName(), bolt).shuffleGrouping("in");
     }
+    builder.setBolt("TickAware", new TickAware()).shuffleGrouping("in");
     builder.setBolt("Acking", new Acking()).shuffleGrouping("in");
     builder.setBolt("Batching", new Batching()).shuffleGrouping("in");
     StormSubmitter.submitTopology("state", Map.of(), builder.createTopology());
@@ -219,6 +223,48 @@ public final class Memories {
     public void execute(Tuple input, BasicOutputCollector out) {
       histogram[input.getInteger(0)]++;
     }
+  }
+
+  static final class Alarm extends Hazards.Relay {
+    private boolean isOn;
+
+    @Override
+    public void execute(Tuple input, BasicOutputCollector out) {
+      if (input.getLong(0) < 100) {
+        isOn = false;
+      } else if (!isOn) {
+        isOn = true;
+        out.emit(input.getValues());
+      }
+    }
+  }
+
+  static final class Visit {
+    String lastPage;
+  }
+
+  static final class Visits extends Hazards.Relay {
+    private final Map<String, Visit> byUser = new HashMap<>();
+
+    @Override
+    public void execute(Tuple input, BasicOutputCollector out) {
+      byUser.computeIfAbsent(input.getString(0), user -> new Visit()).lastPage = input.getString(1);
+    }
+  }
+
+  static final class TickAware extends BaseTickTupleAwareRichBolt {
+    private final Set<Object> users = new HashSet<>();
+
+    @Override
+    public void prepare(Map<String, Object> conf, TopologyContext context, OutputCollector out) {}
+
+    @Override
+    protected void process(Tuple input) {
+      users.add(input.getValue(0));
+    }
+
+    @Override
+    public void declareOutputFields(OutputFieldsDeclarer declarer) {}
   }
 
   static final class FilledOnce extends Hazards.Relay {

@@ -13,6 +13,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
+import org.apache.storm.Config;
+import org.apache.storm.utils.ObjectReader;
 
 /** Finds the fields groupings whose keys each worker's JVM would send to another task. */
 final class KeyFindings {
@@ -45,12 +47,17 @@ final class KeyFindings {
     return findings;
   }
 
-  private static Finding describe(String bolt, StreamSpec stream, String field, String type) {
+  private Finding describe(String bolt, StreamSpec stream, String field, String type) {
+    Map<String, Object> conf = plan.submission().conf();
     return FindingCode.KEY_HASHES_BY_IDENTITY.at(
         bolt,
         "Bolt \"%s\" groups by the field \"%s\" of \"%s\", which holds %s. Its hash differs in each JVM, so equal keys from two workers reach different tasks."
             .formatted(bolt, field, stream.component(), type),
-        "Run it with -c topology.workers=1, or emit a key that hashes by content, such as an enum's name.");
+        "Run it with -c topology.workers=1 -c topology.acker.executors=%d, which keeps its task ids. Or emit a key that hashes by content, such as an enum's name."
+            .formatted(
+                ObjectReader.getInt(
+                    conf.get(Config.TOPOLOGY_ACKER_EXECUTORS),
+                    ObjectReader.getInt(conf.get(Config.TOPOLOGY_WORKERS)))));
   }
 
   /** Follows a value that is only passed on back to the component that has made it. */

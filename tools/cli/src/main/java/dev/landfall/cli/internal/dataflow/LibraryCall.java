@@ -17,7 +17,7 @@ import org.objectweb.asm.tree.MethodInsnNode;
 final class LibraryCall {
   private static final Pattern STORES =
       Pattern.compile(
-          "(add|put|offer|record|update|insert)(?!\\w*Listener)([A-Z]\\w*)?|push|append|set|replace|accept");
+          "(add|put|offer|record|update|insert)(?!\\w*Listener)([A-Z]\\w*)?|push|append|set|replace");
   private static final Pattern ACCUMULATES =
       Pattern.compile(
           "merge|compute(IfPresent)?|(increment|decrement|accumulate|adjust|getAnd)\\w*|addAndGet|addTo");
@@ -28,12 +28,12 @@ final class LibraryCall {
   /** Values that never change, tools that keep nothing for long, and what only observes. */
   private static final Pattern HOLDS_NOTHING =
       Pattern.compile(
-          "java/(lang/String|math/.*|time/.*|text/.*|security/.*|util/\\w*Calendar)|org/(joda|slf4j)/.*|(?i).*(log4j|/logging/|metric|prometheus|statsd|cache).*");
+          "java/(lang/String|math/.*|time/.*|text/.*|security/.*|util/function/.*|util/\\w*Calendar)|javax/crypto/.*|org/(joda|slf4j)/.*|(?i).*(log4j|/logging/|metric|prometheus|statsd|cache).*");
 
   /** What is put into these leaves the worker. */
   private static final Pattern LEADS_OUTSIDE =
       Pattern.compile(
-          "org/apache/storm/state/.*|.*(Client|Connection|Template|Session|Producer|Writer|Dao|Repository|Service|Commands|Pool|Collector|Context)");
+          "(org/apache/(storm/state|hadoop|solr)|org/(elasticsearch|opensearch|influxdb)|com/(mongodb|amazonaws|datastax|azure|microsoft|google/cloud)|software/amazon|redis|io/lettuce)/.*|.*(Client|Connection|Template|Session|Producer|Writer|Dao|Repository|Service|Commands|Pool|Collector|Context)");
 
   private final Execution execution;
   private final MethodInsnNode call;

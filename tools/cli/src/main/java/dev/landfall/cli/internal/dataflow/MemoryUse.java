@@ -28,6 +28,10 @@ final class MemoryUse {
 
   private static final Pattern CACHE = Pattern.compile("(?i)cache|memo(?!ry)");
 
+  private static final Pattern OF_LIFECYCLE =
+      Pattern.compile("(?i)connect|init|ready|clos|running|dirty|flush");
+
+  private final Map<Place, Set<Fact>> constants = new HashMap<>();
   private final Map<Place, Content> contents = new HashMap<>();
   private final Set<Place> carried = new HashSet<>();
   private final Set<Place> published = new HashSet<>();
@@ -45,6 +49,25 @@ final class MemoryUse {
   /** Notes that it is emitted, or handed to a library. */
   void publish(Set<Fact> sources) {
     placesIn(sources).forEach(published::add);
+  }
+
+  /**
+   * Returns whether the place is a flag: one that gets several constants, by which the bolt
+   * remembers what it has seen.
+   */
+  boolean assign(Place place, FlowValue value) {
+    Set<Fact> seen = constants.computeIfAbsent(place, unused -> new HashSet<>());
+    value.constant().filter(Integer.class::isInstance).map(Fact.Constant::new).ifPresent(seen::add);
+    value.all(Place.class).stream()
+        .filter(each -> each.toString().matches("[A-Z_]+"))
+        .forEach(seen::add);
+    if (seen.size() < 2
+        || place.fields().size() > 1
+        || OF_LIFECYCLE.matcher(place.toString()).find()) {
+      return false;
+    }
+    change(place, Content.DATA);
+    return true;
   }
 
   boolean holdsData(Place place) {

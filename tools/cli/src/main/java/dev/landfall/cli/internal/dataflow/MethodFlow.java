@@ -126,7 +126,11 @@ final class MethodFlow extends Interpreter<FlowValue> {
       // One of a fixed list of plugins may remember its last argument, which is only a cache.
       return put(
           placesOf(field, first)
-              .filter(place -> !place.isInside() || Type.getType(field.desc).getSort() < Type.ARRAY)
+              .filter(
+                  place ->
+                      !place.isInside()
+                          || first.from().contains(Fact.Input.DATA)
+                          || Type.getType(field.desc).getSort() < Type.ARRAY)
               .toList(),
           second);
     }
@@ -206,6 +210,9 @@ final class MethodFlow extends Interpreter<FlowValue> {
         }
       }
       changes = execution.store(place, FlowValue.UNKNOWN, value, false, changes);
+      if (!place.isInside() && execution.memory.assign(place, value)) {
+        changes = changes.filling(place);
+      }
     }
     return value;
   }

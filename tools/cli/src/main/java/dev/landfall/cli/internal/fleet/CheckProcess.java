@@ -7,7 +7,9 @@ import dev.landfall.cli.internal.boot.Boot;
 import dev.landfall.cli.internal.check.AcceptedFindings;
 import dev.landfall.cli.internal.check.Finding;
 import dev.landfall.cli.internal.process.CommandException;
+import java.io.BufferedReader;
 import java.io.IOException;
+import java.io.InputStreamReader;
 import java.io.InvalidClassException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -150,15 +152,18 @@ final class CheckProcess {
   private List<Finding> findingsIn(Map<?, ?> json) {
     return accepted.mark(
         ((List<?>) requireNonNull(json.get("findings")))
-            .stream().map(each -> Finding.ofJson((Map<?, ?>) each)).toList());
+            .stream().map(each -> Finding.ofJson((Map<?, ?>) each).redacted()).toList());
   }
 
   /** What main starts may print there too. */
   private static Optional<String> lastLine(Path file, String start) throws IOException {
-    return new String(Files.readAllBytes(file), UTF_8)
-        .lines()
-        .filter(line -> line.contains(start))
-        .map(line -> line.substring(line.indexOf(start)))
-        .reduce((earlier, later) -> later);
+    try (var reader =
+        new BufferedReader(new InputStreamReader(Files.newInputStream(file), UTF_8))) {
+      return reader
+          .lines()
+          .filter(line -> line.contains(start))
+          .map(line -> line.substring(line.indexOf(start)))
+          .reduce((earlier, later) -> later);
+    }
   }
 }

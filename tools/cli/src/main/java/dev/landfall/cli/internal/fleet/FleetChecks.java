@@ -53,7 +53,7 @@ final class FleetChecks {
   private List<FleetEntry> check(Source source) throws IOException, InterruptedException {
     Path folder = Files.createTempDirectory(ScratchFolder.folder(), "fleet");
     try {
-      List<FleetEntry> entries = check.run(source.readInto(folder), folder);
+      List<FleetEntry> entries = check(source.readInto(folder), folder);
       System.err.printf(
           "landfall: [%d/%d] %s%n",
           done.incrementAndGet(),
@@ -65,6 +65,17 @@ final class FleetChecks {
       return entries;
     } finally {
       Folders.remove(folder);
+    }
+  }
+
+  private List<FleetEntry> check(Candidate candidate, Path folder) throws InterruptedException {
+    try {
+      return check.run(candidate, folder);
+    } catch (IOException | RuntimeException e) {
+      return List.of(
+          FleetEntry.notChecked(
+              candidate,
+              "Its check has failed (%s). Run 'landfall check' on it alone.".formatted(e)));
     }
   }
 }

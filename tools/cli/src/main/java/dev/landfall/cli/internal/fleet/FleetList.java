@@ -2,10 +2,12 @@ package dev.landfall.cli.internal.fleet;
 
 import dev.landfall.cli.internal.process.CommandException;
 import dev.landfall.cli.internal.process.LineFile;
+import dev.landfall.internal.secrets.Redaction;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
@@ -81,6 +83,9 @@ final class FleetList {
         || program.get(1).endsWith(".jar")) {
       throw line.refusal(
           "has no main class after its jar. Write JAR MAIN ARGS, with spaces between, and quote a path that has spaces.");
+    }
+    for (int i = 2; i < program.size(); i++) {
+      Redaction.hidePasswordsIn(Map.of(program.get(i - 1), program.get(i))); // As in --password X.
     }
     return new Candidate(
         "line %d: %s %s".formatted(line.number(), program.get(0), program.get(1)),

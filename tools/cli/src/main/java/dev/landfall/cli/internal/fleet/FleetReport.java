@@ -80,7 +80,7 @@ record FleetReport(List<FleetEntry> entries) {
               each.verdict(),
               isLive
                   ? each.live()
-                      .map(storm -> storm.taskIds().moved().isEmpty() ? "equal" : "differ")
+                      .map(storm -> storm.taskIds().isEqual() ? "equal" : "differ")
                       .orElse("-")
                   : each.source().split(":", 2)[0],
               Integer.toString(each.open().size()),

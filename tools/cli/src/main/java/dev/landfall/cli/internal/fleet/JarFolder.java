@@ -5,6 +5,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.NavigableMap;
 import java.util.Optional;
@@ -38,6 +39,17 @@ final class JarFolder {
     return Optional.ofNullable(byCount.lastEntry())
         .filter(best -> best.getKey() > 0 && best.getValue().size() == 1)
         .map(best -> best.getValue().get(0));
+  }
+
+  /** Storm names a dependency's blob after its file, with more text before and behind. */
+  static Optional<Path> findDependency(Path folder, String key) throws IOException {
+    try (Stream<Path> files = Files.list(folder)) {
+      return files
+          .filter(file -> file.toString().endsWith(".jar"))
+          .filter(
+              file -> key.contains("-" + file.getFileName().toString().replaceFirst("\\.jar$", "")))
+          .max(Comparator.comparingInt(file -> file.toString().length()));
+    }
   }
 
   private static long countIn(Path jar, Set<String> classes) {

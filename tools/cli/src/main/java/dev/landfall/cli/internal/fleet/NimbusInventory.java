@@ -42,7 +42,7 @@ final class NimbusInventory {
         .toList();
   }
 
-  private Candidate read(TopologySummary summary, Path folder) throws IOException {
+  private Candidate read(TopologySummary summary, Path folder) {
     String id = summary.get_id();
     Optional<LiveTopology> live = Optional.empty();
     try {
@@ -73,8 +73,13 @@ final class NimbusInventory {
           program,
           live,
           Optional.empty());
-    } catch (CommandException | InvalidTopologyException e) {
+    } catch (CommandException e) {
       return Candidate.unreadable(summary.get_name(), live, String.valueOf(e.getMessage()));
+    } catch (IOException | InvalidTopologyException | RuntimeException e) {
+      return Candidate.unreadable(
+          summary.get_name(),
+          live,
+          "It cannot be read (%s). Check it from a list, with its main.".formatted(e));
     }
   }
 
@@ -101,11 +106,8 @@ final class NimbusInventory {
     }
   }
 
-  /**
-   * Those of Storm's {@code --jars} and {@code --artifacts}. One that Nimbus withholds shows as
-   * missing classes.
-   */
-  private List<String> dependenciesOf(StormTopology topology, Path folder) {
+  /** Those of Storm's {@code --jars} and {@code --artifacts}. */
+  private List<String> dependenciesOf(StormTopology topology, Path folder) throws IOException {
     List<String> options = new ArrayList<>();
     for (String key :
         Stream.of(topology.get_dependency_jars(), topology.get_dependency_artifacts())
@@ -115,7 +117,15 @@ final class NimbusInventory {
       try {
         options.add("--jars=" + nimbus.download(key, folder.resolve(options.size() + ".jar")));
       } catch (CommandException refusal) {
-        refusal.print();
+        Optional<Path> found =
+            jarFolder.isEmpty() ? Optional.empty() : JarFolder.findDependency(jarFolder.get(), key);
+        options.add(
+            "--jars="
+                + found.orElseThrow(
+                    () ->
+                        CommandException.failure(
+                            "Nimbus does not hand out its dependency %s. Put that jar in a folder, and name the folder in --jars-in."
+                                .formatted(key))));
       }
     }
     return options;

@@ -4,6 +4,7 @@ import dev.landfall.internal.plan.ResourceAwareCounts;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.stream.Stream;
@@ -20,12 +21,14 @@ import org.apache.storm.utils.Utils;
  * workers as it has now. Storm keeps the ids through a rebalance, but a new submit counts its
  * ackers from its workers.
  *
+ * @param isEqual whether the ids are sure to be equal without the options
  * @param moved for each of the user's components whose ids would differ, those ids
  * @param options for {@code landfall jar}, which give the present workers and equal ids
  * @param rebalance the options for {@code landfall rebalance} that give the present executors
  * @param advice what else must be done for equal ids
  */
 record TaskIdComparison(
+    boolean isEqual,
     Map<String, List<Integer>> moved,
     List<String> options,
     List<String> rebalance,
@@ -43,22 +46,14 @@ record TaskIdComparison(
       Map<String, List<Integer>> live,
       Map<String, Integer> executors)
       throws InvalidTopologyException {
-    Map<String, Object> local = Utils.readStormConfig();
-    Map<String, Object> conf = Utils.merge(local, stored.own());
-    Stream.of(Config.TOPOLOGY_WORKERS, Config.TOPOLOGY_METRICS_CONSUMER_REGISTER)
-        .filter(stored::inherits)
-        .forEach(key -> conf.put(key, local.get(key)));
+    Map<String, Object> conf = plainSubmit(stored);
+    Map<String, List<Integer>> moved = movedIn(stored.topology(), conf, live);
     List<String> options = new ArrayList<>();
     if (workers != ObjectReader.getInt(conf.get(Config.TOPOLOGY_WORKERS))) {
       options.addAll(List.of("-c", Config.TOPOLOGY_WORKERS + "=" + workers));
+      conf.put(Config.TOPOLOGY_WORKERS, workers);
+      moved.putAll(movedIn(stored.topology(), conf, live));
     }
-    conf.put(Config.TOPOLOGY_WORKERS, workers);
-    for (String key : COUNTS.keySet()) {
-      if (ResourceAwareCounts.applyTo(stored.cluster()) || stored.inherits(key)) {
-        conf.put(key, local.get(key));
-      }
-    }
-    Map<String, List<Integer>> moved = movedIn(stored.topology(), conf, live);
     COUNTS.forEach(
         (key, component) -> {
           int count = live.getOrDefault(component, List.of()).size();
@@ -67,14 +62,17 @@ record TaskIdComparison(
             conf.put(key, count);
           }
         });
-    // The stored topology has its tasks capped already, so its ids do not show a missing cap.
-    Object cap = stored.cluster().get(Config.TOPOLOGY_MAX_TASK_PARALLELISM);
-    if (cap != null
-        && stored.inherits(Config.TOPOLOGY_MAX_TASK_PARALLELISM)
-        && local.get(Config.TOPOLOGY_MAX_TASK_PARALLELISM) == null) {
+    // The stored topology has its tasks capped already, so its ids do not show another cap.
+    Object cap = stored.conf().get(Config.TOPOLOGY_MAX_TASK_PARALLELISM);
+    boolean hasOtherCap =
+        !Objects.equals(
+            ObjectReader.getInt(cap, 0),
+            ObjectReader.getInt(conf.get(Config.TOPOLOGY_MAX_TASK_PARALLELISM), 0));
+    if (hasOtherCap) {
       options.addAll(List.of("-c", Config.TOPOLOGY_MAX_TASK_PARALLELISM + "=" + cap));
     }
     return new TaskIdComparison(
+        moved.isEmpty() && !hasOtherCap,
         moved,
         options,
         rebalanceOf(stored.topology(), live, executors),
@@ -83,6 +81,27 @@ record TaskIdComparison(
             : Optional.of(
                 "Metrics consumers take task ids too. Copy %s from Nimbus's storm.yaml to yours."
                     .formatted(Config.TOPOLOGY_METRICS_CONSUMER_REGISTER)));
+  }
+
+  /**
+   * Returns the conf that its main would give it here, with the user's storm.yaml in place of
+   * Nimbus's.
+   */
+  private static Map<String, Object> plainSubmit(StoredTopology stored) {
+    Map<String, Object> local = Utils.readStormConfig();
+    Map<String, Object> conf = Utils.merge(local, stored.own());
+    Stream.concat(
+            COUNTS.keySet().stream(),
+            Stream.of(
+                Config.TOPOLOGY_WORKERS,
+                Config.TOPOLOGY_METRICS_CONSUMER_REGISTER,
+                Config.TOPOLOGY_MAX_TASK_PARALLELISM))
+        .filter(
+            key ->
+                stored.inherits(key)
+                    || (COUNTS.containsKey(key) && ResourceAwareCounts.applyTo(stored.cluster())))
+        .forEach(key -> conf.put(key, local.get(key)));
+    return Utils.merge(conf, Utils.readCommandLineOpts());
   }
 
   /** Landfall's planner numbers the tasks with this same call. */

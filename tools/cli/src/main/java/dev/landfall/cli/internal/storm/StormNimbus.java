@@ -112,10 +112,11 @@ public final class StormNimbus implements AutoCloseable {
         nimbus -> {
           String session = nimbus.beginBlobDownload(key).get_session();
           try (OutputStream out = Files.newOutputStream(target)) {
-            for (byte[] chunk;
-                (chunk = Utils.toByteArray(nimbus.downloadBlobChunk(session))).length > 0; ) {
+            byte[] chunk;
+            do {
+              chunk = Utils.toByteArray(nimbus.downloadBlobChunk(session));
               out.write(chunk);
-            }
+            } while (chunk.length > 0);
           }
           return target;
         });

@@ -259,7 +259,11 @@ final class Verification {
   private void noteUnanswered(TrialOutcome storm) {
     long results =
         storm.deliveries().stream().filter(each -> each.stream().equals(Delivery.RESULTS)).count();
-    if (results < requests.size()) {
+    if (results == 0
+        && !requests.isEmpty()
+        && topologies.stream().allMatch(each -> each.stubbed().isEmpty())) {
+      gaps.add("Storm has answered none of the requests. Give requests that the topology answers.");
+    } else if (results < requests.size()) {
       addNote(
           "Storm has answered %d of %d requests, so only those results are compared."
               .formatted(results, requests.size()));

@@ -42,6 +42,9 @@ class CodeFindingsTest {
     "Shared, SEEN",
     "InLambda, words",
     "OnTick, window",
+    "Alarm, isOn",
+    "Visits, byUser",
+    "TickAware, users",
     "Acking, window",
     "Slots, histogram"
   })

@@ -42,6 +42,9 @@ public final class DeliveryTrace {
   }
 
   List<FieldDifference> fieldsThatDiffer(DeliveryTrace other, Channel channel) {
+    if (differenceOf(other, channel, Precision.TOTALS).isEmpty()) {
+      return List.of();
+    }
     List<FieldDifference> asSent =
         FieldDifference.between(on(sent, channel), on(other.sent, channel));
     return asSent.isEmpty()
@@ -55,7 +58,10 @@ public final class DeliveryTrace {
         && differenceOf(other, channel, Precision.TOTALS).isEmpty();
   }
 
-  /** Returns a tuple that went to another task than Storm's hash of its key gives. */
+  /**
+   * Returns a tuple that went to another task than Storm's hash of its key gives, or than its emit
+   * has named.
+   */
   Optional<TupleDifference> misrouting(Channel channel) {
     return misrouted.stream()
         .filter(each -> Channel.keyOf(each.found()).equals(channel.key()))
@@ -65,7 +71,11 @@ public final class DeliveryTrace {
                 new TupleDifference(
                     TupleDifference.Kind.MISROUTED,
                     each.found().atTask(each.expectedTask()),
-                    each.found()));
+                    each.found()))
+        .or(
+            () ->
+                TupleDifference.between(on(sent, channel), on(executed, channel), Precision.BY_TASK)
+                    .filter(each -> each.kind() == TupleDifference.Kind.MISROUTED));
   }
 
   /** Returns the text of a tuple that could not be read whole. */

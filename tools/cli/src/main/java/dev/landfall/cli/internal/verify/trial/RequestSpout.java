@@ -1,6 +1,5 @@
 package dev.landfall.cli.internal.verify.trial;
 
-
 import static java.util.Objects.requireNonNull;
 
 import dev.landfall.cli.internal.program.StormFields;

@@ -190,4 +190,55 @@ class ComparisonTest {
             new FieldDifference(
                 "page.body", "..." + "x".repeat(40) + "early", "..." + "x".repeat(40) + "late"));
   }
+
+  @Test
+  void aTupleMustArriveWhereItsEmitHasSentItEvenWhereOnlyTotalsAreCompared() {
+    assertThat(
+            Comparison.of(
+                List.of(from('a', Precision.TOTALS, false)),
+                trace("ax1"),
+                trace("ax1"),
+                trace("ax2", "ax3", List.of())))
+        .extracting(ChannelResult::result)
+        .containsExactly(Result.DIFFERENT);
+  }
+
+  /** Each tuple is its paths and their values, as in "a=1,b.c=2". */
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      value = {
+        "w=x,n=1 w=y,n=2 | w=x,n=2 w=y,n=1 | n",
+        "m.at.17=1,m.size=1 | m.at.18=1,m.size=1 | m.at.*",
+        "w=x,n=1 w=y,n=2 | w=y,n=2 w=x,n=1 | "
+      })
+  void aFieldIsNamedSoThatIgnoringItWillDoInTheNextRun(String first, String second, String path) {
+    Function<String, List<Delivery>> run =
+        tuples ->
+            Stream.of(tuples.split(" ", -1))
+                .map(
+                    tuple ->
+                        new Delivery(
+                            0,
+                            "a",
+                            "s",
+                            "b",
+                            1,
+                            2,
+                            TupleText.of(
+                                tuple,
+                                Stream.of(tuple.split(",", -1))
+                                    .map(
+                                        part ->
+                                            new TupleText.Part(
+                                                part.substring(0, 1),
+                                                part.split("=", -1)[0],
+                                                part.split("=", -1)[1]))
+                                    .toList())))
+                .toList();
+
+    assertThat(FieldDifference.between(run.apply(first), run.apply(second)))
+        .map(FieldDifference::path)
+        .isEqualTo(Stream.ofNullable(path).toList());
+  }
 }
