@@ -66,7 +66,7 @@ record FleetReport(List<FleetEntry> entries) {
             "order",
             "topology",
             "verdict",
-            isLive ? "task ids" : "from",
+            isLive ? "task ids" : "line",
             "findings",
             "slots",
             "MB a slot",
@@ -82,7 +82,7 @@ record FleetReport(List<FleetEntry> entries) {
                   ? each.live()
                       .map(storm -> storm.taskIds().isEqual() ? "equal" : "differ")
                       .orElse("-")
-                  : each.source().split(":", 2)[0],
+                  : each.source().replaceFirst("(?s)line (\\d+):.*", "$1"),
               Integer.toString(each.open().size()),
               each.slots() == 0 ? "-" : Integer.toString(each.slots()),
               each.slots() == 0 ? "-" : Integer.toString(each.slotMegabytes()),
