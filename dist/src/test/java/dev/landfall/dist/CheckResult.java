@@ -13,7 +13,13 @@ import java.util.stream.Stream;
 
 /** What {@code landfall check --format json} has printed. */
 record CheckResult(JsonNode json, List<Finding> ofMain, Map<String, List<Finding>> topologies) {
-  record Finding(String code, String severity, String component, String cause, String remedy) {
+  record Finding(
+      String code,
+      String severity,
+      String component,
+      String cause,
+      String remedy,
+      boolean accepted) {
     String place() {
       return component == null ? code : code + " " + component;
     }

@@ -234,8 +234,11 @@ class WorkerProcessIT {
             Deployment.DEFAULTS.with(Map.of()),
             Deployment.TUNED.with(tuned),
             folderWith("no-java", Map.of(WORKER_JAVA, folder.resolve("missing-jdk").toString())))) {
-      submit.assertExits(0);
+      submit.assertExits(1);
       submitOutput = submit.err();
+      assertThat(submitOutput)
+          .containsOnlyOnce("cannot start")
+          .contains("\"no-java\" cannot start");
     }
   }
 

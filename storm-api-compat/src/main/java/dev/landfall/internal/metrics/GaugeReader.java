@@ -4,16 +4,19 @@ import com.codahale.metrics.Gauge;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
+import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.SynchronousQueue;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import java.util.stream.Stream;
 import org.apache.storm.metrics2.StormMetricRegistry;
 import org.apache.storm.shade.com.google.common.util.concurrent.ThreadFactoryBuilder;
 import org.apache.storm.shade.com.google.common.util.concurrent.Uninterruptibles;
@@ -36,25 +39,14 @@ final class GaugeReader {
   private static final Duration PATIENCE = Duration.ofMillis(200);
 
   private static final ExecutorService THREADS =
-      new ThreadPoolExecutor(
-          0,
-          Integer.MAX_VALUE,
-          10,
-          TimeUnit.SECONDS,
-          new SynchronousQueue<>(),
-          new ThreadFactoryBuilder().setDaemon(true).setNameFormat("landfall-gauge-%d").build());
+      newPool("landfall-gauge-%d", Integer.MAX_VALUE, new SynchronousQueue<>());
 
   /**
    * For the gauges that are known to be slow, of which Kafka's spout has several for each
    * partition.
    */
   private static final ExecutorService FEW_THREADS =
-      Executors.newFixedThreadPool(
-          4,
-          new ThreadFactoryBuilder()
-              .setDaemon(true)
-              .setNameFormat("landfall-slow-gauge-%d")
-              .build());
+      newPool("landfall-slow-gauge-%d", 4, new LinkedBlockingQueue<>());
 
   private record Name(int task, String name) {}
 
@@ -84,6 +76,33 @@ final class GaugeReader {
     readings.keySet().removeIf(key -> key.task() == task && !present.containsKey(key.name()));
     present.forEach((name, reading) -> reading.value.ifPresent(value -> values.put(name, value)));
     return values;
+  }
+
+  /**
+   * Its threads join the JVM's top group. In an executor's group they would pass for threads that a
+   * task has left.
+   */
+  private static ExecutorService newPool(
+      String nameFormat, int size, BlockingQueue<Runnable> queue) {
+    ThreadGroup top =
+        Stream.iterate(
+                Thread.currentThread().getThreadGroup(), Objects::nonNull, ThreadGroup::getParent)
+            .reduce((inner, outer) -> outer)
+            .orElseThrow();
+    var pool =
+        new ThreadPoolExecutor(
+            queue.remainingCapacity() == 0 ? 0 : size,
+            size,
+            10,
+            TimeUnit.SECONDS,
+            queue,
+            new ThreadFactoryBuilder()
+                .setThreadFactory(work -> new Thread(top, work))
+                .setDaemon(true)
+                .setNameFormat(nameFormat)
+                .build());
+    pool.allowCoreThreadTimeOut(true);
+    return pool;
   }
 
   private final class Reading {

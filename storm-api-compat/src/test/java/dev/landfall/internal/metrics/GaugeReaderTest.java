@@ -52,6 +52,15 @@ class GaugeReaderTest {
         .containsOnly(Map.of("lag", 1));
   }
 
+  @Test
+  void aGaugesThreadIsInNoExecutorsGroup() {
+    register(
+        "in the top group",
+        () -> Thread.currentThread().getThreadGroup().getParent() == null ? 1 : 0);
+
+    await().until(() -> reader.read(registry, 1), Map.of("in the top group", 1)::equals);
+  }
+
   @SuppressWarnings("deprecation") // The other form needs a whole context.
   private void register(String name, Gauge<Integer> gauge) {
     registry.gauge(name, gauge, "topology", "bolt", 1, 6700);
