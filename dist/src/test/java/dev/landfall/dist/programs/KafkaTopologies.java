@@ -26,10 +26,6 @@ public final class KafkaTopologies {
   private KafkaTopologies() {}
 
   /** Copies one topic to another, in a group named after the first. */
-  public static TopologyBuilder relay(String broker, String in, String out) {
-    return relay(broker, in, out, FirstPollOffsetStrategy.UNCOMMITTED_EARLIEST);
-  }
-
   public static TopologyBuilder relay(
       String broker, String in, String out, FirstPollOffsetStrategy start) {
     var producer = new Properties();

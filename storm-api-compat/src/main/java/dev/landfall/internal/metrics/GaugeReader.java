@@ -39,14 +39,14 @@ final class GaugeReader {
   private static final Duration PATIENCE = Duration.ofMillis(200);
 
   private static final ExecutorService THREADS =
-      newPool("landfall-gauge-%d", Integer.MAX_VALUE, new SynchronousQueue<>());
+      newPool("landfall-gauge-%d", 0, Integer.MAX_VALUE, new SynchronousQueue<>());
 
   /**
    * For the gauges that are known to be slow, of which Kafka's spout has several for each
    * partition.
    */
   private static final ExecutorService FEW_THREADS =
-      newPool("landfall-slow-gauge-%d", 4, new LinkedBlockingQueue<>());
+      newPool("landfall-slow-gauge-%d", 4, 4, new LinkedBlockingQueue<>());
 
   private record Name(int task, String name) {}
 
@@ -83,7 +83,7 @@ final class GaugeReader {
    * task has left.
    */
   private static ExecutorService newPool(
-      String nameFormat, int size, BlockingQueue<Runnable> queue) {
+      String nameFormat, int coreSize, int maxSize, BlockingQueue<Runnable> queue) {
     ThreadGroup top =
         Stream.iterate(
                 Thread.currentThread().getThreadGroup(), Objects::nonNull, ThreadGroup::getParent)
@@ -91,8 +91,8 @@ final class GaugeReader {
             .orElseThrow();
     var pool =
         new ThreadPoolExecutor(
-            queue.remainingCapacity() == 0 ? 0 : size,
-            size,
+            coreSize,
+            maxSize,
             10,
             TimeUnit.SECONDS,
             queue,

@@ -28,7 +28,7 @@ final class Planner {
 
   private final Submission submission;
   private final Map<String, Object> conf;
-  private final Map<String, List<Integer>> tasks = new TreeMap<>();
+  private final Map<String, List<Integer>> tasks;
   private final GeneralTopologyContext context;
   private final List<ExecutorSpec> executors = new ArrayList<>();
   private final List<StreamSpec> streams = new ArrayList<>();
@@ -41,12 +41,11 @@ final class Planner {
   Planner(Submission submission) throws InvalidTopologyException {
     this.submission = submission;
     conf = submission.conf();
-    Map<Integer, String> owners =
-        new TreeMap<>(StormCommon.stormTaskInfo(submission.userTopology(), conf));
-    owners.forEach((task, id) -> tasks.computeIfAbsent(id, unused -> new ArrayList<>()).add(task));
+    TaskIds ids = TaskIds.of(submission.userTopology(), conf);
+    tasks = ids.byComponent();
     context =
         new GeneralTopologyContext(
-            submission.systemTopology(), conf, owners, tasks, Map.of(), submission.id());
+            submission.systemTopology(), conf, ids.owners(), tasks, Map.of(), submission.id());
   }
 
   Plan plan(String runId) {

@@ -124,9 +124,14 @@ public final class Redaction {
   }
 
   /**
-   * Masks what has the form of a secret, such as the password of a URL, whether or not it is known.
+   * As {@link #apply}, and masks what only has the form of a secret too, such as the password of a
+   * URL.
    */
-  public static String withinText(String text) {
+  public static String forReport(String text) {
+    return withinText(apply(text));
+  }
+
+  private static String withinText(String text) {
     return WITHIN_TEXT.matcher(text).replaceAll("$1$3" + MASK);
   }
 

@@ -105,14 +105,15 @@ class BlobStoreTest {
     assertThat(localizer.versions()).isEqualTo(Map.of("words", store.latest("words.zip").number()));
   }
 
-  @Test
-  void aTarIsUnpacked() throws Exception {
+  @ParameterizedTest
+  @ValueSource(strings = {"words.tar.gz", "words_tar_gz"})
+  void aTarIsUnpacked(String key) throws Exception {
     Files.writeString(folder.resolve("list"), "one");
     Process tar = new ProcessBuilder("tar", "-czf", "-", "-C", folder.toString(), "list").start();
-    put("words_tar_gz", tar.getInputStream().readAllBytes());
+    put(key, tar.getInputStream().readAllBytes());
 
     new BlobLocalizer(
-            List.of(new MappedBlob("words_tar_gz", "words", true, false)),
+            List.of(new MappedBlob(key, "words", true, false)),
             () -> store,
             folder.resolve("copies"))
         .linkFrom(folder);

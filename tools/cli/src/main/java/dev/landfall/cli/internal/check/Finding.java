@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import dev.landfall.cli.internal.report.Printable;
 import dev.landfall.internal.secrets.Redaction;
+import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.Locale;
 import java.util.Map;
@@ -25,6 +26,9 @@ public record Finding(
     String cause,
     String remedy,
     boolean isAccepted) {
+  public static final Comparator<Finding> GRAVEST_FIRST =
+      Comparator.comparing(Finding::severity).reversed();
+
   /** In rising order. The highest among a topology's findings gives its verdict. */
   public enum Severity {
     NOTE,
@@ -74,13 +78,7 @@ public record Finding(
 
   /** A cause may quote an exception, and that a password. */
   public Finding redacted() {
-    return new Finding(
-        code,
-        severity,
-        component,
-        Redaction.withinText(Redaction.apply(cause)),
-        remedy,
-        isAccepted);
+    return new Finding(code, severity, component, Redaction.forReport(cause), remedy, isAccepted);
   }
 
   /** For what is no worse than on Storm. */

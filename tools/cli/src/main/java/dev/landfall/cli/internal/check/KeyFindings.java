@@ -3,6 +3,7 @@ package dev.landfall.cli.internal.check;
 import dev.landfall.cli.internal.dataflow.ComponentFlow;
 import dev.landfall.cli.internal.dataflow.EmittedValue;
 import dev.landfall.cli.internal.dataflow.IdentityHashes;
+import dev.landfall.cli.internal.dataflow.ProgramCode;
 import dev.landfall.cli.internal.oldjars.TopologyCode;
 import dev.landfall.internal.plan.Plan;
 import dev.landfall.internal.plan.StreamSpec;
@@ -29,11 +30,13 @@ final class KeyFindings {
   }
 
   List<Finding> find() {
+    if (plan.workerCount() == 1) {
+      return List.of();
+    }
     List<Finding> findings = new ArrayList<>();
     for (StreamSpec stream : plan.streams()) {
       for (StreamSpec.Subscription each : stream.subscriptions()) {
-        if (plan.workerCount() > 1
-            && each.grouping() instanceof Grouping.ByFields grouping
+        if (each.grouping() instanceof Grouping.ByFields grouping
             && flows.containsKey(each.bolt())
             && plan.component(each.bolt()).tasks().size() > 1) {
           for (String field : grouping.fields()) {
@@ -68,15 +71,14 @@ final class KeyFindings {
     if (flow == null || position < 0 || !visited.add(List.of(stream.globalId(), position))) {
       return Stream.empty();
     }
+    ProgramCode reached = code.reachedBy(sender);
     List<String> found = new ArrayList<>();
     for (EmittedValue value : flow.emits()) {
       if (value.stream().map(stream.id()::equals).orElse(true)
           && value.position().orElse(position) == position) {
         value
             .classes()
-            .forEach(
-                type ->
-                    IdentityHashes.describe(type, code.reachedBy(sender)).ifPresent(found::add));
+            .forEach(type -> IdentityHashes.describe(type, reached).ifPresent(found::add));
         for (Object input : value.position().isEmpty() ? Set.of(position) : value.inputFields()) {
           inputsOf(sender)
               .forEach(upstream -> unstableClass(upstream, input, visited).forEach(found::add));

@@ -6,7 +6,6 @@ import dev.landfall.cli.internal.program.UserProgram;
 import dev.landfall.internal.plan.Plan;
 import dev.landfall.internal.secrets.Redaction;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -57,7 +56,7 @@ public final class TopologyFindings {
     all.addAll(ClusterFindings.of(program, plan, components));
     all.addAll(SettingFindings.of(program.settingsOf(plan.submission())));
     all.addAll(SettingFindings.ofScheduler(program, plan.submission(), components));
-    all.sort(Comparator.comparing(Finding::severity).reversed());
+    all.sort(Finding.GRAVEST_FIRST);
     return List.copyOf(all);
   }
 }

@@ -15,7 +15,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -108,7 +107,7 @@ final class CheckProcess {
       Map<?, ?> topology = (Map<?, ?>) each;
       List<Finding> findings =
           Stream.concat(findingsIn(topology).stream(), ofMain.stream())
-              .sorted(Comparator.comparing(Finding::severity).reversed())
+              .sorted(Finding.GRAVEST_FIRST)
               .toList();
       entries.add(
           candidate.live().isPresent() && isOnlyUnreadable(findings)

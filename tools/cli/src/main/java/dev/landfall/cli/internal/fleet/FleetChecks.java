@@ -20,7 +20,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 final class FleetChecks {
   /** Gives one program. Its files go in {@code folder}, which is removed after its check. */
   interface Source {
-    Candidate readInto(Path folder) throws IOException;
+    Candidate readInto(Path folder);
   }
 
   private final CheckProcess check;

@@ -41,7 +41,7 @@ record FleetEntry(
         0,
         0,
         candidate.live(),
-        Optional.of(Redaction.withinText(Redaction.apply(problem))));
+        Optional.of(Redaction.forReport(problem)));
   }
 
   String verdict() {

@@ -22,13 +22,14 @@ final class FleetPage {
             .add(HtmlTag.of("p", report.needs()))
             .add(HtmlTag.of("h2", "The order to move them"))
             .add(overview(report));
-    if (!report.sharedCauses().isEmpty()) {
+    List<FleetReport.SharedCause> shared = report.sharedCauses();
+    if (!shared.isEmpty()) {
       body.add(HtmlTag.of("h2", "Shared causes"))
           .add(
               HtmlTag.table(
                   "findings",
                   List.of("code", "topologies", "for example", "remedy"),
-                  report.sharedCauses().stream()
+                  shared.stream()
                       .map(
                           each ->
                               row(

@@ -24,13 +24,9 @@ final class JarFolder {
    * Returns the jar of that name, or else the one jar that has the most of the topology's classes.
    */
   static Optional<Path> find(Path folder, String name, StormTopology topology) throws IOException {
-    List<Path> jars;
-    try (Stream<Path> files = Files.list(folder)) {
-      jars = files.filter(file -> file.toString().endsWith(".jar")).toList();
-    }
     Set<String> classes = SerialNames.in(Utils.thriftSerialize(topology)).classes();
     NavigableMap<Long, List<Path>> byCount = new TreeMap<>();
-    for (Path jar : jars) {
+    for (Path jar : jarsIn(folder)) {
       if (jar.getFileName().toString().equals(name + ".jar")) {
         return Optional.of(jar);
       }
@@ -43,12 +39,15 @@ final class JarFolder {
 
   /** Storm names a dependency's blob after its file, with more text before and behind. */
   static Optional<Path> findDependency(Path folder, String key) throws IOException {
+    return jarsIn(folder).stream()
+        .filter(
+            file -> key.contains("-" + file.getFileName().toString().replaceFirst("\\.jar$", "")))
+        .max(Comparator.comparingInt(file -> file.toString().length()));
+  }
+
+  private static List<Path> jarsIn(Path folder) throws IOException {
     try (Stream<Path> files = Files.list(folder)) {
-      return files
-          .filter(file -> file.toString().endsWith(".jar"))
-          .filter(
-              file -> key.contains("-" + file.getFileName().toString().replaceFirst("\\.jar$", "")))
-          .max(Comparator.comparingInt(file -> file.toString().length()));
+      return files.filter(file -> file.toString().endsWith(".jar")).toList();
     }
   }
 

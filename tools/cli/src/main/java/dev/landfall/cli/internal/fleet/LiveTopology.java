@@ -1,6 +1,7 @@
 package dev.landfall.cli.internal.fleet;
 
 import dev.landfall.internal.plan.StreamSpec;
+import dev.landfall.internal.plan.TaskIds;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashSet;
@@ -27,7 +28,6 @@ import org.apache.storm.utils.Utils;
  * @param capacity the share of that time for which its busiest bolt executor has worked
  */
 record LiveTopology(
-    String name,
     String status,
     int workers,
     Map<String, List<Integer>> tasks,
@@ -53,7 +53,7 @@ record LiveTopology(
     tasks.values().forEach(Collections::sort);
     // One that waits for slots has no executors yet, but its ids are settled.
     Map<String, List<Integer>> ids =
-        tasks.isEmpty() ? TaskIdComparison.idsOf(stored.topology(), stored.conf()) : tasks;
+        tasks.isEmpty() ? TaskIds.of(stored.topology(), stored.conf()).byComponent() : tasks;
     int workers = slots.isEmpty() ? stored.workers() : slots.size();
     List<ExecutorSummary> measured =
         info.get_executors().stream()
@@ -64,7 +64,6 @@ record LiveTopology(
                         && !Utils.isSystemId(each.get_component_id()))
             .toList();
     return new LiveTopology(
-        info.get_name(),
         info.get_status(),
         workers,
         ids,

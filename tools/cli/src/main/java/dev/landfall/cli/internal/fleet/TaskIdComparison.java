@@ -1,6 +1,7 @@
 package dev.landfall.cli.internal.fleet;
 
 import dev.landfall.internal.plan.ResourceAwareCounts;
+import dev.landfall.internal.plan.TaskIds;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -104,21 +105,10 @@ record TaskIdComparison(
     return Utils.merge(conf, Utils.readCommandLineOpts());
   }
 
-  /** Landfall's planner numbers the tasks with this same call. */
-  static Map<String, List<Integer>> idsOf(StormTopology topology, Map<String, Object> conf)
-      throws InvalidTopologyException {
-    Map<String, List<Integer>> ids = new TreeMap<>();
-    new TreeMap<>(StormCommon.stormTaskInfo(topology, conf))
-        .forEach(
-            (task, component) ->
-                ids.computeIfAbsent(component, unused -> new ArrayList<>()).add(task));
-    return ids;
-  }
-
   private static Map<String, List<Integer>> movedIn(
       StormTopology topology, Map<String, Object> conf, Map<String, List<Integer>> live)
       throws InvalidTopologyException {
-    Map<String, List<Integer>> moved = idsOf(topology, conf);
+    Map<String, List<Integer>> moved = new TreeMap<>(TaskIds.of(topology, conf).byComponent());
     moved
         .entrySet()
         .removeIf(

@@ -67,10 +67,6 @@ final class Linker {
     return hierarchies.computeIfAbsent(name, classes::hierarchy);
   }
 
-  boolean isSubtype(String name, String of) {
-    return hierarchy(name).stream().anyMatch(each -> each.name.equals(of));
-  }
-
   boolean isUserClass(String name) {
     return users.computeIfAbsent(
         name, unused -> classes.ofUser(name).isPresent() && classes.ofRuntime(name).isEmpty());

@@ -185,10 +185,13 @@ final class Verification {
   private Set<List<String>> randomlyKeyed(
       TrialTopology topology, DeliveryTrace storm, DeliveryTrace again) {
     Set<List<String>> keyed = ignored.ignoredKeysIn(topology);
-    Channels.of(topology.plan(), Set.of()).stream()
-        .filter(channel -> ignored.isRoutingOnly && channel.grouping().equals("fields"))
-        .filter(channel -> storm.differsOnlyInTasks(again, channel))
-        .forEach(channel -> keyed.add(channel.key()));
+    if (ignored.isRoutingOnly) {
+      Channels.of(topology.plan(), Set.of()).stream()
+          .filter(
+              channel ->
+                  channel.grouping().equals("fields") && storm.differsOnlyInTasks(again, channel))
+          .forEach(channel -> keyed.add(channel.key()));
+    }
     for (List<String> channel : keyed) {
       addNote(
           "An ignored field decides the routing from \"%s\" to \"%s\". So that edge is compared by its totals, and each tuple's task with Storm's hash of its own key."

@@ -2,6 +2,7 @@ package dev.landfall.cli.internal.fleet;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.landfall.internal.plan.TaskIds;
 import java.util.Map;
 import org.apache.storm.testing.TestWordSpout;
 import org.apache.storm.topology.TopologyBuilder;
@@ -33,7 +34,7 @@ class TaskIdComparisonTest {
         TaskIdComparison.of(
             stored,
             stored.workers(),
-            TaskIdComparison.idsOf(stored.topology(), stored.conf()),
+            TaskIds.of(stored.topology(), stored.conf()).byComponent(),
             Map.of());
 
     assertThat(ids.isEqual()).isEqualTo(isEqual);

@@ -16,7 +16,6 @@ import java.util.stream.Stream;
  */
 public record IgnoredValues(Map<String, List<String>> patterns, boolean isAll)
     implements Serializable {
-  public static final IgnoredValues NONE = new IgnoredValues(Map.of(), false);
 
   public static Pattern compile(List<String> patterns) {
     return Pattern.compile(

@@ -46,7 +46,7 @@ public final class ValueText {
   private static final int MAX_LENGTH = 300;
   private static final int MAX_DEPTH = 200;
 
-  /** The most that is kept of one tuple to name a difference by. */
+  /** The most that is kept of one field to name a difference by. */
   private static final int MAX_PARTS = 200;
 
   private static final int MAX_PART_LENGTH = 2000;
