@@ -28,6 +28,7 @@
   <properties>
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
+    <kafka.version>4.1.1</kafka.version>
     <storm.version>2.8.3</storm.version>
     <flink.version>2.2.1</flink.version>
     <!-- The cluster that the tests start. The code is always compiled against flink.version. -->

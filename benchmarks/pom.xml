@@ -12,6 +12,25 @@
   <description>Landfall beside a real Storm cluster and hand-written Flink, each as processes.</description>
 
   <dependencies>
+    <!-- First, so that the broker gets its own libraries. -->
+    <dependency>
+      <groupId>org.apache.kafka</groupId>
+      <artifactId>kafka_2.13</artifactId>
+      <version>${kafka.version}</version>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.kafka</groupId>
+      <artifactId>kafka-clients</artifactId>
+      <version>${kafka.version}</version>
+      <!-- Nothing is compressed, and each row ships this jar. -->
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
     <dependency>
       <groupId>org.apache.storm</groupId>
       <artifactId>storm-client</artifactId>
@@ -30,6 +49,17 @@
       <scope>provided</scope>
     </dependency>
     <dependency>
+      <groupId>org.apache.storm</groupId>
+      <artifactId>storm-kafka-client</artifactId>
+      <version>${storm.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.landfall</groupId>
+      <artifactId>storm-api-compat</artifactId>
+      <version>${project.version}</version>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
       <groupId>dev.landfall</groupId>
       <artifactId>test-flink</artifactId>
       <version>${project.version}</version>
@@ -43,12 +73,28 @@
 
   <build>
     <plugins>
-      <!-- For Storm's workers in the row "state". -->
       <plugin>
         <artifactId>maven-dependency-plugin</artifactId>
-        <configuration>
-          <includeArtifactIds>storm-redis,jedis,commons-pool2,guava,failureaccess,gson,json,redis-authx-core,jackson-core,jackson-databind,jackson-annotations,commons-lang,commons-lang3,commons-codec</includeArtifactIds>
-        </configuration>
+        <executions>
+          <!-- For Storm's workers in the row "state". -->
+          <execution>
+            <id>lib</id>
+            <configuration>
+              <includeArtifactIds>storm-redis,jedis,commons-pool2,guava,failureaccess,gson,json,redis-authx-core,jackson-core,jackson-databind,jackson-annotations,commons-lang,commons-lang3,commons-codec</includeArtifactIds>
+            </configuration>
+          </execution>
+          <execution>
+            <id>kafka</id>
+            <phase>package</phase>
+            <goals>
+              <goal>build-classpath</goal>
+            </goals>
+            <configuration>
+              <outputFile>${project.build.directory}/kafka.classpath</outputFile>
+              <excludeGroupIds>dev.landfall,org.apache.flink,org.apache.storm</excludeGroupIds>
+            </configuration>
+          </execution>
+        </executions>
       </plugin>
       <plugin>
         <artifactId>maven-shade-plugin</artifactId>

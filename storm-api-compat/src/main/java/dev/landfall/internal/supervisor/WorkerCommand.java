@@ -31,15 +31,10 @@ final class WorkerCommand {
   private static final String LOG_SETTINGS = "classpath:dev/landfall/internal/workerprocess/";
   private static final Pattern COLLECTOR =
       Pattern.compile("-XX:\\+Use(Serial|Parallel|G1|Z|Shenandoah|Epsilon)GC");
-  private static final Path HUGE_PAGES = Path.of("/sys/kernel/mm/transparent_hugepage/enabled");
 
   /** As in {@code bin/landfall}, which gives the reasons. */
   private static final List<String> LAUNCHER_OPTIONS =
       List.of(
-          "-XX:Tier4InvocationThreshold=50000",
-          "-XX:Tier4MinInvocationThreshold=6000",
-          "-XX:Tier4CompileThreshold=150000",
-          "-XX:Tier4BackEdgeThreshold=400000",
           "--add-opens=java.base/java.lang=ALL-UNNAMED",
           "--add-opens=java.base/java.util=ALL-UNNAMED",
           "--add-opens=java.base/java.util.concurrent.atomic=ALL-UNNAMED",
@@ -130,13 +125,9 @@ final class WorkerCommand {
     Stream<String> ofEnvironment =
         Stream.of("JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS", "_JAVA_OPTIONS")
             .map(name -> environment.getOrDefault(name, ""));
-    if (Stream.concat(users.stream(), ofEnvironment).noneMatch(COLLECTOR.asPredicate())) {
-      options.add("-XX:+UseParallelGC");
-    }
-    if (Files.isReadable(HUGE_PAGES)
-        && Files.readAllLines(HUGE_PAGES).toString().contains("[madvise]")) {
-      options.add("-XX:+UseTransparentHugePages");
-    }
+    options.addAll(
+        JvmTuning.options(
+            Stream.concat(users.stream(), ofEnvironment).anyMatch(COLLECTOR.asPredicate())));
     options.addAll(LAUNCHER_OPTIONS);
     return options;
   }

@@ -22,8 +22,6 @@ public final class Benchmarks {
   /** Sentences per second. */
   private static final Map<BenchmarkRow, Integer> FIXED_RATES =
       Map.of(
-          BenchmarkRow.LATENCY_LOW,
-          1000,
           BenchmarkRow.LATENCY_ONE_WORKER,
           1000,
           BenchmarkRow.LATENCY_TWO_WORKERS,
@@ -142,24 +140,22 @@ public final class Benchmarks {
     platforms.removeAll(leftOut);
     Results measured = new Results(row);
     for (int run = 1; run <= requireNonNull(options.get("--runs")); run++) {
-      for (Platform platform : platforms) {
+      for (Platform listed : platforms) {
+        Platform platform = listed == Platform.STORM_SAME_JVM ? measured.stormForSameJvm() : listed;
         Path folder = logs.resolve(row.name() + "-" + platform + "-" + run);
         Measurement measurement = Measurement.run(platform, setup, folder, baseline);
-        // Tuned Storm may leave tuples undelivered, and its line in the table says so. Landfall
-        // must not.
         if (platform.isLandfall() && measurement.miscount().isPresent()) {
           throw new IllegalStateException(
               measurement.miscount().get() + " See the logs in " + folder);
         }
         measured.add(platform, measurement);
         System.err.printf(
-            "%s, run %d, %s: %s%n",
+            "%s, run %d, %s: %s %s%n",
             row.name(),
             run,
             platform.title(),
-            row.metrics().stream()
-                .map(metric -> "%.3g".formatted(metric.of(measurement)))
-                .toList());
+            row.metrics().stream().map(metric -> "%.3g".formatted(metric.of(measurement))).toList(),
+            measurement.miscount().orElse(""));
       }
     }
     return measured;

@@ -24,7 +24,11 @@ record Measurement(
     long liveBytes,
     Optional<String> miscount) {
   private static final int STALL_SECONDS = 10;
+  private static final int TUNED_STALL_SECONDS = 2;
   private static final int DRAIN_SECONDS = 40;
+
+  /** The word count has ten pairs of sender and receiver, the acker's among them. */
+  private static final int LAST_BATCHES = 10;
 
   /** {@code sentencesPerSecond} is 0 for full speed. */
   record Setup(
@@ -64,7 +68,7 @@ record Measurement(
         }
       }
       counters.set(Cell.PHASE, SharedCounters.STOPPING);
-      drain(counters, workload);
+      drain(counters, workload, platform.isTunedStorm() ? TUNED_STALL_SECONDS : STALL_SECONDS);
       return new Measurement(
           perSecond,
           cores,
@@ -72,7 +76,10 @@ record Measurement(
           (double) counters.get(Cell.P99_MICROS) / 1000,
           toFirstTuple,
           liveBytes,
-          miscount(counters, workload));
+          miscount(counters, workload)
+              .filter(
+                  unused ->
+                      !(platform.isTunedStorm() && lacksOnlyLastBatches(counters, workload))));
     }
   }
 
@@ -89,12 +96,28 @@ record Measurement(
                     counters.get(Cell.ACKED)));
   }
 
+  /**
+   * Whether no more is missing than tuned Storm keeps once the spout stops. Its flush sends only as
+   * much of a batch as the receiver's queue takes, and the rest waits for the next emit.
+   */
+  static boolean lacksOnlyLastBatches(SharedCounters counters, Workload workload) {
+    long sentences = counters.get(Cell.EMITTED);
+    long tuples = workload.tuples(sentences) - counters.counted();
+    long acks = workload.acksSentences() ? sentences - counters.get(Cell.ACKED) : 0;
+    long limit = (long) LAST_BATCHES * Platform.TUNED_BATCH_SIZE;
+    return tuples >= 0
+        && tuples <= limit
+        && acks >= 0
+        && acks <= limit
+        && (tuples > 0 || counters.checksum() == workload.checksum(sentences));
+  }
+
   /** Waits until the spout has stopped and all adds up, unless that stalls or drags on. */
-  private static void drain(SharedCounters counters, Workload workload)
+  private static void drain(SharedCounters counters, Workload workload, int stallSeconds)
       throws InterruptedException {
     long lastMove = System.nanoTime();
     long start = lastMove;
-    while (secondsSince(lastMove) < STALL_SECONDS
+    while (secondsSince(lastMove) < stallSeconds
         && secondsSince(start) < DRAIN_SECONDS
         && (counters.get(Cell.HAS_STOPPED) == 0 || miscount(counters, workload).isPresent())) {
       long before = counters.counted() + counters.get(Cell.ACKED);

@@ -6,14 +6,16 @@ import java.util.EnumMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.OptionalDouble;
+import java.util.function.Predicate;
 
 /** The measurements of one row, and their lines in a Markdown table. */
 final class Results {
   static final String HEADER =
       """
-      | Row | Figure | System | Median | Range | Ratio to the best peer | Ratio to the baseline |
-      |---|---|---|---|---|---|---|
+      | Row | Figure | System | Median | Range | Ratio to the best peer | To Storm with the same JVM options | To the baseline |
+      |---|---|---|---|---|---|---|---|
       """;
 
   private final BenchmarkRow row;
@@ -27,18 +29,34 @@ final class Results {
     measurements.computeIfAbsent(platform, unused -> new ArrayList<>()).add(measurement);
   }
 
-  /** Returns the best median among the systems that are not Landfall, if any has run. */
+  /** Returns the best median among the peers, if any has a run that counts. */
   OptionalDouble bestPeer(Metric metric) {
-    return measurements.entrySet().stream()
-        .filter(each -> !each.getKey().isLandfall())
-        .mapToDouble(each -> median(sorted(each.getValue(), metric)))
-        .reduce(metric::better);
+    return best(Platform::isPeer, metric);
   }
 
-  private OptionalDouble ofBaseline(Platform platform, Metric metric) {
-    return platform.baseline().map(measurements::get).stream()
-        .mapToDouble(runs -> median(sorted(runs, metric)))
-        .findFirst();
+  /**
+   * Returns the Storm that is to get Landfall's JVM options: the one that had them before, or else
+   * the one whose settings have been better.
+   */
+  Platform stormForSameJvm() {
+    Metric metric = row.metrics().get(0);
+    OptionalDouble tuned = best(Platform::isTunedStorm, metric);
+    boolean isTunedBetter =
+        tuned.isPresent()
+            && tuned.equals(best(each -> each == Platform.STORM || each.isTunedStorm(), metric));
+    return measurements.keySet().stream()
+        .filter(Platform::isStormWithSameJvm)
+        .findFirst()
+        .orElse(isTunedBetter ? Platform.STORM_TUNED_SAME_JVM : Platform.STORM_SAME_JVM);
+  }
+
+  private OptionalDouble best(Predicate<Platform> among, Metric metric) {
+    return measurements.entrySet().stream()
+        .filter(each -> among.test(each.getKey()))
+        .map(each -> sorted(each.getValue(), metric))
+        .filter(values -> values.length > 0)
+        .mapToDouble(Results::median)
+        .reduce(metric::better);
   }
 
   private static String ratio(double value, OptionalDouble other) {
@@ -51,32 +69,47 @@ final class Results {
     StringBuilder text = new StringBuilder();
     for (Metric metric : row.metrics()) {
       measurements.forEach(
-          (platform, runs) -> {
-            double[] values = sorted(runs, metric);
-            text.append(
-                String.format(
-                    Locale.ROOT,
-                    "| %s | %s | %s | %.3g | %.3g to %.3g | %s | %s |\n",
-                    row.name(),
-                    metric.unit,
-                    platform.title() + miscounts(runs),
-                    median(values),
-                    values[0],
-                    values[values.length - 1],
-                    ratio(median(values), bestPeer(metric)),
-                    ratio(median(values), ofBaseline(platform, metric))));
-          });
+          (platform, runs) ->
+              text.append(
+                  "| %s | %s | %s | %s |\n"
+                      .formatted(
+                          row.name(),
+                          metric.unit,
+                          platform.title() + miscounts(runs),
+                          figures(platform, metric, sorted(runs, metric)))));
     }
     return text.toString();
   }
 
+  private String figures(Platform platform, Metric metric, double[] values) {
+    if (values.length == 0) {
+      return "- | - | - | - | -";
+    }
+    double median = median(values);
+    return String.format(
+        Locale.ROOT,
+        "%.3g | %.3g to %.3g | %s | %s | %s",
+        median,
+        values[0],
+        values[values.length - 1],
+        ratio(median, bestPeer(metric)),
+        ratio(median, best(Platform::isStormWithSameJvm, metric)),
+        ratio(median, best(each -> platform.baseline().equals(Optional.of(each)), metric)));
+  }
+
   private static String miscounts(List<Measurement> runs) {
     long wrong = runs.stream().filter(run -> run.miscount().isPresent()).count();
-    return wrong == 0 ? "" : " (miscounted in " + wrong + " of " + runs.size() + ")";
+    return wrong == 0
+        ? ""
+        : " (" + wrong + " of " + runs.size() + " runs miscounted, and are left out)";
   }
 
   private static double[] sorted(List<Measurement> runs, Metric metric) {
-    return runs.stream().mapToDouble(metric::of).sorted().toArray();
+    return runs.stream()
+        .filter(run -> run.miscount().isEmpty())
+        .mapToDouble(metric::of)
+        .sorted()
+        .toArray();
   }
 
   private static double median(double[] sorted) {

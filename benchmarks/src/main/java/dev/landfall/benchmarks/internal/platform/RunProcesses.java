@@ -3,6 +3,7 @@ package dev.landfall.benchmarks.internal.platform;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.landfall.testflink.internal.StandaloneCluster;
+import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.InetAddress;
@@ -12,6 +13,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.BooleanSupplier;
@@ -24,6 +26,10 @@ public final class RunProcesses implements AutoCloseable {
 
   static final Path HOME = CHECKOUT.resolve("dist/target/landfall");
   static final Path JAR = CHECKOUT.resolve("benchmarks/target/workloads.jar");
+
+  /** The part of a run's folder that closing it deletes. */
+  static final String TEMPORARY = "tmp";
+
   private static final int HEAP_MEGABYTES = 2048;
   static final String HEAP = "-Xmx" + HEAP_MEGABYTES + "m";
 
@@ -82,11 +88,14 @@ public final class RunProcesses implements AutoCloseable {
   }
 
   @Override
-  public void close() {
+  public void close() throws IOException {
     for (Process process : processes) {
       List<ProcessHandle> descendants = process.descendants().toList();
       process.destroyForcibly().onExit().join();
       descendants.forEach(ProcessHandle::destroyForcibly);
+    }
+    try (Stream<Path> files = Files.walk(Files.createDirectories(path(TEMPORARY)))) {
+      files.sorted(Comparator.reverseOrder()).map(Path::toFile).forEach(File::delete);
     }
   }
 
@@ -135,6 +144,14 @@ public final class RunProcesses implements AutoCloseable {
     start(log, Stream.of(java, options, program).flatMap(List::stream).toList());
   }
 
+  /** Runs a JVM to its end, which must be a good one. */
+  void runJava(String log, List<?> options, List<?> program)
+      throws IOException, InterruptedException {
+    java(log, options, program);
+    Process started = processes.get(processes.size() - 1);
+    await(log, () -> !started.isAlive() && started.exitValue() == 0);
+  }
+
   void landfall(Path home, List<?> options, List<?> program) throws IOException {
     List<Path> launcher = List.of(home.resolve("bin/landfall"));
     start("landfall", Stream.of(launcher, options, program).flatMap(List::stream).toList());
@@ -157,6 +174,6 @@ public final class RunProcesses implements AutoCloseable {
   }
 
   private String temporaryFolder() throws IOException {
-    return "-Djava.io.tmpdir=" + Files.createDirectories(path("tmp"));
+    return "-Djava.io.tmpdir=" + Files.createDirectories(path(TEMPORARY));
   }
 }

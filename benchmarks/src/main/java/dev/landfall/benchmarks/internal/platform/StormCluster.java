@@ -18,47 +18,27 @@ final class StormCluster {
   /** The settings that trade Storm's latency and statistics for throughput. */
   static String tuning(Workload workload) {
     return """
-    topology.producer.batch.size: 1000
+    topology.producer.batch.size: %d
     topology.transfer.batch.size: 100
     topology.stats.sample.rate: 0.0005
     topology.disable.loadaware.messaging: %s
     """
-        .formatted(workload != Workload.SLOW_TASK);
+        .formatted(Platform.TUNED_BATCH_SIZE, workload != Workload.SLOW_TASK);
   }
 
-  /**
-   * Starts a Redis that saves nothing, and returns the settings with which Storm's workers keep
-   * their state there.
-   */
-  static String startRedis(RunProcesses run) throws IOException, InterruptedException {
-    run.start("redis", List.of("redis-server", "--bind", "127.0.0.1", "--save", ""));
-    run.awaitPort(6379);
-    return """
-      topology.state.provider: org.apache.storm.redis.state.RedisKeyValueStateProvider
-      topology.classpath: %s
-      """
-        .formatted(JAR.resolveSibling("lib/*"));
-  }
-
-  static void submit(RunProcesses run, String yaml, List<Object> main)
+  static void submit(RunProcesses run, List<String> jvmOptions, String yaml, List<Object> main)
       throws IOException, InterruptedException {
-    install(run, yaml);
+    install(run, jvmOptions, yaml);
     List<String> daemon =
         List.of(
             "-Xmx512m",
             "-XX:TieredStopAtLevel=1",
-            "-Dzookeeper.admin.enableServer=false",
             "-Dstorm.home=" + run.path(""),
             "-Dstorm.log.dir=" + run.path("logs"),
             "-Dstorm.jar=" + JAR,
             "-cp",
             classPath(run));
-    run.java(
-        "zookeeper",
-        daemon,
-        List.of(
-            "org.apache.storm.shade.org.apache.zookeeper.server.ZooKeeperServerMain", 2181, "zk"));
-    run.awaitPort(2181);
+    Services.startZooKeeper(run);
     run.java("nimbus", daemon, List.of("org.apache.storm.daemon.nimbus.Nimbus"));
     run.java("supervisor", daemon, List.of("org.apache.storm.daemon.supervisor.Supervisor"));
     run.awaitPort(6627);
@@ -68,7 +48,7 @@ final class StormCluster {
 
   /** Starts the JVM that {@code storm local} starts, without the script's own detours. */
   static void local(RunProcesses run, String ttl, List<Object> main) throws IOException {
-    install(run, "");
+    install(run, List.of(), "");
     run.java(
         "local",
         List.of(
@@ -85,7 +65,8 @@ final class StormCluster {
     return run.path("conf") + ":" + HOME.resolve("lib/oracle/*") + ":" + JAR;
   }
 
-  private static void install(RunProcesses run, String yaml) throws IOException {
+  private static void install(RunProcesses run, List<String> jvmOptions, String yaml)
+      throws IOException {
     Path workerLib = Files.createDirectories(run.path("lib-worker"));
     try (Stream<Path> jars = Files.list(HOME.resolve("lib/core"))) {
       for (Path jar : jars.toList()) {
@@ -101,9 +82,9 @@ final class StormCluster {
         nimbus.seeds: [127.0.0.1]
         storm.local.hostname: 127.0.0.1
         storm.metricstore.class: org.apache.storm.metricstore.NoOpMetricStore
-        worker.childopts: %s
+        worker.childopts: %s %s
         """
-                .formatted(HEAP)
+                .formatted(HEAP, String.join(" ", jvmOptions))
             + yaml);
     Files.writeString(
         Files.createDirectories(run.path("log4j2")).resolve("worker.xml"),

@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Random;
+import java.util.function.ToIntFunction;
 import java.util.stream.Stream;
 
 /** An endless, fixed series of ten-word sentences over 10,000 skewed words. */
@@ -47,11 +48,11 @@ public final class Corpus {
         .sum();
   }
 
-  /** Returns the sum of the hash codes of the first {@code sentences}. */
-  static long checksumOfSentences(long sentences) {
+  /** Returns the sum of a figure of each of the first {@code sentences}. */
+  static long sumOverSentences(long sentences, ToIntFunction<String> figure) {
     long sum = 0;
     for (int i = 0; i < PERIOD; i++) {
-      sum += SENTENCES[i].hashCode() * times(i, sentences);
+      sum += figure.applyAsInt(SENTENCES[i]) * times(i, sentences);
     }
     return sum;
   }

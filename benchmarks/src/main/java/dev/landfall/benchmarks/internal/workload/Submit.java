@@ -24,6 +24,7 @@ public final class Submit {
         switch (workload) {
           case TRIDENT_SMALL -> trident(counters, 100, conf);
           case TRIDENT_LARGE -> trident(counters, 5000, conf);
+          case KAFKA -> KafkaToKafka.of(counters);
           default -> plain(workload, counters, Long.parseLong(args[2]), conf);
         };
     StormSubmitter.submitTopology("benchmark", conf, topology);

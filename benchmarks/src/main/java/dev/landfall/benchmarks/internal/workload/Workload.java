@@ -6,6 +6,7 @@ public enum Workload {
   UNACKED,
   TWO_WORKERS,
   RELAY,
+  KAFKA,
   SLOW_TASK,
   TRIDENT_SMALL,
   TRIDENT_LARGE,
@@ -23,6 +24,10 @@ public enum Workload {
     return this == TWO_WORKERS || this == TUPLES_1MB || this == TUPLES_10MB ? 2 : 1;
   }
 
+  public boolean isTrident() {
+    return this == TRIDENT_SMALL || this == TRIDENT_LARGE;
+  }
+
   public boolean hasState() {
     return this == STATE || this == STATE_1M || this == STATE_10M;
   }
@@ -35,12 +40,12 @@ public enum Workload {
   public long checksum(long sentences) {
     return countsWords()
         ? Corpus.checksumOfWords(sentences)
-        : Corpus.checksumOfSentences(sentences);
+        : Corpus.sumOverSentences(sentences, this == KAFKA ? String::length : String::hashCode);
   }
 
   /** Whether the spout gets an ack for each sentence. */
   public boolean acksSentences() {
-    return this != UNACKED && this != TRIDENT_SMALL && this != TRIDENT_LARGE;
+    return this != UNACKED && !isTrident();
   }
 
   private boolean countsWords() {

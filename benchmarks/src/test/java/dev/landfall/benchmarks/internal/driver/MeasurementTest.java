@@ -50,6 +50,23 @@ class MeasurementTest {
     assertThat(Measurement.miscount(counters, Workload.WORD_COUNT).orElseThrow()).contains("acks");
   }
 
+  @Test
+  void tunedStormMayKeepItsLastBatchesButNoMore() {
+    SharedCounters counters = count(MeasurementTest::byWord);
+    counters.add(Cell.EMITTED, 1000);
+    assertThat(Measurement.lacksOnlyLastBatches(counters, Workload.WORD_COUNT)).isTrue();
+
+    counters.add(Cell.EMITTED, 1);
+    assertThat(Measurement.lacksOnlyLastBatches(counters, Workload.WORD_COUNT)).isFalse();
+  }
+
+  @Test
+  void aWrongChecksumIsNoLastBatch() {
+    SharedCounters counters = count((word, sentence) -> sentence % 2);
+
+    assertThat(Measurement.lacksOnlyLastBatches(counters, Workload.WORD_COUNT)).isFalse();
+  }
+
   private static int byWord(String word, int sentence) {
     return word.length() % 2;
   }

@@ -13,21 +13,23 @@ class ResultsTest {
     for (double millions : new double[] {9, 1, 2}) {
       results.add(Platform.STORM, measurement(millions, null));
       results.add(Platform.STORM_TUNED, measurement(millions / 2, millions == 9 ? "lost" : null));
+      results.add(Platform.STORM_SAME_JVM, measurement(4, null));
       results.add(Platform.FLINK, measurement(6, null));
     }
 
     assertThat(results.lines())
         .isEqualTo(
             """
-            | word-count | M tuples/s | Storm | 2.00 | 1.00 to 9.00 | 1.00 | - |
-            | word-count | M tuples/s | Storm, tuned (miscounted in 1 of 3) | 1.00 | 0.500 to 4.50 | 0.50 | - |
-            | word-count | M tuples/s | Landfall on Flink | 6.00 | 6.00 to 6.00 | 3.00 | - |
+            | word-count | M tuples/s | Storm | 2.00 | 1.00 to 9.00 | 1.00 | 0.50 | - |
+            | word-count | M tuples/s | Storm, tuned (1 of 3 runs miscounted, and are left out) | 0.750 | 0.500 to 1.00 | 0.38 | 0.19 | - |
+            | word-count | M tuples/s | Storm, with Landfall's JVM options | 4.00 | 4.00 to 4.00 | 2.00 | 1.00 | - |
+            | word-count | M tuples/s | Landfall, local | 6.00 | 6.00 to 6.00 | 3.00 | 1.50 | - |
             """);
   }
 
   @Test
   void aTimeIsComparedWithTheShortestOfThePeers() {
-    Results results = new Results(BenchmarkRow.LATENCY_LOW);
+    Results results = new Results(BenchmarkRow.LATENCY_ONE_WORKER);
     results.add(Platform.STORM, measurement(4, null));
     results.add(Platform.STORM_TUNED, measurement(8, null));
     results.add(Platform.FLINK, measurement(1, null));
@@ -46,11 +48,26 @@ class ResultsTest {
     assertThat(results.lines())
         .isEqualTo(
             """
-            | word-count | M tuples/s | Baseline on a cluster | 4.00 | 4.00 to 4.00 | - | - |
-            | word-count | M tuples/s | Landfall on a cluster | 5.00 | 5.00 to 5.00 | - | 1.25 |
-            | word-count | M tuples/s | Baseline on a cluster, on Beam | 2.00 | 2.00 to 2.00 | - | - |
-            | word-count | M tuples/s | Landfall on a cluster, on Beam | 1.00 | 1.00 to 1.00 | - | 0.50 |
+            | word-count | M tuples/s | Baseline on a cluster | 4.00 | 4.00 to 4.00 | - | - | - |
+            | word-count | M tuples/s | Landfall on a cluster | 5.00 | 5.00 to 5.00 | - | - | 1.25 |
+            | word-count | M tuples/s | Baseline on a cluster, on Beam | 2.00 | 2.00 to 2.00 | - | - | - |
+            | word-count | M tuples/s | Landfall on a cluster, on Beam | 1.00 | 1.00 to 1.00 | - | - | 0.50 |
             """);
+  }
+
+  @Test
+  void theBetterStormGetsTheSameJvmOptionsAndKeepsThem() {
+    Results results = new Results(BenchmarkRow.WORD_COUNT);
+    results.add(Platform.STORM, measurement(2, null));
+    results.add(Platform.STORM_TUNED, measurement(9, "lost"));
+    assertThat(results.stormForSameJvm()).isEqualTo(Platform.STORM_SAME_JVM);
+
+    results.add(Platform.STORM_TUNED, measurement(3, null));
+    assertThat(results.stormForSameJvm()).isEqualTo(Platform.STORM_TUNED_SAME_JVM);
+
+    results.add(Platform.STORM_TUNED_SAME_JVM, measurement(1, null));
+    results.add(Platform.STORM, measurement(50, null));
+    assertThat(results.stormForSameJvm()).isEqualTo(Platform.STORM_TUNED_SAME_JVM);
   }
 
   private static Measurement measurement(double value, String miscount) {
