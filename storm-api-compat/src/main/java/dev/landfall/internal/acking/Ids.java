@@ -3,6 +3,7 @@ package dev.landfall.internal.acking;
 /** The ids of trees and of their edges. */
 public final class Ids {
   private static final int SEQUENCE_BITS = 44;
+  private static final int RUN_BITS = 8;
   private static final long GOLDEN_RATIO = 0x9E3779B97F4A7C15L;
 
   private Ids() {}
@@ -24,8 +25,12 @@ public final class Ids {
     return mixed ^ (mixed >>> 32);
   }
 
-  /** Spreads consecutive roots over a table of {@code 2^bits} slots. */
+  /**
+   * Returns a root's place in a table of {@code 2^bits} slots. Short runs of consecutive roots stay
+   * together, and the runs are scattered, so that no pattern of pending trees crowds a few slots.
+   */
   static int slot(long root, int bits) {
-    return (int) ((root * GOLDEN_RATIO) >>> (Long.SIZE - bits));
+    long start = ((root >>> RUN_BITS) * GOLDEN_RATIO) >>> (Long.SIZE - bits);
+    return (int) (start + root) & ((1 << bits) - 1);
   }
 }

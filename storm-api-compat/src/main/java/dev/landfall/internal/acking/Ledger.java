@@ -1,5 +1,7 @@
 package dev.landfall.internal.acking;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -10,8 +12,8 @@ import org.jspecify.annotations.Nullable;
  * The pending trees of one spout executor. Each tree leaves it exactly once, and an ack or fail for
  * a tree that has left is ignored. Not thread safe.
  *
- * <p>It is a hash table with linear probing, because boxing a root for each ack would cost more
- * than the rest of acking.
+ * <p>It is a hash table of its own, because boxing a root for each ack would cost more than the
+ * rest of acking. Trees that were opened together are acked together, and lie side by side in it.
  */
 public final class Ledger {
   private int bits = 4;
@@ -19,8 +21,8 @@ public final class Ledger {
   private int size;
   private int period;
 
-  /** Where the last ack's tree was. The acks of one tree tend to come together. */
-  private int lastSlot;
+  /** The last ack's tree, while it is pending. The acks of one tree tend to come together. */
+  private @Nullable Tree last;
 
   public int size() {
     return size;
@@ -33,31 +35,34 @@ public final class Ledger {
     if (++size * 2 > table.length) {
       grow();
     }
-    table[find(tree.root())] = tree;
+    insert(tree);
   }
 
   /** Applies one ack, and returns the tree if that completed it. */
   public @Nullable Tree ack(long root, long edges) {
-    Tree tree = table[lastSlot];
+    Tree tree = last;
     if (tree == null || tree.root() != root) {
-      lastSlot = find(root);
-      tree = table[lastSlot];
+      tree = find(root);
       if (tree == null) {
         return null;
       }
     }
     tree.edges ^= edges;
-    return tree.edges == 0 ? remove(lastSlot) : null;
+    if (tree.edges == 0) {
+      return remove(tree);
+    }
+    last = tree;
+    return null;
   }
 
   /** Returns the tree if it was still pending. */
   public @Nullable Tree fail(long root) {
-    int slot = find(root);
-    return table[slot] == null ? null : remove(slot);
+    Tree tree = find(root);
+    return tree == null ? null : remove(tree);
   }
 
   public void resetTimeout(long root) {
-    Tree tree = table[find(root)];
+    Tree tree = find(root);
     if (tree != null) {
       tree.period = period;
     }
@@ -75,49 +80,57 @@ public final class Ledger {
   /** Returns the trees that have left, oldest first. */
   public List<Tree> removeIf(Predicate<Tree> test) {
     List<Tree> removed = new ArrayList<>();
-    for (Tree tree : table) {
-      if (tree != null && test.test(tree)) {
-        removed.add(tree);
+    for (Tree first : table) {
+      for (Tree tree = first; tree != null; tree = tree.next) {
+        if (test.test(tree)) {
+          removed.add(tree);
+        }
       }
     }
-    removed.forEach(tree -> remove(find(tree.root())));
+    removed.forEach(this::remove);
     removed.sort(Comparator.comparingLong(Tree::root));
     return removed;
   }
 
-  /** Returns the slot that holds {@code root}, or the free one where it would go. */
-  private int find(long root) {
-    int slot = Ids.slot(root, bits);
-    for (Tree tree = table[slot]; tree != null && tree.root() != root; tree = table[slot]) {
-      slot = (slot + 1) & (table.length - 1);
+  private @Nullable Tree find(long root) {
+    Tree tree = table[Ids.slot(root, bits)];
+    while (tree != null && tree.root() != root) {
+      tree = tree.next;
     }
-    return slot;
+    return tree;
   }
 
-  /** Frees a slot, and moves up each later entry that the gap would hide from {@link #find}. */
-  private @Nullable Tree remove(int slot) {
-    Tree removed = table[slot];
-    int mask = table.length - 1;
-    int gap = slot;
-    int next = (gap + 1) & mask;
-    for (Tree tree = table[next]; tree != null; tree = table[next]) {
-      if (((next - Ids.slot(tree.root(), bits)) & mask) >= ((next - gap) & mask)) {
-        table[gap] = tree;
-        gap = next;
+  private void insert(Tree tree) {
+    int slot = Ids.slot(tree.root(), bits);
+    tree.next = table[slot];
+    table[slot] = tree;
+  }
+
+  @SuppressWarnings("ReferenceEquality")
+  private Tree remove(Tree tree) {
+    int slot = Ids.slot(tree.root(), bits);
+    Tree before = requireNonNull(table[slot]);
+    if (before == tree) {
+      table[slot] = tree.next;
+    } else {
+      while (before.next != tree) {
+        before = requireNonNull(before.next);
       }
-      next = (next + 1) & mask;
+      before.next = tree.next;
     }
-    table[gap] = null;
+    tree.next = null;
+    last = null;
     size--;
-    return removed;
+    return tree;
   }
 
   private void grow() {
     @Nullable Tree[] old = table;
     table = new Tree[1 << ++bits];
-    for (Tree tree : old) {
-      if (tree != null) {
-        table[find(tree.root())] = tree;
+    for (Tree first : old) {
+      for (Tree tree = first, next; tree != null; tree = next) {
+        next = tree.next;
+        insert(tree);
       }
     }
   }

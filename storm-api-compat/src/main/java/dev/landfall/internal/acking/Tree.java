@@ -1,6 +1,7 @@
 package dev.landfall.internal.acking;
 
 import dev.landfall.internal.metrics.Counts;
+import org.jspecify.annotations.Nullable;
 
 /** One tracked spout emit, from the emit until its ack or fail. */
 public final class Tree {
@@ -14,6 +15,9 @@ public final class Tree {
 
   /** The ledger's period in which the tree was opened or its timeout was last reset. */
   int period;
+
+  /** The next tree in the same slot of the ledger. */
+  @Nullable Tree next;
 
   /** {@code sampledAtMillis} is 0 unless the tree's latency is being measured. */
   public Tree(long root, Object messageId, Counts counts, long sampledAtMillis) {
