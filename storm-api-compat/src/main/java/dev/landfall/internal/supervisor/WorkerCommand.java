@@ -117,8 +117,7 @@ final class WorkerCommand {
     return java.toAbsolutePath().toString();
   }
 
-  private List<String> defaults(List<String> users, Map<String, String> environment)
-      throws IOException {
+  private List<String> defaults(List<String> users, Map<String, String> environment) {
     // Storm's default has the first option too, by which those for Java 8 do no harm.
     List<String> options =
         new ArrayList<>(List.of("-XX:+IgnoreUnrecognizedVMOptions", "-Xmx" + heap + "m"));

@@ -89,13 +89,13 @@ final class CheckProcess {
     command.addAll(candidate.program());
     ProcessBuilder builder = new ProcessBuilder(command);
     String own = builder.environment().getOrDefault(JVM_OPTIONS, "");
-    // A check is over before the optimising compiler or large pages pay.
+    // A check is over before the optimising compiler pays.
     builder
         .environment()
         .put(
             JVM_OPTIONS,
             own
-                + " -XX:+IgnoreUnrecognizedVMOptions -XX:TieredStopAtLevel=1 -XX:-UseTransparentHugePages"
+                + " -XX:+IgnoreUnrecognizedVMOptions -XX:TieredStopAtLevel=1"
                 + (own.matches(".*Use\\w+GC.*") ? "" : " -XX:+UseSerialGC"));
     return builder;
   }
