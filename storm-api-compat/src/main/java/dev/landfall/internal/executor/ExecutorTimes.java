@@ -1,7 +1,5 @@
 package dev.landfall.internal.executor;
 
-import java.util.EnumMap;
-import java.util.Map;
 import java.util.function.LongSupplier;
 
 /**
@@ -19,7 +17,9 @@ public final class ExecutorTimes {
   }
 
   private final LongSupplier nanos;
-  private final Map<Phase, Long> ended = new EnumMap<>(Phase.class);
+  private long busyNanos;
+  private long backPressuredNanos;
+  private long idleNanos;
   private Phase phase = Phase.IDLE;
   private long sinceNanos;
 
@@ -30,7 +30,13 @@ public final class ExecutorTimes {
 
   /** Includes the present phase, so that an executor that hangs shows as busy. */
   public synchronized long nanosIn(Phase wanted) {
-    return ended.getOrDefault(wanted, 0L) + (wanted == phase ? nanos.getAsLong() - sinceNanos : 0);
+    long ended =
+        switch (wanted) {
+          case BUSY -> busyNanos;
+          case BACK_PRESSURED -> backPressuredNanos;
+          case IDLE -> idleNanos;
+        };
+    return ended + (wanted == phase ? nanos.getAsLong() - sinceNanos : 0);
   }
 
   boolean isBusy() {
@@ -50,7 +56,11 @@ public final class ExecutorTimes {
 
   private synchronized void change(Phase next) {
     long now = nanos.getAsLong();
-    ended.merge(phase, now - sinceNanos, Long::sum);
+    switch (phase) {
+      case BUSY -> busyNanos += now - sinceNanos;
+      case BACK_PRESSURED -> backPressuredNanos += now - sinceNanos;
+      case IDLE -> idleNanos += now - sinceNanos;
+    }
     phase = next;
     sinceNanos = now;
   }

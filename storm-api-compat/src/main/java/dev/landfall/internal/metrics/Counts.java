@@ -1,13 +1,16 @@
 package dev.landfall.internal.metrics;
 
-import java.io.Serializable;
+import java.nio.LongBuffer;
+import java.util.List;
 
 /**
  * One task's counts for one stream. Each field has one writer at a time, and readers may lag behind
  * until the task has stopped.
  */
-public final class Counts implements Serializable {
-  private static final long serialVersionUID = 1L;
+public final class Counts {
+  /** How many numbers {@link #writeTo} writes. */
+  static final int LENGTH = 9;
+
   public long received;
   public long emitted;
   public long transferred;
@@ -38,6 +41,26 @@ public final class Counts implements Serializable {
     return difference;
   }
 
+  void writeTo(LongBuffer out) {
+    out.put(received).put(emitted).put(transferred).put(acked).put(failed);
+    out.put(ackLatency.totalMillis).put(ackLatency.samples);
+    out.put(executeLatency.totalMillis).put(executeLatency.samples);
+  }
+
+  static Counts readFrom(LongBuffer in) {
+    Counts counts = new Counts();
+    counts.received = in.get();
+    counts.emitted = in.get();
+    counts.transferred = in.get();
+    counts.acked = in.get();
+    counts.failed = in.get();
+    for (Mean mean : List.of(counts.ackLatency, counts.executeLatency)) {
+      mean.totalMillis = in.get();
+      mean.samples = in.get();
+    }
+    return counts;
+  }
+
   private void add(Counts other, int sign) {
     received += sign * other.received;
     emitted += sign * other.emitted;
@@ -49,8 +72,7 @@ public final class Counts implements Serializable {
   }
 
   /** The mean of sampled times. */
-  public static final class Mean implements Serializable {
-    private static final long serialVersionUID = 1L;
+  public static final class Mean {
     private long totalMillis;
     private long samples;
 

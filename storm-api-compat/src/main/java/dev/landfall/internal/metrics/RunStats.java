@@ -1,7 +1,5 @@
 package dev.landfall.internal.metrics;
 
-import static java.util.stream.Collectors.toMap;
-
 import dev.landfall.internal.plan.Plan;
 import dev.landfall.internal.plan.StreamSpec;
 import dev.landfall.internal.secrets.Redaction;
@@ -9,7 +7,9 @@ import dev.landfall.internal.worker.WorkerAddress;
 import java.io.PrintWriter;
 import java.io.Serializable;
 import java.io.StringWriter;
+import java.nio.LongBuffer;
 import java.time.Duration;
+import java.util.Arrays;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
@@ -36,16 +36,21 @@ public final class RunStats {
    */
   private static final int TRACE_END_CHARS = 8000;
 
-  /** The counts of some tasks, by task, and the errors and incidents that their JVM has seen. */
+  /** A row is a stream's index, and then its counts within each window. */
+  private static final int ROW_LENGTH = 1 + Window.values().length * Counts.LENGTH;
+
+  private static final long[] NO_ROWS = {};
+
+  /**
+   * The counts of some tasks, by task, and the errors and incidents that their JVM has seen. Each
+   * heartbeat carries one, so the counts are rows of numbers, which cost little to serialize.
+   */
   public record Snapshot(
-      Map<Integer, Map<Window, Map<GlobalStreamId, Counts>>> counts,
-      Map<String, List<ErrorInfo>> errors,
-      Incidents incidents)
+      Map<Integer, long[]> counts, Map<String, List<ErrorInfo>> errors, Incidents incidents)
       implements Serializable {}
 
   private final Plan plan;
-  private final Map<Integer, Map<Window, Map<GlobalStreamId, Counts>>> elsewhere =
-      new ConcurrentHashMap<>();
+  private final Map<Integer, long[]> elsewhere = new ConcurrentHashMap<>();
   private final Map<Integer, Map<Integer, History>> counts = new ConcurrentHashMap<>();
   private final Map<Integer, Integer> firstCounted = new ConcurrentHashMap<>();
   private final AtomicLong periods = new AtomicLong();
@@ -73,11 +78,11 @@ public final class RunStats {
   public Map<GlobalStreamId, Counts> byStream(List<Integer> tasks, Window window) {
     Map<GlobalStreamId, Counts> sums = new HashMap<>();
     for (int task : tasks) {
-      elsewhere
-          .getOrDefault(task, Map.of())
-          .getOrDefault(window, Map.of())
-          .forEach(
-              (stream, each) -> sums.computeIfAbsent(stream, unused -> new Counts()).add(each));
+      long[] rows = elsewhere.getOrDefault(task, NO_ROWS);
+      for (int row = 0; row < rows.length; row += ROW_LENGTH) {
+        sums.computeIfAbsent(plan.streams().get((int) rows[row]).globalId(), unused -> new Counts())
+            .add(Counts.readFrom(LongBuffer.wrap(rows).position(row + offsetOf(window))));
+      }
       ofTask(task)
           .forEach(
               (stream, each) ->
@@ -118,12 +123,20 @@ public final class RunStats {
   }
 
   public Snapshot snapshot(List<Integer> tasks) {
-    Map<Integer, Map<Window, Map<GlobalStreamId, Counts>>> byTask = new HashMap<>();
+    Map<Integer, long[]> byTask = new HashMap<>();
     for (int task : tasks) {
-      byTask.put(
-          task,
-          Stream.of(Window.values())
-              .collect(toMap(window -> window, window -> byStream(List.of(task), window))));
+      long[] absorbed = elsewhere.getOrDefault(task, NO_ROWS);
+      Map<Integer, History> own = Map.copyOf(ofTask(task));
+      long[] rows = Arrays.copyOf(absorbed, absorbed.length + own.size() * ROW_LENGTH);
+      LongBuffer out = LongBuffer.wrap(rows).position(absorbed.length);
+      own.forEach(
+          (stream, history) -> {
+            out.put(stream);
+            for (Window window : Window.values()) {
+              history.within(window).writeTo(out);
+            }
+          });
+      byTask.put(task, rows);
     }
     return new Snapshot(
         byTask,
@@ -186,5 +199,10 @@ public final class RunStats {
 
   private Map<Integer, History> ofTask(int task) {
     return counts.computeIfAbsent(task, unused -> new ConcurrentHashMap<>());
+  }
+
+  @SuppressWarnings("EnumOrdinal") // Both ends of a run have the same classes.
+  private static int offsetOf(Window window) {
+    return 1 + window.ordinal() * Counts.LENGTH;
   }
 }

@@ -14,6 +14,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.TimeUnit;
 import org.apache.flink.metrics.MetricGroup;
 import org.apache.flink.runtime.metrics.groups.TaskMetricGroup;
@@ -27,7 +28,7 @@ import org.slf4j.LoggerFactory;
  */
 final class Gauges implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(Gauges.class);
-  private static final long PERIOD_SECONDS = 1;
+  private static final long PERIOD_MILLIS = 1000;
 
   /** {@code scope} has the key and then the value of each group. */
   private record Name(List<String> scope, String name) {}
@@ -50,8 +51,12 @@ final class Gauges implements AutoCloseable {
 
   @SuppressWarnings("FutureReturnValueIgnored") // The timers end with the thread.
   void start() {
-    thread.scheduleWithFixedDelay(this::refresh, 1, PERIOD_SECONDS, TimeUnit.SECONDS);
-    thread.scheduleWithFixedDelay(this::refreshSubtasks, 1, PERIOD_SECONDS, TimeUnit.SECONDS);
+    // Out of step with the other TaskManagers and with each other, so that few cores are taken at
+    // once.
+    for (Runnable work : List.<Runnable>of(this::refresh, this::refreshSubtasks)) {
+      long delay = ThreadLocalRandom.current().nextLong(PERIOD_MILLIS);
+      thread.scheduleWithFixedDelay(work, delay, PERIOD_MILLIS, TimeUnit.MILLISECONDS);
+    }
   }
 
   @Override

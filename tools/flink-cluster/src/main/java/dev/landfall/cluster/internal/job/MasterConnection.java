@@ -17,6 +17,7 @@ import java.util.concurrent.CompletionException;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Semaphore;
+import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
 import org.apache.flink.api.common.TaskInfo;
@@ -144,7 +145,10 @@ final class MasterConnection implements Supervisor.MasterClient, AutoCloseable {
             supervisor.onMasterUnreachable();
           }
         }
-        var unused = changes.tryAcquire(PERIOD.toMillis(), TimeUnit.MILLISECONDS);
+        // Out of step, or all TaskManagers would call the JobManager and take a core at once.
+        long millis =
+            ThreadLocalRandom.current().nextLong(PERIOD.toMillis() * 3 / 4, PERIOD.toMillis());
+        var unused = changes.tryAcquire(millis, TimeUnit.MILLISECONDS);
       }
     } catch (InterruptedException closed) {
       LOG.debug("The control operator has closed");

@@ -16,11 +16,11 @@ import dev.landfall.internal.worker.ClassPaths;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.time.Duration;
-import java.util.HashSet;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.Executors;
@@ -44,6 +44,12 @@ final class TopologyCoordinator implements AutoCloseable {
   private static final long TICK_MILLIS = 100;
 
   /**
+   * An update may get lost, so it is repeated for this many heartbeats, and then once in as many.
+   * Each message takes a core from the workers for some milliseconds.
+   */
+  private static final int REPEATS = 5;
+
+  /**
    * A killed job ends by its subtasks finishing, which they cannot while they lack slots. They get
    * this long beyond the workers' own limit.
    */
@@ -58,8 +64,11 @@ final class TopologyCoordinator implements AutoCloseable {
   private final @Nullable StatusFolder statusFolder;
   private final ScheduledExecutorService thread;
 
-  /** Only a subtask that has sent a heartbeat is sure to be running. */
-  private final Set<OperatorCoordinator.SubtaskGateway> running = new HashSet<>();
+  /**
+   * The heartbeats of each subtask since the last change. Only a subtask that has sent one is sure
+   * to be running.
+   */
+  private final Map<OperatorCoordinator.SubtaskGateway, Long> running = new HashMap<>();
 
   private @Nullable MasterUpdate lastBroadcast;
 
@@ -135,9 +144,12 @@ final class TopologyCoordinator implements AutoCloseable {
 
   synchronized void onHeartbeat(OperatorCoordinator.SubtaskGateway operator, Heartbeat heartbeat) {
     master.absorb(operator.getSubtask(), heartbeat);
-    running.add(operator);
+    long heartbeats = running.merge(operator, 1L, Long::sum);
     if (!broadcastChange()) {
-      send(operator, master.update());
+      MasterUpdate update = master.update();
+      if (heartbeats <= REPEATS || heartbeats % REPEATS == 0 || !update.loads().isEmpty()) {
+        send(operator, update);
+      }
     }
   }
 
@@ -204,7 +216,8 @@ final class TopologyCoordinator implements AutoCloseable {
       return false;
     }
     lastBroadcast = update;
-    running.forEach(operator -> send(operator, update));
+    running.replaceAll((operator, heartbeats) -> 0L);
+    running.keySet().forEach(operator -> send(operator, update));
     return true;
   }
 
