@@ -3,6 +3,7 @@ package dev.landfall.beam.internal.pipeline;
 import dev.landfall.beam.internal.runtime.ExecutorAdapter;
 import dev.landfall.beam.internal.runtime.SequencedBatch;
 import java.util.List;
+import java.util.concurrent.TimeUnit;
 import org.apache.beam.sdk.options.PipelineOptions;
 import org.jspecify.annotations.Nullable;
 
@@ -44,9 +45,15 @@ final class SpoutSource extends StationSource {
         ExecutorAdapter adapter = runtime.adapter(executors.get(0));
         calls = adapter.countCall(adapter.firstTask(), calls);
         // The DirectRunner passes a bundle on only when the source is dry, so say that at once.
-        SequencedBatch next = adapter.poll(hadBatch && !sendsHeartbeats ? 0 : WAIT_NANOS);
+        SequencedBatch next = adapter.poll(hadBatch && !sendsHeartbeats ? 0 : waitNanos(adapter));
         hadBatch = next != null;
         return next == null && sendsHeartbeats ? SequencedBatch.SIGNAL : next;
+      }
+
+      private long waitNanos(ExecutorAdapter adapter) {
+        return sendsHeartbeats && adapter.isOnlyExecutor()
+            ? TimeUnit.MILLISECONDS.toNanos(OWN_THREAD_WAIT_MILLIS)
+            : WAIT_NANOS;
       }
     };
   }

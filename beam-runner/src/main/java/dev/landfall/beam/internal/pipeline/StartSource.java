@@ -27,7 +27,10 @@ final class StartSource extends StationSource {
         if (calls++ == 0) {
           return SequencedBatch.SIGNAL;
         }
-        Thread.sleep(1); // The DirectRunner asks again at once.
+        Thread.sleep(
+            deployment.isDirectRunner()
+                ? 1
+                : OWN_THREAD_WAIT_MILLIS); // A runner asks again at once.
         return null;
       }
     };

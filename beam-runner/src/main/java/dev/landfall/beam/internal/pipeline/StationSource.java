@@ -28,6 +28,9 @@ import org.jspecify.annotations.Nullable;
 abstract class StationSource extends UnboundedSource<SequencedBatch, StationSource.Mark> {
   private static final long serialVersionUID = 1L;
 
+  /** A reader that has a subtask to itself holds up only a checkpoint by waiting. */
+  static final long OWN_THREAD_WAIT_MILLIS = 50;
+
   /** How many calls the reader has counted. It holds no data: a spout replays by Storm's acks. */
   record Mark(long calls) implements UnboundedSource.CheckpointMark, Serializable {
     @Override

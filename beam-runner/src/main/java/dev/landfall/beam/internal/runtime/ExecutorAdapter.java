@@ -55,6 +55,11 @@ public final class ExecutorAdapter {
     return bridge;
   }
 
+  /** Whether its component has no other. */
+  public boolean isOnlyExecutor() {
+    return runtime.runtime().plan().component(executor.spec().component()).executors().size() == 1;
+  }
+
   public int firstTask() {
     return executor.spec().firstTask();
   }
