@@ -85,7 +85,7 @@ final class OutStream {
 
   /** Adds the copy for {@code receiver}; see {@link Outbox#add}. */
   @Nullable BatchWriter add(int receiver, List<Object> values) {
-    return task.outbox.add(receiver, task.id, index, values);
+    return task.outbox.add(receiver, task.id, index, TridentValues.flatten(values));
   }
 
   private boolean subscribesDirectly(int receiver) {
