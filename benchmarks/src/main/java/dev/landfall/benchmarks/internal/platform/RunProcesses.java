@@ -33,6 +33,9 @@ public final class RunProcesses implements AutoCloseable {
   private static final int HEAP_MEGABYTES = 2048;
   static final String HEAP = "-Xmx" + HEAP_MEGABYTES + "m";
 
+  /** For the daemons that carry no tuples, so that their compilers leave the cores to the work. */
+  static final String DAEMON_COMPILER = "-XX:TieredStopAtLevel=1";
+
   private static final Duration TIMEOUT = Duration.ofMinutes(2);
 
   private final Path folder;
@@ -127,6 +130,7 @@ public final class RunProcesses implements AutoCloseable {
             // A worker's heap is four fifths of this.
             .managedMegabytesPerSlot(HEAP_MEGABYTES * 5 / 4)
             .networkMegabytes(128)
+            .jobManagerOptions(DAEMON_COMPILER)
             .logLevel("error")
             .yaml("execution.checkpointing.dir: " + path("checkpoints").toUri())
             .yaml("web: {checkpoints.history: 1000, refresh-interval: 100 ms}")

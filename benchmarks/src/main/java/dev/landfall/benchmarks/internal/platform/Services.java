@@ -17,7 +17,7 @@ final class Services {
         "zookeeper",
         List.of(
             "-Xmx512m",
-            "-XX:TieredStopAtLevel=1",
+            RunProcesses.DAEMON_COMPILER,
             "-Dzookeeper.admin.enableServer=false",
             "-cp",
             HOME.resolve("lib/oracle/*")),

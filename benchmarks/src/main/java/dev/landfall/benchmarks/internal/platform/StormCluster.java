@@ -32,7 +32,7 @@ final class StormCluster {
     List<String> daemon =
         List.of(
             "-Xmx512m",
-            "-XX:TieredStopAtLevel=1",
+            RunProcesses.DAEMON_COMPILER,
             "-Dstorm.home=" + run.path(""),
             "-Dstorm.log.dir=" + run.path("logs"),
             "-Dstorm.jar=" + JAR,

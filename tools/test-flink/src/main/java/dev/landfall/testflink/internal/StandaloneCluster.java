@@ -172,7 +172,10 @@ public final class StandaloneCluster implements AutoCloseable {
   }
 
   private Daemon startJobManager() throws IOException {
-    return start("jobmanager", jobManagerMachine(), spec.entryPoint);
+    return start(
+        "jobmanager",
+        jobManagerMachine(),
+        Stream.concat(spec.jobManagerOptions.stream(), spec.entryPoint.stream()).toList());
   }
 
   private Daemon startTaskManager(Machine machine) throws IOException {
@@ -216,6 +219,7 @@ public final class StandaloneCluster implements AutoCloseable {
     private final Path folder;
     private final List<Path> classPath;
     private final List<String> jvmOptions = new ArrayList<>();
+    private final List<String> jobManagerOptions = new ArrayList<>();
     private final StringBuilder yaml = new StringBuilder();
     private List<Machine> machines = List.of(Machine.LOOPBACK, Machine.LOOPBACK);
     private List<String> entryPoint = List.of(SESSION);
@@ -282,6 +286,12 @@ public final class StandaloneCluster implements AutoCloseable {
     /** Adds options to the JVM of each process. */
     public Builder jvmOptions(String... options) {
       jvmOptions.addAll(List.of(options));
+      return this;
+    }
+
+    /** Adds options to the JobManager's JVM alone. */
+    public Builder jobManagerOptions(String... options) {
+      jobManagerOptions.addAll(List.of(options));
       return this;
     }
 
