@@ -43,6 +43,13 @@
       <plugin>
         <artifactId>maven-dependency-plugin</artifactId>
       </plugin>
+      <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <configuration>
+          <!-- As in the launcher and the workers. -->
+          <argLine>${argLine} --add-opens=java.base/java.util=ALL-UNNAMED</argLine>
+        </configuration>
+      </plugin>
       <!-- Spouts and bolts that the tests of other modules use too. -->
       <plugin>
         <artifactId>maven-jar-plugin</artifactId>

@@ -171,7 +171,7 @@ final class BoltLoop extends ExecutorLoop<IBolt> {
       }
     }
     unfinished = null;
-    inbox.done(batch.tuples().batch());
+    inbox.done(batch.tuples());
     RuntimeException lost = loss;
     if (lost != null) {
       loss = null;

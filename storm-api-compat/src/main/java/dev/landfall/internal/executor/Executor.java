@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.landfall.internal.metrics.MetricsSnapshot;
 import dev.landfall.internal.plan.ExecutorSpec;
 import dev.landfall.internal.transport.BatchRecord;
+import dev.landfall.internal.transport.Chunks;
 import dev.landfall.internal.transport.FeedbackChannel;
 import dev.landfall.internal.transport.Inbox;
 import dev.landfall.internal.transport.Message;
@@ -96,8 +97,16 @@ public final class Executor {
     context.state().throwIfFailed();
     // Bounded, or a fast executor would keep the engine from its checkpoints.
     for (int left = output.size(); left > 0; left--) {
-      engine.accept(requireNonNull(output.poll()));
+      Chunks.of(requireNonNull(output.poll())).forEach(engine);
     }
+  }
+
+  /**
+   * As {@link #ship}, for a link, which asks for one batch record at a time and cuts it up itself.
+   */
+  public @Nullable BatchRecord pollOutput() {
+    context.state().throwIfFailed();
+    return output.poll();
   }
 
   /**

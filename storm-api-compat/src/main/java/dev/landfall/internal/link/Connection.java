@@ -12,6 +12,7 @@ import java.io.InputStream;
 import java.io.OutputStream;
 import java.io.Serializable;
 import java.net.StandardProtocolFamily;
+import java.net.StandardSocketOptions;
 import java.net.UnixDomainSocketAddress;
 import java.nio.ByteBuffer;
 import java.nio.channels.ServerSocketChannel;
@@ -29,16 +30,24 @@ public final class Connection implements Closeable {
   private static final int BUFFER_BYTES = 64 * 1024;
 
   private static final int MAX_MESSAGE_BYTES = 64 * 1024 * 1024;
+
   private static final int BACKLOG = 4096;
 
   private final SocketChannel socket;
+  private final int callBytes;
   private final DataInputStream in =
       new DataInputStream(new BufferedInputStream(new Reads(), BUFFER_BYTES));
   private final DataOutputStream out =
       new DataOutputStream(new BufferedOutputStream(new Writes(), BUFFER_BYTES));
 
   public Connection(SocketChannel socket) {
+    this(socket, BUFFER_BYTES);
+  }
+
+  /** It reads or writes up to {@code callBytes} at once, and takes that much direct memory. */
+  public Connection(SocketChannel socket, int callBytes) {
     this.socket = socket;
+    this.callBytes = callBytes;
   }
 
   public static Connection to(Path address) throws IOException {
@@ -62,13 +71,36 @@ public final class Connection implements Closeable {
     return BatchRecord.readFrom(in, Chunks.MAX_BYTES);
   }
 
-  /** The record leaves at the next {@link #flush} at the latest. */
-  public void writeRecord(BatchRecord record) throws IOException {
-    record.writeTo(out);
+  /** The record leaves, in chunks if it is large, at the next {@link #flush} at the latest. */
+  void writeRecord(BatchRecord record) throws IOException {
+    record.writeTo(out, Chunks.MAX_BYTES);
   }
 
-  public void flush() throws IOException {
+  void flush() throws IOException {
     out.flush();
+  }
+
+  /** Never waits, and an interrupt does not close the socket. No thread may read meanwhile. */
+  void writeWhatFits(ByteBuffer bytes) throws IOException {
+    socket.configureBlocking(false);
+    socket.write(bytes);
+  }
+
+  /** Also makes the socket wait again for later calls, after {@link #writeWhatFits}. */
+  void writeAll(ByteBuffer bytes) throws IOException {
+    socket.configureBlocking(true);
+    while (bytes.hasRemaining()) {
+      socket.write(bytes);
+    }
+  }
+
+  /** Lets the socket take a whole chunk, or writer and reader would wake each other within each. */
+  void makeRoomForChunks() throws IOException {
+    socket.setOption(StandardSocketOptions.SO_SNDBUF, Chunks.MAX_BYTES);
+  }
+
+  boolean isOpen() {
+    return socket.isOpen();
   }
 
   public <T extends Serializable> T readMessage(Class<T> type) throws IOException {
@@ -108,7 +140,7 @@ public final class Connection implements Closeable {
 
     @Override
     public int read(byte[] bytes, int start, int length) throws IOException {
-      return socket.read(ByteBuffer.wrap(bytes, start, Math.min(length, BUFFER_BYTES)));
+      return socket.read(ByteBuffer.wrap(bytes, start, Math.min(length, callBytes)));
     }
   }
 
@@ -122,8 +154,7 @@ public final class Connection implements Closeable {
     public void write(byte[] bytes, int start, int length) throws IOException {
       for (int done = 0; done < length; ) {
         done +=
-            socket.write(
-                ByteBuffer.wrap(bytes, start + done, Math.min(length - done, BUFFER_BYTES)));
+            socket.write(ByteBuffer.wrap(bytes, start + done, Math.min(length - done, callBytes)));
       }
     }
   }

@@ -2,6 +2,7 @@ package dev.landfall.internal.supervisor;
 
 import dev.landfall.internal.link.Connection;
 import dev.landfall.internal.link.LinkId;
+import dev.landfall.internal.link.RecordSender;
 import dev.landfall.internal.plan.Plan;
 import dev.landfall.internal.transport.BatchRecord;
 import java.io.IOException;
@@ -18,6 +19,7 @@ public final class InputEndpoint extends Endpoint {
 
   private final Plan plan;
   private final BooleanSupplier isEnding;
+  private volatile Runnable onRecord = () -> {};
 
   InputEndpoint(Plan plan, LinkId id, int subtask, Runnable onChange, BooleanSupplier isEnding) {
     super(id, subtask, onChange);
@@ -34,6 +36,7 @@ public final class InputEndpoint extends Endpoint {
     while (!queue.offer(record, WAIT_NANOS) && !isEnding.getAsBoolean()) {
       meanwhile.run();
     }
+    onRecord.run();
   }
 
   @Override
@@ -42,16 +45,18 @@ public final class InputEndpoint extends Endpoint {
         !id.isOfComponent()
             || plan.component(id.component()).executors().stream()
                 .anyMatch(each -> each.worker() == worker);
-    while (true) {
-      for (BatchRecord record = queue.poll(Long.MAX_VALUE);
-          record != null;
-          record = queue.poll(0)) {
-        if (hasReceivers && isFor(record, worker)) {
-          connection.writeRecord(record);
-        }
-      }
-      connection.flush();
-    }
+    RecordSender own =
+        new RecordSender(
+            connection,
+            () -> {
+              BatchRecord record = queue.poll();
+              while (record != null && !(hasReceivers && isFor(record, worker))) {
+                record = queue.poll();
+              }
+              return record;
+            });
+    onRecord = own::signal;
+    own.run();
   }
 
   /** A broadcast also reaches the sender's worker, whose tasks have got it by reference. */

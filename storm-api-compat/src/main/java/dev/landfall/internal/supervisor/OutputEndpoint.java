@@ -24,9 +24,9 @@ public final class OutputEndpoint extends Endpoint {
   }
 
   /** Hands the engine the batch records that wait now, in order. */
-  public void ship(Consumer<BatchRecord> engine) throws InterruptedException {
+  public void ship(Consumer<BatchRecord> engine) {
     for (int left = queue.size(); left > 0; left--) {
-      engine.accept(requireNonNull(queue.poll(0)));
+      engine.accept(requireNonNull(queue.poll()));
     }
   }
 

@@ -23,7 +23,14 @@ final class RecordQueue {
   }
 
   @Nullable BatchRecord poll(long nanos) throws InterruptedException {
-    BatchRecord record = records.poll(nanos, TimeUnit.NANOSECONDS);
+    return uncounted(records.poll(nanos, TimeUnit.NANOSECONDS));
+  }
+
+  @Nullable BatchRecord poll() {
+    return uncounted(records.poll());
+  }
+
+  private @Nullable BatchRecord uncounted(@Nullable BatchRecord record) {
     if (record != null) {
       room.release(weightOf(record));
     }

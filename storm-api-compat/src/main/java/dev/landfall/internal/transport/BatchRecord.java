@@ -33,14 +33,24 @@ public record BatchRecord(
   }
 
   public void writeTo(DataOutput out) throws IOException {
-    out.writeInt(edge);
-    out.writeInt(sender);
-    out.writeInt(task);
-    out.writeLong(handle);
-    out.writeInt(payload.length);
-    out.write(payload);
-    out.writeInt(bytesBefore);
-    out.writeInt(bytesToCome);
+    writeTo(out, Integer.MAX_VALUE);
+  }
+
+  /** Writes it as {@link Chunks} of at most {@code maxBytes}, without a copy of each. */
+  public void writeTo(DataOutput out, int maxBytes) throws IOException {
+    int start = 0;
+    do {
+      int length = Math.min(maxBytes, payload.length - start);
+      out.writeInt(edge);
+      out.writeInt(sender);
+      out.writeInt(task);
+      out.writeLong(handle);
+      out.writeInt(length);
+      out.write(payload, start, length);
+      out.writeInt(bytesBefore + start);
+      start += length;
+      out.writeInt(bytesToCome + payload.length - start);
+    } while (start < payload.length);
   }
 
   public static BatchRecord readFrom(DataInput in) throws IOException {

@@ -22,6 +22,7 @@ public final class BatchWriter {
   private final ExecutorSpec sender;
   private final Edge edge;
   private final List<Integer> receivers;
+  private final Inbox[] queues;
   private final ValuesCodec codec;
   private final boolean isBroadcast;
   private final boolean crossesWorkers;
@@ -53,6 +54,7 @@ public final class BatchWriter {
     this.sender = sender;
     this.edge = edge;
     this.receivers = receivers;
+    queues = receivers.stream().map(inboxes::inboxOf).toArray(Inbox[]::new);
     this.codec = codec;
     isBroadcast = edge.isBroadcast();
     crossesWorkers = !inboxes.isWithinWorker(sender, receivers);
@@ -115,7 +117,10 @@ public final class BatchWriter {
     }
 
     TupleBatch next =
-        batch != null ? batch : new TupleBatch(isBroadcast, !crossesWorkers, capacity);
+        batch != null
+            ? batch
+            : new TupleBatch(
+                isBroadcast, !crossesWorkers, capacity, sharers.size() < receivers.size());
     boolean needsKryo =
         sharers.size() < receivers.size()
             && !(crossesWorkers && codec.allowsPlainValues() && next.encodeIfPlain(values));
@@ -146,50 +151,65 @@ public final class BatchWriter {
     return all;
   }
 
-  /** Closes the open batch, and counts it against each receiver's inbox in this JVM. */
-  BatchRecord seal() {
+  /**
+   * Closes the open batch, and counts it against each receiver's inbox in this JVM. On a cluster
+   * the receivers in the sender's worker get it at once. Returns what the engine or the feedback
+   * channel must carry, if anything.
+   */
+  List<BatchRecord> seal(BatchSizes sizes) {
     TupleBatch sealed = requireNonNull(batch);
     sealed.close();
-    long handle = inboxes.nextHandle();
-    boolean isEncoded = sharers.size() < receivers.size();
-    boolean isHandedOver = isEncoded && isBetterHandedOver(sealed);
-    byte[] payload = isEncoded && !isHandedOver ? sealed.encode() : new byte[0];
-    for (int task : receivers) {
-      if (sharers.contains(task) || inboxes.holds(task)) {
-        previous =
-            new InFlightBatch(
-                sharers.contains(task) ? sealed : isHandedOver ? sealed.withoutReferences() : null);
-        inboxes.inboxOf(task).expect(handle, task, previous, sealed.size());
-      }
-    }
     capacity = Math.min(maxSize, sealed.size() + sealed.size() / 4);
     batch = null;
     room = 0;
     hasSent = true;
     waits = 0;
-    return new BatchRecord(
-        edge.index(),
-        sender.id(),
-        isBroadcast ? BatchRecord.EVERY_TASK : receivers.get(0),
-        handle,
-        payload);
+    long sharedBytes = sizes.of(edge.index(), sealed.shared(), hasBacklog());
+    if (!inboxes.keepsWorkersWhole()) {
+      return expect(sealed, sharedBytes);
+    }
+    for (int task : sharers) {
+      inboxes.handOver(new Message.Tuples(task, sealed, sharedBytes), edge);
+    }
+    return crossesWorkers ? recordsOf(inboxes.nextHandle(), sealed.encode()) : List.of();
   }
 
-  /**
-   * On a cluster, delivers a batch record to the receivers in the sender's worker. Returns whether
-   * the engine must carry it to any receiver.
-   */
-  boolean deliverWithinWorker(BatchRecord record) {
-    if (!inboxes.keepsWorkersWhole()) {
-      return true;
+  /** Has the receivers in this JVM wait for a batch that the engine is to carry. */
+  private List<BatchRecord> expect(TupleBatch sealed, long sharedBytes) {
+    long handle = inboxes.nextHandle();
+    boolean isEncoded = sharers.size() < receivers.size();
+    boolean isHandedOver = isEncoded && isBetterHandedOver(sealed);
+    Payload payload = isEncoded && !isHandedOver ? sealed.encode() : Payload.NONE;
+    for (int task : receivers) {
+      if (sharers.contains(task) || inboxes.holds(task)) {
+        previous =
+            sharers.contains(task)
+                ? new InFlightBatch(sealed, sharedBytes)
+                : new InFlightBatch(
+                    isHandedOver ? sealed.withoutReferences() : null, sealed.encodedBytes());
+        inboxes.inboxOf(task).expect(handle, task, previous, sealed.size());
+      }
     }
-    sharers.forEach(task -> inboxes.deliver(record, task));
-    return crossesWorkers;
+    return recordsOf(handle, payload);
+  }
+
+  private List<BatchRecord> recordsOf(long handle, Payload payload) {
+    return payload.toRecords(
+        edge.index(), sender.id(), isBroadcast ? BatchRecord.EVERY_TASK : receivers.get(0), handle);
   }
 
   boolean leadsToFullInbox() {
-    for (int task : receivers) {
-      if (inboxes.inboxOf(task).isFull()) {
+    for (Inbox queue : queues) {
+      if (queue.isFull()) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  private boolean hasBacklog() {
+    for (Inbox queue : queues) {
+      if (queue.hasBacklog()) {
         return true;
       }
     }

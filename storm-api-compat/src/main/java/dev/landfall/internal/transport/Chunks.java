@@ -18,7 +18,8 @@ public final class Chunks {
 
   private record Key(int sender, int task) {}
 
-  private record Unfinished(long handle, ByteBuffer payload) {}
+  @SuppressWarnings("ArrayRecordComponent") // Never compared.
+  private record Unfinished(long handle, byte[] head, ByteBuffer tail) {}
 
   private final Map<Key, Unfinished> unfinished = new ConcurrentHashMap<>();
 
@@ -37,8 +38,8 @@ public final class Chunks {
               whole.task(),
               whole.handle(),
               Arrays.copyOfRange(payload, start, end),
-              start,
-              payload.length - end));
+              whole.bytesBefore() + start,
+              whole.bytesToCome() + payload.length - end));
     }
     return chunks;
   }
@@ -48,25 +49,27 @@ public final class Chunks {
    * A record that has lost a chunk, with a worker or a link, is dropped.
    */
   @SuppressWarnings("ByteBufferBackingArray") // allocated here, at the exact size
-  byte @Nullable [] join(BatchRecord chunk, int task) {
+  @Nullable Payload join(BatchRecord chunk, int task) {
     if (chunk.bytesBefore() == 0 && chunk.bytesToCome() == 0) {
-      return chunk.payload();
+      return new Payload(chunk.payload(), Payload.NO_BYTES);
     }
     Key key = new Key(chunk.sender(), task);
     Unfinished begun = unfinished.remove(key);
     if (chunk.bytesBefore() == 0) {
-      begun =
+      unfinished.put(
+          key,
           new Unfinished(
-              chunk.handle(), ByteBuffer.allocate(chunk.payload().length + chunk.bytesToCome()));
+              chunk.handle(), chunk.payload(), ByteBuffer.allocate(chunk.bytesToCome())));
+      return null;
     }
     if (begun == null
         || begun.handle() != chunk.handle()
-        || begun.payload().position() != chunk.bytesBefore()) {
+        || begun.head().length + begun.tail().position() != chunk.bytesBefore()) {
       return null;
     }
-    begun.payload().put(chunk.payload());
+    begun.tail().put(chunk.payload());
     if (chunk.bytesToCome() == 0) {
-      return begun.payload().array();
+      return new Payload(begun.head(), begun.tail().array());
     }
     unfinished.put(key, begun);
     return null;

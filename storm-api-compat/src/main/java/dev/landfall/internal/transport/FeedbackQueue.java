@@ -4,6 +4,7 @@ import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Batch records that wait for a {@link FeedbackChannel} to carry them. Adding never blocks. Thread
@@ -15,10 +16,22 @@ public final class FeedbackQueue {
 
   private final BlockingQueue<BatchRecord> records = new LinkedBlockingQueue<>();
   private final AtomicLong bytes = new AtomicLong();
+  private volatile Runnable listener = () -> {};
 
   public void add(BatchRecord record) {
     bytes.addAndGet(OVERHEAD_BYTES + record.payload().length);
     records.add(record);
+    listener.run();
+  }
+
+  /** Sets what is told of each batch record, on the thread that adds it. It must not block. */
+  public void onReady(Runnable newListener) {
+    listener = newListener;
+  }
+
+  public @Nullable BatchRecord poll() {
+    BatchRecord record = records.poll();
+    return record == null ? null : uncounted(record);
   }
 
   /** Waits for a batch record. */

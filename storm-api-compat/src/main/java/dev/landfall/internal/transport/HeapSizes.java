@@ -1,34 +1,58 @@
 package dev.landfall.internal.transport;
 
-import java.io.ByteArrayOutputStream;
 import java.lang.reflect.Array;
 import java.lang.reflect.Field;
 import java.lang.reflect.Modifier;
 import java.math.BigInteger;
 import java.nio.ByteBuffer;
+import java.nio.CharBuffer;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.BitSet;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.Deque;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.IdentityHashMap;
+import java.util.Iterator;
+import java.util.LinkedList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
-import java.util.function.Consumer;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.Vector;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Estimates the heap that values take, where they pass by reference and so have no encoded size.
- * Each object counts once.
+ * Each object counts once. It takes no lock, since the component may hold that one while it emits.
+ * Not thread safe.
  */
 final class HeapSizes {
   private static final int OBJECT_BYTES = 24;
-  private static final int MAX_OBJECTS = 10_000;
+
+  /** How many objects of one value it looks into. */
+  static final int MAX_OBJECTS = 10_000;
+
+  /** The JDK's containers that hold their own items, and can be read without a lock. */
+  private static final List<Class<?>> CONTAINERS =
+      List.of(
+          ArrayList.class,
+          LinkedList.class,
+          ArrayDeque.class,
+          HashSet.class,
+          TreeSet.class,
+          HashMap.class,
+          TreeMap.class,
+          ConcurrentHashMap.class);
+
   private static final Map<Class<?>, Integer> WIDTHS =
       Map.of(
           long[].class,
@@ -44,45 +68,65 @@ final class HeapSizes {
           short[].class,
           2);
 
-  private final Set<Object> seen = Collections.newSetFromMap(new IdentityHashMap<>());
+  private final Map<Class<?>, List<Field>> fields = new HashMap<>();
+  private final Deque<Object> open = new ArrayDeque<>();
+  private Set<Object> seen = newSet();
+
+  private static Set<Object> newSet() {
+    return Collections.newSetFromMap(new IdentityHashMap<>());
+  }
 
   /**
-   * The fields that can be read. The JDK's classes have none, so the usual ones are special cases.
+   * The fields to follow. Of the JDK's classes only wrappers have any, and only where the JVM has
+   * opened {@code java.util}.
    */
   private static List<Field> referencesOf(Class<?> type) {
     return Stream.<Class<?>>iterate(type, Objects::nonNull, Class::getSuperclass)
-        .filter(owner -> !owner.getModule().isNamed())
+        .filter(owner -> !owner.getModule().isNamed() || isWrapper(owner))
         .flatMap(owner -> Stream.of(owner.getDeclaredFields()))
         .filter(field -> !Modifier.isStatic(field.getModifiers()) && !field.getType().isPrimitive())
         .filter(Field::trySetAccessible)
         .toList();
   }
 
-  /** Returns the bytes of the objects in {@code value} that earlier calls have not met. */
+  private static boolean isWrapper(Class<?> type) {
+    return List.of(Collections.class, Optional.class, Vector.class).contains(type.getNestHost());
+  }
+
+  /** Returns the bytes of the objects in {@code value} that it has not met since {@link #clear}. */
   long add(@Nullable Object value) {
     long bytes = 0;
-    Deque<Object> open = new ArrayDeque<>();
-    Consumer<@Nullable Object> visit =
-        next -> {
-          if (next != null && seen.add(next)) {
-            open.add(next);
-          }
-        };
-    visit.accept(value);
+    visit(value);
     for (int left = MAX_OBJECTS; left > 0 && !open.isEmpty(); left--) {
       try {
-        bytes += OBJECT_BYTES + contentOf(open.remove(), visit);
+        bytes += OBJECT_BYTES + contentOf(open.remove());
       } catch (RuntimeException | IllegalAccessException | LinkageError e) {
         bytes += OBJECT_BYTES; // Its sender is changing it, or its class cannot be examined.
       }
     }
-    return bytes + (long) OBJECT_BYTES * open.size();
+    bytes += (long) OBJECT_BYTES * open.size();
+    open.clear();
+    return bytes;
   }
 
-  private static long contentOf(Object value, Consumer<@Nullable Object> visit)
-      throws IllegalAccessException {
-    if (value instanceof CharSequence text && isPlain(text)) {
-      return text.length();
+  /** Returns how many objects it has met. */
+  int count() {
+    return seen.size();
+  }
+
+  void clear() {
+    seen = newSet();
+  }
+
+  private void visit(@Nullable Object value) {
+    if (value != null && seen.add(value)) {
+      open.add(value);
+    }
+  }
+
+  private long contentOf(Object value) throws IllegalAccessException {
+    if (value instanceof String || value instanceof StringBuilder || value instanceof CharBuffer) {
+      return ((CharSequence) value).length();
     }
     if (value instanceof BitSet bits) {
       return bits.size() / Byte.SIZE;
@@ -90,32 +134,44 @@ final class HeapSizes {
     if (value instanceof BigInteger number) {
       return number.bitLength() / Byte.SIZE;
     }
-    if (value instanceof ByteArrayOutputStream bytes && isPlain(bytes)) {
-      return bytes.size();
-    }
     if (value instanceof ByteBuffer buffer) {
       return buffer.capacity();
     }
     if (value instanceof Object[] items) {
-      Stream.of(items).forEach(visit);
-    } else if (value.getClass().isArray()) {
+      return visitSome(Arrays.asList(items));
+    }
+    if (value.getClass().isArray()) {
       return (long) WIDTHS.getOrDefault(value.getClass(), 1) * Array.getLength(value);
-    } else if (value instanceof Collection<?> items && isPlain(items)) {
-      items.forEach(visit);
-    } else if (value instanceof Map<?, ?> map && isPlain(map)) {
-      map.keySet().forEach(visit);
-      map.values().forEach(visit);
-    } else {
-      for (Field field : referencesOf(value.getClass())) {
-        visit.accept(field.get(value));
-      }
+    }
+    if (value instanceof Collection<?> items && isPlain(items)) {
+      return visitSome(items);
+    }
+    if (value instanceof Map<?, ?> map && isPlain(map)) {
+      return visitSome(map.keySet()) + visitSome(map.values());
+    }
+    for (Field field : fields.computeIfAbsent(value.getClass(), HeapSizes::referencesOf)) {
+      visit(field.get(value));
     }
     return 0;
   }
 
+  /** Returns the least that the items take which it leaves out. */
+  private long visitSome(Collection<?> items) {
+    Iterator<?> each = items.iterator();
+    int visited = 0;
+    for (; visited < MAX_OBJECTS && open.size() < MAX_OBJECTS && each.hasNext(); visited++) {
+      visit(each.next());
+    }
+    return (long) OBJECT_BYTES * (items.size() - visited);
+  }
+
   private static boolean isPlain(Object container) {
-    return container.getClass().getModule().isNamed()
-        || container instanceof ArrayList<?>
-        || container instanceof HashMap<?, ?>;
+    for (Class<?> type : CONTAINERS) {
+      if (type.isInstance(container)) {
+        return true;
+      }
+    }
+    Class<?> host = container.getClass().getNestHost();
+    return host == Arrays.class || host == List.of().getClass().getNestHost();
   }
 }

@@ -4,14 +4,18 @@ import org.jspecify.annotations.Nullable;
 
 /** A batch on its way through the engine to a task in the same JVM. */
 final class InFlightBatch {
+  /** What the receiver's inbox has counted for it. */
+  final long bytes;
+
   /** Null if the receiver must decode the batch record. */
   private @Nullable TupleBatch shared;
 
   private volatile boolean hasArrived;
   private volatile @Nullable Inbox waiter;
 
-  InFlightBatch(@Nullable TupleBatch shared) {
+  InFlightBatch(@Nullable TupleBatch shared, long bytes) {
     this.shared = shared;
+    this.bytes = bytes;
   }
 
   /**

@@ -22,12 +22,19 @@ public final class Inbox {
 
   private record BatchId(long handle, int task) {}
 
+  /** However large they are, so many tuples may wait, or sender and receiver would take turns. */
+  private static final int LEAST_TUPLES = 2;
+
   private final int capacity;
+  private final long maxBytes;
   private final Queue<Message> messages = new ConcurrentLinkedQueue<>();
   private final Map<BatchId, InFlightBatch> expected = new ConcurrentHashMap<>();
 
   /** Tuples that are queued or being executed, and those that this JVM has sent on their way. */
   private final AtomicLong backlog = new AtomicLong();
+
+  /** About how much heap the backlog takes. */
+  private final AtomicLong bytes = new AtomicLong();
 
   /** The part of the backlog that has arrived. */
   private final AtomicLong arrived = new AtomicLong();
@@ -39,8 +46,10 @@ public final class Inbox {
 
   private volatile @Nullable Reader reader;
 
-  Inbox(int capacity) {
+  /** It is full at that many tuples, or bytes. */
+  Inbox(int capacity, long maxBytes) {
     this.capacity = capacity;
+    this.maxBytes = maxBytes;
   }
 
   /** Says that the executor lives in this JVM, and on which thread. */
@@ -67,7 +76,9 @@ public final class Inbox {
   }
 
   /** Gives back the room of a batch that has been executed. */
-  public void done(TupleBatch batch) {
+  public void done(Message.Tuples tuples) {
+    TupleBatch batch = tuples.batch();
+    bytes.addAndGet(-tuples.bytes());
     arrived.addAndGet(-batch.size());
     backlog.addAndGet(-batch.size());
     executed.addAndGet(batch.size());
@@ -119,30 +130,40 @@ public final class Inbox {
 
   /** From 0 for empty to 1 for full. */
   public double load() {
-    return Math.min(1, (double) backlog.get() / capacity);
+    return Math.min(
+        1, Math.max((double) backlog.get() / capacity, (double) bytes.get() / maxBytes));
   }
 
   /** Whether an engine should stop taking batch records from other JVMs. */
   public boolean isFlooded() {
-    return arrived.get() >= capacity;
+    return isFullWith(arrived.get());
   }
 
   public boolean isFull() {
-    return backlog.get() >= capacity;
+    return isFullWith(backlog.get());
+  }
+
+  private boolean isFullWith(long tuples) {
+    return tuples >= capacity || (tuples > LEAST_TUPLES && bytes.get() >= maxBytes);
+  }
+
+  long bytes() {
+    return bytes.get();
   }
 
   boolean isOpen() {
     return reader != null;
   }
 
-  /** Counts a batch from another JVM. */
-  void count(TupleBatch batch) {
-    backlog.addAndGet(batch.size());
+  /** Counts a batch that is about to be added, and was not expected. */
+  void count(int tuples, long ofTuples) {
+    backlog.addAndGet(tuples);
+    bytes.addAndGet(ofTuples);
   }
 
   /** Counts a batch from this JVM, from the moment that it is sent. */
   void expect(long handle, int task, InFlightBatch inFlight, int tuples) {
-    backlog.addAndGet(tuples);
+    count(tuples, inFlight.bytes);
     expected.put(new BatchId(handle, task), inFlight);
   }
 

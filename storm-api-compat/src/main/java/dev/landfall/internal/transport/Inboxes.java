@@ -16,7 +16,14 @@ import org.apache.storm.utils.ObjectReader;
 
 /** The inboxes of one run in this JVM, into which an engine delivers batch records. Thread safe. */
 public final class Inboxes {
+  /** Within these bounds the inboxes share a quarter of the heap. */
+  private static final long LEAST_QUEUE_BYTES = 8 << 20;
+
+  private static final long MOST_QUEUE_BYTES = 64 << 20;
+
   private final Plan plan;
+  private final LongSupplier nanos;
+  private final int executorsInJvm;
   private final Locality locality;
   private final CycleLimit cycleLimit;
   private final BiConsumer<Integer, Throwable> onOverflow;
@@ -50,7 +57,11 @@ public final class Inboxes {
 
     batchSize = Math.max(1024, Math.min(4096, capacity / 8));
     cycleLimit = new CycleLimit(conf, capacity);
-    inboxes = plan.executors().stream().map(executor -> new Inbox(capacity)).toList();
+    this.nanos = nanos;
+    executorsInJvm = plan.executors().size() / (keepsWorkersWhole() ? plan.workerCount() : 1);
+    long share = Runtime.getRuntime().maxMemory() / 4 / Math.max(1, executorsInJvm);
+    long maxBytes = Math.max(LEAST_QUEUE_BYTES, Math.min(MOST_QUEUE_BYTES, share));
+    inboxes = plan.executors().stream().map(executor -> new Inbox(capacity, maxBytes)).toList();
   }
 
   public Inbox inboxOf(int task) {
@@ -96,14 +107,14 @@ public final class Inboxes {
       }
       return;
     }
-    byte[] payload = chunks.join(record, task);
+    Payload payload = chunks.join(record, task);
     if (payload == null) {
       return;
     }
     InFlightBatch inFlight = inbox.take(record.handle(), task);
     TupleBatch batch = inFlight == null ? null : inFlight.arrive();
     if (batch == null) {
-      if (payload.length == 0) {
+      if (payload.head().length == 0) {
         throw new IllegalStateException(
             "A batch for task %d was passed by reference, but is not in this JVM or was delivered before."
                 .formatted(task));
@@ -114,19 +125,31 @@ public final class Inboxes {
               record.task() == BatchRecord.EVERY_TASK,
               isWithinWorker(plan.executors().get(record.sender()), record.receivers(plan)));
       if (inFlight == null) {
-        inbox.count(batch);
+        inbox.count(batch.size(), batch.encodedBytes());
       }
     }
-    Edge edge = plan.edges().get(record.edge());
+    queue(
+        new Message.Tuples(task, batch, inFlight != null ? inFlight.bytes : batch.encodedBytes()),
+        plan.edges().get(record.edge()),
+        inbox);
+  }
+
+  /** Queues a batch that no engine has carried. */
+  void handOver(Message.Tuples tuples, Edge edge) {
+    Inbox inbox = inboxOf(tuples.task());
+    inbox.count(tuples.batch().size(), tuples.bytes());
+    queue(tuples, edge, inbox);
+  }
+
+  private void queue(Message.Tuples tuples, Edge edge, Inbox inbox) {
     if (edge.isFeedback()) {
-      Optional<IllegalStateException> overflow =
-          cycleLimit.check(plan.executorOf(task).id(), inbox::arrivals, batch, task, edge);
+      Optional<IllegalStateException> overflow = cycleLimit.check(inbox, tuples.task(), edge);
       if (overflow.isPresent()) {
-        onOverflow.accept(task, overflow.get());
+        onOverflow.accept(tuples.task(), overflow.get());
         return;
       }
     }
-    inbox.add(new Message.Tuples(task, batch));
+    inbox.add(tuples);
   }
 
   /** How often an executor has sent on what it had collected. */
@@ -140,6 +163,10 @@ public final class Inboxes {
 
   Plan plan() {
     return plan;
+  }
+
+  BatchSizes newBatchSizes() {
+    return new BatchSizes(nanos, executorsInJvm);
   }
 
   int capacity() {

@@ -25,6 +25,7 @@ public final class Outbox {
   private final Inboxes inboxes;
   private final ExecutorSpec sender;
   private final ValuesCodec codec;
+  private final BatchSizes sizes;
   private final OutputQueue output;
   private final FeedbackChannel feedbackChannel;
   private final boolean checksSerialization;
@@ -57,6 +58,7 @@ public final class Outbox {
     this.output = output;
     this.feedbackChannel = feedbackChannel;
     codec = new ValuesCodec(conf);
+    sizes = inboxes.newBatchSizes();
     checksSerialization =
         ObjectReader.getBoolean(conf.get(Config.TOPOLOGY_TESTING_ALWAYS_TRY_SERIALIZE), false);
     writers = new BatchWriter[inboxes.plan().taskCount() + 1];
@@ -233,19 +235,18 @@ public final class Outbox {
         continue;
       }
       int size = writer.size();
-      BatchRecord record = writer.seal();
-      if (!writer.edge().isFeedback()) {
-        if (writer.deliverWithinWorker(record)) {
-          output.add(record, size);
+      for (BatchRecord record : writer.seal(sizes)) {
+        if (!writer.edge().isFeedback()) {
+          output.add(record, record.bytesToCome() == 0 ? size : 0);
           hasShipped = true;
+        } else if (record.payload().length == 0) {
+          inboxes.deliver(record, record.task());
+        } else {
+          feedbackChannel.send(record);
         }
-        if (writer.leadsToFullInbox()) {
-          congested.add(writer);
-        }
-      } else if (record.payload().length == 0) {
-        inboxes.deliver(record, record.task());
-      } else {
-        feedbackChannel.send(record);
+      }
+      if (!writer.edge().isFeedback() && writer.leadsToFullInbox()) {
+        congested.add(writer);
       }
     }
     open.subList(held, open.size()).clear();

@@ -42,9 +42,7 @@ public final class OutputQueue {
   void add(BatchRecord record, int size) {
     tuples.addAndGet(size);
     bytes.addAndGet(record.payload().length);
-    for (BatchRecord chunk : Chunks.of(record)) {
-      queue.add(new Entry(chunk, chunk.bytesToCome() == 0 ? size : 0));
-    }
+    queue.add(new Entry(record, size));
   }
 
   public int size() {

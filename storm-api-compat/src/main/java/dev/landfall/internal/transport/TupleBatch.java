@@ -16,15 +16,17 @@ import org.jspecify.annotations.Nullable;
  */
 public final class TupleBatch {
   private static final int CLOSED = -1;
+  private static final long[] NO_ANCHORS = {};
+  private static final PlainValues NO_VALUES = new PlainValues(0);
 
   private final boolean isBroadcast;
   private final boolean isWithinWorker;
   private final List<List<Object>> shared;
 
   /** What Kryo has written, for the tuples that {@link #plain} only marks. */
-  private final List<byte[]> encoded = new ArrayList<>();
+  private final List<byte[]> encoded;
 
-  private PlainValues plain = new PlainValues(0);
+  private PlainValues plain;
   private final int capacity;
   private Headers headers = new Headers();
   private long[] anchors;
@@ -40,13 +42,18 @@ public final class TupleBatch {
   private int openAnchors = CLOSED;
   private long encodedBytes;
 
-  /** For {@code isWithinWorker}, see {@link ValuesCodec}. */
-  TupleBatch(boolean isBroadcast, boolean isWithinWorker, int capacity) {
+  /**
+   * For {@code isWithinWorker}, see {@link ValuesCodec}. Unless it {@code isEncoded}, it takes
+   * values only by reference.
+   */
+  TupleBatch(boolean isBroadcast, boolean isWithinWorker, int capacity, boolean isEncoded) {
+    encoded = isEncoded ? new ArrayList<>() : List.of();
+    plain = isEncoded ? new PlainValues(0) : NO_VALUES;
     this.isBroadcast = isBroadcast;
     this.isWithinWorker = isWithinWorker;
     shared = new ArrayList<>(capacity);
     this.capacity = capacity;
-    anchors = new long[0];
+    anchors = NO_ANCHORS;
   }
 
   public int size() {
@@ -100,37 +107,49 @@ public final class TupleBatch {
     }
   }
 
-  byte[] encode() {
+  Payload encode() {
     close();
+    byte[] last = encoded.isEmpty() ? Payload.NO_BYTES : encoded.get(encoded.size() - 1);
+    byte[] tail = last.length > Chunks.MAX_BYTES ? last : Payload.NO_BYTES;
     ByteBuffer out =
         ByteBuffer.allocate(
             Math.toIntExact(
-                Integer.BYTES * (3L + encoded.size())
+                Integer.BYTES * (4L + encoded.size())
                     + headers.encodedLength()
                     + IdPairs.lengthOf(anchors, anchorsEnd)
-                    + encodedBytes()));
-    headers.writeTo(out.putInt(size).putInt(anchorsEnd));
+                    + encodedBytes()
+                    - tail.length));
+    headers.writeTo(out.putInt(tail.length).putInt(size).putInt(anchorsEnd));
     IdPairs.write(anchors, anchorsEnd, out);
     plain.writeTo(out);
     for (byte[] tuple : encoded) {
-      out.putInt(tuple.length).put(tuple);
+      out.putInt(tuple.length);
+      if (out.hasRemaining()) {
+        out.put(tuple);
+      }
     }
-    return out.array();
+    return new Payload(out.array(), tail);
   }
 
   /** Leaves the values encoded, so that the user's serializers run on the receiver's thread. */
-  static TupleBatch decode(byte[] payload, boolean isBroadcast, boolean isWithinWorker) {
-    ByteBuffer in = ByteBuffer.wrap(payload);
+  static TupleBatch decode(Payload payload, boolean isBroadcast, boolean isWithinWorker) {
+    boolean isCutAtTuple = ByteBuffer.wrap(payload.head()).getInt() == payload.tail().length;
+    ByteBuffer in =
+        ByteBuffer.wrap(isCutAtTuple ? payload.head() : payload.whole()).position(Integer.BYTES);
     int size = in.getInt();
-    TupleBatch batch = new TupleBatch(isBroadcast, isWithinWorker, 0);
+    TupleBatch batch = new TupleBatch(isBroadcast, isWithinWorker, 0, true);
     batch.size = size;
     batch.anchors = new long[in.getInt()];
     batch.headers = Headers.readFrom(in);
     IdPairs.read(in, batch.anchors);
     batch.plain = PlainValues.readFrom(in);
     while (in.hasRemaining()) {
-      byte[] tuple = new byte[in.getInt()];
-      in.get(tuple);
+      int length = in.getInt();
+      byte[] tuple = payload.tail();
+      if (in.hasRemaining() || length != tuple.length) {
+        tuple = new byte[length];
+        in.get(tuple);
+      }
       batch.encoded.add(tuple);
       batch.encodedBytes += tuple.length;
     }
@@ -142,7 +161,7 @@ public final class TupleBatch {
    */
   TupleBatch withoutReferences() {
     close();
-    TupleBatch copy = new TupleBatch(isBroadcast, isWithinWorker, 0);
+    TupleBatch copy = new TupleBatch(isBroadcast, isWithinWorker, 0, true);
     copy.size = size;
     copy.headers = headers;
     copy.anchors = anchors;
@@ -152,19 +171,9 @@ public final class TupleBatch {
     return copy;
   }
 
-  /**
-   * Returns about how much heap one of its tuples takes, without what it shares with a tuple of
-   * {@code earlier}.
-   */
-  long estimateBytesPerTuple(TupleBatch earlier) {
-    if (shared.isEmpty()) {
-      return encodedBytes() / size;
-    }
-    HeapSizes sizes = new HeapSizes();
-    if (!earlier.shared.isEmpty()) {
-      sizes.add(earlier.shared.get(0));
-    }
-    return sizes.add(shared.get(size - 1));
+  /** Returns the values that it holds by reference. */
+  List<List<Object>> shared() {
+    return shared;
   }
 
   public Reader readerFor(int task, ValuesCodec codec) {

@@ -6,6 +6,7 @@ import dev.landfall.internal.link.Closing;
 import dev.landfall.internal.link.Connection;
 import dev.landfall.internal.link.Daemons;
 import dev.landfall.internal.link.LinkId;
+import dev.landfall.internal.link.RecordSender;
 import dev.landfall.internal.state.StateClient;
 import dev.landfall.internal.transport.BatchRecord;
 import dev.landfall.internal.transport.Chunks;
@@ -16,11 +17,11 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.channels.ServerSocketChannel;
 import java.util.HashMap;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
-import java.util.function.Consumer;
+import org.apache.storm.shade.com.google.common.collect.Iterators;
 import org.apache.storm.shade.com.google.common.util.concurrent.Uninterruptibles;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -53,7 +54,7 @@ final class LinkServer {
     return new FeedbackChannel() {
       @Override
       public void send(BatchRecord record) {
-        Chunks.of(record).forEach(feedback::add);
+        feedback.add(record);
       }
 
       @Override
@@ -68,7 +69,7 @@ final class LinkServer {
     while (true) {
       Connection connection;
       try {
-        connection = new Connection(server.accept());
+        connection = new Connection(server.accept(), Chunks.MAX_BYTES);
       } catch (IOException e) {
         throw new UncheckedIOException("The worker cannot take a link from its TaskManager", e);
       }
@@ -138,32 +139,26 @@ final class LinkServer {
 
   private static void sendAll(FeedbackQueue queue, Connection connection)
       throws IOException, InterruptedException {
-    while (true) {
-      connection.writeRecord(queue.take());
-      queue.drainTo(writerTo(connection));
-      connection.flush();
-    }
+    RecordSender sender = new RecordSender(connection, queue::poll);
+    queue.onReady(sender::signal);
+    sender.run();
   }
 
-  private static void sendOutput(Connection connection, List<Executor> senders)
+  /** The executors take turns, so that a fast one keeps none of the others waiting. */
+  private static void sendOutput(Connection connection, List<Executor> executors)
       throws IOException, InterruptedException {
-    Semaphore ready = new Semaphore(0);
-    senders.forEach(sender -> sender.onReady(ready::release));
-    while (true) {
-      ready.acquire();
-      ready.drainPermits();
-      senders.forEach(sender -> sender.ship(writerTo(connection)));
-      connection.flush();
-    }
-  }
-
-  private static Consumer<BatchRecord> writerTo(Connection connection) {
-    return record -> {
-      try {
-        connection.writeRecord(record);
-      } catch (IOException e) {
-        throw new UncheckedIOException(e);
-      }
-    };
+    Iterator<Executor> turns = Iterators.cycle(executors);
+    RecordSender sender =
+        new RecordSender(
+            connection,
+            () -> {
+              BatchRecord record = null;
+              for (int i = 0; i < executors.size() && record == null; i++) {
+                record = turns.next().pollOutput();
+              }
+              return record;
+            });
+    executors.forEach(executor -> executor.onReady(sender::signal));
+    sender.run();
   }
 }

@@ -39,7 +39,7 @@ class BatchPropertiesTest {
   @Property(seed = "1", tries = 200)
   void aBatchReadsAlikeByReferenceAndFromItsBytes(@ForAll("emits") List<Emit> emits)
       throws IOException {
-    TupleBatch batch = new TupleBatch(false, false, 1);
+    TupleBatch batch = new TupleBatch(false, false, 1, true);
     for (Emit emit : emits) {
       batch.add(emit.source(), emit.stream(), emit.values(), CODEC.write(emit.values(), false));
       emit.anchors().forEach(anchor -> batch.anchor(anchor.root(), anchor.edge()));
@@ -48,20 +48,54 @@ class BatchPropertiesTest {
           .isInstanceOf(IllegalArgumentException.class);
     }
     var wire = ByteStreams.newDataOutput();
-    new BatchRecord(1, 2, 3, 4, batch.encode()).writeTo(wire);
+    new BatchRecord(1, 2, 3, 4, batch.encode().whole()).writeTo(wire);
     BatchRecord record = BatchRecord.readFrom(ByteStreams.newDataInput(wire.toByteArray()));
 
     assertThat(record).extracting("edge", "sender", "task", "handle").containsExactly(1, 2, 3, 4L);
     assertThat(read(batch)).isEqualTo(emits);
-    assertThat(read(TupleBatch.decode(record.payload(), false, false))).isEqualTo(emits);
+    assertThat(
+            read(TupleBatch.decode(new Payload(record.payload(), Payload.NO_BYTES), false, false)))
+        .isEqualTo(emits);
     assertThat(read(batch.withoutReferences())).isEqualTo(emits);
+  }
+
+  @Property(seed = "4", tries = 60)
+  void largeAndSmallTuplesReadAlikeWhereverTheChunksAreCut(
+      @ForAll @Size(min = 1, max = 4) List<@IntRange(max = 5) Integer> halfChunks,
+      @ForAll @IntRange(max = 99) int odd)
+      throws IOException {
+    TupleBatch batch = new TupleBatch(false, false, 1, true);
+    for (int halves : halfChunks) {
+      List<Object> values = List.of("x".repeat(Math.max(0, halves * Chunks.MAX_BYTES / 2 - odd)));
+      batch.add(1, 2, values, batch.encodeIfPlain(values) ? null : CODEC.write(values, false));
+      batch.anchor(halves, odd);
+    }
+    List<BatchRecord> records = batch.encode().toRecords(0, 0, 1, 9);
+    var wire = ByteStreams.newDataOutput();
+    for (BatchRecord record : records) {
+      record.writeTo(wire, Chunks.MAX_BYTES);
+    }
+    var in = ByteStreams.newDataInput(wire.toByteArray());
+    Chunks chunks = new Chunks();
+    Payload joined = null;
+    for (BatchRecord expected :
+        records.stream().flatMap(record -> Chunks.of(record).stream()).toList()) {
+      BatchRecord chunk = BatchRecord.readFrom(in, Chunks.MAX_BYTES);
+      assertThat(chunk)
+          .extracting("bytesBefore", "bytesToCome")
+          .containsExactly(expected.bytesBefore(), expected.bytesToCome());
+      assertThat(Arrays.mismatch(chunk.payload(), expected.payload())).isNegative();
+      joined = chunks.join(chunk, 1);
+    }
+
+    assertThat(read(TupleBatch.decode(joined, false, false))).isEqualTo(read(batch));
   }
 
   @Property(seed = "3", tries = 300)
   void tuplesOfOneStreamKeepTheirRootsHoweverNearTheseAre(
       @ForAll long first,
       @ForAll @Size(min = 1, max = 30) List<@IntRange(min = -130, max = 130) Integer> steps) {
-    TupleBatch batch = new TupleBatch(false, false, 1);
+    TupleBatch batch = new TupleBatch(false, false, 1, true);
     long root = first;
     for (int step : steps) {
       root += step;
@@ -115,7 +149,7 @@ class BatchPropertiesTest {
                 Map.of(
                     Config.TOPOLOGY_KRYO_REGISTER,
                     Map.of(Long.class.getName(), Wiping.class.getName()))));
-    TupleBatch batch = new TupleBatch(true, false, 1);
+    TupleBatch batch = new TupleBatch(true, false, 1, true);
     batch.add(1, 0, null, wiping.write(new Values(7L), false));
 
     assertThat(batch.withoutReferences().readerFor(2, wiping).next()).containsExactly(7L);

@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.Queue;
 import java.util.Random;
 import net.jqwik.api.ForAll;
@@ -41,7 +42,7 @@ class ChunksPropertiesTest {
 
       assertThat(chunk.payload().length).isLessThanOrEqualTo(Chunks.MAX_BYTES);
       for (int task = 1; task <= 2; task++) {
-        assertThat(receiver.join(chunk, task))
+        assertThat(Optional.ofNullable(receiver.join(chunk, task)).map(Payload::whole).orElse(null))
             .isEqualTo(sender.isEmpty() ? payloads.get(chunk.sender()) : null);
       }
       senders.removeIf(Queue::isEmpty);

@@ -20,7 +20,11 @@ class ChunksTest {
     arriving.addAll(Chunks.of(record(2)));
     Chunks chunks = new Chunks();
 
-    assertThat(arriving.stream().map(chunk -> chunks.join(chunk, 1)).filter(Objects::nonNull))
+    assertThat(
+            arriving.stream()
+                .map(chunk -> chunks.join(chunk, 1))
+                .filter(Objects::nonNull)
+                .map(Payload::whole))
         .containsExactly(record(2).payload());
   }
 

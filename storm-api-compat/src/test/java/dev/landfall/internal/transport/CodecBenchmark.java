@@ -45,7 +45,7 @@ public class CodecBenchmark {
 
   @Benchmark
   public void landfall(Blackhole received) {
-    TupleBatch batch = new TupleBatch(false, false, TUPLES);
+    TupleBatch batch = new TupleBatch(false, false, TUPLES, true);
     for (int i = 0; i < TUPLES; i++) {
       batch.add(1, 0, null, codec.write(values, false));
       batch.anchor(i, i);

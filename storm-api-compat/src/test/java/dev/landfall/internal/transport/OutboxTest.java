@@ -15,11 +15,14 @@ import org.apache.storm.topology.TopologyBuilder;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.EnumSource;
 
 class OutboxTest {
   private static final int BOLT = 1;
   private static final int SPOUT = 2;
 
+  private Inboxes inboxes;
+  private long nanos;
   private final OutputQueue output = new OutputQueue();
   private final FeedbackQueue feedback = new FeedbackQueue();
 
@@ -39,8 +42,9 @@ class OutboxTest {
     builder.setSpout("Spout", new TestWordSpout());
     builder.setBolt("Bolt", new TestWordCounter()).shuffleGrouping("Spout");
     Plan plan = Plan.of(Submission.of("large", conf, builder.createTopology()));
+    inboxes = new Inboxes(plan, locality, 0, () -> nanos, (receiver, cause) -> {});
     return new Outbox(
-        new Inboxes(plan, locality, 0, System::nanoTime, (receiver, cause) -> {}),
+        inboxes,
         plan.executorOf(task),
         plan.submission().conf(),
         output,
@@ -85,7 +89,47 @@ class OutboxTest {
     assertThat(outbox.isCongested()).isTrue();
 
     output.poll();
+    output.poll();
     assertThat(outbox.isCongested()).isFalse();
+  }
+
+  @ParameterizedTest
+  @EnumSource(names = {"ONE_JVM", "BY_WORKER"})
+  void largeTuplesFillTheQueueOfASlowBoltByTheirBytes(Locality locality) throws Exception {
+    Outbox outbox = outboxOf(SPOUT, locality, Map.of(Config.TOPOLOGY_ACKER_EXECUTORS, 0));
+    Inbox inbox = inboxes.inboxOf(BOLT);
+    int sent = 0;
+    for (; !outbox.isCongested() && sent < 100; sent++) {
+      nanos += 1_000_000;
+      outbox.add(BOLT, SPOUT, 0, List.of(new byte[1 << 20]));
+      outbox.flush();
+      for (BatchRecord record = output.poll(); record != null; record = output.poll()) {
+        inboxes.deliver(record, BOLT);
+      }
+    }
+    assertThat(sent).isBetween(8, 66);
+    assertThat(inbox.load()).isEqualTo(1);
+
+    for (Message message = inbox.poll(); message != null; message = inbox.poll()) {
+      inbox.done((Message.Tuples) message);
+    }
+    assertThat(outbox.isCongested()).isFalse();
+    assertThat(inbox.bytes()).isZero();
+  }
+
+  @Test
+  void largeTuplesFromAnotherWorkerFloodTheQueueByTheirBytes() throws Exception {
+    Outbox outbox = spoutsOutboxBetweenProcesses();
+    int sent = 0;
+    for (; !inboxes.inboxOf(BOLT).isFlooded() && sent < 100; sent++) {
+      outbox.add(BOLT, SPOUT, 0, List.of(new byte[1 << 20]));
+      outbox.flush();
+      for (BatchRecord record = output.poll(); record != null; record = output.poll()) {
+        inboxes.deliver(record, BOLT);
+      }
+    }
+
+    assertThat(sent).isBetween(8, 64);
   }
 
   @ParameterizedTest

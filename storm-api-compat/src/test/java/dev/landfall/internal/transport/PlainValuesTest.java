@@ -37,7 +37,7 @@ class PlainValuesTest {
   void aBatchGivesWhatKryoGivesForAnyMixOfTuples() {
     var codec = new ValuesCodec(conf);
     var random = new Random(1);
-    var batch = new TupleBatch(false, false, 1);
+    var batch = new TupleBatch(false, false, 1, true);
     List<List<Object>> expected = new ArrayList<>();
     int plain = 0;
     for (int tuple = 0; tuple < 2000; tuple++) {

@@ -42,10 +42,10 @@ class QueueLoadsTest {
 
   @Test
   void aSurveyLeavesOutWhatTheTaskWorksOffInTwoSeconds() {
-    inbox.count(batchOf(896));
+    inbox.count(896, 0);
     assertThat(loads.survey(List.of(HERE))).containsEntry(HERE, new Load(0, 0.875));
 
-    inbox.done(batchOf(128));
+    inbox.done(new Message.Tuples(HERE, batchOf(128), 0));
     seconds++;
 
     assertThat(loads.survey(List.of(HERE))).containsEntry(HERE, new Load(0.5, 0.75));
@@ -65,7 +65,7 @@ class QueueLoadsTest {
   }
 
   private static TupleBatch batchOf(int tuples) {
-    TupleBatch batch = new TupleBatch(false, true, tuples);
+    TupleBatch batch = new TupleBatch(false, true, tuples, true);
     for (int i = 0; i < tuples; i++) {
       batch.add(3, 0, List.of(), null);
     }
