@@ -8,6 +8,7 @@ import java.nio.ByteBuffer;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Supplier;
+import org.apache.storm.shade.com.google.common.base.Throwables;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -28,7 +29,7 @@ public final class RecordSender {
   private ByteBuffer unwritten = ByteBuffer.allocate(0);
 
   private @Nullable BatchRecord tooLarge;
-  private @Nullable Exception failure;
+  private @Nullable Throwable failure;
 
   /** Nothing may read from the connection any more. {@code queue} gives null when it is empty. */
   public RecordSender(Connection connection, Supplier<@Nullable BatchRecord> queue) {
@@ -38,15 +39,17 @@ public final class RecordSender {
 
   /** Says that the queue has records. It never waits or throws, and ignores an interrupt. */
   public void signal() {
+    if (!lock.tryLock()) {
+      hasWork.release();
+      return;
+    }
     boolean isDone = false;
-    if (lock.tryLock()) {
-      try {
-        isDone = sendAtOnce();
-      } catch (IOException | RuntimeException e) {
-        failure = e;
-      } finally {
-        lock.unlock();
-      }
+    try {
+      isDone = sendAtOnce();
+    } catch (IOException | RuntimeException | Error e) {
+      failure = e;
+    } finally {
+      lock.unlock();
     }
     if (!isDone) {
       hasWork.release();
@@ -89,10 +92,8 @@ public final class RecordSender {
   }
 
   private void sendAll() throws IOException {
-    if (failure instanceof RuntimeException ofQueue) {
-      throw ofQueue;
-    }
     if (failure != null) {
+      Throwables.throwIfUnchecked(failure);
       throw new IOException(failure.getMessage(), failure);
     }
     connection.writeAll(unwritten);

@@ -37,6 +37,13 @@ public abstract sealed class Endpoint implements AutoCloseable
    */
   abstract void carry(Connection connection, int worker) throws IOException, InterruptedException;
 
+  /** Runs {@code change} unless another connection has taken the place of the caller's. */
+  final synchronized void ifCurrent(Runnable change) {
+    if (Thread.currentThread().equals(carrier)) {
+      change.run();
+    }
+  }
+
   @Override
   public final void close() {
     isClosed = true;
@@ -74,7 +81,7 @@ public abstract sealed class Endpoint implements AutoCloseable
     try (Connection connection = process.connect()) {
       connection.sendMessage(id);
       var unused = connection.readMessage(LinkId.class);
-      connected = Thread.currentThread();
+      ifCurrent(() -> connected = Thread.currentThread());
       onChange.run();
       carry(connection, worker);
     } catch (InterruptedException | ClosedByInterruptException pointedElsewhere) {

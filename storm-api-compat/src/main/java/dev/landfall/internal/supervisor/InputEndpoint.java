@@ -55,7 +55,7 @@ public final class InputEndpoint extends Endpoint {
               }
               return record;
             });
-    onRecord = own::signal;
+    ifCurrent(() -> onRecord = own::signal);
     own.run();
   }
 

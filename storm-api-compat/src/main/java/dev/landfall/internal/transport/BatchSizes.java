@@ -53,37 +53,45 @@ final class BatchSizes {
    */
   long of(int edge, List<List<Object>> tuples, boolean willWait) {
     Estimate estimate = byEdge.computeIfAbsent(edge, unused -> new Estimate());
-    if (willWait && !tuples.isEmpty()) {
-      long now = nanos.getAsLong();
-      long objects = Math.min(HeapSizes.MAX_OBJECTS, (now - spentUntil) / nanosPerObject);
-      if (objects > 0) {
-        spentUntil = now - (objects - weigh(tuples, objects, estimate)) * nanosPerObject;
-      }
+    long now = nanos.getAsLong();
+    long objects = Math.min(HeapSizes.MAX_OBJECTS, (now - spentUntil) / nanosPerObject);
+    if (!willWait || tuples.isEmpty() || objects <= 0) {
+      return estimate.bytesPerTuple * tuples.size();
     }
-    return estimate.bytesPerTuple * tuples.size();
+    long bytes = weigh(tuples, objects, estimate);
+    spentUntil = now - (objects - sizes.count()) * nanosPerObject;
+    sizes.clear();
+    return bytes;
   }
 
-  /** Weighs about that many objects, from all over the batch, and returns how many it were. */
-  private long weigh(List<List<Object>> tuples, long objects, Estimate estimate) {
+  /** Weighs about that many objects, from all over the batch. */
+  private long weigh(List<List<Object>> all, long objects, Estimate estimate) {
+    Object earlier = estimate.earlier.get();
+    estimate.earlier = new WeakReference<>(all.get(all.size() - 1));
+    if (earlier != null) {
+      var unused = sizes.add(earlier);
+      return extrapolate(all, objects, estimate);
+    }
+    // One tuple alone does not show what all of them share, so it stands for no other.
+    long first = sizes.add(all.get(0));
+    return first
+        + (all.size() == 1 ? 0 : extrapolate(all.subList(1, all.size()), objects, estimate));
+  }
+
+  private long extrapolate(List<List<Object>> tuples, long objects, Estimate estimate) {
     int step =
         (int) Math.min(tuples.size(), 1 + tuples.size() * estimate.objectsPerTuple / objects);
-    var unused = sizes.add(estimate.earlier.get());
-    int shared = sizes.count();
+    int before = sizes.count();
     long bytes = 0;
     int samples = 0;
-    Object sample = null;
     for (int i = Math.floorMod(turn++, step);
-        i < tuples.size() && (samples == 0 || sizes.count() - shared < 2 * objects);
+        i < tuples.size() && sizes.count() - before < 2 * objects;
         i += step) {
-      sample = tuples.get(i);
-      bytes += sizes.add(sample);
+      bytes += sizes.add(tuples.get(i));
       samples++;
     }
-    int weighed = sizes.count();
-    sizes.clear();
     estimate.bytesPerTuple = bytes / samples;
-    estimate.objectsPerTuple = Math.max(1, (weighed - shared) / samples);
-    estimate.earlier = new WeakReference<>(sample);
-    return weighed;
+    estimate.objectsPerTuple = Math.max(1, (sizes.count() - before) / samples);
+    return estimate.bytesPerTuple * tuples.size();
   }
 }

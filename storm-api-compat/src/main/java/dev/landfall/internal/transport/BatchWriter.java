@@ -158,18 +158,19 @@ public final class BatchWriter {
    */
   List<BatchRecord> seal(BatchSizes sizes) {
     TupleBatch sealed = requireNonNull(batch);
+    long sharedBytes = sizes.of(edge.index(), sealed.shared(), hasBacklog());
     sealed.close();
     capacity = Math.min(maxSize, sealed.size() + sealed.size() / 4);
     batch = null;
     room = 0;
     hasSent = true;
     waits = 0;
-    long sharedBytes = sizes.of(edge.index(), sealed.shared(), hasBacklog());
+
     if (!inboxes.keepsWorkersWhole()) {
       return expect(sealed, sharedBytes);
     }
     for (int task : sharers) {
-      inboxes.handOver(new Message.Tuples(task, sealed, sharedBytes), edge);
+      inboxes.handOver(new Message.Tuples(task, sealed, sharedBytes, edge.isFeedback()), edge);
     }
     return crossesWorkers ? recordsOf(inboxes.nextHandle(), sealed.encode()) : List.of();
   }

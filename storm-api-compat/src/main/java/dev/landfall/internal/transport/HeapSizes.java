@@ -1,5 +1,6 @@
 package dev.landfall.internal.transport;
 
+import java.io.ByteArrayOutputStream;
 import java.lang.reflect.Array;
 import java.lang.reflect.Field;
 import java.lang.reflect.Modifier;
@@ -13,6 +14,7 @@ import java.util.BitSet;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.Deque;
+import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.IdentityHashMap;
@@ -21,19 +23,21 @@ import java.util.LinkedList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Optional;
+import java.util.PriorityQueue;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
-import java.util.Vector;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.ConcurrentSkipListMap;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Estimates the heap that values take, where they pass by reference and so have no encoded size.
- * Each object counts once. It takes no lock, since the component may hold that one while it emits.
- * Not thread safe.
+ * Each object counts once. It runs none of the user's code and locks no container, since the
+ * component may hold that lock while it emits. Not thread safe.
  */
 final class HeapSizes {
   private static final int OBJECT_BYTES = 24;
@@ -51,7 +55,15 @@ final class HeapSizes {
           TreeSet.class,
           HashMap.class,
           TreeMap.class,
-          ConcurrentHashMap.class);
+          PriorityQueue.class,
+          EnumMap.class,
+          IdentityHashMap.class,
+          ConcurrentHashMap.class,
+          ConcurrentSkipListMap.class,
+          ConcurrentLinkedQueue.class,
+          CopyOnWriteArrayList.class);
+
+  private static final Set<String> READING_METHODS = Set.of("iterator", "size", "keySet", "values");
 
   private static final Map<Class<?>, Integer> WIDTHS =
       Map.of(
@@ -68,7 +80,10 @@ final class HeapSizes {
           short[].class,
           2);
 
-  private final Map<Class<?>, List<Field>> fields = new HashMap<>();
+  /** How to look into the objects of one class. */
+  private record Layout(boolean isContainer, List<Field> references) {}
+
+  private final Map<Class<?>, Layout> layouts = new HashMap<>();
   private final Deque<Object> open = new ArrayDeque<>();
   private Set<Object> seen = newSet();
 
@@ -76,21 +91,34 @@ final class HeapSizes {
     return Collections.newSetFromMap(new IdentityHashMap<>());
   }
 
-  /**
-   * The fields to follow. Of the JDK's classes only wrappers have any, and only where the JVM has
-   * opened {@code java.util}.
-   */
-  private static List<Field> referencesOf(Class<?> type) {
-    return Stream.<Class<?>>iterate(type, Objects::nonNull, Class::getSuperclass)
-        .filter(owner -> !owner.getModule().isNamed() || isWrapper(owner))
-        .flatMap(owner -> Stream.of(owner.getDeclaredFields()))
-        .filter(field -> !Modifier.isStatic(field.getModifiers()) && !field.getType().isPrimitive())
-        .filter(Field::trySetAccessible)
-        .toList();
+  private static Layout layoutOf(Class<?> type) {
+    boolean isContainer = isPlainContainer(type);
+    return new Layout(
+        isContainer,
+        Stream.<Class<?>>iterate(type, Objects::nonNull, Class::getSuperclass)
+            .filter(owner -> !owner.getModule().isNamed() || (!isContainer && holdsData(owner)))
+            .flatMap(owner -> Stream.of(owner.getDeclaredFields()))
+            .filter(
+                field -> !Modifier.isStatic(field.getModifiers()) && !field.getType().isPrimitive())
+            .filter(Field::trySetAccessible)
+            .toList());
   }
 
-  private static boolean isWrapper(Class<?> type) {
-    return List.of(Collections.class, Optional.class, Vector.class).contains(type.getNestHost());
+  /** The launcher and the workers open these classes of the JDK. */
+  private static boolean holdsData(Class<?> type) {
+    return type.getPackageName().startsWith("java.util")
+        || type == StringBuffer.class.getSuperclass();
+  }
+
+  private static boolean isPlainContainer(Class<?> type) {
+    if (!type.getModule().isNamed()) {
+      return CONTAINERS.stream().anyMatch(each -> each.isAssignableFrom(type))
+          && Stream.of(type.getMethods())
+              .filter(method -> READING_METHODS.contains(method.getName()))
+              .allMatch(method -> method.getDeclaringClass().getModule().isNamed());
+    }
+    return CONTAINERS.stream().anyMatch(each -> each.isAssignableFrom(type))
+        || List.of(Arrays.class, List.of().getClass().getNestHost()).contains(type.getNestHost());
   }
 
   /** Returns the bytes of the objects in {@code value} that it has not met since {@link #clear}. */
@@ -124,18 +152,23 @@ final class HeapSizes {
     }
   }
 
+  @SuppressWarnings("ByteBufferBackingArray") // The whole array stays on the heap.
   private long contentOf(Object value) throws IllegalAccessException {
     if (value instanceof String || value instanceof StringBuilder || value instanceof CharBuffer) {
       return ((CharSequence) value).length();
     }
-    if (value instanceof BitSet bits) {
+    if (value instanceof BitSet bits && bits.getClass() == BitSet.class) {
       return bits.size() / Byte.SIZE;
     }
-    if (value instanceof BigInteger number) {
+    if (value instanceof BigInteger number && number.getClass() == BigInteger.class) {
       return number.bitLength() / Byte.SIZE;
     }
     if (value instanceof ByteBuffer buffer) {
-      return buffer.capacity();
+      visit(buffer.hasArray() ? buffer.array() : null);
+      return buffer.hasArray() ? 0 : buffer.limit();
+    }
+    if (value.getClass() == ByteArrayOutputStream.class) {
+      return ((ByteArrayOutputStream) value).size();
     }
     if (value instanceof Object[] items) {
       return visitSome(Arrays.asList(items));
@@ -143,14 +176,15 @@ final class HeapSizes {
     if (value.getClass().isArray()) {
       return (long) WIDTHS.getOrDefault(value.getClass(), 1) * Array.getLength(value);
     }
-    if (value instanceof Collection<?> items && isPlain(items)) {
+    Layout layout = layouts.computeIfAbsent(value.getClass(), HeapSizes::layoutOf);
+    for (Field field : layout.references()) {
+      visit(field.get(value));
+    }
+    if (layout.isContainer() && value instanceof Collection<?> items) {
       return visitSome(items);
     }
-    if (value instanceof Map<?, ?> map && isPlain(map)) {
+    if (layout.isContainer() && value instanceof Map<?, ?> map) {
       return visitSome(map.keySet()) + visitSome(map.values());
-    }
-    for (Field field : fields.computeIfAbsent(value.getClass(), HeapSizes::referencesOf)) {
-      visit(field.get(value));
     }
     return 0;
   }
@@ -163,15 +197,5 @@ final class HeapSizes {
       visit(each.next());
     }
     return (long) OBJECT_BYTES * (items.size() - visited);
-  }
-
-  private static boolean isPlain(Object container) {
-    for (Class<?> type : CONTAINERS) {
-      if (type.isInstance(container)) {
-        return true;
-      }
-    }
-    Class<?> host = container.getClass().getNestHost();
-    return host == Arrays.class || host == List.of().getClass().getNestHost();
   }
 }

@@ -36,6 +36,12 @@ public final class Inbox {
   /** About how much heap the backlog takes. */
   private final AtomicLong bytes = new AtomicLong();
 
+  /**
+   * The part of that which has come round a cycle. It holds no sender back, since those tuples may
+   * go round until more input comes. The {@link CycleLimit} bounds it.
+   */
+  private final AtomicLong feedbackBytes = new AtomicLong();
+
   /** The part of the backlog that has arrived. */
   private final AtomicLong arrived = new AtomicLong();
 
@@ -60,6 +66,9 @@ public final class Inbox {
   public void add(Message message) {
     if (message instanceof Message.Tuples tuples) {
       arrived.addAndGet(tuples.batch().size());
+      if (tuples.isFeedback()) {
+        feedbackBytes.addAndGet(tuples.bytes());
+      }
     } else {
       expectOther();
     }
@@ -79,6 +88,9 @@ public final class Inbox {
   public void done(Message.Tuples tuples) {
     TupleBatch batch = tuples.batch();
     bytes.addAndGet(-tuples.bytes());
+    if (tuples.isFeedback()) {
+      feedbackBytes.addAndGet(-tuples.bytes());
+    }
     arrived.addAndGet(-batch.size());
     backlog.addAndGet(-batch.size());
     executed.addAndGet(batch.size());
@@ -116,6 +128,10 @@ public final class Inbox {
     return executed.get();
   }
 
+  long backlog() {
+    return backlog.get();
+  }
+
   long arrivals() {
     return arrived.get();
   }
@@ -144,7 +160,8 @@ public final class Inbox {
   }
 
   private boolean isFullWith(long tuples) {
-    return tuples >= capacity || (tuples > LEAST_TUPLES && bytes.get() >= maxBytes);
+    return tuples >= capacity
+        || (tuples > LEAST_TUPLES && bytes.get() - feedbackBytes.get() >= maxBytes);
   }
 
   long bytes() {

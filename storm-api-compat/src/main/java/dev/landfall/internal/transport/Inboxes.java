@@ -128,10 +128,9 @@ public final class Inboxes {
         inbox.count(batch.size(), batch.encodedBytes());
       }
     }
-    queue(
-        new Message.Tuples(task, batch, inFlight != null ? inFlight.bytes : batch.encodedBytes()),
-        plan.edges().get(record.edge()),
-        inbox);
+    Edge edge = plan.edges().get(record.edge());
+    long bytes = inFlight != null ? inFlight.bytes : batch.encodedBytes();
+    queue(new Message.Tuples(task, batch, bytes, edge.isFeedback()), edge, inbox);
   }
 
   /** Queues a batch that no engine has carried. */

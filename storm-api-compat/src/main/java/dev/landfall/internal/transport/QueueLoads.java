@@ -48,8 +48,10 @@ public final class QueueLoads {
   public synchronized Map<Integer, Load> survey(List<Integer> tasks) {
     Map<Integer, Load> loads = new HashMap<>();
     for (int task : tasks) {
-      double load = inboxes.inboxOf(task).load();
-      loads.put(task, new Load(Math.max(0, load - pace(task) / inboxes.capacity()), load));
+      Inbox inbox = inboxes.inboxOf(task);
+      double load = inbox.load();
+      double waiting = Math.max(1, Math.min(inbox.backlog(), inboxes.capacity()));
+      loads.put(task, new Load(load * Math.max(0, waiting - pace(task)) / waiting, load));
     }
     return loads;
   }

@@ -110,10 +110,7 @@ final class LinkServer {
       } else {
         sendAll(id.isState() ? toStore : feedback, connection);
       }
-    } catch (IOException
-        | UncheckedIOException
-        | InterruptedException
-        | TopologyFailedException e) {
+    } catch (IOException | InterruptedException | TopologyFailedException e) {
       LOG.debug("The link {} has ended", id, e);
     }
   }

@@ -1,5 +1,6 @@
 package dev.landfall.internal.transport;
 
+import static java.util.stream.Collectors.toMap;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.nio.ByteBuffer;
@@ -10,12 +11,15 @@ import java.util.Arrays;
 import java.util.BitSet;
 import java.util.Collections;
 import java.util.HashMap;
+import java.util.Hashtable;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Random;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.TimeUnit;
 import java.util.function.IntFunction;
 import java.util.function.Supplier;
@@ -46,6 +50,7 @@ class BatchSizesTest {
         true);
   }
 
+  @SuppressWarnings("JdkObsolete") // Users' jars are old.
   static Stream<Supplier<Object>> tenThousandBytes() {
     return Stream.of(
         () -> new byte[10_000],
@@ -59,6 +64,10 @@ class BatchSizesTest {
         () -> Arrays.asList(new byte[5000], new byte[5000]),
         () -> Collections.unmodifiableList(new ArrayList<>(List.of(new byte[10_000]))),
         () -> Optional.of(new byte[10_000]),
+        () -> Map.entry("body", new byte[10_000]),
+        () -> new Hashtable<>(Map.of("body", new byte[10_000])),
+        () -> new CopyOnWriteArrayList<>(List.of(new byte[10_000])),
+        () -> new ArrayList<>(List.of(new byte[10_000])).subList(0, 1),
         BatchSizesTest::document);
   }
 
@@ -73,6 +82,29 @@ class BatchSizesTest {
     Document shared = document();
 
     assertThat(weigh(10, i -> shared)).isBetween(10_000L, 11_000L);
+  }
+
+  @Test
+  void aSharedTableThatIsTooLargeToWalkCountsOnceToo() {
+    Map<Integer, String> table =
+        IntStream.range(0, 100_000).boxed().collect(toMap(i -> i, i -> "row" + i));
+
+    assertThat(weigh(1, i -> table)).isLessThan(10_000_000);
+    assertThat(weigh(4000, i -> table)).isLessThan(10_000_000);
+    assertThat(
+            new BatchSizes(() -> 0, 1)
+                .of(
+                    0,
+                    Stream.<List<Object>>generate(() -> new Values(table)).limit(4000).toList(),
+                    true))
+        .isLessThan(10_000_000);
+  }
+
+  @Test
+  void slicesOfOneBufferCountItOnce() {
+    byte[] whole = new byte[1_000_000];
+
+    assertThat(weigh(1000, i -> ByteBuffer.wrap(whole, i, 10))).isBetween(1_000_000L, 1_100_000L);
   }
 
   @Test
@@ -96,9 +128,11 @@ class BatchSizesTest {
 
   @Test
   void withoutTimeToWeighTheLastEstimateStands() {
-    long first = weigh(1000, i -> new byte[10_000]);
+    var unused = weigh(1000, i -> new byte[10_000]);
+    nanos -= BATCH_NANOS;
 
-    assertThat(sizes.of(0, Collections.nCopies(1000, List.of()), true)).isEqualTo(first);
+    assertThat(sizes.of(0, Collections.nCopies(1000, List.of()), true))
+        .isBetween(10_000_000L, 10_500_000L);
   }
 
   private static final class Lazy extends AbstractList<Object> {
@@ -113,8 +147,18 @@ class BatchSizesTest {
     }
   }
 
+  private static final class LazyMap extends HashMap<String, Object> {
+    private static final long serialVersionUID = 1L;
+
+    @Override
+    public Set<String> keySet() {
+      throw new AssertionError("loaded");
+    }
+  }
+
   @Test
-  void noListOfTheUsersIsRead() {
+  void noContainerOfTheUsersIsCalled() {
+    assertThat(weigh(1, i -> new LazyMap())).isLessThan(200);
     assertThat(weigh(1, i -> Collections.unmodifiableList(new Lazy()))).isLessThan(200);
   }
 

@@ -23,7 +23,7 @@ class CycleLimitTest {
       }
       Inbox inbox = new Inbox(1024, HEAP);
       inbox.count(waitingForEach, bytesPerTuple * waitingForEach);
-      inbox.add(new Message.Tuples(1, batch, bytesPerTuple * waitingForEach));
+      inbox.add(new Message.Tuples(1, batch, bytesPerTuple * waitingForEach, true));
       fails |= limit.check(inbox, 1, EDGE).isPresent();
     }
     return fails;
@@ -33,6 +33,20 @@ class CycleLimitTest {
   void largeTuplesFailOnlyWhenTheHeapIsNearlyFull() {
     assertThat(fails(LARGE, 0.9, 1, 10_000)).isTrue();
     assertThat(fails(LARGE, 0.5, 1, 10_000)).isFalse();
+  }
+
+  @Test
+  void largeTuplesThatGoRoundACycleDoNotShutNewInputOut() {
+    Inbox inbox = new Inbox(1024, HEAP);
+    inbox.count(100, 2 * HEAP);
+    Message.Tuples round =
+        new Message.Tuples(1, new TupleBatch(false, true, 1, false), 2 * HEAP, true);
+    inbox.add(round);
+    assertThat(inbox.isFull()).isFalse();
+
+    inbox.done(round);
+    inbox.count(3, HEAP);
+    assertThat(inbox.isFull()).isTrue();
   }
 
   @Test

@@ -45,11 +45,22 @@ class QueueLoadsTest {
     inbox.count(896, 0);
     assertThat(loads.survey(List.of(HERE))).containsEntry(HERE, new Load(0, 0.875));
 
-    inbox.done(new Message.Tuples(HERE, batchOf(128), 0));
+    inbox.done(new Message.Tuples(HERE, batchOf(128), 0, false));
     seconds++;
 
     assertThat(loads.survey(List.of(HERE))).containsEntry(HERE, new Load(0.5, 0.75));
     assertThat(loads.survey(List.of(HERE))).containsEntry(HERE, new Load(0.5, 0.75));
+  }
+
+  @Test
+  void aFewLargeTuplesThatAreSoonWorkedOffAreNoLag() {
+    inbox.count(100, 100_000_000);
+    var unused = loads.survey(List.of(HERE));
+
+    inbox.done(new Message.Tuples(HERE, batchOf(80), 20_000_000, false));
+    seconds++;
+
+    assertThat(loads.survey(List.of(HERE))).containsEntry(HERE, new Load(0, 1));
   }
 
   @Test

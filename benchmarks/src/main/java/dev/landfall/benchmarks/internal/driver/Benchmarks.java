@@ -142,6 +142,9 @@ public final class Benchmarks {
     for (int run = 1; run <= requireNonNull(options.get("--runs")); run++) {
       for (Platform listed : platforms) {
         Platform platform = listed == Platform.STORM_SAME_JVM ? measured.stormForSameJvm() : listed;
+        if (leftOut.contains(platform)) {
+          continue;
+        }
         Path folder = logs.resolve(row.name() + "-" + platform + "-" + run);
         Measurement measurement = Measurement.run(platform, setup, folder, baseline);
         if (platform.isLandfall() && measurement.miscount().isPresent()) {

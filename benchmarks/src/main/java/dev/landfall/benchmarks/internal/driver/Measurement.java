@@ -24,7 +24,7 @@ record Measurement(
     long liveBytes,
     Optional<String> miscount) {
   private static final int STALL_SECONDS = 10;
-  private static final int TUNED_STALL_SECONDS = 2;
+  private static final int TUNED_STALL_SECONDS = 4;
   private static final int DRAIN_SECONDS = 40;
 
   /** The word count has ten pairs of sender and receiver, the acker's among them. */
@@ -59,6 +59,9 @@ record Measurement(
       double cores =
           (double) run.cpuTime().minus(cpuBefore).toMillis() / 1000 / secondsSince(start);
 
+      if (counters.get(Cell.EMITTED) >= workload.maxSentences()) {
+        throw new IllegalStateException("The input has run out. Shorten --warm-up or --measure.");
+      }
       long liveBytes = 0;
       if (setup.weighsHeap()) {
         Set<Long> jvms = new HashSet<>(run.taskManagersAndWorkers());

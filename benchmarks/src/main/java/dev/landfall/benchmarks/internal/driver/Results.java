@@ -8,6 +8,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalDouble;
+import java.util.Set;
 import java.util.function.Predicate;
 
 /** The measurements of one row, and their lines in a Markdown table. */
@@ -35,19 +36,15 @@ final class Results {
   }
 
   /**
-   * Returns the Storm that is to get Landfall's JVM options: the one that had them before, or else
-   * the one whose settings have been better.
+   * Returns the Storm that is to get Landfall's JVM options: that with the better settings so far.
    */
   Platform stormForSameJvm() {
     Metric metric = row.metrics().get(0);
-    OptionalDouble tuned = best(Platform::isTunedStorm, metric);
-    boolean isTunedBetter =
-        tuned.isPresent()
-            && tuned.equals(best(each -> each == Platform.STORM || each.isTunedStorm(), metric));
-    return measurements.keySet().stream()
-        .filter(Platform::isStormWithSameJvm)
-        .findFirst()
-        .orElse(isTunedBetter ? Platform.STORM_TUNED_SAME_JVM : Platform.STORM_SAME_JVM);
+    OptionalDouble tuned = best(Platform.STORM_TUNED::equals, metric);
+    return tuned.isPresent()
+            && tuned.equals(best(Set.of(Platform.STORM, Platform.STORM_TUNED)::contains, metric))
+        ? Platform.STORM_TUNED_SAME_JVM
+        : Platform.STORM_SAME_JVM;
   }
 
   private OptionalDouble best(Predicate<Platform> among, Metric metric) {

@@ -24,6 +24,11 @@ public enum Workload {
     return this == TWO_WORKERS || this == TUPLES_1MB || this == TUPLES_10MB ? 2 : 1;
   }
 
+  /** Returns how many sentences its input has. */
+  public long maxSentences() {
+    return this == KAFKA ? KafkaInput.RECORDS : Long.MAX_VALUE;
+  }
+
   public boolean isTrident() {
     return this == TRIDENT_SMALL || this == TRIDENT_LARGE;
   }

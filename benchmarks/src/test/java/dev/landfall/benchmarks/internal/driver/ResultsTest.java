@@ -56,17 +56,13 @@ class ResultsTest {
   }
 
   @Test
-  void theBetterStormGetsTheSameJvmOptionsAndKeepsThem() {
+  void theBetterStormGetsTheSameJvmOptions() {
     Results results = new Results(BenchmarkRow.WORD_COUNT);
     results.add(Platform.STORM, measurement(2, null));
     results.add(Platform.STORM_TUNED, measurement(9, "lost"));
     assertThat(results.stormForSameJvm()).isEqualTo(Platform.STORM_SAME_JVM);
 
     results.add(Platform.STORM_TUNED, measurement(3, null));
-    assertThat(results.stormForSameJvm()).isEqualTo(Platform.STORM_TUNED_SAME_JVM);
-
-    results.add(Platform.STORM_TUNED_SAME_JVM, measurement(1, null));
-    results.add(Platform.STORM, measurement(50, null));
     assertThat(results.stormForSameJvm()).isEqualTo(Platform.STORM_TUNED_SAME_JVM);
   }
 

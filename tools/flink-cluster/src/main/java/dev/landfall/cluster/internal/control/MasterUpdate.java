@@ -8,8 +8,8 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What the {@link TopologyMaster} tells each {@link ControlAgent}. It is whole and answers each
- * heartbeat, so one that is lost does no harm.
+ * What the {@link TopologyMaster} tells each {@link ControlAgent}. It is whole and is repeated, so
+ * one that is lost does no harm.
  *
  * @param assignment is null while a slot of the job has not reported
  * @param loads by task; empty unless some task has a lasting queue
