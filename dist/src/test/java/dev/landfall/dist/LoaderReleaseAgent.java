@@ -3,6 +3,7 @@ package dev.landfall.dist;
 import com.sun.tools.attach.VirtualMachine;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
+import java.lang.reflect.Field;
 import java.lang.runtime.ObjectMethods;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -14,8 +15,8 @@ import java.util.jar.Manifest;
 
 /**
  * The JDK and Flink keep a fixed number of class loaders of any job: that of the record whose
- * methods were linked last, and the context loaders that a few pooled threads started with. This
- * agent clears just those references, so that a loader which stays is a leak.
+ * methods were linked last, and the context loaders and access contexts that a few pooled threads
+ * started with. This agent clears just those references, so that a loader which stays is a leak.
  */
 public record LoaderReleaseAgent(String component) {
   public static void agentmain(String argument) throws Throwable {
@@ -33,6 +34,15 @@ public record LoaderReleaseAgent(String component) {
     for (Thread thread : Thread.getAllStackTraces().keySet()) {
       if (thread.getName().matches("Flink Netty Client.*|process reaper.*")) {
         thread.setContextClassLoader(ClassLoader.getSystemClassLoader());
+      }
+      // Pekko starts one on the stack of whoever sends a message while all its threads are busy.
+      if (thread.getName().startsWith("flink-pekko.")) {
+        for (Field field : Thread.class.getDeclaredFields()) {
+          if (field.getName().equals("inheritedAccessControlContext")) {
+            field.setAccessible(true);
+            field.set(thread, null);
+          }
+        }
       }
     }
   }

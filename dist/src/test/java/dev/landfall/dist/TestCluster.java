@@ -102,6 +102,7 @@ final class TestCluster implements AutoCloseable {
         """);
     return StandaloneCluster.in(folder, classPath)
         .networkMegabytes(128)
+        .jvmOptions(DaemonClassArchive.options(FLINK))
         .jvmOptions(
             "-XX:+UnlockDiagnosticVMOptions",
             "-XX:CompilerDirectivesFile=compiler.json",
