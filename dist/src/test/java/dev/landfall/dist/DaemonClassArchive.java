@@ -10,7 +10,6 @@ import java.util.concurrent.TimeUnit;
 
 /**
  * An archive of the classes that a JobManager loads, which nearly halves the start of each daemon.
- * A JVM with another class path passes over it.
  */
 final class DaemonClassArchive {
   private static Path archive;

@@ -1,9 +1,8 @@
 package dev.landfall.dist;
 
+import dev.landfall.testflink.internal.Ports;
 import java.io.IOException;
 import java.io.InputStream;
-import java.net.InetAddress;
-import java.net.ServerSocket;
 import java.net.URI;
 import java.nio.file.FileSystem;
 import java.nio.file.FileSystems;
@@ -41,9 +40,7 @@ final class Home {
   }
 
   static int freePort() throws IOException {
-    try (var socket = new ServerSocket(0, 0, InetAddress.getLoopbackAddress())) {
-      return socket.getLocalPort();
-    }
+    return Ports.free();
   }
 
   /** Adds the files of a folder or of another jar to {@code jar}, unless it has them. */

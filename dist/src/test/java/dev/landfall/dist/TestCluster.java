@@ -102,7 +102,8 @@ final class TestCluster implements AutoCloseable {
         """);
     return StandaloneCluster.in(folder, classPath)
         .networkMegabytes(128)
-        .jvmOptions(DaemonClassArchive.options(FLINK))
+        .jvmOptions(
+            classPath.containsAll(FLINK) ? DaemonClassArchive.options(FLINK) : new String[0])
         .jvmOptions(
             "-XX:+UnlockDiagnosticVMOptions",
             "-XX:CompilerDirectivesFile=compiler.json",

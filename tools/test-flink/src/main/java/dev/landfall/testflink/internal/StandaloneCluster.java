@@ -4,8 +4,6 @@ import static java.util.stream.Collectors.joining;
 
 import java.io.File;
 import java.io.IOException;
-import java.net.InetAddress;
-import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -36,12 +34,8 @@ public final class StandaloneCluster implements AutoCloseable {
 
   private StandaloneCluster(Builder spec) throws IOException {
     this.spec = spec;
-    InetAddress loopback = InetAddress.getLoopbackAddress();
-    try (var rpc = new ServerSocket(0, 0, loopback);
-        var rest = new ServerSocket(0, 0, loopback)) {
-      restPort = rest.getLocalPort();
-      writeConfiguration(rpc.getLocalPort());
-    }
+    restPort = Ports.free();
+    writeConfiguration(Ports.free());
     jobManager = startJobManager();
     for (Machine machine : spec.machines) {
       taskManagers.add(startTaskManager(machine));
