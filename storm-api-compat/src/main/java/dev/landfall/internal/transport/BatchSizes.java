@@ -53,15 +53,17 @@ final class BatchSizes {
    */
   long of(int edge, List<List<Object>> tuples, boolean willWait) {
     Estimate estimate = byEdge.computeIfAbsent(edge, unused -> new Estimate());
-    long now = nanos.getAsLong();
-    long objects = Math.min(HeapSizes.MAX_OBJECTS, (now - spentUntil) / nanosPerObject);
-    if (!willWait || tuples.isEmpty() || objects <= 0) {
-      return estimate.bytesPerTuple * tuples.size();
+    if (willWait && !tuples.isEmpty()) {
+      long now = nanos.getAsLong();
+      long objects = Math.min(HeapSizes.MAX_OBJECTS, (now - spentUntil) / nanosPerObject);
+      if (objects > 0) {
+        long bytes = weigh(tuples, objects, estimate);
+        spentUntil = now - (objects - sizes.count()) * nanosPerObject;
+        sizes.clear();
+        return bytes;
+      }
     }
-    long bytes = weigh(tuples, objects, estimate);
-    spentUntil = now - (objects - sizes.count()) * nanosPerObject;
-    sizes.clear();
-    return bytes;
+    return estimate.bytesPerTuple * tuples.size();
   }
 
   /** Weighs about that many objects, from all over the batch. */

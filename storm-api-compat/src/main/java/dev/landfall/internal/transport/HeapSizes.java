@@ -111,14 +111,12 @@ final class HeapSizes {
   }
 
   private static boolean isPlainContainer(Class<?> type) {
-    if (!type.getModule().isNamed()) {
-      return CONTAINERS.stream().anyMatch(each -> each.isAssignableFrom(type))
-          && Stream.of(type.getMethods())
-              .filter(method -> READING_METHODS.contains(method.getName()))
-              .allMatch(method -> method.getDeclaringClass().getModule().isNamed());
+    if (CONTAINERS.stream().noneMatch(each -> each.isAssignableFrom(type))) {
+      return List.of(Arrays.class, List.of().getClass().getNestHost()).contains(type.getNestHost());
     }
-    return CONTAINERS.stream().anyMatch(each -> each.isAssignableFrom(type))
-        || List.of(Arrays.class, List.of().getClass().getNestHost()).contains(type.getNestHost());
+    return Stream.of(type.getMethods())
+        .filter(method -> READING_METHODS.contains(method.getName()))
+        .allMatch(method -> method.getDeclaringClass().getModule().isNamed());
   }
 
   /** Returns the bytes of the objects in {@code value} that it has not met since {@link #clear}. */

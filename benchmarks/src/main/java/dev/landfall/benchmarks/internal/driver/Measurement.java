@@ -27,7 +27,7 @@ record Measurement(
   private static final int TUNED_STALL_SECONDS = 4;
   private static final int DRAIN_SECONDS = 40;
 
-  /** The word count has ten pairs of sender and receiver, the acker's among them. */
+  /** Just under the word count's twelve pairs of sender and receiver, with the acker's. */
   private static final int LAST_BATCHES = 10;
 
   /** {@code sentencesPerSecond} is 0 for full speed. */
