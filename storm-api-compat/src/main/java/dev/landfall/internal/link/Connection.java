@@ -1,7 +1,7 @@
 package dev.landfall.internal.link;
 
-import dev.landfall.internal.transport.BatchRecord;
-import dev.landfall.internal.transport.Chunks;
+import static java.util.Objects.requireNonNull;
+
 import java.io.BufferedInputStream;
 import java.io.BufferedOutputStream;
 import java.io.Closeable;
@@ -12,7 +12,6 @@ import java.io.InputStream;
 import java.io.OutputStream;
 import java.io.Serializable;
 import java.net.StandardProtocolFamily;
-import java.net.StandardSocketOptions;
 import java.net.UnixDomainSocketAddress;
 import java.nio.ByteBuffer;
 import java.nio.channels.ServerSocketChannel;
@@ -34,20 +33,14 @@ public final class Connection implements Closeable {
   private static final int BACKLOG = 4096;
 
   private final SocketChannel socket;
-  private final int callBytes;
+
   private final DataInputStream in =
       new DataInputStream(new BufferedInputStream(new Reads(), BUFFER_BYTES));
   private final DataOutputStream out =
       new DataOutputStream(new BufferedOutputStream(new Writes(), BUFFER_BYTES));
 
   public Connection(SocketChannel socket) {
-    this(socket, BUFFER_BYTES);
-  }
-
-  /** It reads or writes up to {@code callBytes} at once, and takes that much direct memory. */
-  public Connection(SocketChannel socket, int callBytes) {
     this.socket = socket;
-    this.callBytes = callBytes;
   }
 
   public static Connection to(Path address) throws IOException {
@@ -66,18 +59,19 @@ public final class Connection implements Closeable {
     }
   }
 
-  /** Refuses a frame that is larger than a chunk, before it allocates anything. */
-  public BatchRecord readRecord() throws IOException {
-    return BatchRecord.readFrom(in, Chunks.MAX_BYTES);
+  DataInputStream in() {
+    return in;
   }
 
-  /** The record leaves, in chunks if it is large, at the next {@link #flush} at the latest. */
-  void writeRecord(BatchRecord record) throws IOException {
-    record.writeTo(out, Chunks.MAX_BYTES);
+  DataOutputStream out() {
+    return out;
   }
 
-  void flush() throws IOException {
-    out.flush();
+  /** Returns the folder of the address, whichever end has listened at it. */
+  Path folder() throws IOException {
+    Path own = ((UnixDomainSocketAddress) socket.getLocalAddress()).getPath();
+    Path other = ((UnixDomainSocketAddress) socket.getRemoteAddress()).getPath();
+    return requireNonNull((own.getParent() != null ? own : other).getParent());
   }
 
   /** Never waits, and an interrupt does not close the socket. No thread may read meanwhile. */
@@ -92,11 +86,6 @@ public final class Connection implements Closeable {
     while (bytes.hasRemaining()) {
       socket.write(bytes);
     }
-  }
-
-  /** Lets the socket take a whole chunk, or writer and reader would wake each other within each. */
-  void makeRoomForChunks() throws IOException {
-    socket.setOption(StandardSocketOptions.SO_SNDBUF, Chunks.MAX_BYTES);
   }
 
   boolean isOpen() {
@@ -140,7 +129,7 @@ public final class Connection implements Closeable {
 
     @Override
     public int read(byte[] bytes, int start, int length) throws IOException {
-      return socket.read(ByteBuffer.wrap(bytes, start, Math.min(length, callBytes)));
+      return socket.read(ByteBuffer.wrap(bytes, start, Math.min(length, BUFFER_BYTES)));
     }
   }
 
@@ -154,7 +143,8 @@ public final class Connection implements Closeable {
     public void write(byte[] bytes, int start, int length) throws IOException {
       for (int done = 0; done < length; ) {
         done +=
-            socket.write(ByteBuffer.wrap(bytes, start + done, Math.min(length - done, callBytes)));
+            socket.write(
+                ByteBuffer.wrap(bytes, start + done, Math.min(length - done, BUFFER_BYTES)));
       }
     }
   }

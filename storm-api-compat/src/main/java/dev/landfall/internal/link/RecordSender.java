@@ -1,7 +1,11 @@
 package dev.landfall.internal.link;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.landfall.internal.transport.BatchRecord;
+import dev.landfall.internal.transport.Chunks;
 import java.io.ByteArrayOutputStream;
+import java.io.DataOutput;
 import java.io.DataOutputStream;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -10,13 +14,20 @@ import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Supplier;
 import org.apache.storm.shade.com.google.common.base.Throwables;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * The writing end of a link. Waking the link's thread costs more than a small write, so whoever has
- * queued a few records writes them, if the socket takes them at once. Thread safe.
+ * queued a few records writes them, if the link takes them at once. Large records go in chunks,
+ * through a {@link SharedRing} while that has room. Thread safe.
  */
 public final class RecordSender {
+  private static final Logger LOG = LoggerFactory.getLogger(RecordSender.class);
   private static final int MAX_DIRECT_BYTES = 8 * 1024;
+
+  /** A link gets its ring with the first chunk of this size, so most links have none. */
+  private static final int LEAST_BYTES_FOR_RING = 128 * 1024;
 
   private final Connection connection;
   private final Supplier<@Nullable BatchRecord> queue;
@@ -28,7 +39,13 @@ public final class RecordSender {
   /** What a caller of {@link #signal} has left to the link's thread, in this order. */
   private ByteBuffer unwritten = ByteBuffer.allocate(0);
 
-  private @Nullable BatchRecord tooLarge;
+  private @Nullable BatchRecord begun;
+
+  /** How much of that record's payload has left. */
+  private int sent;
+
+  private @Nullable SharedRing ring;
+  private boolean hasTriedRing;
   private @Nullable Throwable failure;
 
   /** Nothing may read from the connection any more. {@code queue} gives null when it is empty. */
@@ -56,52 +73,121 @@ public final class RecordSender {
     }
   }
 
-  /** Sends whatever {@link #signal} does not, until the link breaks or the queue throws. */
+  /**
+   * Sends whatever {@link #signal} does not, until the link breaks or the queue throws. Only this
+   * thread makes the ring, since an interrupt would fail that.
+   */
   public void run() throws IOException, InterruptedException {
-    connection.makeRoomForChunks();
-    while (true) {
-      hasWork.acquire();
-      hasWork.drainPermits();
-      lock.lock();
-      try {
-        sendAll();
-      } finally {
-        lock.unlock();
+    try {
+      while (true) {
+        hasWork.acquire();
+        hasWork.drainPermits();
+        lock.lock();
+        try {
+          sendAll();
+        } finally {
+          lock.unlock();
+        }
       }
+    } finally {
+      closeRing();
     }
   }
 
   private boolean sendAtOnce() throws IOException {
-    if (failure != null || tooLarge != null || unwritten.hasRemaining() || !connection.isOpen()) {
+    if (failure != null || unwritten.hasRemaining() || !connection.isOpen()) {
       return false;
     }
     ByteArrayOutputStream bytes = new ByteArrayOutputStream(256);
     DataOutputStream out = new DataOutputStream(bytes);
-    for (BatchRecord record = queue.get(); record != null; record = queue.get()) {
-      if (bytes.size() + record.payload().length > MAX_DIRECT_BYTES) {
-        tooLarge = record;
-        break;
-      }
-      record.writeTo(out);
+    while (hasChunk() && (takesRing() || bytes.size() + chunkBytes() <= MAX_DIRECT_BYTES)) {
+      writeChunk(out);
     }
     unwritten = ByteBuffer.wrap(bytes.toByteArray());
-    if (tooLarge == null && unwritten.hasRemaining()) {
+    if (unwritten.hasRemaining()) {
       connection.writeWhatFits(unwritten);
     }
-    return tooLarge == null && !unwritten.hasRemaining();
+    return begun == null && !unwritten.hasRemaining();
   }
 
+  /** A chunk for which the ring has no room takes the socket, and so waits for the reader. */
   private void sendAll() throws IOException {
     if (failure != null) {
       Throwables.throwIfUnchecked(failure);
       throw new IOException(failure.getMessage(), failure);
     }
     connection.writeAll(unwritten);
-    BatchRecord record = tooLarge != null ? tooLarge : queue.get();
-    tooLarge = null;
-    for (; record != null; record = queue.get()) {
-      connection.writeRecord(record);
+    DataOutputStream out = connection.out();
+    while (hasChunk()) {
+      if (!hasTriedRing && chunkBytes() >= LEAST_BYTES_FOR_RING) {
+        openRing(out);
+      }
+      boolean isInRing = takesRing();
+      writeChunk(out);
+      if (isInRing) {
+        out.flush(); // So that the reader empties the ring while it fills.
+      }
     }
-    connection.flush();
+    out.flush();
+  }
+
+  private boolean hasChunk() {
+    if (begun == null) {
+      begun = queue.get();
+      sent = 0;
+    }
+    return begun != null;
+  }
+
+  private int chunkBytes() {
+    return Math.min(Chunks.MAX_BYTES, requireNonNull(begun).payload().length - sent);
+  }
+
+  private boolean takesRing() {
+    return ring != null
+        && chunkBytes() > MAX_DIRECT_BYTES
+        && ring.hasRoomFor(BatchRecord.HEADER_BYTES + chunkBytes());
+  }
+
+  private void writeChunk(DataOutput socket) throws IOException {
+    BatchRecord record = requireNonNull(begun);
+    int length = chunkBytes();
+    if (takesRing()) {
+      record.writePart(requireNonNull(ring).out(), sent, length);
+      Frame.RECORD_IN_RING.writeTo(socket);
+    } else {
+      Frame.RECORD.writeTo(socket);
+      record.writePart(socket, sent, length);
+    }
+    sent += length;
+    if (sent == record.payload().length) {
+      begun = null;
+    }
+  }
+
+  private void openRing(DataOutput socket) throws IOException {
+    hasTriedRing = true;
+    try {
+      ring = SharedRing.createIn(connection.folder());
+    } catch (IOException e) {
+      LOG.info(
+          "Large tuples take the slower socket, since a link has no shared memory: {}",
+          e.toString());
+      return;
+    }
+    Frame.RING.writeTo(socket);
+    socket.writeUTF(ring.fileName());
+  }
+
+  private void closeRing() throws IOException {
+    lock.lock();
+    try {
+      if (ring != null) {
+        ring.close();
+      }
+    } finally {
+      ring = null;
+      lock.unlock();
+    }
   }
 }

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.landfall.internal.link.Connection;
 import dev.landfall.internal.link.LinkId;
+import dev.landfall.internal.link.RecordReceiver;
 import dev.landfall.internal.transport.BatchRecord;
 import java.io.IOException;
 import java.util.function.Consumer;
@@ -32,8 +33,10 @@ public final class OutputEndpoint extends Endpoint {
 
   @Override
   void carry(Connection connection, int worker) throws IOException, InterruptedException {
-    while (queue.offer(connection.readRecord(), Long.MAX_VALUE)) {
-      onReady.run();
+    try (RecordReceiver records = new RecordReceiver(connection)) {
+      while (queue.offer(records.read(), Long.MAX_VALUE)) {
+        onReady.run();
+      }
     }
   }
 }

@@ -24,6 +24,9 @@ public record BatchRecord(
   public static final int ACKS = -1;
   public static final int EVERY_TASK = 0;
 
+  /** What {@link #writeTo} writes beside the payload. */
+  public static final int HEADER_BYTES = 6 * Integer.BYTES + Long.BYTES;
+
   public BatchRecord(int edge, int sender, int task, long handle, byte[] payload) {
     this(edge, sender, task, handle, payload, 0, 0);
   }
@@ -33,24 +36,19 @@ public record BatchRecord(
   }
 
   public void writeTo(DataOutput out) throws IOException {
-    writeTo(out, Integer.MAX_VALUE);
+    writePart(out, 0, payload.length);
   }
 
-  /** Writes it as {@link Chunks} of at most {@code maxBytes}, without a copy of each. */
-  public void writeTo(DataOutput out, int maxBytes) throws IOException {
-    int start = 0;
-    do {
-      int length = Math.min(maxBytes, payload.length - start);
-      out.writeInt(edge);
-      out.writeInt(sender);
-      out.writeInt(task);
-      out.writeLong(handle);
-      out.writeInt(length);
-      out.write(payload, start, length);
-      out.writeInt(bytesBefore + start);
-      start += length;
-      out.writeInt(bytesToCome + payload.length - start);
-    } while (start < payload.length);
+  /** Writes the chunk that has that part of the payload, without a copy of it. */
+  public void writePart(DataOutput out, int start, int length) throws IOException {
+    out.writeInt(edge);
+    out.writeInt(sender);
+    out.writeInt(task);
+    out.writeLong(handle);
+    out.writeInt(length);
+    out.write(payload, start, length);
+    out.writeInt(bytesBefore + start);
+    out.writeInt(bytesToCome + payload.length - start - length);
   }
 
   public static BatchRecord readFrom(DataInput in) throws IOException {

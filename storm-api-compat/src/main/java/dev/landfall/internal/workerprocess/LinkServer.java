@@ -6,10 +6,10 @@ import dev.landfall.internal.link.Closing;
 import dev.landfall.internal.link.Connection;
 import dev.landfall.internal.link.Daemons;
 import dev.landfall.internal.link.LinkId;
+import dev.landfall.internal.link.RecordReceiver;
 import dev.landfall.internal.link.RecordSender;
 import dev.landfall.internal.state.StateClient;
 import dev.landfall.internal.transport.BatchRecord;
-import dev.landfall.internal.transport.Chunks;
 import dev.landfall.internal.transport.FeedbackChannel;
 import dev.landfall.internal.transport.FeedbackQueue;
 import dev.landfall.internal.transport.Inboxes;
@@ -69,7 +69,7 @@ final class LinkServer {
     while (true) {
       Connection connection;
       try {
-        connection = new Connection(server.accept(), Chunks.MAX_BYTES);
+        connection = new Connection(server.accept());
       } catch (IOException e) {
         throw new UncheckedIOException("The worker cannot take a link from its TaskManager", e);
       }
@@ -93,7 +93,8 @@ final class LinkServer {
   }
 
   private void carry(LinkId id, Connection connection) {
-    try (connection) {
+    try (connection;
+        RecordReceiver records = new RecordReceiver(connection)) {
       connection.sendMessage(id);
       List<Executor> own =
           executors.stream()
@@ -101,10 +102,10 @@ final class LinkServer {
               .toList();
       if (id.isInput() && id.isState()) {
         while (true) {
-          stateClient.receive(connection.readRecord());
+          stateClient.receive(records.read());
         }
       } else if (id.isInput()) {
-        deliverAll(connection, own);
+        deliverAll(records, own);
       } else if (id.isOfComponent()) {
         sendOutput(connection, own);
       } else {
@@ -116,10 +117,10 @@ final class LinkServer {
   }
 
   /** The feedback channel has no {@code receivers}, and so never waits. */
-  private void deliverAll(Connection connection, List<Executor> receivers)
+  private void deliverAll(RecordReceiver records, List<Executor> receivers)
       throws IOException, InterruptedException {
     while (true) {
-      BatchRecord record = connection.readRecord();
+      BatchRecord record = records.read();
       if (record.task() == BatchRecord.EVERY_TASK) {
         receivers.forEach(
             each -> each.spec().tasks().forEach(task -> inboxes.deliver(record, task)));

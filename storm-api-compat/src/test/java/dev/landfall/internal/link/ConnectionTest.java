@@ -3,7 +3,6 @@ package dev.landfall.internal.link;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.landfall.internal.transport.BatchRecord;
 import dev.landfall.internal.transport.Chunks;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -42,18 +41,17 @@ class ConnectionTest {
   }
 
   @Test
-  void theLargestChunkArrivesWholeWhileTheSenderAlsoReads() throws Exception {
+  void aLargeMessageArrivesWholeWhileTheSenderAlsoReads() throws Exception {
     byte[] payload = new byte[Chunks.MAX_BYTES];
     new Random(1).nextBytes(payload);
     FutureTask<String> answer = new FutureTask<>(() -> sender.readMessage(String.class));
     new Thread(answer).start();
-    FutureTask<BatchRecord> arrived = new FutureTask<>(receiver::readRecord);
+    FutureTask<byte[]> arrived = new FutureTask<>(() -> receiver.readMessage(byte[].class));
     new Thread(arrived).start();
 
-    sender.writeRecord(new BatchRecord(1, 2, 3, 4, payload));
-    sender.flush();
+    sender.sendMessage(payload);
 
-    assertThat(arrived.get().payload()).isEqualTo(payload);
+    assertThat(arrived.get()).isEqualTo(payload);
     receiver.sendMessage("done");
     assertThat(answer.get()).isEqualTo("done");
   }
@@ -61,9 +59,10 @@ class ConnectionTest {
   @ParameterizedTest
   @ValueSource(ints = {-1, Chunks.MAX_BYTES + 1, Integer.MAX_VALUE})
   void aRecordOfAnImpossibleSizeIsRefusedBeforeItsBytesCome(int size) throws IOException {
-    raw.write(ByteBuffer.allocate(24).putInt(20, size));
+    raw.write(ByteBuffer.allocate(25).putInt(21, size));
 
-    assertThatThrownBy(receiver::readRecord).hasMessageContaining("claims " + size + " bytes");
+    assertThatThrownBy(new RecordReceiver(receiver)::read)
+        .hasMessageContaining("claims " + size + " bytes");
   }
 
   @ParameterizedTest

@@ -4,10 +4,15 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.landfall.internal.transport.BatchRecord;
+import dev.landfall.internal.transport.Chunks;
+import dev.landfall.internal.worker.Folders;
 import java.io.IOException;
 import java.nio.channels.ServerSocketChannel;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Queue;
 import java.util.Random;
 import java.util.concurrent.ConcurrentLinkedQueue;
@@ -18,7 +23,11 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.condition.EnabledOnOs;
+import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 @Timeout(60)
 class RecordSenderTest {
@@ -26,20 +35,24 @@ class RecordSenderTest {
   private Connection near;
   private Connection far;
   private RecordSender sender;
+  private RecordReceiver receiver;
+  @TempDir Path folder;
 
   @BeforeEach
-  void connect(@TempDir Path folder) throws IOException {
+  void connect() throws IOException {
     try (ServerSocketChannel server = Connection.listen(folder.resolve("s"))) {
       near = Connection.to(folder.resolve("s"));
       far = new Connection(server.accept());
     }
     sender = new RecordSender(near, queue::poll);
+    receiver = new RecordReceiver(far);
   }
 
   @AfterEach
   void close() throws IOException {
     near.close();
     far.close();
+    receiver.close();
   }
 
   private void send(long number, int bytes) {
@@ -66,7 +79,7 @@ class RecordSenderTest {
     send(7, 100);
 
     assertThat(Thread.interrupted()).isTrue();
-    assertThat(far.readRecord().handle()).isEqualTo(7);
+    assertThat(receiver.read().handle()).isEqualTo(7);
   }
 
   @Test
@@ -86,7 +99,7 @@ class RecordSenderTest {
       if (i >= 1000 && i % 10 == 0) {
         IntStream.range(i, i + 10).forEach(next -> send(next, sizes[next]));
       }
-      BatchRecord record = far.readRecord();
+      BatchRecord record = receiver.read();
       byte[] expected = new byte[sizes[i]];
       Arrays.fill(expected, (byte) i);
       assertThat(record.handle()).isEqualTo(i);
@@ -109,5 +122,84 @@ class RecordSenderTest {
     send(1, 100);
 
     assertThat(queue).hasSize(1);
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {true, false})
+  void largeRecordsArriveInChunksAndInOrderWithOrWithoutAFolderForTheRing(boolean hasFolder)
+      throws IOException {
+    if (!hasFolder) {
+      Folders.remove(folder);
+    }
+    Random random = new Random(2);
+    Future<Object> run = startLinksThread();
+
+    // Some bursts are more than the ring takes, and over time records cross its end at any byte.
+    for (int burst = 0; burst < 40; burst++) {
+      List<BatchRecord> records = new ArrayList<>();
+      for (int i = random.nextInt(6); i >= 0; i--) {
+        byte[] payload =
+            new byte[random.nextInt(random.nextBoolean() ? 20_000 : SharedRing.CAPACITY)];
+        random.nextBytes(payload);
+        records.add(new BatchRecord(1, 2, 3, random.nextLong(), payload));
+        queue.add(records.get(records.size() - 1));
+        sender.signal();
+      }
+      for (BatchRecord record : records) {
+        assertArrives(record);
+      }
+    }
+    run.cancel(true);
+  }
+
+  @Test
+  void onceTheLinkHasARingTheSocketOnlyAnnouncesALargeRecord() throws IOException {
+    Thread link = openRing();
+
+    send(2, Chunks.MAX_BYTES + 100_000);
+
+    assertThat(Frame.readFrom(far.in())).isEqualTo(Frame.RECORD_IN_RING);
+    assertThat(Frame.readFrom(far.in())).isEqualTo(Frame.RECORD_IN_RING);
+    link.interrupt();
+  }
+
+  @Test
+  @EnabledOnOs(OS.LINUX)
+  void aLinkThatHasEndedLeavesNeitherAFileNorMappedMemory() throws Exception {
+    Thread link = openRing();
+    Path maps = Path.of("/proc/self/maps");
+    assertThat(Files.readAllLines(maps)).filteredOn(line -> line.contains(folder + "/")).hasSize(2);
+    assertThat(folder.toFile().list()).containsExactly("s");
+
+    link.interrupt();
+    link.join();
+    receiver.close();
+
+    assertThat(Files.readAllLines(maps)).noneMatch(line -> line.contains(folder + "/"));
+    send(1, 100_000); // A late caller must not write to the memory that has gone.
+  }
+
+  private Thread openRing() throws IOException {
+    Thread link =
+        Daemons.start(
+            "link",
+            new FutureTask<>(
+                () -> {
+                  sender.run();
+                  return null;
+                }));
+    send(1, Chunks.MAX_BYTES);
+    assertThat(receiver.read().payload()).hasSize(Chunks.MAX_BYTES);
+    return link;
+  }
+
+  private void assertArrives(BatchRecord record) throws IOException {
+    for (BatchRecord expected : Chunks.of(record)) {
+      BatchRecord chunk = receiver.read();
+      assertThat(chunk)
+          .extracting("handle", "bytesBefore", "bytesToCome")
+          .containsExactly(expected.handle(), expected.bytesBefore(), expected.bytesToCome());
+      assertThat(Arrays.mismatch(chunk.payload(), expected.payload())).isNegative();
+    }
   }
 }

@@ -73,7 +73,9 @@ class BatchPropertiesTest {
     List<BatchRecord> records = batch.encode().toRecords(0, 0, 1, 9);
     var wire = ByteStreams.newDataOutput();
     for (BatchRecord record : records) {
-      record.writeTo(wire, Chunks.MAX_BYTES);
+      for (int start = 0; start < record.payload().length; start += Chunks.MAX_BYTES) {
+        record.writePart(wire, start, Math.min(Chunks.MAX_BYTES, record.payload().length - start));
+      }
     }
     var in = ByteStreams.newDataInput(wire.toByteArray());
     Chunks chunks = new Chunks();
