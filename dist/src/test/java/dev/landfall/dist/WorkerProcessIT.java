@@ -332,6 +332,7 @@ class WorkerProcessIT {
       assertThat(property(worker, "storm.id")).isEqualTo(id);
       assertThat(property(worker, "worker.port")).isEqualTo(worker.get("port").asText());
       assertThat(property(worker, "logging.sensitivity")).isEqualTo("S3");
+      assertThat(property(worker, "Log4jContextSelector")).endsWith(".BasicContextSelector");
       for (String name :
           List.of(
               "worker.id", "storm.home", "storm.log.dir", "workers.artifacts", "storm.local.dir")) {

@@ -155,6 +155,10 @@ final class WorkerCommand {
           logSettings.add(LOG_SETTINGS + "log4j2-file.properties");
         });
     logSettings.addAll(ObjectReader.getStrings(conf.get(Config.TOPOLOGY_LOGGING_CONFIG_FILE)));
+    // As on Storm. Log4j's default walks the stack for each logger, and Curator gets one for each
+    // call.
+    properties.put(
+        "Log4jContextSelector", "org.apache.logging.log4j.core.selector.BasicContextSelector");
     properties.put("log4j.configurationFile", String.join(",", logSettings));
     return properties;
   }
