@@ -23,6 +23,7 @@ import org.apache.storm.metrics2.StormMetricRegistry;
 final class SimulatedJvm implements RuntimeServices {
   private final EventLoop events;
   private boolean isDead;
+  private boolean isLeaseCurrent = true;
   private SimulatedThread newest;
 
   SimulatedJvm(EventLoop events) {
@@ -36,6 +37,15 @@ final class SimulatedJvm implements RuntimeServices {
 
   boolean isDead() {
     return isDead;
+  }
+
+  void outliveLease() {
+    isLeaseCurrent = false;
+  }
+
+  @Override
+  public boolean isLeaseCurrent() {
+    return isLeaseCurrent;
   }
 
   /** Returns the thread of the executor that was started last. */

@@ -203,6 +203,11 @@ public final class TopologyTestDriver {
     runs.get(engine.jvmOf(plan.executorOf(task))).setSuspended(isSuspended);
   }
 
+  /** As when the task's machine goes on after a long pause, and nothing has suspended it yet. */
+  public void outliveLease(int task) {
+    jvms.get(engine.jvmOf(plan.executorOf(task))).outliveLease();
+  }
+
   /** As after the death of another worker. */
   public void failPendingTrees(int spoutTask) {
     engine.executorOf(plan.executorOf(spoutTask)).ifPresent(Executor::failPendingTrees);
@@ -279,6 +284,13 @@ public final class TopologyTestDriver {
     Map<MetricsSnapshot.Key, Number> all = new HashMap<>();
     runtimes().forEach(runtime -> all.putAll(runtime.metrics()));
     return all;
+  }
+
+  /** Returns how many tuples a component's first task has emitted. */
+  public long emitted(String component) {
+    return metrics()
+        .get(new MetricsSnapshot.Key(component, taskOf(component), "emitted"))
+        .longValue();
   }
 
   static TopologyTestDriver of(TopologyContext context) {

@@ -29,6 +29,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Calls {@code nextTuple}, {@code ack} and {@code fail}, and keeps the ledger. */
 final class SpoutLoop extends ExecutorLoop<ISpout> {
+  /** A smaller batch costs more in thread switches than an earlier start gains. */
+  private static final int LEAST_EMITS_PER_FLUSH = 256;
+
   /** Guarded by the outbox's lock, as is {@link #emits}. */
   private final Ledger ledger = new Ledger();
 
@@ -40,6 +43,13 @@ final class SpoutLoop extends ExecutorLoop<ISpout> {
   private final Outbox outbox;
   private final BooleanSupplier sampler;
   private final int maxPending;
+
+  /**
+   * A quarter of max spout pending. With all pending trees in one batch, the spout and its bolts
+   * would take turns.
+   */
+  private final long emitsPerFlush;
+
   private final long idleNanos;
   private final @Nullable IWaitStrategy ownWaitStrategy;
   private final SpoutCollector[] collectors;
@@ -55,6 +65,7 @@ final class SpoutLoop extends ExecutorLoop<ISpout> {
 
   private @Nullable AckBatch acks;
   private int nextAck;
+  private long emitsAtFlush;
 
   private int idleCount;
   private boolean hadNothing;
@@ -80,6 +91,8 @@ final class SpoutLoop extends ExecutorLoop<ISpout> {
     maxPending =
         ObjectReader.getInt(conf.get(Config.TOPOLOGY_MAX_SPOUT_PENDING), 0)
             * executor.spec().tasks().size();
+    emitsPerFlush =
+        maxPending > 0 ? Math.max(LEAST_EMITS_PER_FLUSH, maxPending / 4) : Long.MAX_VALUE;
     idleNanos =
         TimeUnit.MILLISECONDS.toNanos(
             ObjectReader.getLong(
@@ -103,6 +116,12 @@ final class SpoutLoop extends ExecutorLoop<ISpout> {
   @Override
   boolean isActiveSpout() {
     return isActive && !hasDurableState();
+  }
+
+  /** A step is only one tuple, which costs little more than reading the clock does. */
+  @Override
+  int stepsPerLeaseCheck() {
+    return 32;
   }
 
   /** The caller holds the outbox's lock. */
@@ -288,6 +307,10 @@ final class SpoutLoop extends ExecutorLoop<ISpout> {
     hadNothing = emits == before;
     if (emits != before) {
       idleCount = 0;
+      if (emits - emitsAtFlush >= emitsPerFlush) {
+        emitsAtFlush = emits;
+        outbox.flushWhileBusy();
+      }
     } else if (ownWaitStrategy == null) {
       return pause(idleNanos);
     } else {

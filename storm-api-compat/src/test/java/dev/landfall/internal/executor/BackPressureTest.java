@@ -11,7 +11,6 @@ import dev.landfall.TopologyFailedException;
 import dev.landfall.driver.DriverTest;
 import dev.landfall.driver.ScriptedBolt;
 import dev.landfall.driver.TopologyTestDriver;
-import dev.landfall.internal.metrics.MetricsSnapshot;
 import dev.landfall.internal.plan.Locality;
 import java.util.stream.IntStream;
 import org.apache.storm.Config;
@@ -54,9 +53,9 @@ class BackPressureTest extends DriverTest {
     driver.pipeInput("spout", numbers(20_000));
 
     driver.advanceTime(ofSeconds(2));
-    long emitted = emitted();
+    long emitted = driver.emitted("spout");
     driver.advanceTime(ofSeconds(2));
-    assertThat(emitted()).isEqualTo(emitted).isLessThan(10_000);
+    assertThat(driver.emitted("spout")).isEqualTo(emitted).isLessThan(10_000);
 
     driver.runUntilIdle();
     assertThat(driver.values("spout", ACK).stream().sorted()).containsExactly(numbers(20_000));
@@ -126,12 +125,5 @@ class BackPressureTest extends DriverTest {
         .isInstanceOf(TopologyFailedException.class)
         .cause()
         .hasMessageStartingWith("More than 500 tuples wait for task");
-  }
-
-  private long emitted() {
-    return driver
-        .metrics()
-        .get(new MetricsSnapshot.Key("spout", driver.taskOf("spout"), "emitted"))
-        .longValue();
   }
 }
