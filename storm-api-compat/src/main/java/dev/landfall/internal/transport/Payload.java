@@ -4,9 +4,9 @@ import java.util.List;
 import org.apache.storm.shade.com.google.common.primitives.Bytes;
 
 /**
- * An encoded batch, as two arrays that follow each other. A large last tuple is a {@code tail} of
- * its own, so that neither end copies it into or out of the batch. Else the tail is empty, or
- * begins wherever the first of the {@link Chunks} has ended.
+ * An encoded batch, as two arrays that follow each other. A large last tuple or byte array is a
+ * {@code tail} of its own, so that neither end copies it into or out of the batch. Else the tail is
+ * empty, or begins wherever the first of the {@link Chunks} has ended.
  */
 @SuppressWarnings("ArrayRecordComponent") // Nothing compares payloads, and a copy would be costly.
 record Payload(byte[] head, byte[] tail) {

@@ -3,10 +3,12 @@ package dev.landfall.internal.transport;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import com.esotericsoftware.kryo.Kryo;
+import com.esotericsoftware.kryo.serializers.DefaultArraySerializers.ByteArraySerializer;
 import com.esotericsoftware.kryo.serializers.DefaultSerializers;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Iterator;
 import java.util.List;
 import java.util.stream.Stream;
 import org.apache.storm.serialization.types.ListDelegateSerializer;
@@ -14,8 +16,9 @@ import org.apache.storm.utils.ListDelegate;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The values of a batch's tuples that need no Kryo: nulls, numbers and short Latin-1 texts. They
- * share one buffer, in which every other tuple has only a mark.
+ * The values of a batch's tuples that need no Kryo: nulls, numbers, short Latin-1 texts and byte
+ * arrays. They share one buffer, in which every other tuple has only a mark. So has a byte array,
+ * since it may be large: the batch holds a copy, which the receiver gets as it is.
  */
 final class PlainValues {
   private static final int MAX_VALUES = 100;
@@ -26,6 +29,7 @@ final class PlainValues {
   private static final byte LONG = 2;
   private static final byte INTEGER = 3;
   private static final byte DOUBLE = 4;
+  private static final byte BYTE_ARRAY = 5;
 
   private byte[] bytes;
   private ByteBuffer out;
@@ -39,6 +43,8 @@ final class PlainValues {
   static boolean agreeWith(Kryo kryo) {
     return !kryo.getReferences()
         && kryo.getSerializer(ListDelegate.class).getClass() == ListDelegateSerializer.class
+        && kryo.getClassResolver().getRegistration(byte[].class) != null
+        && kryo.getSerializer(byte[].class).getClass() == ByteArraySerializer.class
         && Stream.of(String.class, Long.class, Integer.class, Double.class)
             .allMatch(
                 type ->
@@ -61,17 +67,22 @@ final class PlainValues {
     payload.putInt(length()).put(bytes, 0, length());
   }
 
-  /** Returns false, and adds nothing, unless all the values are plain. */
-  boolean add(List<Object> values) {
+  /**
+   * Returns false, and adds nothing, unless all the values are plain. Adds its byte arrays
+   * themselves to {@code arrays}.
+   */
+  boolean add(List<Object> values, List<byte[]> arrays) {
+    int earlierArrays = arrays.size();
     int start = length();
     int count = values.size();
     boolean isPlain = count <= MAX_VALUES;
     room(1).put((byte) count);
     for (int i = 0; i < count && isPlain; i++) {
-      isPlain = addValue(values.get(i));
+      isPlain = addValue(values.get(i), arrays);
     }
     if (!isPlain) {
       out.position(start);
+      arrays.subList(earlierArrays, arrays.size()).clear();
     }
     return isPlain;
   }
@@ -86,7 +97,7 @@ final class PlainValues {
   }
 
   /** Returns null at the mark of another tuple. */
-  @Nullable List<Object> next(ByteBuffer cursor) {
+  @Nullable List<Object> next(ByteBuffer cursor, Iterator<byte[]> arrays) {
     int count = cursor.get();
     if (count == OTHER_TUPLE) {
       return null;
@@ -102,13 +113,14 @@ final class PlainValues {
         case LONG -> values.add(cursor.getLong());
         case INTEGER -> values.add(cursor.getInt());
         case DOUBLE -> values.add(cursor.getDouble());
+        case BYTE_ARRAY -> values.add(arrays.next());
         default -> values.add(null);
       }
     }
     return values;
   }
 
-  private boolean addValue(@Nullable Object value) {
+  private boolean addValue(@Nullable Object value, List<byte[]> arrays) {
     if (value instanceof String text) {
       return text.length() <= MAX_CHARS && addText(text);
     }
@@ -118,6 +130,9 @@ final class PlainValues {
       room(1 + Integer.BYTES).put(INTEGER).putInt(number);
     } else if (value instanceof Double number) {
       room(1 + Double.BYTES).put(DOUBLE).putDouble(number);
+    } else if (value instanceof byte[] array) {
+      room(1).put(BYTE_ARRAY);
+      arrays.add(array);
     } else if (value == null) {
       room(1).put(NULL);
     } else {

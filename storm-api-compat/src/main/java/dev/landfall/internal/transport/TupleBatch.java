@@ -4,6 +4,7 @@ import dev.landfall.internal.acking.Ids;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Iterator;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -23,7 +24,9 @@ public final class TupleBatch {
   private final boolean isWithinWorker;
   private final List<List<Object>> shared;
 
-  /** What Kryo has written, for the tuples that {@link #plain} only marks. */
+  /**
+   * What {@link #plain} only marks: its byte arrays, and what Kryo has written for other tuples.
+   */
   private final List<byte[]> encoded;
 
   private PlainValues plain;
@@ -69,7 +72,13 @@ public final class TupleBatch {
    * bytes.
    */
   boolean encodeIfPlain(List<Object> values) {
-    return plain.add(values);
+    int earlier = encoded.size();
+    boolean isPlain = plain.add(values, encoded);
+    for (int i = earlier; i < encoded.size(); i++) {
+      encoded.set(i, encoded.get(i).clone()); // The sender may fill it again after the emit.
+      encodedBytes += encoded.get(i).length;
+    }
+    return isPlain;
   }
 
   /** Adds a tuple, in each of the two forms that some receiver takes. */
@@ -188,7 +197,7 @@ public final class TupleBatch {
 
     private final ByteBuffer inPlain = plain.cursor();
     private final Headers.Cursor header = headers.cursor();
-    private int nextEncoded;
+    private final Iterator<byte[]> arrays = encoded.iterator();
     private int index = -1;
     private int firstAnchor;
 
@@ -210,8 +219,8 @@ public final class TupleBatch {
       header.next();
       index++;
       if (shared.isEmpty()) {
-        List<Object> values = plain.next(inPlain);
-        return values != null ? values : codec.read(encoded.get(nextEncoded++), isWithinWorker);
+        List<Object> values = plain.next(inPlain, arrays);
+        return values != null ? values : codec.read(arrays.next(), isWithinWorker);
       }
       if (index % Prefetch.TUPLES == 0) {
         prefetched = Prefetch.from(shared, index);

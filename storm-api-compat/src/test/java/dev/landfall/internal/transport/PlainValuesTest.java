@@ -8,9 +8,12 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.stream.Stream;
 import org.apache.storm.Config;
 import org.apache.storm.utils.Utils;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class PlainValuesTest {
   private static final List<Object> VALUES =
@@ -28,6 +31,8 @@ class PlainValuesTest {
           -7,
           -0.0,
           Double.NaN,
+          new byte[0],
+          new byte[] {1, 2, 3},
           1.5f,
           true);
 
@@ -52,7 +57,9 @@ class PlainValuesTest {
     TupleBatch.Reader reader = TupleBatch.decode(batch.encode(), false, false).readerFor(1, codec);
 
     assertThat(plain).isBetween(500, 1500);
-    expected.forEach(values -> assertThat(reader.next()).isEqualTo(values).hasSameClassAs(values));
+    expected.forEach(
+        values ->
+            assertThat(reader.next()).containsExactlyElementsOf(values).hasSameClassAs(values));
   }
 
   @Test
@@ -64,5 +71,44 @@ class PlainValuesTest {
         List.of(Map.of(String.class.getName(), JavaSerializer.class.getName())));
 
     assertThat(new ValuesCodec(conf).allowsPlainValues()).isFalse();
+  }
+
+  @Test
+  void norIsTheUsersSerializerOfByteArrays() {
+    conf.put(
+        Config.TOPOLOGY_KRYO_REGISTER,
+        List.of(Map.of(byte[].class.getName(), JavaSerializer.class.getName())));
+
+    assertThat(new ValuesCodec(conf).allowsPlainValues()).isFalse();
+  }
+
+  @ParameterizedTest
+  @CsvSource({"3, 3", "0, 1000000", "1000000, 0", "500000, 1000000"})
+  void eachReceiverGetsItsOwnCopyOfTheBytesAsTheyWereAtTheEmit(int first, int second) {
+    var codec = new ValuesCodec(conf);
+    var random = new Random(2);
+    byte[][] sent = {new byte[first], new byte[second]};
+    Stream.of(sent).forEach(random::nextBytes);
+    Object[] expected = Stream.of(sent).map(byte[]::clone).toArray();
+    var batch = new TupleBatch(true, false, 1, true);
+    assertThat(batch.encodeIfPlain(List.of(sent[0], sent[1]))).isTrue();
+    batch.add(1, 0, null, null);
+    Stream.of(sent).forEach(random::nextBytes);
+
+    List<BatchRecord> records = batch.encode().toRecords(0, 0, BatchRecord.EVERY_TASK, 1);
+    Chunks chunks = new Chunks();
+    for (int task = 1; task <= 2; task++) {
+      Payload joined = null;
+      for (BatchRecord chunk :
+          records.stream().flatMap(each -> Chunks.of(each).stream()).toList()) {
+        joined = chunks.join(chunk, task);
+      }
+      for (TupleBatch copy :
+          List.of(TupleBatch.decode(joined, true, false), batch.withoutReferences())) {
+        List<Object> values = copy.readerFor(task, codec).next();
+        assertThat(Arrays.deepEquals(values.toArray(), expected)).isTrue();
+        values.forEach(each -> random.nextBytes((byte[]) each));
+      }
+    }
   }
 }
