@@ -5,6 +5,7 @@ import static dev.landfall.benchmarks.internal.platform.Platform.BEAM_CLUSTER;
 import static dev.landfall.benchmarks.internal.platform.Platform.FLINK;
 import static dev.landfall.benchmarks.internal.platform.Platform.FLINK_CLUSTER;
 import static dev.landfall.benchmarks.internal.platform.Platform.FLINK_REWRITE;
+import static dev.landfall.benchmarks.internal.platform.Platform.ONE_TASK_MANAGER;
 import static dev.landfall.benchmarks.internal.platform.Platform.STORM;
 import static dev.landfall.benchmarks.internal.platform.Platform.STORM_LOCAL;
 import static dev.landfall.benchmarks.internal.platform.Platform.STORM_SAME_JVM;
@@ -51,8 +52,8 @@ record BenchmarkRow(
           scale("tasks-500", Workload.TASKS_500),
           scale("pending-100k", Workload.PENDING_100K),
           scale("pending-1m", Workload.PENDING_1M),
-          scale("tuples-1mb", Workload.TUPLES_1MB),
-          scale("tuples-10mb", Workload.TUPLES_10MB),
+          scale("tuples-1mb", Workload.TUPLES_1MB, FLINK, ONE_TASK_MANAGER),
+          scale("tuples-10mb", Workload.TUPLES_10MB, FLINK, ONE_TASK_MANAGER),
           ONE_MINUTE,
           TEN_MINUTES);
 
@@ -82,12 +83,12 @@ record BenchmarkRow(
         .toList();
   }
 
-  private static BenchmarkRow scale(String name, Workload workload) {
+  private static BenchmarkRow scale(String name, Workload workload, Platform... others) {
     return new BenchmarkRow(
         name,
         workload,
         List.of(Metric.RATE, Metric.HEAP, Metric.START),
-        List.of(STORM, FLINK_CLUSTER));
+        Stream.concat(Stream.of(STORM, FLINK_CLUSTER), Stream.of(others)).toList());
   }
 
   private static BenchmarkRow throughput(String name, Workload workload, Platform... others) {

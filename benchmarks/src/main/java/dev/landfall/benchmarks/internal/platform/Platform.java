@@ -30,7 +30,8 @@ public enum Platform {
   BASELINE_FLINK_CLUSTER("Baseline on a cluster"),
   FLINK_CLUSTER("Landfall on a cluster"),
   BASELINE_BEAM_CLUSTER("Baseline on a cluster, on Beam"),
-  BEAM_CLUSTER("Landfall on a cluster, on Beam");
+  BEAM_CLUSTER("Landfall on a cluster, on Beam"),
+  ONE_TASK_MANAGER("Landfall on a cluster, all workers in one TaskManager");
 
   /** How many tuples an executor of tuned Storm collects for each receiver. */
   public static final int TUNED_BATCH_SIZE = 1000;
@@ -70,7 +71,7 @@ public enum Platform {
 
   /** Whether this is the checkout's Landfall. */
   public boolean isLandfall() {
-    return baseline().isPresent();
+    return baseline().isPresent() || this == ONE_TASK_MANAGER;
   }
 
   /** Returns the same system as another installation of Landfall runs it. */
@@ -117,7 +118,7 @@ public enum Platform {
       case BEAM -> local(run, HOME, "beam", main);
       case BASELINE_FLINK -> local(run, run.baseline(), "flink", main);
       case BASELINE_BEAM -> local(run, run.baseline(), "beam", main);
-      case FLINK_CLUSTER -> submit(run, HOME, "flink", workload, main);
+      case FLINK_CLUSTER, ONE_TASK_MANAGER -> submit(run, HOME, "flink", workload, main);
       case BEAM_CLUSTER -> submit(run, HOME, "beam", workload, main);
       case BASELINE_FLINK_CLUSTER -> submit(run, run.baseline(), "flink", workload, main);
       case BASELINE_BEAM_CLUSTER -> submit(run, run.baseline(), "beam", workload, main);
@@ -129,14 +130,14 @@ public enum Platform {
     run.landfall(home, List.of("local", "--engine", engine, "--local-ttl", TTL, JAR), main);
   }
 
-  /** Starts a TaskManager for each worker, and submits with the installation in {@code home}. */
-  private static void submit(
+  /** Starts a cluster, and submits with the installation in {@code home}. */
+  private void submit(
       RunProcesses run, Path home, String engine, Workload workload, List<Object> main)
       throws IOException, InterruptedException {
+    int slots = this == ONE_TASK_MANAGER ? workload.workers() : 1;
+    String cluster = run.startFlinkCluster(workload.workers() / slots, slots);
     List<Object> options =
-        new ArrayList<>(
-            List.of(
-                "jar", "--engine", engine, "--cluster", run.startFlinkCluster(workload.workers())));
+        new ArrayList<>(List.of("jar", "--engine", engine, "--cluster", cluster));
     if (!home.equals(HOME)) {
       // The first release needs this for Beam with several workers. Later ones ignore it.
       options.addAll(List.of("-c", "landfall.backchannel.rendezvous=" + run.path("rendezvous")));

@@ -118,14 +118,15 @@ public final class RunProcesses implements AutoCloseable {
         });
   }
 
-  /** Starts a JobManager and TaskManagers of one slot each, and returns the REST address. */
-  String startFlinkCluster(int taskManagers) throws IOException, InterruptedException {
+  /** Starts a JobManager and TaskManagers of that many slots each, and returns the REST address. */
+  String startFlinkCluster(int taskManagers, int slots) throws IOException, InterruptedException {
     Path lib =
         CHECKOUT.resolve(
             "tools/test-flink/target/" + System.getProperty("flink.version") + "/lib/*");
     StandaloneCluster cluster =
         StandaloneCluster.in(Files.createDirectories(path("flink")), List.of(lib))
             .taskManagers(taskManagers)
+            .slotsPerTaskManager(slots)
             .heapMegabytes(HEAP_MEGABYTES)
             // A worker's heap is four fifths of this.
             .managedMegabytesPerSlot(HEAP_MEGABYTES * 5 / 4)
