@@ -57,7 +57,6 @@ abstract class ExecutorLoop<T> {
 
   private int nextToOpen;
   private boolean hasPaused;
-  private int stepsWithoutLeaseCheck;
   private volatile boolean isOpen;
 
   ExecutorLoop(Executor executor, Worker worker, Class<T> type) {
@@ -106,11 +105,6 @@ abstract class ExecutorLoop<T> {
   /** Has the spouts told that all their pending trees have failed. */
   void failPendingTrees() {}
 
-  /** How many steps without a pause between them share one look at the lease. */
-  int stepsPerLeaseCheck() {
-    return 1;
-  }
-
   /** The number of trees that the tasks wait for. Any thread may call it. */
   int pendingCount() {
     return 0;
@@ -130,9 +124,7 @@ abstract class ExecutorLoop<T> {
 
   /** See {@link Executor#step}. It throws what no new copy of a task can mend. */
   final long step() throws Throwable {
-    int unchecked = stepsWithoutLeaseCheck;
-    stepsWithoutLeaseCheck = 0;
-    if (context.state().isSuspended() || (unchecked == 0 && !context.services().isLeaseCurrent())) {
+    if (context.state().isSuspended() || !context.services().isLeaseCurrent()) {
       return pause(LONG_WAIT_NANOS);
     }
     if (restarter.isBackingOff()) {
@@ -150,11 +142,7 @@ abstract class ExecutorLoop<T> {
           durableStates.get(i).seal();
           durableStates.get(i).runDueAcks();
         }
-        long wait = work();
-        if (wait == NO_WAIT) {
-          stepsWithoutLeaseCheck = (unchecked == 0 ? stepsPerLeaseCheck() : unchecked) - 1;
-        }
-        return wait;
+        return work();
       }
       if (nextToOpen == 0
           && (!context.state().isActive()

@@ -40,8 +40,7 @@ public interface RuntimeServices {
 
   /**
    * Whether a worker process has heard from its supervisor lately. After a pause of the whole
-   * machine an executor may wake before the thread that would suspend it, so it asks before each
-   * batch that it executes, and each few tuples that it emits.
+   * machine an executor may wake before the thread that would suspend it, so each step asks.
    */
   default boolean isLeaseCurrent() {
     return true;

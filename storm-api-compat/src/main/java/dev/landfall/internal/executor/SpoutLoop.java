@@ -45,8 +45,8 @@ final class SpoutLoop extends ExecutorLoop<ISpout> {
   private final int maxPending;
 
   /**
-   * A quarter of max spout pending. With all pending trees in one batch, the spout and its bolts
-   * would take turns.
+   * A quarter of max spout pending. With all pending trees in one batch, the spout and the bolts of
+   * its worker would take turns.
    */
   private final long emitsPerFlush;
 
@@ -116,12 +116,6 @@ final class SpoutLoop extends ExecutorLoop<ISpout> {
   @Override
   boolean isActiveSpout() {
     return isActive && !hasDurableState();
-  }
-
-  /** A step is only one tuple, which costs little more than reading the clock does. */
-  @Override
-  int stepsPerLeaseCheck() {
-    return 32;
   }
 
   /** The caller holds the outbox's lock. */

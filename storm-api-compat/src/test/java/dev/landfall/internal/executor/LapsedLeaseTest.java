@@ -32,7 +32,7 @@ class LapsedLeaseTest extends DriverTest {
 
   @ParameterizedTest
   @ValueSource(ints = {1, 33, 50})
-  void aBusySpoutStopsWithin32TuplesAndNoBoltExecutesThem(int before) {
+  void aBusySpoutStopsAtOnceAndNoBoltExecutesWhatWaits(int before) {
     driver.pipeInput("spout", numbers(1000));
     while (driver.emitted("spout") < before) {
       driver.advanceTime(ofNanos(1000));
@@ -43,7 +43,7 @@ class LapsedLeaseTest extends DriverTest {
     driver.outliveLease(driver.taskOf("spout"));
     driver.advanceTime(ofSeconds(2));
 
-    assertThat(driver.emitted("spout")).isLessThan(emitted + 32).isLessThan(1000);
+    assertThat(driver.emitted("spout")).isEqualTo(emitted).isLessThan(1000);
     assertThat(driver.calls("bolt", EXECUTE)).hasSize(executed);
   }
 }
