@@ -54,7 +54,7 @@ final class SharedRing implements AutoCloseable {
   static SharedRing createIn(Path folder) throws IOException {
     Path file = Files.createTempFile(folder, "ring-", "");
     try {
-      // So that a full disk shows here, and not as a fault in the mapped memory.
+      // So that a disk that is full now shows here, and not as a fault in the mapped memory.
       return new SharedRing(Files.write(file, new byte[FILE_BYTES]));
     } catch (IOException e) {
       Files.deleteIfExists(file);

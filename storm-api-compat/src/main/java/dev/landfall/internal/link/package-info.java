@@ -1,4 +1,7 @@
-/** What passes between a TaskManager and its worker processes, over Unix domain sockets. */
+/**
+ * What passes between a TaskManager and its worker processes, over Unix domain sockets and shared
+ * memory.
+ */
 @NullMarked
 package dev.landfall.internal.link;
 

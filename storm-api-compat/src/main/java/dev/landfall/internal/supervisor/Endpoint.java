@@ -90,6 +90,8 @@ public abstract sealed class Endpoint implements AutoCloseable
       if (!Thread.currentThread().isInterrupted()) {
         process.onBrokenLink(e);
       }
+    } catch (InternalError faultInMappedMemory) {
+      process.onBrokenLink(new IOException(faultInMappedMemory));
     }
   }
 }

@@ -153,8 +153,12 @@ class RecordSenderTest {
   }
 
   @Test
-  void onceTheLinkHasARingTheSocketOnlyAnnouncesALargeRecord() throws IOException {
+  void whileTheReaderKeepsUpTheSocketOnlyAnnouncesLargeRecords() throws IOException {
     Thread link = openRing();
+    for (int sent = 0; sent < SharedRing.CAPACITY; sent += Chunks.MAX_BYTES) {
+      send(1, Chunks.MAX_BYTES);
+      assertThat(receiver.read().handle()).isEqualTo(1);
+    }
 
     send(2, Chunks.MAX_BYTES + 100_000);
 
