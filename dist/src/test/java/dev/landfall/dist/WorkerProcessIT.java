@@ -413,8 +413,7 @@ class WorkerProcessIT {
   }
 
   @Test
-  void byDefaultAWorkerHasTheLaunchersTunedOptionsButNotItsCompileThresholds(@TempDir Path jdk)
-      throws Exception {
+  void byDefaultAWorkerHasTheLaunchersTunedOptions(@TempDir Path jdk) throws Exception {
     Path java = Files.createDirectory(jdk.resolve("bin")).resolve("java");
     Files.writeString(java, "#!/bin/sh\nprintf '%s\\n' \"$@\"\n");
     assertThat(java.toFile().setExecutable(true)).isTrue();
@@ -436,10 +435,7 @@ class WorkerProcessIT {
         .contains("-XX:+UseParallelGC", "-XX:+IgnoreUnrecognizedVMOptions")
         .filteredOn(option -> option.matches(tuning))
         .containsExactlyInAnyOrderElementsOf(
-            launchers
-                .lines()
-                .filter(option -> option.matches(tuning) && !option.startsWith("-XX:Tier"))
-                .toList());
+            launchers.lines().filter(option -> option.matches(tuning)).toList());
   }
 
   @ParameterizedTest

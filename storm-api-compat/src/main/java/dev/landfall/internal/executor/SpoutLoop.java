@@ -29,9 +29,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Calls {@code nextTuple}, {@code ack} and {@code fail}, and keeps the ledger. */
 final class SpoutLoop extends ExecutorLoop<ISpout> {
-  /** A smaller batch costs more in thread switches than an earlier start gains. */
-  private static final int LEAST_EMITS_PER_FLUSH = 256;
-
   /** Guarded by the outbox's lock, as is {@link #emits}. */
   private final Ledger ledger = new Ledger();
 
@@ -43,13 +40,6 @@ final class SpoutLoop extends ExecutorLoop<ISpout> {
   private final Outbox outbox;
   private final BooleanSupplier sampler;
   private final int maxPending;
-
-  /**
-   * A quarter of max spout pending. With all pending trees in one batch, the spout and the bolts of
-   * its worker would take turns.
-   */
-  private final long emitsPerFlush;
-
   private final long idleNanos;
   private final @Nullable IWaitStrategy ownWaitStrategy;
   private final SpoutCollector[] collectors;
@@ -65,7 +55,6 @@ final class SpoutLoop extends ExecutorLoop<ISpout> {
 
   private @Nullable AckBatch acks;
   private int nextAck;
-  private long emitsAtFlush;
 
   private int idleCount;
   private boolean hadNothing;
@@ -91,8 +80,6 @@ final class SpoutLoop extends ExecutorLoop<ISpout> {
     maxPending =
         ObjectReader.getInt(conf.get(Config.TOPOLOGY_MAX_SPOUT_PENDING), 0)
             * executor.spec().tasks().size();
-    emitsPerFlush =
-        maxPending > 0 ? Math.max(LEAST_EMITS_PER_FLUSH, maxPending / 4) : Long.MAX_VALUE;
     idleNanos =
         TimeUnit.MILLISECONDS.toNanos(
             ObjectReader.getLong(
@@ -301,10 +288,6 @@ final class SpoutLoop extends ExecutorLoop<ISpout> {
     hadNothing = emits == before;
     if (emits != before) {
       idleCount = 0;
-      if (emits - emitsAtFlush >= emitsPerFlush) {
-        emitsAtFlush = emits;
-        outbox.flushWhileBusy();
-      }
     } else if (ownWaitStrategy == null) {
       return pause(idleNanos);
     } else {

@@ -144,11 +144,6 @@ public final class Outbox {
     flush(false);
   }
 
-  /** The same for an executor that has more to do. */
-  public void flushWhileBusy() {
-    flush(true);
-  }
-
   /** {@code isBusy} says that the executor has more to do, and so may well emit more. */
   private void flush(boolean isBusy) {
     if (isEmpty()) {
