@@ -122,9 +122,7 @@ public final class RecordSender {
       if (!hasTriedRing && chunkBytes() >= LEAST_BYTES_FOR_RING) {
         openRing(out);
       }
-      boolean isInRing = takesRing();
-      writeChunk(out);
-      if (isInRing) {
+      if (writeChunk(out) == Frame.RECORD_IN_RING) {
         out.flush(); // So that the reader empties the ring while it fills.
       }
     }
@@ -149,20 +147,22 @@ public final class RecordSender {
         && ring.hasRoomFor(BatchRecord.HEADER_BYTES + chunkBytes());
   }
 
-  private void writeChunk(DataOutput socket) throws IOException {
+  private Frame writeChunk(DataOutput socket) throws IOException {
     BatchRecord record = requireNonNull(begun);
     int length = chunkBytes();
-    if (takesRing()) {
+    Frame frame = takesRing() ? Frame.RECORD_IN_RING : Frame.RECORD;
+    if (frame == Frame.RECORD_IN_RING) {
       record.writePart(requireNonNull(ring).out(), sent, length);
-      Frame.RECORD_IN_RING.writeTo(socket);
+      frame.writeTo(socket);
     } else {
-      Frame.RECORD.writeTo(socket);
+      frame.writeTo(socket);
       record.writePart(socket, sent, length);
     }
     sent += length;
     if (sent == record.payload().length) {
       begun = null;
     }
+    return frame;
   }
 
   private void openRing(DataOutput socket) throws IOException {
