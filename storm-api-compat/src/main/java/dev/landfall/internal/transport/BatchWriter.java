@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
 /** The open batch from one executor to one task, or to all the tasks behind a broadcast edge. */
 public final class BatchWriter {
   private static final int MAX_BYTES = 256 * 1024;
+  private static final int MAX_SIZE_IN_ONLY_WORKER = 1024;
 
   /** See {@link #isDue}. A smaller batch comes of a slow flow, which a wait would not help. */
   private static final int MIN_SIZE_TO_WAIT = 128;
@@ -59,9 +60,23 @@ public final class BatchWriter {
     isBroadcast = edge.isBroadcast();
     crossesWorkers = !inboxes.isWithinWorker(sender, receivers);
     takesLink = crossesWorkers && inboxes.keepsWorkersWhole();
-    int usual = inboxes.batchSize();
-    maxSize = takesLink ? Math.max(usual, Math.min(4 * usual, inboxes.capacity() / 2)) : usual;
+    maxSize = maxSize(inboxes, takesLink);
     sharers = findSharers();
+  }
+
+  /**
+   * The more threads a batch wakes, the larger it may grow. In a topology's only worker process it
+   * wakes just its receiver, and a small one lets that begin while the sender goes on. With further
+   * workers that does not pay, since a full batch also sends the acks that wait for them.
+   */
+  private static int maxSize(Inboxes inboxes, boolean takesLink) {
+    int usual = inboxes.batchSize();
+    if (takesLink) {
+      return Math.max(usual, Math.min(4 * usual, inboxes.capacity() / 2));
+    }
+    return inboxes.keepsWorkersWhole() && inboxes.plan().workerCount() == 1
+        ? MAX_SIZE_IN_ONLY_WORKER
+        : usual;
   }
 
   Edge edge() {

@@ -118,6 +118,18 @@ class OutboxTest {
   }
 
   @Test
+  void inTheOnlyWorkerProcessABoltGetsABatchAsSoonAsThatHas1024Tuples() throws Exception {
+    Outbox outbox = outboxOf(SPOUT, Locality.BY_WORKER, Map.of(Config.TOPOLOGY_ACKER_EXECUTORS, 0));
+    for (int i = 0; i < 1500; i++) {
+      outbox.add(BOLT, SPOUT, 0, List.of("word"));
+    }
+
+    assertThat(inboxes.inboxOf(BOLT).poll())
+        .isInstanceOfSatisfying(
+            Message.Tuples.class, tuples -> assertThat(tuples.batch().size()).isEqualTo(1024));
+  }
+
+  @Test
   void largeTuplesFromAnotherWorkerFloodTheQueueByTheirBytes() throws Exception {
     Outbox outbox = spoutsOutboxBetweenProcesses();
     int sent = 0;
