@@ -9,6 +9,7 @@ import static org.awaitility.Awaitility.await;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.landfall.dist.programs.WorkerProbe;
+import dev.landfall.internal.supervisor.JvmTuning;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -310,6 +311,15 @@ class WorkerProcessIT {
 
   @ParameterizedTest
   @EnumSource
+  void largeTuplesArriveWholeByEachGrouping(Deployment deployment) throws Exception {
+    // "near" and "keyed" get each tuple once, "every" and "last" twice.
+    assertThat(deployment.topology().lines("content"))
+        .hasSize(6 * WorkerProbe.TUPLES)
+        .containsOnly("whole");
+  }
+
+  @ParameterizedTest
+  @EnumSource
   void aWorkerHasStormsFilesAndClassPath(Deployment deployment) throws Exception {
     for (JsonNode worker : deployment.workers()) {
       assertThat(worker.get("relativeFile").asText()).isEqualTo("tide");
@@ -413,7 +423,8 @@ class WorkerProcessIT {
   }
 
   @Test
-  void byDefaultAWorkerHasTheLaunchersTunedOptions(@TempDir Path jdk) throws Exception {
+  void aWorkerHasTheLaunchersTunedOptionsButItsThresholdsOnlyIfWide(@TempDir Path jdk)
+      throws Exception {
     Path java = Files.createDirectory(jdk.resolve("bin")).resolve("java");
     Files.writeString(java, "#!/bin/sh\nprintf '%s\\n' \"$@\"\n");
     assertThat(java.toFile().setExecutable(true)).isTrue();
@@ -431,8 +442,13 @@ class WorkerProcessIT {
     String tuning =
         "-XX:(Tier|\\+Use).*|--add-opens=.*|--enable-native-access=.*|-Dsun\\.misc\\..*";
 
-    assertThat(texts(Deployment.DEFAULTS.workers().get(0).get("options")))
-        .contains("-XX:+UseParallelGC", "-XX:+IgnoreUnrecognizedVMOptions")
+    List<String> options =
+        new ArrayList<>(texts(Deployment.DEFAULTS.workers().get(0).get("options")));
+    assertThat(options).contains("-XX:+UseParallelGC", "-XX:+IgnoreUnrecognizedVMOptions");
+    assertThat(JvmTuning.compileThresholds(WorkerProbe.TASKS, 2)).isEmpty();
+    options.addAll(JvmTuning.compileThresholds(50, 2));
+
+    assertThat(options)
         .filteredOn(option -> option.matches(tuning))
         .containsExactlyInAnyOrderElementsOf(
             launchers.lines().filter(option -> option.matches(tuning)).toList());

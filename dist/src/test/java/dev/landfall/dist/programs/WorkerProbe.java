@@ -3,9 +3,11 @@ package dev.landfall.dist.programs;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Random;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.apache.storm.Config;
 import org.apache.storm.StormSubmitter;
@@ -85,9 +87,18 @@ public final class WorkerProbe {
     return log;
   }
 
-  /** Kryo can carry this, but leaves the field out. */
+  /** Every fifth tuple is large, so that it crosses between workers in several chunks. */
+  private static byte[] contentOf(int number) {
+    var random = new Random(number);
+    byte[] content = new byte[number % 5 == 0 ? 600_000 + random.nextInt(900_000) : 10];
+    random.nextBytes(content);
+    return content;
+  }
+
+  /** Kryo can carry this, but leaves the connection out. */
   public static final class Session {
     transient Object connection;
+    byte[] content;
   }
 
   private static final class Hook extends BaseWorkerHook {
@@ -122,6 +133,7 @@ public final class WorkerProbe {
       if (emitted < TUPLES / SPOUTS) {
         var session = new Session();
         session.connection = new Object();
+        session.content = contentOf(emitted);
         out.emit(new Values(emitted, session), emitted++);
       } else if (log.consumeSignal("ask")) {
         log.write("answer", JSONValue.toJSONString(Surroundings.attempt(this::askNimbus)));
@@ -203,7 +215,11 @@ public final class WorkerProbe {
 
     @Override
     public void execute(Tuple input, BasicOutputCollector out) {
-      log.write(component, ((Session) input.getValue(1)).connection == null ? "lost" : "kept");
+      var session = (Session) input.getValue(1);
+      log.write(component, session.connection == null ? "lost" : "kept");
+      log.write(
+          "content",
+          Arrays.equals(session.content, contentOf(input.getInteger(0))) ? "whole" : "damaged");
       out.emit(input.getValues());
     }
 

@@ -1,26 +1,29 @@
 package dev.landfall.internal.supervisor;
 
-import java.util.ArrayList;
 import java.util.List;
 
 /**
  * The options that make a worker's JVM faster. {@code bin/landfall} has the same, with the reasons.
  */
 public final class JvmTuning {
+  /** A JVM refuses two collectors, so these are only for one whose user names none. */
+  public static final List<String> COLLECTOR = List.of("-XX:+UseParallelGC", "-XX:SurvivorRatio=6");
+
+  private static final List<String> HIGH_THRESHOLDS =
+      List.of(
+          "-XX:Tier4InvocationThreshold=50000",
+          "-XX:Tier4MinInvocationThreshold=6000",
+          "-XX:Tier4CompileThreshold=150000",
+          "-XX:Tier4BackEdgeThreshold=400000");
+  private static final int MANY_EXECUTORS_PER_CORE = 8;
+
   private JvmTuning() {}
 
-  /** A JVM refuses two collectors, so there is none among them if the user {@code hasCollector}. */
-  public static List<String> options(boolean hasCollector) {
-    List<String> options =
-        new ArrayList<>(
-            List.of(
-                "-XX:Tier4InvocationThreshold=50000",
-                "-XX:Tier4MinInvocationThreshold=6000",
-                "-XX:Tier4CompileThreshold=150000",
-                "-XX:Tier4BackEdgeThreshold=400000"));
-    if (!hasCollector) {
-      options.addAll(List.of("-XX:+UseParallelGC", "-XX:SurvivorRatio=6"));
-    }
-    return options;
+  /**
+   * Among many busy threads the optimising compiler gets little time, which must then go to the
+   * hottest code. In any other worker, high thresholds would only draw the warm-up out.
+   */
+  public static List<String> compileThresholds(long executors, int cores) {
+    return executors > (long) MANY_EXECUTORS_PER_CORE * cores ? HIGH_THRESHOLDS : List.of();
   }
 }

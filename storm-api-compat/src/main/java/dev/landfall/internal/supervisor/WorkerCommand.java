@@ -46,6 +46,7 @@ final class WorkerCommand {
   private final String topologyId;
   private final WorkerMemory memory;
   private final int heap;
+  private final long executors;
   private final int port;
   private final String logName;
   private final Optional<Path> logFolder;
@@ -58,6 +59,7 @@ final class WorkerCommand {
     topologyId = plan.submission().id();
     memory = WorkerMemory.of(plan);
     heap = memory.heapIn(machine.slotMegabytes());
+    executors = plan.executors().stream().filter(each -> each.worker() == launch.worker()).count();
     this.port = port;
     logName = fileNameOf(plan.submission().name()) + "-worker-" + launch.worker();
     logFolder = machine.logs().filter(Files::isWritable);
@@ -124,9 +126,11 @@ final class WorkerCommand {
     Stream<String> ofEnvironment =
         Stream.of("JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS", "_JAVA_OPTIONS")
             .map(name -> environment.getOrDefault(name, ""));
+    if (Stream.concat(users.stream(), ofEnvironment).noneMatch(COLLECTOR.asPredicate())) {
+      options.addAll(JvmTuning.COLLECTOR);
+    }
     options.addAll(
-        JvmTuning.options(
-            Stream.concat(users.stream(), ofEnvironment).anyMatch(COLLECTOR.asPredicate())));
+        JvmTuning.compileThresholds(executors, Runtime.getRuntime().availableProcessors()));
     options.addAll(LAUNCHER_OPTIONS);
     return options;
   }

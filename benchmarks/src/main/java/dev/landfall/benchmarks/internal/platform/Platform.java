@@ -96,7 +96,7 @@ public enum Platform {
       case STORM, STORM_TUNED, STORM_SAME_JVM, STORM_TUNED_SAME_JVM ->
           StormCluster.submit(
               run,
-              isStormWithSameJvm() ? JvmTuning.options(false) : List.of(),
+              isStormWithSameJvm() ? JvmTuning.COLLECTOR : List.of(),
               (isTunedStorm() ? StormCluster.tuning(workload) : "")
                   + (workload.hasState() ? Services.startRedis(run) : ""),
               main);
@@ -104,7 +104,7 @@ public enum Platform {
           run.java(
               "alone",
               Stream.concat(
-                      JvmTuning.options(false).stream(),
+                      JvmTuning.COLLECTOR.stream(),
                       Stream.of(HEAP, "-cp", "%s/lib/core/*:%s".formatted(HOME, JAR)))
                   .toList(),
               List.of(PACKAGE + "workload.WordCountAlone", counters));
