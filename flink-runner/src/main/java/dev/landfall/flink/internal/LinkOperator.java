@@ -7,6 +7,7 @@ import dev.landfall.internal.supervisor.InputEndpoint;
 import dev.landfall.internal.supervisor.OutputEndpoint;
 import dev.landfall.internal.supervisor.Supervisor;
 import dev.landfall.internal.transport.BatchRecord;
+import dev.landfall.internal.transport.ChunkArrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -79,8 +80,14 @@ final class LinkOperator extends FlinkInternals.Operator<BatchRecord, BatchRecor
 
   private void ship() throws InterruptedException {
     if (fromWorker.isPresent() && !isFinished) {
-      fromWorker.get().ship(record -> emit(outputOf(record), record));
+      fromWorker.get().ship(this::emitAndRecycle);
     }
+  }
+
+  /** A partitioner follows for every tuple, so Flink has serialized a chunk when emit returns. */
+  private void emitAndRecycle(BatchRecord record) {
+    emit(outputOf(record), record);
+    ChunkArrays.recycle(record);
   }
 
   /** A link that belongs to no component has only its main output. */

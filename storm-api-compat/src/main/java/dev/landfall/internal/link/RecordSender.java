@@ -3,6 +3,7 @@ package dev.landfall.internal.link;
 import static java.util.Objects.requireNonNull;
 
 import dev.landfall.internal.transport.BatchRecord;
+import dev.landfall.internal.transport.ChunkArrays;
 import dev.landfall.internal.transport.Chunks;
 import java.io.ByteArrayOutputStream;
 import java.io.DataOutput;
@@ -10,6 +11,7 @@ import java.io.DataOutputStream;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Supplier;
 import org.apache.storm.shade.com.google.common.base.Throwables;
@@ -28,6 +30,8 @@ public final class RecordSender {
 
   /** A link gets its ring with the first chunk of this size, so most links have none. */
   private static final int LEAST_BYTES_FOR_RING = 128 * 1024;
+
+  private static final int MAX_WAITS_FOR_RING = 5;
 
   private final Connection connection;
   private final Supplier<@Nullable BatchRecord> queue;
@@ -48,7 +52,10 @@ public final class RecordSender {
   private boolean hasTriedRing;
   private @Nullable Throwable failure;
 
-  /** Nothing may read from the connection any more. {@code queue} gives null when it is empty. */
+  /**
+   * Nothing may read from the connection any more. {@code queue} gives null when it is empty, and
+   * otherwise a record that nothing else will read.
+   */
   public RecordSender(Connection connection, Supplier<@Nullable BatchRecord> queue) {
     this.connection = connection;
     this.queue = queue;
@@ -110,8 +117,7 @@ public final class RecordSender {
     return begun == null && !unwritten.hasRemaining();
   }
 
-  /** A chunk for which the ring has no room takes the socket, and so waits for the reader. */
-  private void sendAll() throws IOException {
+  private void sendAll() throws IOException, InterruptedException {
     if (failure != null) {
       Throwables.throwIfUnchecked(failure);
       throw new IOException(failure.getMessage(), failure);
@@ -122,11 +128,23 @@ public final class RecordSender {
       if (!hasTriedRing && chunkBytes() >= LEAST_BYTES_FOR_RING) {
         openRing(out);
       }
+      awaitRoomInRing(out);
       if (writeChunk(out) == Frame.RECORD_IN_RING) {
         out.flush(); // So that the reader empties the ring while it fills.
       }
     }
     out.flush();
+  }
+
+  /**
+   * Gives up soon, since only the socket can wait without polling, and shows a reader that has
+   * gone. The chunk then takes the socket.
+   */
+  private void awaitRoomInRing(DataOutputStream socket) throws IOException, InterruptedException {
+    for (int waits = 0; waits < MAX_WAITS_FOR_RING && suitsRing() && !takesRing(); waits++) {
+      socket.flush();
+      TimeUnit.MILLISECONDS.sleep(1);
+    }
   }
 
   private boolean hasChunk() {
@@ -138,13 +156,15 @@ public final class RecordSender {
   }
 
   private int chunkBytes() {
-    return Math.min(Chunks.MAX_BYTES, requireNonNull(begun).payload().length - sent);
+    return Chunks.lengthAt(requireNonNull(begun), sent);
+  }
+
+  private boolean suitsRing() {
+    return ring != null && chunkBytes() > MAX_DIRECT_BYTES;
   }
 
   private boolean takesRing() {
-    return ring != null
-        && chunkBytes() > MAX_DIRECT_BYTES
-        && ring.hasRoomFor(BatchRecord.HEADER_BYTES + chunkBytes());
+    return suitsRing() && requireNonNull(ring).hasRoomFor(BatchRecord.HEADER_BYTES + chunkBytes());
   }
 
   private Frame writeChunk(DataOutput socket) throws IOException {
@@ -161,6 +181,7 @@ public final class RecordSender {
     sent += length;
     if (sent == record.payload().length) {
       begun = null;
+      ChunkArrays.recycle(record);
     }
     return frame;
   }

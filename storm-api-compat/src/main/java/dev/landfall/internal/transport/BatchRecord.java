@@ -66,7 +66,7 @@ public record BatchRecord(
       throw new IOException(
           "A batch record claims " + length + " bytes, but the limit is " + maxBytes);
     }
-    byte[] payload = new byte[length];
+    byte[] payload = ChunkArrays.take(length);
     in.readFully(payload);
     return new BatchRecord(edge, sender, task, handle, payload, in.readInt(), in.readInt());
   }

@@ -16,6 +16,9 @@ public final class Chunks {
   /** Above nearly every batch of small tuples, and below what the G1 collector sets apart. */
   public static final int MAX_BYTES = 384 * 1024;
 
+  /** What a larger record is cut to. Flink's buffers for one channel hold a chunk and a half. */
+  static final int CHUNK_BYTES = MAX_BYTES / 2;
+
   private record Key(int sender, int task) {}
 
   @SuppressWarnings("ArrayRecordComponent") // Never compared.
@@ -30,7 +33,7 @@ public final class Chunks {
     }
     List<BatchRecord> chunks = new ArrayList<>();
     for (int start = 0, end; start < payload.length; start = end) {
-      end = start + Math.min(MAX_BYTES, payload.length - start);
+      end = start + lengthAt(whole, start);
       chunks.add(
           new BatchRecord(
               whole.edge(),
@@ -42,6 +45,12 @@ public final class Chunks {
               whole.bytesToCome() + payload.length - end));
     }
     return chunks;
+  }
+
+  /** Returns how much of the payload is in the chunk that begins at {@code start}. */
+  public static int lengthAt(BatchRecord whole, int start) {
+    int length = whole.payload().length;
+    return Math.min(length <= MAX_BYTES ? length : CHUNK_BYTES, length - start);
   }
 
   /**

@@ -10,6 +10,7 @@ import dev.landfall.internal.link.RecordReceiver;
 import dev.landfall.internal.link.RecordSender;
 import dev.landfall.internal.state.StateClient;
 import dev.landfall.internal.transport.BatchRecord;
+import dev.landfall.internal.transport.ChunkArrays;
 import dev.landfall.internal.transport.FeedbackChannel;
 import dev.landfall.internal.transport.FeedbackQueue;
 import dev.landfall.internal.transport.Inboxes;
@@ -127,6 +128,7 @@ final class LinkServer {
       } else {
         inboxes.deliver(record, record.task());
       }
+      ChunkArrays.recycle(record);
       for (Executor receiver : receivers) {
         while (receiver.isFlooded()) {
           TimeUnit.NANOSECONDS.sleep(FLOOD_WAIT_NANOS);

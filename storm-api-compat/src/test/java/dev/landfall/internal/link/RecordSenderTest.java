@@ -153,6 +153,17 @@ class RecordSenderTest {
   }
 
   @Test
+  void aReaderThatGoesWhileTheRingIsFullEndsTheLinksThread() throws IOException {
+    Future<Object> run = startLinksThread();
+    send(1, 3 * SharedRing.CAPACITY);
+    assertThat(receiver.read().bytesToCome()).isPositive();
+
+    far.close();
+
+    assertThatThrownBy(run::get).hasCauseInstanceOf(IOException.class);
+  }
+
+  @Test
   void whileTheReaderKeepsUpTheSocketOnlyAnnouncesLargeRecords() throws IOException {
     Thread link = openRing();
     for (int sent = 0; sent < SharedRing.CAPACITY; sent += Chunks.MAX_BYTES) {

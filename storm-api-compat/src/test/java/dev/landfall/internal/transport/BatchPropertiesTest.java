@@ -73,8 +73,10 @@ class BatchPropertiesTest {
     List<BatchRecord> records = batch.encode().toRecords(0, 0, 1, 9);
     var wire = ByteStreams.newDataOutput();
     for (BatchRecord record : records) {
-      for (int start = 0; start < record.payload().length; start += Chunks.MAX_BYTES) {
-        record.writePart(wire, start, Math.min(Chunks.MAX_BYTES, record.payload().length - start));
+      for (int start = 0;
+          start < record.payload().length;
+          start += Chunks.lengthAt(record, start)) {
+        record.writePart(wire, start, Chunks.lengthAt(record, start));
       }
     }
     var in = ByteStreams.newDataInput(wire.toByteArray());
