@@ -58,6 +58,7 @@ final class SpoutLoop extends ExecutorLoop<ISpout> {
 
   private int idleCount;
   private boolean hadNothing;
+  private long sleepEnd;
   private volatile boolean isActive;
 
   SpoutLoop(Executor executor, Worker worker) {
@@ -285,11 +286,12 @@ final class SpoutLoop extends ExecutorLoop<ISpout> {
     if (emits == before && hadNothing) {
       executor.times().wasIdle();
     }
+    boolean wasSleeping = hadNothing;
     hadNothing = emits == before;
     if (emits != before) {
       idleCount = 0;
     } else if (ownWaitStrategy == null) {
-      return pause(idleNanos);
+      return pause(restOfSleep(wasSleeping));
     } else {
       outbox.flush();
       executor.countPause();
@@ -297,6 +299,15 @@ final class SpoutLoop extends ExecutorLoop<ISpout> {
       idleCount = ownWaitStrategy.idle(idleCount);
     }
     return NO_WAIT;
+  }
+
+  /** An ack may bring an extra call, but never puts off the one that Storm would make next. */
+  private long restOfSleep(boolean wasSleeping) {
+    long now = context.services().nanoTime();
+    if (!wasSleeping || sleepEnd - now <= 0) {
+      sleepEnd = now + idleNanos;
+    }
+    return sleepEnd - now;
   }
 
   private SpoutCollector collectorOf(Tree tree) {
