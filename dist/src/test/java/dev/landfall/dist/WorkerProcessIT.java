@@ -9,7 +9,6 @@ import static org.awaitility.Awaitility.await;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.landfall.dist.programs.WorkerProbe;
-import dev.landfall.internal.supervisor.JvmTuning;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -114,7 +113,8 @@ class WorkerProcessIT {
             TestCluster.in(folder)
                 .slotsPerTaskManager(6)
                 .managedMegabytesPerSlot(SLOT_MEGABYTES)
-                .jvmOptions(TestCluster.SKIP_VERIFICATION));
+                // A worker with all twelve executors is then wide, on any machine.
+                .jvmOptions(TestCluster.SKIP_VERIFICATION, "-XX:ActiveProcessorCount=1"));
     taskManagersLog = cluster.logFromNow();
     writeConfFolder();
     jar = packJar();
@@ -423,8 +423,14 @@ class WorkerProcessIT {
   }
 
   @Test
-  void aWorkerHasTheLaunchersTunedOptionsButItsThresholdsOnlyIfWide(@TempDir Path jdk)
-      throws Exception {
+  void aWorkerWithFewExecutorsHasTheJvmsOwnCompileThresholds() throws Exception {
+    for (JsonNode worker : Deployment.TUNED.workers()) {
+      assertThat(texts(worker.get("options"))).noneMatch(option -> option.startsWith("-XX:Tier4"));
+    }
+  }
+
+  @Test
+  void byDefaultAWideWorkerHasTheLaunchersTunedOptions(@TempDir Path jdk) throws Exception {
     Path java = Files.createDirectory(jdk.resolve("bin")).resolve("java");
     Files.writeString(java, "#!/bin/sh\nprintf '%s\\n' \"$@\"\n");
     assertThat(java.toFile().setExecutable(true)).isTrue();
@@ -442,13 +448,8 @@ class WorkerProcessIT {
     String tuning =
         "-XX:(Tier|\\+Use).*|--add-opens=.*|--enable-native-access=.*|-Dsun\\.misc\\..*";
 
-    List<String> options =
-        new ArrayList<>(texts(Deployment.DEFAULTS.workers().get(0).get("options")));
-    assertThat(options).contains("-XX:+UseParallelGC", "-XX:+IgnoreUnrecognizedVMOptions");
-    assertThat(JvmTuning.compileThresholds(WorkerProbe.TASKS, 2)).isEmpty();
-    options.addAll(JvmTuning.compileThresholds(50, 2));
-
-    assertThat(options)
+    assertThat(texts(Deployment.DEFAULTS.workers().get(0).get("options")))
+        .contains("-XX:+UseParallelGC", "-XX:+IgnoreUnrecognizedVMOptions")
         .filteredOn(option -> option.matches(tuning))
         .containsExactlyInAnyOrderElementsOf(
             launchers.lines().filter(option -> option.matches(tuning)).toList());

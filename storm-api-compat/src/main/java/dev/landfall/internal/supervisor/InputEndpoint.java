@@ -30,7 +30,7 @@ public final class InputEndpoint extends Endpoint {
   /**
    * Holds the subtask up while the worker is behind, unless the topology is ending. A subtask that
    * also takes the component's output must do that {@code meanwhile}, or the two would wait for
-   * each other.
+   * each other. Nothing else may hold the record, since its array is used again.
    */
   public void receive(BatchRecord record, Meanwhile meanwhile) throws InterruptedException {
     while (!queue.offer(record, WAIT_NANOS) && !isEnding.getAsBoolean()) {

@@ -2,11 +2,9 @@ package dev.landfall.internal.supervisor;
 
 import java.util.List;
 
-/**
- * The options that make a worker's JVM faster. {@code bin/landfall} has the same, with the reasons.
- */
+/** Those options of {@code bin/landfall} that also make a worker's JVM faster. */
 public final class JvmTuning {
-  /** A JVM refuses two collectors, so these are only for one whose user names none. */
+  /** The launcher gives the reasons. A JVM refuses two collectors, so the user must name none. */
   public static final List<String> COLLECTOR = List.of("-XX:+UseParallelGC", "-XX:SurvivorRatio=6");
 
   private static final List<String> HIGH_THRESHOLDS =
@@ -23,7 +21,7 @@ public final class JvmTuning {
    * Among many busy threads the optimising compiler gets little time, which must then go to the
    * hottest code. In any other worker, high thresholds would only draw the warm-up out.
    */
-  public static List<String> compileThresholds(long executors, int cores) {
+  static List<String> compileThresholds(long executors, int cores) {
     return executors > (long) MANY_EXECUTORS_PER_CORE * cores ? HIGH_THRESHOLDS : List.of();
   }
 }

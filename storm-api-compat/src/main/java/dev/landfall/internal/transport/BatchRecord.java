@@ -7,7 +7,9 @@ import java.io.IOException;
 import java.util.List;
 
 /**
- * A batch as an engine sees it: an address and opaque content. Immutable.
+ * A batch as an engine sees it: an address and opaque content. Nothing changes it, but whoever
+ * gives a chunk to a link or to an engine's network must not keep it: {@link ChunkArrays} may then
+ * use its array again.
  *
  * @param edge the index of the edge that it travels on, or {@link #ACKS}
  * @param sender the id of the sending executor

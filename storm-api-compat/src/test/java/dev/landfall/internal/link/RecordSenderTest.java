@@ -153,10 +153,15 @@ class RecordSenderTest {
   }
 
   @Test
-  void aReaderThatGoesWhileTheRingIsFullEndsTheLinksThread() throws IOException {
+  void behindAFullRingTheSocketTakesOverAndShowsAReaderThatHasGone() throws IOException {
     Future<Object> run = startLinksThread();
     send(1, 3 * SharedRing.CAPACITY);
     assertThat(receiver.read().bytesToCome()).isPositive();
+    Frame frame;
+    do {
+      frame = Frame.readFrom(far.in());
+    } while (frame == Frame.RECORD_IN_RING);
+    assertThat(frame).isEqualTo(Frame.RECORD);
 
     far.close();
 

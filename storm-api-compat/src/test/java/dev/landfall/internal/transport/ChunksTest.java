@@ -19,7 +19,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 class ChunksTest {
   @ParameterizedTest
-  @ValueSource(ints = {0, 1, 2})
+  @ValueSource(ints = {0, 1, 5})
   void aRecordThatHasLostAChunkIsDroppedAndTheNextOneArrives(int lost) {
     List<BatchRecord> arriving = new ArrayList<>(Chunks.of(record(1)));
     arriving.remove(lost);

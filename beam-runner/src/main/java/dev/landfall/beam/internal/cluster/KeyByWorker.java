@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * Takes one edge's batches, and keys each by the subtask that serves its receiving worker. A
  * broadcast gets a copy for each other worker that has a receiver, and the start signal for each
- * subtask.
+ * subtask. The copies share one payload, until the shuffle that follows encodes them.
  */
 final class KeyByWorker extends DoFn<SequencedBatch, KV<TaskKey, SequencedBatch>> {
   private static final long serialVersionUID = 1L;
