@@ -80,6 +80,11 @@ public final class Plan implements Serializable {
     return executors;
   }
 
+  /** Returns those of the {@link #executors} that run in that worker. */
+  public List<ExecutorSpec> executorsIn(int worker) {
+    return executors.stream().filter(each -> each.worker() == worker).toList();
+  }
+
   public ExecutorSpec executorOf(int task) {
     return executorByTask.get(task - 1);
   }

@@ -21,7 +21,7 @@ public final class JvmTuning {
    * Among many busy threads the optimising compiler gets little time, which must then go to the
    * hottest code. In any other worker, high thresholds would only draw the warm-up out.
    */
-  static List<String> compileThresholds(long executors, int cores) {
-    return executors > (long) MANY_EXECUTORS_PER_CORE * cores ? HIGH_THRESHOLDS : List.of();
+  static List<String> compileThresholds(int executors, int cores) {
+    return executors > MANY_EXECUTORS_PER_CORE * cores ? HIGH_THRESHOLDS : List.of();
   }
 }

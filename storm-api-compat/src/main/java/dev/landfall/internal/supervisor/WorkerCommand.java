@@ -46,7 +46,7 @@ final class WorkerCommand {
   private final String topologyId;
   private final WorkerMemory memory;
   private final int heap;
-  private final long executors;
+  private final int executors;
   private final int port;
   private final String logName;
   private final Optional<Path> logFolder;
@@ -59,7 +59,7 @@ final class WorkerCommand {
     topologyId = plan.submission().id();
     memory = WorkerMemory.of(plan);
     heap = memory.heapIn(machine.slotMegabytes());
-    executors = plan.executors().stream().filter(each -> each.worker() == launch.worker()).count();
+    executors = plan.executorsIn(launch.worker()).size();
     this.port = port;
     logName = fileNameOf(plan.submission().name()) + "-worker-" + launch.worker();
     logFolder = machine.logs().filter(Files::isWritable);

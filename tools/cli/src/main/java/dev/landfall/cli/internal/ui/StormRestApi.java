@@ -181,10 +181,7 @@ final class StormRestApi {
   }
 
   private static JsonFields worker(LiveTopology topology, WorkerHealth worker) {
-    List<ExecutorSpec> executors =
-        topology.plan().executors().stream()
-            .filter(each -> each.worker() == worker.index())
-            .toList();
+    List<ExecutorSpec> executors = topology.plan().executorsIn(worker.index());
     return new JsonFields()
         .with("supervisorId", worker.address().host())
         .with("host", worker.address().host())
