@@ -19,7 +19,10 @@ import java.util.Optional;
 import java.util.function.BooleanSupplier;
 import java.util.stream.Stream;
 
-/** The folder and the processes of one run. Closing it kills them. */
+/**
+ * The folder and the processes of one run. Closing it kills them, and deletes all but their logs,
+ * since jars and data take up to gigabytes.
+ */
 public final class RunProcesses implements AutoCloseable {
   /** The driver starts in the checkout's root. */
   static final Path CHECKOUT = Path.of("").toAbsolutePath();
@@ -27,7 +30,7 @@ public final class RunProcesses implements AutoCloseable {
   static final Path HOME = CHECKOUT.resolve("dist/target/landfall");
   static final Path JAR = CHECKOUT.resolve("benchmarks/target/workloads.jar");
 
-  /** The part of a run's folder that closing it deletes. */
+  /** The part of a run's folder that has no logs, though Kafka's data is named like them. */
   static final String TEMPORARY = "tmp";
 
   private static final int HEAP_MEGABYTES = 2048;
@@ -97,8 +100,12 @@ public final class RunProcesses implements AutoCloseable {
       process.destroyForcibly().onExit().join();
       descendants.forEach(ProcessHandle::destroyForcibly);
     }
-    try (Stream<Path> files = Files.walk(Files.createDirectories(path(TEMPORARY)))) {
-      files.sorted(Comparator.reverseOrder()).map(Path::toFile).forEach(File::delete);
+    try (Stream<Path> files = Files.walk(folder)) {
+      files
+          .filter(file -> file.startsWith(path(TEMPORARY)) || !file.toString().endsWith(".log"))
+          .sorted(Comparator.reverseOrder())
+          .map(Path::toFile)
+          .forEach(File::delete);
     }
   }
 
