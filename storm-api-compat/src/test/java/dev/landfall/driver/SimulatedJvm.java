@@ -81,8 +81,18 @@ final class SimulatedJvm implements RuntimeServices {
 
       @Override
       public void every(Duration period, Runnable work) {
+        afterInRealTime(
+            period,
+            () -> {
+              every(period, work);
+              work.run();
+            });
+      }
+
+      @Override
+      public void afterInRealTime(Duration delay, Runnable work) {
         events.after(
-            period.toNanos(),
+            delay.toNanos(),
             () -> {
               if (!isShutDown && !isDead) {
                 try {
@@ -90,7 +100,6 @@ final class SimulatedJvm implements RuntimeServices {
                 } catch (Throwable e) {
                   onFailure.accept(e);
                 }
-                every(period, work);
               }
             });
       }

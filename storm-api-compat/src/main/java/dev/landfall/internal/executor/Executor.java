@@ -266,11 +266,9 @@ public final class Executor {
   }
 
   /** See {@link Outbox#flushIfStale}. */
-  public void flushIfStale() {
+  public boolean flushIfStale() {
     ExecutorLoop<?> running = loop;
-    if (running != null) {
-      running.outbox().flushIfStale();
-    }
+    return running != null && running.outbox().flushIfStale();
   }
 
   /** Has the engine call {@link #ship}, which throws after a failure. */
@@ -310,7 +308,8 @@ public final class Executor {
   }
 
   Outbox newOutbox(Map<String, Object> conf) {
-    return new Outbox(context.inboxes(), spec, conf, output, feedbackChannel);
+    return new Outbox(
+        context.inboxes(), spec, conf, output, feedbackChannel, context.flushTimer()::wake);
   }
 
   void countPause() {

@@ -19,4 +19,5 @@ public record ExecutorContext(
     RuntimeServices services,
     Timers timers,
     Timers loadTimers,
+    FlushTimer flushTimer,
     BooleanSupplier isCrowded) {}

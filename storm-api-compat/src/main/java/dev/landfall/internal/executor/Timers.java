@@ -10,6 +10,9 @@ public interface Timers {
   /** Repeats {@code work} even while Storm's clock stands still. */
   void everyInRealTime(Duration period, Runnable work);
 
+  /** Runs {@code work} once, even while Storm's clock stands still. */
+  void afterInRealTime(Duration delay, Runnable work);
+
   /** Runs at once the work that an advance of Storm's simulated clock has made due. */
   void runDue();
 

@@ -62,17 +62,14 @@ final class JvmTimers implements Timers {
   @Override
   @SuppressWarnings("FutureReturnValueIgnored") // The work ends with the thread.
   public void everyInRealTime(Duration period, Runnable work) {
-    // An executor service would silently stop repeating work that has thrown.
-    Runnable guarded =
-        () -> {
-          try {
-            work.run();
-          } catch (Throwable e) {
-            onFailure.accept(e);
-          }
-        };
     thread.scheduleWithFixedDelay(
-        guarded, period.toMillis(), period.toMillis(), TimeUnit.MILLISECONDS);
+        guarded(work), period.toMillis(), period.toMillis(), TimeUnit.MILLISECONDS);
+  }
+
+  @Override
+  @SuppressWarnings("FutureReturnValueIgnored") // The work ends with the thread.
+  public void afterInRealTime(Duration delay, Runnable work) {
+    thread.schedule(guarded(work), delay.toMillis(), TimeUnit.MILLISECONDS);
   }
 
   /** As on Storm, a timer fires once however far the time has jumped. */
@@ -89,5 +86,16 @@ final class JvmTimers implements Timers {
   @Override
   public void shutDown() {
     thread.shutdownNow();
+  }
+
+  /** An executor service would keep a failure to itself. */
+  private Runnable guarded(Runnable work) {
+    return () -> {
+      try {
+        work.run();
+      } catch (Throwable e) {
+        onFailure.accept(e);
+      }
+    };
   }
 }

@@ -3,6 +3,7 @@ package dev.landfall.internal.runtime;
 import dev.landfall.internal.executor.Executor;
 import dev.landfall.internal.executor.ExecutorContext;
 import dev.landfall.internal.executor.ExecutorThread;
+import dev.landfall.internal.executor.FlushTimer;
 import dev.landfall.internal.executor.RunState;
 import dev.landfall.internal.executor.RuntimeServices;
 import dev.landfall.internal.executor.Timers;
@@ -38,9 +39,6 @@ import org.slf4j.LoggerFactory;
 public final class TopologyRuntime {
   private static final Logger LOG = LoggerFactory.getLogger(TopologyRuntime.class);
 
-  /** A busy or blocked component's emits leave after one to two of these periods. */
-  private static final Duration LINGER = Duration.ofMillis(2);
-
   private static final int CROWD = 16 * Runtime.getRuntime().availableProcessors();
   private static final Duration GRACE = Duration.ofMillis(100);
   private static final Duration GRACE_AFTER_INTERRUPT = Duration.ofSeconds(1);
@@ -68,6 +66,7 @@ public final class TopologyRuntime {
     this.services = services;
     Consumer<Throwable> onTimerFailure =
         cause -> fail("The timer for ticks, timeouts and flushes has failed", cause);
+    Timers timers = services.newTimers("landfall-timer", onTimerFailure);
     context =
         new ExecutorContext(
             plan,
@@ -79,8 +78,9 @@ public final class TopologyRuntime {
                 services::nanoTime,
                 this::failForOverflow),
             services,
-            services.newTimers("landfall-timer", onTimerFailure),
+            timers,
             services.newTimers("landfall-load-timer", onTimerFailure),
+            new FlushTimer(timers, this::flushStale),
             () -> executors.size() > CROWD);
   }
 
@@ -227,23 +227,31 @@ public final class TopologyRuntime {
 
   private synchronized Executor start(
       ExecutorSpec spec, FeedbackChannel feedbackChannel, Map<String, Object> data) {
-    return executors.computeIfAbsent(
-        spec.id(),
-        id -> {
-          boolean isTooLate = isShutDown || state.isEnded();
-          boolean isFirst = executors.isEmpty();
-          Executor executor = new Executor(context, spec, feedbackChannel, data);
-          if (!isTooLate) {
-            executor.start(worker(spec.worker()));
-            if (isFirst) {
-              timers().every(RunStats.WINDOW_STEP, state.stats()::moveWindows);
-              timers()
-                  .everyInRealTime(
-                      LINGER, () -> executors.values().forEach(Executor::flushIfStale));
-            }
-          }
-          return executor;
-        });
+    Executor started =
+        executors.computeIfAbsent(
+            spec.id(),
+            id -> {
+              boolean isTooLate = isShutDown || state.isEnded();
+              boolean isFirst = executors.isEmpty();
+              Executor executor = new Executor(context, spec, feedbackChannel, data);
+              if (!isTooLate) {
+                executor.start(worker(spec.worker()));
+                if (isFirst) {
+                  timers().every(RunStats.WINDOW_STEP, state.stats()::moveWindows);
+                }
+              }
+              return executor;
+            });
+    context.flushTimer().wake(); // It may have emitted before the timer could find it.
+    return started;
+  }
+
+  private boolean flushStale() {
+    boolean isAnyOpen = false;
+    for (Executor executor : executors.values()) {
+      isAnyOpen |= executor.flushIfStale();
+    }
+    return isAnyOpen;
   }
 
   private void failForOverflow(int task, Throwable cause) {

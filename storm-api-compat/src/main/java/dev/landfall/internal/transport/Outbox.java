@@ -28,6 +28,7 @@ public final class Outbox {
   private final BatchSizes sizes;
   private final OutputQueue output;
   private final FeedbackChannel feedbackChannel;
+  private final Runnable onDirty;
   private final boolean checksSerialization;
 
   /** The writers of tuples and of acks, each by receiving task. */
@@ -47,12 +48,15 @@ public final class Outbox {
   private volatile boolean isStale;
   private volatile boolean mayBeCongested;
 
+  /** {@code onDirty} is told, and must not block, whenever the outbox {@link #isDirty} again. */
   public Outbox(
       Inboxes inboxes,
       ExecutorSpec sender,
       Map<String, Object> conf,
       OutputQueue output,
-      FeedbackChannel feedbackChannel) {
+      FeedbackChannel feedbackChannel,
+      Runnable onDirty) {
+    this.onDirty = onDirty;
     this.inboxes = inboxes;
     this.sender = sender;
     this.output = output;
@@ -166,9 +170,10 @@ public final class Outbox {
 
   /**
    * Sends the batches that were already open at the previous call. A timer calls it, so that what a
-   * component has emitted leaves even while the component blocks.
+   * component has emitted leaves even while the component blocks. Returns whether a batch is still
+   * open.
    */
-  public void flushIfStale() {
+  public boolean flushIfStale() {
     if (isEmpty() || !isStale) {
       isStale = !isEmpty();
     } else if (lock.tryLock()) {
@@ -178,6 +183,7 @@ public final class Outbox {
         lock.unlock();
       }
     }
+    return !isEmpty();
   }
 
   /** Whether something was added since the last flush. */
@@ -214,6 +220,7 @@ public final class Outbox {
   private void markDirty() {
     if (!isDirty) {
       isDirty = true;
+      onDirty.run();
       // If the caller is one of the component's own threads, an idle executor flushes for it.
       inboxes.inboxOf(sender.firstTask()).wakeFromOtherThread();
     }

@@ -104,6 +104,19 @@ class TopologyRuntimeTest {
   }
 
   @Test
+  void anEmitLeavesWhileItsComponentBlocksHoweverLongAllWasQuiet() throws Exception {
+    builder.setSpout("blocked", new EmitsAtTheGate());
+    builder.setBolt("bolt", new Ticking()).shuffleGrouping("blocked");
+    start();
+
+    for (int n = 0; n < 5; n++) {
+      Thread.sleep(10L * n);
+      GATE.release();
+      await().pollDelay(Duration.ZERO).until(SEEN::size, Integer.valueOf(n + 1)::equals);
+    }
+  }
+
+  @Test
   void aTimerThatThrowsFailsTheRun() throws Exception {
     start();
 
@@ -162,7 +175,12 @@ class TopologyRuntimeTest {
     ExecutorSpec spout = runtime.plan().component("spout").executors().get(0);
     Outbox outbox =
         new Outbox(
-            runtime.inboxes(), spout, runtime.plan().submission().conf(), output, record -> {});
+            runtime.inboxes(),
+            spout,
+            runtime.plan().submission().conf(),
+            output,
+            record -> {},
+            () -> {});
     int stream =
         runtime.plan().component("spout").streams().stream()
             .filter(each -> each.id().equals("default"))
@@ -219,8 +237,8 @@ class TopologyRuntimeTest {
   }
 
   /** Emits 0, 1 and 2 at once, untracked. */
-  private static final class Numbers extends BaseRichSpout {
-    private transient SpoutOutputCollector out;
+  private static class Numbers extends BaseRichSpout {
+    transient SpoutOutputCollector out;
 
     @Override
     public void open(
@@ -239,6 +257,21 @@ class TopologyRuntimeTest {
     @Override
     public void declareOutputFields(OutputFieldsDeclarer declarer) {
       declarer.declare(new Fields("n"));
+    }
+  }
+
+  /** Stays in its first call of nextTuple, so that only the timer can send its tuples. */
+  private static final class EmitsAtTheGate extends Numbers {
+    @Override
+    public void nextTuple() {
+      try {
+        while (true) {
+          GATE.acquire();
+          out.emit(new Values(0));
+        }
+      } catch (InterruptedException stopped) {
+        Thread.currentThread().interrupt();
+      }
     }
   }
 

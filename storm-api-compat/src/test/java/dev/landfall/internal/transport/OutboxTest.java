@@ -58,7 +58,8 @@ class OutboxTest {
           public boolean isFull() {
             return feedback.isFull();
           }
-        });
+        },
+        () -> {});
   }
 
   @Test
