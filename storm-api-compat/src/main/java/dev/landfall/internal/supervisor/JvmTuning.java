@@ -1,8 +1,9 @@
 package dev.landfall.internal.supervisor;
 
+import java.util.ArrayList;
 import java.util.List;
 
-/** Those options of {@code bin/landfall} that also make a worker's JVM faster. */
+/** The options that make a worker's JVM faster. */
 public final class JvmTuning {
   /** The launcher gives the reasons. A JVM refuses two collectors, so the user must name none. */
   public static final List<String> COLLECTOR = List.of("-XX:+UseParallelGC", "-XX:SurvivorRatio=6");
@@ -14,14 +15,28 @@ public final class JvmTuning {
           "-XX:Tier4CompileThreshold=150000",
           "-XX:Tier4BackEdgeThreshold=400000");
   private static final int MANY_EXECUTORS_PER_CORE = 8;
+  private static final int EXECUTORS_PER_COMPILER_THREAD = 10;
+
+  /** Each takes some megabytes outside the heap. */
+  private static final int MAX_COMPILER_THREADS = 48;
 
   private JvmTuning() {}
 
   /**
-   * Among many busy threads the optimising compiler gets little time, which must then go to the
-   * hottest code. In any other worker, high thresholds would only draw the warm-up out.
+   * The cores are shared by thread, so among many busy executors the compilers get little time.
+   * More compiler threads get more of it, and the launcher's high thresholds give it to the hottest
+   * code. In any other worker, those would only draw the warm-up out.
    */
-  static List<String> compileThresholds(int executors, int cores) {
-    return executors > MANY_EXECUTORS_PER_CORE * cores ? HIGH_THRESHOLDS : List.of();
+  static List<String> compilers(int executors, int cores) {
+    if (executors <= MANY_EXECUTORS_PER_CORE * cores) {
+      return List.of();
+    }
+    List<String> options = new ArrayList<>(HIGH_THRESHOLDS);
+    int threads = Math.min(executors / EXECUTORS_PER_COMPILER_THREAD, MAX_COMPILER_THREADS);
+    // The JVM's own number is never higher than this.
+    if (threads > Math.max(2, cores)) {
+      options.add("-XX:CICompilerCount=" + threads);
+    }
+    return options;
   }
 }

@@ -129,8 +129,7 @@ final class WorkerCommand {
     if (Stream.concat(users.stream(), ofEnvironment).noneMatch(COLLECTOR.asPredicate())) {
       options.addAll(JvmTuning.COLLECTOR);
     }
-    options.addAll(
-        JvmTuning.compileThresholds(executors, Runtime.getRuntime().availableProcessors()));
+    options.addAll(JvmTuning.compilers(executors, Runtime.getRuntime().availableProcessors()));
     options.addAll(LAUNCHER_OPTIONS);
     return options;
   }
