@@ -384,8 +384,8 @@
             <configuration>
               <properties>
                 <configurationParameters>
-                  junit.jupiter.execution.parallel.config.fixed.parallelism = 3
-                  junit.jupiter.execution.parallel.config.fixed.max-pool-size = 3
+                  junit.jupiter.execution.parallel.config.fixed.parallelism = 2
+                  junit.jupiter.execution.parallel.config.fixed.max-pool-size = 2
                   junit.jupiter.testclass.order.default = org.junit.jupiter.api.ClassOrderer$OrderAnnotation
                 </configurationParameters>
               </properties>

@@ -43,6 +43,14 @@ final class TestCluster implements AutoCloseable {
       "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -XX:+UnlockDiagnosticVMOptions "
           + SKIP_VERIFICATION;
 
+  /** Spouts that have nothing to emit would otherwise take much of the machine between them. */
+  private static final String QUICK_SETTINGS =
+      """
+      worker.childopts: '%s'
+      topology.spout.wait.progressive.level3.sleep.millis: 10
+      """
+          .formatted(QUICK_WORKER);
+
   private static final Path FLINK_LIB = Path.of(System.getenv("FLINK_HOME"), "lib");
   private static final List<Path> FLINK = List.of(FLINK_LIB.resolve("*"));
   private static final HttpClient HTTP = HttpClient.newHttpClient();
@@ -65,7 +73,7 @@ final class TestCluster implements AutoCloseable {
     address = processes.address();
     try {
       Files.createDirectories(stormYaml().getParent());
-      Files.writeString(stormYaml(), "worker.childopts: '" + QUICK_WORKER + "'\n");
+      Files.writeString(stormYaml(), QUICK_SETTINGS);
       processes.awaitTaskManagers();
     } catch (IOException | IllegalStateException | InterruptedException e) {
       processes.close();
@@ -108,6 +116,8 @@ final class TestCluster implements AutoCloseable {
             "-XX:+UnlockDiagnosticVMOptions",
             "-XX:CompilerDirectivesFile=compiler.json",
             "-XX:+UseSerialGC",
+            // An idle daemon's two actor systems would each wake a hundred times a second.
+            "-Dpekko.scheduler.tick-duration=100ms",
             // With less, loading a job's classes causes one full collection after another.
             "-XX:MetaspaceSize=256m",
             "-Xms512m")
@@ -122,7 +132,7 @@ final class TestCluster implements AutoCloseable {
   }
 
   /**
-   * Returns the submitter's conf for {@link #landfall}, which sets {@link #QUICK_WORKER}. Delete
+   * Returns the submitter's conf for {@link #landfall}, which has {@link #QUICK_SETTINGS}. Delete
    * the file to test the default options, or to have {@code STORM_CONF_DIR} count.
    */
   Path stormYaml() {
