@@ -77,7 +77,7 @@ class FleetIT {
           new ArrayList<>(List.of("explain", "--format=json", jar, Rebalanced.class.getName()));
       shop.at("/storm/submitOptions").forEach(word -> explain.add(word.asText()));
       try (Child planned = Child.landfall(folder, explain.toArray())) {
-        planned.assertExits(0, 1); // Its main goes on to a rebalance, which explain refuses.
+        planned.assertExits(0, 1); // Its main goes on to ask a cluster, and explain has none.
         assertThat(planned.out()).contains("\"workers\":1", "[3,4,5]");
       }
 

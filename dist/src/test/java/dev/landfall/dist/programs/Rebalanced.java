@@ -34,15 +34,27 @@ public final class Rebalanced {
             List.of(Clocked.class.getName())),
         builder.createTopology());
     try (NimbusClient client = NimbusClient.Builder.withConf(Map.of()).build()) {
+      String supervisor =
+          client.getClient().getClusterInfo().get_supervisors().get(0).get_supervisor_id();
       var options = new RebalanceOptions();
       options.set_wait_secs(0);
       options.set_num_workers(1);
       options.put_to_num_executors("stamp", 2);
       client.getClient().rebalance("shop", options);
-      while (!isSettled(client.getClient())) {
+      // A request for a topology's info during its rebalance can put the old executors back into
+      // Nimbus's cache, where they then stay. A request for the assignments cannot.
+      while (assignedWorkers(client.getClient(), supervisor) != 1
+          || !isSettled(client.getClient())) {
         Thread.sleep(500);
       }
     }
+  }
+
+  private static long assignedWorkers(Nimbus.Iface nimbus, String supervisor) throws Exception {
+    return nimbus.getSupervisorAssignments(supervisor).get_storm_assignment().values().stream()
+        .flatMap(assignment -> assignment.get_executor_node_port().values().stream())
+        .distinct()
+        .count();
   }
 
   private static boolean isSettled(Nimbus.Iface nimbus) throws Exception {
