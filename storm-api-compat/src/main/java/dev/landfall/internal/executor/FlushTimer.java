@@ -32,7 +32,12 @@ public final class FlushTimer {
   /** Call it after an empty outbox has got a tuple or an ack. */
   public void wake() {
     if (state.get() != State.WOKEN && state.getAndSet(State.WOKEN) == State.RESTING) {
-      timers.afterInRealTime(Duration.ZERO, this::pass);
+      try {
+        timers.afterInRealTime(Duration.ZERO, this::pass);
+      } catch (RuntimeException | Error e) {
+        state.set(State.RESTING); // The worker may outlive one task's stack overflow.
+        throw e;
+      }
     }
   }
 

@@ -2,7 +2,7 @@ package dev.landfall.internal.executor;
 
 import java.time.Duration;
 
-/** Periodic work that shares one thread. Thread safe. */
+/** Timed work that shares one thread. Thread safe. */
 public interface Timers {
   /** Repeats {@code work} by Storm's clock, which a user's test may simulate. */
   void every(Duration period, Runnable work);

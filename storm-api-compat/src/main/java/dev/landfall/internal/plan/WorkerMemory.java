@@ -90,7 +90,12 @@ public record WorkerMemory(int askedHeap, int leastHeap, int offHeap, int backen
 
   /** Returns all the memory of a worker with that heap. */
   public int totalWith(int heap) {
-    return heap + Math.max(MIN_OVERHEAD, heap / 4) + offHeap;
+    return heap + overheadWith(heap) + offHeap;
+  }
+
+  /** Returns what a slot allows the JVM itself, beside that heap. */
+  public static int overheadWith(int heap) {
+    return Math.max(MIN_OVERHEAD, heap / 4);
   }
 
   /** Returns the sum in the fullest worker, or 0 if all components have Storm's default. */

@@ -2,6 +2,8 @@ package dev.landfall.internal.supervisor;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.OptionalInt;
+import java.util.regex.Pattern;
 
 /** The options that make a worker's JVM faster. */
 public final class JvmTuning {
@@ -14,11 +16,31 @@ public final class JvmTuning {
           "-XX:Tier4MinInvocationThreshold=6000",
           "-XX:Tier4CompileThreshold=150000",
           "-XX:Tier4BackEdgeThreshold=400000");
+  private static final Pattern NAMES_COLLECTOR =
+      Pattern.compile("-XX:\\+Use(Serial|Parallel|G1|Z|Shenandoah|Epsilon)GC");
+
+  /** With these, more compiler threads may not fit the code cache, or overrule the user. */
+  private static final Pattern SIZES_COMPILERS =
+      Pattern.compile("CICompilerCount|TieredStopAtLevel|CodeCache|CodeHeap|ActiveProcessorCount");
+
+  /** A later JVM may refuse to start with more compiler threads than its cores can use. */
+  private static final int LAST_JAVA_WITH_ANY_COMPILER_COUNT = 25;
+
   private static final int MANY_EXECUTORS_PER_CORE = 8;
   private static final int EXECUTORS_PER_COMPILER_THREAD = 10;
-
-  /** Each takes some megabytes outside the heap. */
   private static final int MAX_COMPILER_THREADS = 48;
+
+  /** Each takes about half of this, out of the slot's memory for the JVM itself. */
+  private static final int OVERHEAD_MEGABYTES_PER_COMPILER_THREAD = 8;
+
+  /**
+   * What decides a worker's options.
+   *
+   * @param java the feature release, if it is known
+   * @param usersOptions those of the conf and of the environment
+   */
+  record Jvm(
+      int executors, int cores, int overheadMegabytes, OptionalInt java, String usersOptions) {}
 
   private JvmTuning() {}
 
@@ -27,16 +49,31 @@ public final class JvmTuning {
    * More compiler threads get more of it, and the launcher's high thresholds give it to the hottest
    * code. In any other worker, those would only draw the warm-up out.
    */
-  static List<String> compilers(int executors, int cores) {
-    if (executors <= MANY_EXECUTORS_PER_CORE * cores) {
-      return List.of();
+  static List<String> optionsFor(Jvm jvm) {
+    List<String> options = new ArrayList<>();
+    if (!NAMES_COLLECTOR.matcher(jvm.usersOptions()).find()) {
+      options.addAll(COLLECTOR);
     }
-    List<String> options = new ArrayList<>(HIGH_THRESHOLDS);
-    int threads = Math.min(executors / EXECUTORS_PER_COMPILER_THREAD, MAX_COMPILER_THREADS);
-    // The JVM's own number is never higher than this.
-    if (threads > Math.max(2, cores)) {
-      options.add("-XX:CICompilerCount=" + threads);
+    if (jvm.executors() > MANY_EXECUTORS_PER_CORE * jvm.cores()) {
+      options.addAll(HIGH_THRESHOLDS);
+      int threads = compilerThreads(jvm);
+      // The JVM's own number is never higher than this.
+      if (threads > Math.max(2, jvm.cores()) && acceptsCompilerCount(jvm)) {
+        options.add("-XX:CICompilerCount=" + threads);
+      }
     }
     return options;
+  }
+
+  private static int compilerThreads(Jvm jvm) {
+    int affordable = jvm.overheadMegabytes() / OVERHEAD_MEGABYTES_PER_COMPILER_THREAD;
+    return Math.min(
+        jvm.executors() / EXECUTORS_PER_COMPILER_THREAD,
+        Math.min(affordable, MAX_COMPILER_THREADS));
+  }
+
+  private static boolean acceptsCompilerCount(Jvm jvm) {
+    return jvm.java().orElse(Integer.MAX_VALUE) <= LAST_JAVA_WITH_ANY_COMPILER_COUNT
+        && !SIZES_COMPILERS.matcher(jvm.usersOptions()).find();
   }
 }

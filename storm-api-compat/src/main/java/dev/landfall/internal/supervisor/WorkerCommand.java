@@ -19,7 +19,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.regex.Pattern;
+import java.util.OptionalInt;
 import java.util.stream.Stream;
 import org.apache.storm.Config;
 import org.apache.storm.utils.ObjectReader;
@@ -29,8 +29,6 @@ import org.jspecify.annotations.Nullable;
 final class WorkerCommand {
   private static final String MAIN = "dev.landfall.internal.workerprocess.WorkerMain";
   private static final String LOG_SETTINGS = "classpath:dev/landfall/internal/workerprocess/";
-  private static final Pattern COLLECTOR =
-      Pattern.compile("-XX:\\+Use(Serial|Parallel|G1|Z|Shenandoah|Epsilon)GC");
 
   /** As in {@code bin/landfall}, which gives the reasons. */
   private static final List<String> LAUNCHER_OPTIONS =
@@ -126,10 +124,16 @@ final class WorkerCommand {
     Stream<String> ofEnvironment =
         Stream.of("JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS", "_JAVA_OPTIONS")
             .map(name -> environment.getOrDefault(name, ""));
-    if (Stream.concat(users.stream(), ofEnvironment).noneMatch(COLLECTOR.asPredicate())) {
-      options.addAll(JvmTuning.COLLECTOR);
-    }
-    options.addAll(JvmTuning.compilers(executors, Runtime.getRuntime().availableProcessors()));
+    options.addAll(
+        JvmTuning.optionsFor(
+            new JvmTuning.Jvm(
+                executors,
+                Runtime.getRuntime().availableProcessors(),
+                WorkerMemory.overheadWith(heap),
+                conf.get(WorkerOptions.JAVA) == null
+                    ? OptionalInt.of(Runtime.version().feature())
+                    : OptionalInt.empty(),
+                Stream.concat(users.stream(), ofEnvironment).collect(joining(" ")))));
     options.addAll(LAUNCHER_OPTIONS);
     return options;
   }

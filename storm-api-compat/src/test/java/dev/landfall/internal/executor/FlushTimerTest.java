@@ -1,6 +1,7 @@
 package dev.landfall.internal.executor;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.time.Duration;
 import java.util.ArrayDeque;
@@ -10,6 +11,7 @@ import org.junit.jupiter.api.Test;
 
 class FlushTimerTest implements Timers {
   private final Queue<Runnable> due = new ArrayDeque<>();
+  private Error failure;
   private BooleanSupplier flush = () -> false;
   private final FlushTimer timer = new FlushTimer(this, () -> flush.getAsBoolean());
 
@@ -45,6 +47,17 @@ class FlushTimerTest implements Timers {
     assertThat(due).hasSize(1);
   }
 
+  @Test
+  void aWakeThatHasThrownLeavesItToTheNextOne() {
+    failure = new StackOverflowError();
+    assertThatThrownBy(timer::wake).isSameAs(failure);
+    failure = null;
+
+    timer.wake();
+
+    assertThat(due).hasSize(1);
+  }
+
   private void pass(int times) {
     for (int i = 0; i < times; i++) {
       assertThat(due).hasSize(1);
@@ -54,6 +67,9 @@ class FlushTimerTest implements Timers {
 
   @Override
   public void afterInRealTime(Duration delay, Runnable work) {
+    if (failure != null) {
+      throw failure;
+    }
     due.add(work);
   }
 

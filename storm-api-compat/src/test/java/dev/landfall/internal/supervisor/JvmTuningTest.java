@@ -2,21 +2,67 @@ package dev.landfall.internal.supervisor;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.OptionalInt;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class JvmTuningTest {
+  private static final OptionalInt JAVA_17 = OptionalInt.of(17);
+
   @ParameterizedTest
-  @CsvSource({"50, 2, 5", "500, 2, 48", "5000, 16, 48"})
-  void aWideWorkerGetsMoreCompilerThreads(int executors, int cores, int threads) {
-    assertThat(JvmTuning.compilers(executors, cores)).contains("-XX:CICompilerCount=" + threads);
+  @CsvSource({"50, 2, 512, 5", "500, 2, 512, 48", "5000, 16, 4096, 48", "500, 2, 128, 16"})
+  void aWideWorkerGetsAsManyCompilerThreadsAsItsSlotAffords(
+      int executors, int cores, int overhead, int threads) {
+    assertThat(JvmTuning.optionsFor(new JvmTuning.Jvm(executors, cores, overhead, JAVA_17, "")))
+        .contains("-XX:CICompilerCount=" + threads);
   }
 
   /** A JVM refuses to start with only one. */
   @ParameterizedTest
   @CsvSource({"1, 1", "12, 1", "70, 8", "5000, 128"})
   void noWorkerGetsFewerThanItsJvmWouldStart(int executors, int cores) {
-    assertThat(JvmTuning.compilers(executors, cores))
-        .noneMatch(option -> option.contains("CICompilerCount"));
+    assertHasNoCount(JvmTuning.optionsFor(new JvmTuning.Jvm(executors, cores, 512, JAVA_17, "")));
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "-Xss1m -XX:CICompilerCount=3",
+        "-XX:TieredStopAtLevel=1",
+        "-XX:ReservedCodeCacheSize=32m",
+        "-XX:NonNMethodCodeHeapSize=8m",
+        "-XX:ActiveProcessorCount=1"
+      })
+  void aUserWhoSizesTheCompilersKeepsTheirNumber(String options) {
+    assertHasNoCount(ofWideWorker(JAVA_17, options));
+  }
+
+  @Test
+  void aLaterOrUnknownJavaKeepsItsOwnNumber() {
+    assertHasNoCount(ofWideWorker(OptionalInt.of(26), ""));
+    assertHasNoCount(ofWideWorker(OptionalInt.empty(), ""));
+  }
+
+  @Test
+  void aJvmStartsWithTheOptionsOfTheWidestWorker() throws Exception {
+    List<String> command = new ArrayList<>();
+    command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
+    command.addAll(ofWideWorker(OptionalInt.of(Runtime.version().feature()), ""));
+    command.add("-version");
+
+    assertThat(new ProcessBuilder(command).start().waitFor()).isZero();
+  }
+
+  private static List<String> ofWideWorker(OptionalInt java, String usersOptions) {
+    return JvmTuning.optionsFor(new JvmTuning.Jvm(500, 2, 512, java, usersOptions));
+  }
+
+  private static void assertHasNoCount(List<String> options) {
+    assertThat(options).isNotEmpty().noneMatch(option -> option.contains("CICompilerCount"));
   }
 }
