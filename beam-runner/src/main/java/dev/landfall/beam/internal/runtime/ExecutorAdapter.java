@@ -24,9 +24,6 @@ import org.jspecify.annotations.Nullable;
  */
 public final class ExecutorAdapter {
 
-  /** For a bolt that has nothing to output, polling only notices failures. */
-  private static final long SINK_POLL_MILLIS = 250;
-
   private record Address(int edge, int task) {}
 
   private final BeamRuntime runtime;
@@ -39,7 +36,7 @@ public final class ExecutorAdapter {
   private final Map<Integer, Long> calls = new HashMap<>();
   private final Deque<SequencedBatch> unsent = new ArrayDeque<>();
   private final Deque<SequencedBatch> inFlight = new ArrayDeque<>();
-  private volatile long lastWorkNanos = System.nanoTime();
+  private final PollSchedule schedule = new PollSchedule();
 
   ExecutorAdapter(BeamRuntime runtime, Executor executor, NativeBridge bridge) {
     this.bridge = bridge;
@@ -99,7 +96,7 @@ public final class ExecutorAdapter {
   }
 
   public void receive(SequencedBatch batch, int task, Runnable ship) throws InterruptedException {
-    lastWorkNanos = System.nanoTime();
+    schedule.onInput();
     Sequencer sequencer = runtime.sequencer(batch.record().sender(), task);
     if (!isLocalRun && sequencer.has(batch.number())) {
       // Nothing here sends a batch twice, so this is another batch under the same number.
@@ -149,8 +146,8 @@ public final class ExecutorAdapter {
   /** When to look for output again. */
   public long pollMillis(boolean isDirectRunner) {
     return isSink
-        ? SINK_POLL_MILLIS
-        : PollTimers.millisAfter(lastWorkNanos, isDirectRunner, runtime.adapterCount());
+        ? PollSchedule.RESTING_MILLIS
+        : schedule.millisToNextLook(isDirectRunner, runtime.adapterCount());
   }
 
   private synchronized void collect() {
@@ -161,14 +158,16 @@ public final class ExecutorAdapter {
     if (isLocalRun && runtime.runtime().state().isEnded()) {
       return; // A local run reports its failure itself, and the pipeline ends in order.
     }
+    boolean wasCaughtUp = executor.isCaughtUp();
     executor.ship(
         record -> {
-          lastWorkNanos = System.nanoTime();
+          schedule.onOutput();
           unsent.add(
               new SequencedBatch(
                   sent.merge(new Address(record.edge(), record.task()), 1L, Long::sum) - 1,
                   record));
         });
+    schedule.afterLook(wasCaughtUp);
   }
 
   private synchronized @Nullable SequencedBatch take() {
