@@ -10,6 +10,23 @@ public final class JvmTuning {
   /** The launcher gives the reasons. A JVM refuses two collectors, so the user must name none. */
   public static final List<String> COLLECTOR = List.of("-XX:+UseParallelGC", "-XX:SurvivorRatio=6");
 
+  /**
+   * What runs once for a batch, and is reached from many places. Left to itself, the compiler
+   * copies all of it, down to the socket's calls, into each method that emits or acks. Compiling
+   * those then takes seconds of a worker's first minute.
+   */
+  static final List<String> NOT_INLINED =
+      List.of(
+          "dev.landfall.internal.executor.BoltLoop::work",
+          "dev.landfall.internal.executor.SpoutLoop::work",
+          "dev.landfall.internal.executor.ExecutorLoop::pause",
+          "dev.landfall.internal.transport.Outbox::flush",
+          "dev.landfall.internal.transport.Outbox::markDirty",
+          "dev.landfall.internal.transport.Outbox::sendAcks",
+          "dev.landfall.internal.link.RecordSender::signal",
+          "sun.nio.ch.SocketChannelImpl::read",
+          "sun.nio.ch.SocketChannelImpl::write");
+
   private static final List<String> HIGH_THRESHOLDS =
       List.of(
           "-XX:Tier4InvocationThreshold=50000",
@@ -54,6 +71,8 @@ public final class JvmTuning {
     if (!NAMES_COLLECTOR.matcher(jvm.usersOptions()).find()) {
       options.addAll(COLLECTOR);
     }
+    options.add("-XX:CompileCommand=quiet");
+    NOT_INLINED.forEach(method -> options.add("-XX:CompileCommand=dontinline," + method));
     if (jvm.executors() > MANY_EXECUTORS_PER_CORE * jvm.cores()) {
       options.addAll(HIGH_THRESHOLDS);
       int threads = compilerThreads(jvm);

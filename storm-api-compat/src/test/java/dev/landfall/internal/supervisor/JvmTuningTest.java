@@ -2,6 +2,7 @@ package dev.landfall.internal.supervisor;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.lang.reflect.Method;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -9,6 +10,7 @@ import java.util.OptionalInt;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.FieldSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class JvmTuningTest {
@@ -56,6 +58,17 @@ class JvmTuningTest {
     command.add("-version");
 
     assertThat(new ProcessBuilder(command).start().waitFor()).isZero();
+  }
+
+  /** The JVM passes over a name that it does not know, as after a renaming. */
+  @ParameterizedTest
+  @FieldSource("dev.landfall.internal.supervisor.JvmTuning#NOT_INLINED")
+  void aMethodThatIsNotInlinedExists(String name) throws Exception {
+    String[] parts = name.split("::", 2);
+
+    assertThat(Class.forName(parts[0]).getDeclaredMethods())
+        .extracting(Method::getName)
+        .contains(parts[1]);
   }
 
   private static List<String> ofWideWorker(OptionalInt java, String usersOptions) {
