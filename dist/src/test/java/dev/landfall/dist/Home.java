@@ -20,8 +20,16 @@ final class Home {
   static final Path LAUNCHER = PATH.resolve("bin/landfall");
   static final Path CHECKOUT = PATH.resolve("../../..").normalize();
   static final Path EXAMPLES = CHECKOUT.resolve("examples/target/landfall-examples.jar");
+
+  /** A short-lived JVM would else spend a twelfth of its time on touching new memory. */
+  static final String SMALL_YOUNG_HEAP = "-XX:NewSize=32m";
+
   static final List<String> QUICK_JVM =
-      List.of("-XX:TieredStopAtLevel=1", "-XX:ReservedCodeCacheSize=240m", "-XX:+UseSerialGC");
+      List.of(
+          "-XX:TieredStopAtLevel=1",
+          "-XX:ReservedCodeCacheSize=240m",
+          "-XX:+UseSerialGC",
+          SMALL_YOUNG_HEAP);
 
   private Home() {}
 

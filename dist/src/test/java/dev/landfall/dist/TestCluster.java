@@ -41,7 +41,9 @@ final class TestCluster implements AutoCloseable {
   /** A value for {@code worker.childopts} with which a worker takes less time to start. */
   static final String QUICK_WORKER =
       "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -XX:+UnlockDiagnosticVMOptions "
-          + SKIP_VERIFICATION;
+          + SKIP_VERIFICATION
+          + " "
+          + Home.SMALL_YOUNG_HEAP;
 
   /** Spouts that have nothing to emit would otherwise take much of the machine between them. */
   private static final String QUICK_SETTINGS =

@@ -25,12 +25,13 @@ public final class Engines {
 
   /**
    * The engines' processes are many and short-lived, and spend much of their time loading classes.
-   * So they skip the optimizing compiler and the bytecode verifier.
+   * So they skip the optimizing compiler and the bytecode verifier, and touch little new memory.
    */
   static final List<String> JVM_OPTIONS =
       List.of(
           "-XX:TieredStopAtLevel=1",
           "-XX:+UseSerialGC",
+          "-XX:NewSize=32m",
           "-XX:+UnlockDiagnosticVMOptions",
           "-XX:-BytecodeVerificationRemote");
 
