@@ -13,7 +13,7 @@ public final class JvmTuning {
   /**
    * What runs once for a batch, and is reached from many places. Left to itself, the compiler
    * copies all of it, down to the socket's calls, into each method that emits or acks. Compiling
-   * those then takes seconds of a worker's first minute.
+   * those then takes seconds of a worker's first minute. A wide worker is slower with this list.
    */
   static final List<String> NOT_INLINED =
       List.of(
@@ -71,8 +71,6 @@ public final class JvmTuning {
     if (!NAMES_COLLECTOR.matcher(jvm.usersOptions()).find()) {
       options.addAll(COLLECTOR);
     }
-    options.add("-XX:CompileCommand=quiet");
-    NOT_INLINED.forEach(method -> options.add("-XX:CompileCommand=dontinline," + method));
     if (jvm.executors() > MANY_EXECUTORS_PER_CORE * jvm.cores()) {
       options.addAll(HIGH_THRESHOLDS);
       int threads = compilerThreads(jvm);
@@ -80,6 +78,9 @@ public final class JvmTuning {
       if (threads > Math.max(2, jvm.cores()) && acceptsCompilerCount(jvm)) {
         options.add("-XX:CICompilerCount=" + threads);
       }
+    } else {
+      options.add("-XX:CompileCommand=quiet");
+      NOT_INLINED.forEach(method -> options.add("-XX:CompileCommand=dontinline," + method));
     }
     return options;
   }

@@ -60,6 +60,13 @@ class JvmTuningTest {
     assertThat(new ProcessBuilder(command).start().waitFor()).isZero();
   }
 
+  @Test
+  void onlyANarrowWorkerLimitsInlining() {
+    assertThat(JvmTuning.optionsFor(new JvmTuning.Jvm(5, 2, 512, JAVA_17, "")))
+        .anyMatch(option -> option.contains("dontinline"));
+    assertThat(ofWideWorker(JAVA_17, "")).noneMatch(option -> option.contains("dontinline"));
+  }
+
   /** The JVM passes over a name that it does not know, as after a renaming. */
   @ParameterizedTest
   @FieldSource("dev.landfall.internal.supervisor.JvmTuning#NOT_INLINED")
