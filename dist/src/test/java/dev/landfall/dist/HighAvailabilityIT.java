@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import dev.landfall.conformance.internal.oracle.LoopbackZooKeeper;
+import dev.landfall.internal.health.Health;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -89,11 +90,16 @@ class HighAvailabilityIT {
     rebalance.signal("CONT");
     rebalance.result();
 
+    // A rebalance returns before its workers start, and a list counts only those that have.
     await()
         .atMost(LIMIT)
         .pollInterval(Duration.ofMillis(500))
         .ignoreExceptions()
-        .until(() -> cluster.nimbus().getTopologySummaries().size() == 2);
+        .untilAsserted(
+            () ->
+                assertThat(cluster.nimbus().getTopologySummaries())
+                    .extracting(summary -> Health.in(summary).condition())
+                    .containsExactly(Health.Condition.HEALTHY, Health.Condition.HEALTHY));
     assertThat(throughZooKeeper(cluster, "list").result())
         .containsPattern(inactive.name() + " +INACTIVE")
         .containsPattern(rebalanced.name() + " +ACTIVE +\\d+ +1 ");

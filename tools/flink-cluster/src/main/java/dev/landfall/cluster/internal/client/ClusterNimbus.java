@@ -179,7 +179,7 @@ final class ClusterNimbus extends BaseNimbus implements RemoteCluster.Client {
     return new StopWithSavepoint(api, topology, own).run(directory);
   }
 
-  /** Unlike Storm's, it returns only when the topology runs again. */
+  /** Unlike Storm's, it returns only when the new job takes calls. Its workers start later. */
   @Override
   public void rebalance(String name, RebalanceOptions options) throws TException {
     Deployed old = unkilled(name);
