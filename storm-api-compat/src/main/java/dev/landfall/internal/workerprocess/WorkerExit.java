@@ -39,7 +39,20 @@ final class WorkerExit {
   private static final int FAILED = 1;
 
   /** {@code status} is empty if the JVM is exiting already. */
-  private record Ending(Duration limit, OptionalInt status, @Nullable String crash) {}
+  private record Ending(
+      long beganAtNanos, Duration limit, OptionalInt status, @Nullable String crash) {
+    Ending(Duration limit, OptionalInt status, @Nullable String crash) {
+      this(System.nanoTime(), limit, status, crash);
+    }
+
+    /**
+     * It counts from the same moment as the halt, so that no delay comes out of the hooks' time.
+     */
+    Duration leftForTasks() {
+      return Duration.ofNanos((long) (SHARE_OF_TASKS * (double) limit.toNanos()))
+          .minusNanos(System.nanoTime() - beganAtNanos);
+    }
+  }
 
   private final Launch launch;
   private final WorkerLimits limits;
@@ -107,8 +120,7 @@ final class WorkerExit {
       }
       run.setActive(false);
       services.shutDownWithin(
-          Duration.ofMillis((long) (SHARE_OF_TASKS * (double) chosen.limit().toMillis())),
-          () -> run.shutDown(HostedRun.DRAIN_AFTER_KILL));
+          chosen.leftForTasks(), () -> run.shutDown(HostedRun.DRAIN_AFTER_KILL));
     } finally {
       tasksClosed.complete(null);
       chosen.status().ifPresent(System::exit);
