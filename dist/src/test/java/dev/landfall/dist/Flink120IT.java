@@ -96,7 +96,11 @@ class Flink120IT {
                 job,
                 "--kubernetes",
                 deployment));
-    command.addAll(List.of(topology.arguments(jar, "flink", "topology.workers=2")));
+    // A tree that timed out while the second worker started would count as a duplicate.
+    command.addAll(
+        List.of(
+            topology.arguments(
+                jar, "flink", "topology.workers=2", "topology.message.timeout.secs=120")));
     new Child(folder, command).result();
     assertThat(deployment)
         .content()

@@ -45,13 +45,16 @@ class HighAvailabilityIT {
                         high-availability:
                           type: zookeeper
                           storageDir: '%s'
-                          zookeeper: {quorum: '127.0.0.1:%d', client.session-timeout: 10 s}
+                          zookeeper:
+                            quorum: '127.0.0.1:%d'
+                            client: {session-timeout: 10 s, tolerate-suspended-connections: true}
                         """
                             .formatted(folder.resolve("ha").toUri(), zooKeeper.port())))) {
       TopologyFolder onFlink = cluster.submitNumbers(jar, "flink");
       TopologyFolder onBeam = cluster.submitNumbers(jar, "beam");
       loseTheJobManager(cluster, List.of(onFlink, onBeam));
       cluster.kill(onBeam.name());
+      await().until(() -> cluster.get("/overview").contains("\"slots-available\":2,"));
 
       loseEveryProcess(cluster, cluster.submitNumbers(jar, "flink"), onFlink);
     }

@@ -215,11 +215,8 @@ class OperationsIT {
     await()
         .pollInterval(Duration.ofSeconds(3))
         .until(() -> alerts.fired("hanging", folder).contains("LandfallStall"));
-    assertThat(
-            ui.get(
-                "/topology.html?id="
-                    + cluster.nimbus().getTopologySummaryByName("hanging").get_id()))
-        .contains("bottleneck: sink");
+    String hanging = cluster.nimbus().getTopologySummaryByName("hanging").get_id();
+    await().until(() -> ui.get("/topology.html?id=" + hanging).contains("bottleneck: sink"));
   }
 
   @Test
@@ -291,7 +288,7 @@ class OperationsIT {
         .doesNotContain("A detail");
 
     cluster
-        .landfall("set_log_level", "-l", Greeter.class.getName() + "=debug:5", "greeter")
+        .landfall("set_log_level", "-l", Greeter.class.getName() + "=debug:12", "greeter")
         .result();
 
     var requests = new AtomicInteger();

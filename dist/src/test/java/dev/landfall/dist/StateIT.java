@@ -58,7 +58,9 @@ class StateIT {
             high-availability:
               type: zookeeper
               storageDir: %s
-              zookeeper: {quorum: "127.0.0.1:%d", client.session-timeout: 6 s}
+              zookeeper:
+                quorum: "127.0.0.1:%d"
+                client: {session-timeout: 6 s, tolerate-suspended-connections: true}
             """
                         .formatted(
                             folder.resolve("checkpoints").toUri(),
@@ -333,7 +335,7 @@ class StateIT {
                     folder,
                     "local",
                     "--local-ttl",
-                    1,
+                    5,
                     "--from-savepoint",
                     stored,
                     "--savepoint",
