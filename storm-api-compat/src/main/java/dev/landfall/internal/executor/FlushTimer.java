@@ -9,7 +9,7 @@ import java.util.function.BooleanSupplier;
  * a quiet worker's timer thread does not wake 500 times a second. Thread safe.
  */
 public final class FlushTimer {
-  /** An emit leaves after one to two of these periods at the latest. */
+  /** A batch is offered for sending after one to two of these periods. */
   private static final Duration PERIOD = Duration.ofMillis(2);
 
   private enum State {

@@ -135,8 +135,8 @@ public final class Outbox {
       sendAcks();
     }
     if (writer.isEmpty()) {
+      markDirty(); // First, so that no writer is listed without a batch if it throws.
       openAcks.add(writer);
-      markDirty();
     }
     lastSpoutTask = spoutTask;
     lastAcks = writer.batch();

@@ -1,11 +1,13 @@
 package dev.landfall.internal.transport;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.landfall.internal.acking.Ids;
 import dev.landfall.internal.plan.Locality;
 import dev.landfall.internal.plan.Plan;
 import dev.landfall.internal.plan.Submission;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import org.apache.storm.Config;
@@ -23,6 +25,7 @@ class OutboxTest {
 
   private Inboxes inboxes;
   private long nanos;
+  private Runnable onDirty = () -> {};
   private final OutputQueue output = new OutputQueue();
   private final FeedbackQueue feedback = new FeedbackQueue();
 
@@ -59,7 +62,25 @@ class OutboxTest {
             return feedback.isFull();
           }
         },
-        () -> {});
+        () -> onDirty.run());
+  }
+
+  @Test
+  void aTaskThatOverflowsItsStackInAnAckCanStillFailItsInput() throws Exception {
+    Outbox outbox = outboxOf(BOLT, 1);
+    onDirty =
+        () -> {
+          throw new StackOverflowError();
+        };
+    assertThatThrownBy(() -> outbox.report(AckBatch.Kind.ACK, Ids.root(SPOUT, 1), 1))
+        .isInstanceOf(StackOverflowError.class);
+
+    outbox.report(AckBatch.Kind.FAIL, Ids.root(SPOUT, 1), 0);
+    outbox.flush();
+
+    List<BatchRecord> sent = new ArrayList<>();
+    feedback.drainTo(sent::add);
+    assertThat(sent).hasSize(1);
   }
 
   @Test
