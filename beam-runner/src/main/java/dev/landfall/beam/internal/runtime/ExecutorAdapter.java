@@ -96,7 +96,7 @@ public final class ExecutorAdapter {
   }
 
   public void receive(SequencedBatch batch, int task, Runnable ship) throws InterruptedException {
-    schedule.onInput();
+    schedule.onInput(this::collect);
     Sequencer sequencer = runtime.sequencer(batch.record().sender(), task);
     if (!isLocalRun && sequencer.has(batch.number())) {
       // Nothing here sends a batch twice, so this is another batch under the same number.

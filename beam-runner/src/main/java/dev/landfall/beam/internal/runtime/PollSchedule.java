@@ -13,7 +13,11 @@ final class PollSchedule {
   private volatile boolean isResting;
   private volatile boolean emitsAtRest;
 
-  void onInput() {
+  /** At rest it has a last {@code look}, whose finds would else pass for answers to this input. */
+  void onInput(Runnable look) {
+    if (isResting && !emitsAtRest) {
+      look.run();
+    }
     lastWorkNanos = System.nanoTime();
     isResting = false;
   }

@@ -11,7 +11,7 @@ class PollScheduleTest {
   @Test
   void restsOnceABoltHasAnsweredItsInput() {
     for (int input = 0; input < 2; input++) {
-      schedule.onInput();
+      schedule.onInput(() -> {});
       schedule.onOutput();
       schedule.afterLook(true);
 
@@ -22,7 +22,7 @@ class PollScheduleTest {
   @Test
   void looksOftenUntilASlowBoltHasCaughtUp() {
     schedule.afterLook(true);
-    schedule.onInput();
+    schedule.onInput(() -> {});
     schedule.afterLook(false);
     assertThat(millis()).isLessThan(RESTING_MILLIS);
 
@@ -38,8 +38,17 @@ class PollScheduleTest {
     schedule.afterLook(true);
     assertThat(millis()).isLessThan(RESTING_MILLIS);
 
-    schedule.onInput();
+    schedule.onInput(() -> {});
     schedule.afterLook(true);
+    assertThat(millis()).isLessThan(RESTING_MILLIS);
+  }
+
+  @Test
+  void anEmitWithoutInputCountsThoughInputComesBeforeTheNextLook() {
+    schedule.afterLook(true);
+    schedule.onInput(schedule::onOutput);
+    schedule.afterLook(true);
+
     assertThat(millis()).isLessThan(RESTING_MILLIS);
   }
 
