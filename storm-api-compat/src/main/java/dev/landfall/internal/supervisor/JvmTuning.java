@@ -61,6 +61,11 @@ public final class JvmTuning {
 
   private JvmTuning() {}
 
+  /** Returns the options of a worker with few executors, whose user has set none. */
+  public static List<String> ofNarrowWorker() {
+    return optionsFor(new Jvm(1, 1, 0, OptionalInt.empty(), ""));
+  }
+
   /**
    * The cores are shared by thread, so among many busy executors the compilers get little time.
    * More compiler threads get more of it, and the launcher's high thresholds give it to the hottest

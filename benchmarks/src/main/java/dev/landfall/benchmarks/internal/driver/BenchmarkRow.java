@@ -52,8 +52,8 @@ record BenchmarkRow(
           scale("tasks-500", Workload.TASKS_500),
           scale("pending-100k", Workload.PENDING_100K),
           scale("pending-1m", Workload.PENDING_1M),
-          scale("tuples-1mb", Workload.TUPLES_1MB, FLINK, ONE_TASK_MANAGER),
-          scale("tuples-10mb", Workload.TUPLES_10MB, FLINK, ONE_TASK_MANAGER),
+          largeTuples("tuples-1mb", Workload.TUPLES_1MB),
+          largeTuples("tuples-10mb", Workload.TUPLES_10MB),
           ONE_MINUTE,
           TEN_MINUTES);
 
@@ -89,6 +89,10 @@ record BenchmarkRow(
         workload,
         List.of(Metric.RATE, Metric.HEAP, Metric.START),
         Stream.concat(Stream.of(STORM, FLINK_CLUSTER), Stream.of(others)).toList());
+  }
+
+  private static BenchmarkRow largeTuples(String name, Workload workload) {
+    return scale(name, workload, STORM_TUNED, STORM_SAME_JVM, FLINK, ONE_TASK_MANAGER);
   }
 
   private static BenchmarkRow throughput(String name, Workload workload, Platform... others) {

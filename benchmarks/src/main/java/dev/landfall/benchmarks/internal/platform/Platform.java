@@ -96,7 +96,7 @@ public enum Platform {
       case STORM, STORM_TUNED, STORM_SAME_JVM, STORM_TUNED_SAME_JVM ->
           StormCluster.submit(
               run,
-              isStormWithSameJvm() ? JvmTuning.COLLECTOR : List.of(),
+              isStormWithSameJvm() ? JvmTuning.ofNarrowWorker() : List.of(),
               (isTunedStorm() ? StormCluster.tuning(workload) : "")
                   + (workload.hasState() ? Services.startRedis(run) : ""),
               main);
