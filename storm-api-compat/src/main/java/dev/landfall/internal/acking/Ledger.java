@@ -49,10 +49,18 @@ public final class Ledger {
     }
     tree.edges ^= edges;
     if (tree.edges == 0) {
+      tree.isComplete = true;
       return remove(tree);
     }
     last = tree;
     return null;
+  }
+
+  /** Brings a tree into the cache. The caller stores the result, or the compiler drops the read. */
+  public long prefetch(long root) {
+    Tree tree = table[Ids.slot(root, bits)];
+    // Its first and its last field may be in different cache lines.
+    return tree == null ? 0 : tree.root() + (tree.next == null ? 0 : 1);
   }
 
   /** Returns the tree if it was still pending. */

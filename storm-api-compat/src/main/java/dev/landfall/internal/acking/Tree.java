@@ -16,6 +16,8 @@ public final class Tree {
   /** The ledger's period in which the tree was opened or its timeout was last reset. */
   int period;
 
+  boolean isComplete;
+
   /** The next tree in the same slot of the ledger. */
   @Nullable Tree next;
 
@@ -29,6 +31,11 @@ public final class Tree {
 
   public long root() {
     return root;
+  }
+
+  /** Whether it has left its ledger through an ack, and not by a fail or a timeout. */
+  public boolean isComplete() {
+    return isComplete;
   }
 
   public Object messageId() {

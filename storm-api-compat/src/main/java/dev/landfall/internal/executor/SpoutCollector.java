@@ -6,6 +6,7 @@ import dev.landfall.internal.metrics.Counts;
 import dev.landfall.internal.transport.AckBatch;
 import dev.landfall.internal.transport.BatchWriter;
 import dev.landfall.internal.workarounds.TridentMasterCollector;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.SplittableRandom;
 import org.apache.storm.hooks.info.SpoutAckInfo;
@@ -47,7 +48,17 @@ final class SpoutCollector implements ISpoutOutputCollector {
 
   @Override
   public List<Integer> emit(String streamId, List<Object> values, @Nullable Object messageId) {
-    return send(null, streamId, values, messageId);
+    if (messageId == null || !hasAckers || task.isDiscarded()) {
+      return send(null, streamId, values, messageId);
+    }
+    OutStream stream = task.stream(streamId, null);
+    if (!stream.hasOneReceiver(values)) {
+      return send(null, streamId, values, messageId);
+    }
+    int receiver = sendToOne(stream, values, messageId);
+    List<Integer> receivers = new ArrayList<>(1);
+    receivers.add(receiver);
+    return receivers;
   }
 
   @Override
@@ -132,17 +143,37 @@ final class SpoutCollector implements ISpoutOutputCollector {
     return receivers;
   }
 
+  /** Sends the usual emit, which is tracked and has one receiver, and returns that task. */
+  private int sendToOne(OutStream stream, List<Object> values, Object messageId) {
+    task.outbox.lock();
+    try {
+      loop.countEmit();
+      int receiver = stream.routeToOne(values);
+      long root = Ids.root(task.id, sequence++);
+      loop.track(root, messageId, stream.counts, addCopy(stream, receiver, values, root));
+      return receiver;
+    } finally {
+      task.outbox.unlock();
+    }
+  }
+
+  /** Returns the XOR of the edges that it has added to the tree. */
+  private long addCopy(OutStream stream, int receiver, List<Object> values, long root) {
+    BatchWriter writer = stream.add(receiver, values);
+    if (writer == null) {
+      return 0;
+    }
+    long edge = random.nextLong();
+    writer.anchor(root, edge);
+    return writer.edgesOfCopies(edge);
+  }
+
   private void track(
       OutStream stream, List<Integer> receivers, List<Object> values, Object messageId) {
     long root = Ids.root(task.id, sequence++);
     long edges = 0;
     for (int i = 0; i < receivers.size(); i++) {
-      BatchWriter writer = stream.add(receivers.get(i), values);
-      if (writer != null) {
-        long edge = random.nextLong();
-        writer.anchor(root, edge);
-        edges ^= writer.edgesOfCopies(edge);
-      }
+      edges ^= addCopy(stream, receivers.get(i), values, root);
     }
     loop.track(root, messageId, stream.counts, edges);
     if (receivers.isEmpty()) {

@@ -29,6 +29,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Calls {@code nextTuple}, {@code ack} and {@code fail}, and keeps the ledger. */
 final class SpoutLoop extends ExecutorLoop<ISpout> {
+  /** Few enough that their trees stay in the cache until the spout is told. */
+  private static final int ACKS_AT_ONCE = 128;
+
   /** Guarded by the outbox's lock, as is {@link #emits}. */
   private final Ledger ledger = new Ledger();
 
@@ -53,8 +56,14 @@ final class SpoutLoop extends ExecutorLoop<ISpout> {
   /** Timeouts that the spout has yet to be told. Like {@link #acks}, they outlast an exception. */
   private final Queue<Tree> expired = new ArrayDeque<>();
 
+  /** Acks and fails that it has yet to be told. As on Storm, their trees count as pending. */
+  private final Queue<Tree> settled = new ArrayDeque<>(ACKS_AT_ONCE);
+
   private @Nullable AckBatch acks;
   private int nextAck;
+
+  @SuppressWarnings("UnusedVariable") // See Ledger.prefetch.
+  private long prefetched;
 
   private int idleCount;
   private boolean hadNothing;
@@ -98,7 +107,7 @@ final class SpoutLoop extends ExecutorLoop<ISpout> {
 
   @Override
   int pendingCount() {
-    return ledger.size();
+    return ledger.size() + settled.size();
   }
 
   @Override
@@ -137,6 +146,7 @@ final class SpoutLoop extends ExecutorLoop<ISpout> {
   void abandon(Task<ISpout> task) {
     Predicate<Tree> isItsOwn = tree -> Ids.spoutTask(tree.root()) == task.id;
     expired.removeIf(isItsOwn);
+    settled.removeIf(isItsOwn);
     outbox.lock();
     try {
       var unused = ledger.removeIf(isItsOwn);
@@ -222,27 +232,41 @@ final class SpoutLoop extends ExecutorLoop<ISpout> {
       Tree tree = expired.remove();
       collectorOf(tree).failed(tree);
     }
-    if (acks != null) {
+    tellSettled();
+    while (acks != null && nextAck < acks.size()) {
       settle(acks);
-      acks = null;
+      tellSettled();
+    }
+    acks = null;
+  }
+
+  /** In one tight loop the trees' cache misses overlap, and they share the cost of the lock. */
+  private void settle(AckBatch batch) {
+    int end = Math.min(batch.size(), nextAck + ACKS_AT_ONCE);
+    outbox.lock();
+    try {
+      long sum = 0;
+      for (int entry = nextAck; entry < end; entry++) {
+        sum += ledger.prefetch(batch.root(entry));
+      }
+      prefetched = sum;
+      while (nextAck < end) {
+        Tree tree = apply(batch, nextAck++);
+        if (tree != null) {
+          settled.add(tree);
+        }
+      }
+    } finally {
+      outbox.unlock();
     }
   }
 
-  private void settle(AckBatch batch) {
-    while (nextAck < batch.size()) {
-      Tree ended = null;
-      outbox.lock();
-      try {
-        while (ended == null && nextAck < batch.size()) {
-          ended = apply(batch, nextAck++);
-        }
-      } finally {
-        outbox.unlock();
-      }
-      if (ended != null && batch.kind(nextAck - 1) == AckBatch.Kind.ACK) {
-        collectorOf(ended).acked(ended);
-      } else if (ended != null) {
-        collectorOf(ended).failed(ended);
+  private void tellSettled() {
+    for (Tree tree = settled.poll(); tree != null; tree = settled.poll()) {
+      if (tree.isComplete()) {
+        collectorOf(tree).acked(tree);
+      } else {
+        collectorOf(tree).failed(tree);
       }
     }
   }
