@@ -11,7 +11,6 @@ import java.io.DataOutputStream;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.concurrent.Semaphore;
-import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Supplier;
 import org.apache.storm.shade.com.google.common.base.Throwables;
@@ -30,8 +29,6 @@ public final class RecordSender {
 
   /** A link gets its ring with the first chunk of this size, so most links have none. */
   private static final int LEAST_BYTES_FOR_RING = 128 * 1024;
-
-  private static final int MAX_WAITS_FOR_RING = 5;
 
   private final Connection connection;
   private final Supplier<@Nullable BatchRecord> queue;
@@ -117,7 +114,7 @@ public final class RecordSender {
     return begun == null && !unwritten.hasRemaining();
   }
 
-  private void sendAll() throws IOException, InterruptedException {
+  private void sendAll() throws IOException {
     if (failure != null) {
       Throwables.throwIfUnchecked(failure);
       throw new IOException(failure.getMessage(), failure);
@@ -128,23 +125,11 @@ public final class RecordSender {
       if (!hasTriedRing && chunkBytes() >= LEAST_BYTES_FOR_RING) {
         openRing(out);
       }
-      awaitRoomInRing(out);
       if (writeChunk(out) == Frame.RECORD_IN_RING) {
         out.flush(); // So that the reader empties the ring while it fills.
       }
     }
     out.flush();
-  }
-
-  /**
-   * Gives up soon, since only the socket can wait without polling, and shows a reader that has
-   * gone. The chunk then takes the socket.
-   */
-  private void awaitRoomInRing(DataOutputStream socket) throws IOException, InterruptedException {
-    for (int waits = 0; waits < MAX_WAITS_FOR_RING && suitsRing() && !takesRing(); waits++) {
-      socket.flush();
-      TimeUnit.MILLISECONDS.sleep(1);
-    }
   }
 
   private boolean hasChunk() {
@@ -159,12 +144,10 @@ public final class RecordSender {
     return Chunks.lengthAt(requireNonNull(begun), sent);
   }
 
-  private boolean suitsRing() {
-    return ring != null && chunkBytes() > MAX_DIRECT_BYTES;
-  }
-
   private boolean takesRing() {
-    return suitsRing() && requireNonNull(ring).hasRoomFor(BatchRecord.HEADER_BYTES + chunkBytes());
+    return ring != null
+        && chunkBytes() > MAX_DIRECT_BYTES
+        && ring.hasRoomFor(BatchRecord.HEADER_BYTES + chunkBytes());
   }
 
   private Frame writeChunk(DataOutput socket) throws IOException {
