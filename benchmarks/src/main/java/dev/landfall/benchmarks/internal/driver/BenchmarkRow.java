@@ -91,8 +91,9 @@ record BenchmarkRow(
         Stream.concat(Stream.of(STORM, FLINK_CLUSTER), Stream.of(others)).toList());
   }
 
+  /** Tuned Storm delivers nothing here, where fewer tuples may be pending than fill its batch. */
   private static BenchmarkRow largeTuples(String name, Workload workload) {
-    return scale(name, workload, STORM_TUNED, STORM_SAME_JVM, FLINK, ONE_TASK_MANAGER);
+    return scale(name, workload, STORM_SAME_JVM, FLINK, ONE_TASK_MANAGER);
   }
 
   private static BenchmarkRow throughput(String name, Workload workload, Platform... others) {
