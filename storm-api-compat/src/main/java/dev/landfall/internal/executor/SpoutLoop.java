@@ -228,14 +228,11 @@ final class SpoutLoop extends ExecutorLoop<ISpout> {
   }
 
   private void notifySpout() {
-    while (!expired.isEmpty()) {
-      Tree tree = expired.remove();
-      collectorOf(tree).failed(tree);
-    }
-    tellSettled();
+    tell(expired);
+    tell(settled);
     while (acks != null && nextAck < acks.size()) {
       settle(acks);
-      tellSettled();
+      tell(settled);
     }
     acks = null;
   }
@@ -261,8 +258,8 @@ final class SpoutLoop extends ExecutorLoop<ISpout> {
     }
   }
 
-  private void tellSettled() {
-    for (Tree tree = settled.poll(); tree != null; tree = settled.poll()) {
+  private void tell(Queue<Tree> ended) {
+    for (Tree tree = ended.poll(); tree != null; tree = ended.poll()) {
       if (tree.isComplete()) {
         collectorOf(tree).acked(tree);
       } else {
