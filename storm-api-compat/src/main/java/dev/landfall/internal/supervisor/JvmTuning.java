@@ -11,6 +11,13 @@ public final class JvmTuning {
   public static final List<String> COLLECTOR = List.of("-XX:+UseParallelGC", "-XX:SurvivorRatio=6");
 
   /**
+   * That collector enlarges the old generation only in a full collection, so a heap that starts
+   * small stops a growing worker again and again. Unlike {@code -Xms}, this follows any maximum,
+   * and yields to the user's own initial size.
+   */
+  private static final String WHOLE_HEAP_AT_START = "-XX:InitialRAMPercentage=100";
+
+  /**
    * What runs once for a batch, and is reached from many places. Left to itself, the compiler
    * copies all of it, down to the socket's calls, into each method that emits or acks. Compiling
    * those then takes seconds of a worker's first minute. A wide worker is slower with this list.
@@ -75,6 +82,7 @@ public final class JvmTuning {
     List<String> options = new ArrayList<>();
     if (!NAMES_COLLECTOR.matcher(jvm.usersOptions()).find()) {
       options.addAll(COLLECTOR);
+      options.add(WHOLE_HEAP_AT_START);
     }
     if (jvm.executors() > MANY_EXECUTORS_PER_CORE * jvm.cores()) {
       options.addAll(HIGH_THRESHOLDS);

@@ -1,5 +1,6 @@
 package dev.landfall.internal.supervisor;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.lang.reflect.Method;
@@ -15,6 +16,8 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 class JvmTuningTest {
   private static final OptionalInt JAVA_17 = OptionalInt.of(17);
+  private static final String JAVA =
+      Path.of(System.getProperty("java.home"), "bin", "java").toString();
 
   @ParameterizedTest
   @CsvSource({"50, 2, 512, 5", "500, 2, 512, 48", "5000, 16, 4096, 48", "500, 2, 128, 16"})
@@ -53,11 +56,29 @@ class JvmTuningTest {
   @Test
   void aJvmStartsWithTheOptionsOfTheWidestWorker() throws Exception {
     List<String> command = new ArrayList<>();
-    command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
+    command.add(JAVA);
     command.addAll(ofWideWorker(OptionalInt.of(Runtime.version().feature()), ""));
     command.add("-version");
 
     assertThat(new ProcessBuilder(command).start().waitFor()).isZero();
+  }
+
+  @ParameterizedTest
+  @CsvSource({"-Xmx600m, 600", "-Xmx600m -Xmx64m, 64", "-Xmx600m -Xms32m, 32"})
+  void aHeapStartsAtItsMaximumUnlessTheUserSaysOtherwise(String users, long megabytes)
+      throws Exception {
+    List<String> command = new ArrayList<>();
+    command.add(JAVA);
+    command.addAll(JvmTuning.optionsFor(new JvmTuning.Jvm(5, 2, 512, JAVA_17, users)));
+    command.addAll(List.of(users.split(" ")));
+    command.addAll(List.of("-XX:+PrintCommandLineFlags", "-version"));
+
+    Process jvm = new ProcessBuilder(command).redirectErrorStream(true).start();
+
+    assertThat(jvm.getInputStream())
+        .asString(UTF_8)
+        .contains("-XX:InitialHeapSize=" + (megabytes << 20) + " ");
+    assertThat(jvm.waitFor()).isZero();
   }
 
   @Test
