@@ -3,6 +3,7 @@ package dev.landfall.internal.supervisor;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.io.IOException;
 import java.lang.reflect.Method;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -16,8 +17,6 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 class JvmTuningTest {
   private static final OptionalInt JAVA_17 = OptionalInt.of(17);
-  private static final String JAVA =
-      Path.of(System.getProperty("java.home"), "bin", "java").toString();
 
   @ParameterizedTest
   @CsvSource({"50, 2, 512, 5", "500, 2, 512, 48", "5000, 16, 4096, 48", "500, 2, 128, 16"})
@@ -55,25 +54,21 @@ class JvmTuningTest {
 
   @Test
   void aJvmStartsWithTheOptionsOfTheWidestWorker() throws Exception {
-    List<String> command = new ArrayList<>();
-    command.add(JAVA);
-    command.addAll(ofWideWorker(OptionalInt.of(Runtime.version().feature()), ""));
-    command.add("-version");
+    Process jvm = startJvm(ofWideWorker(OptionalInt.of(Runtime.version().feature()), ""));
 
-    assertThat(new ProcessBuilder(command).start().waitFor()).isZero();
+    assertThat(jvm.waitFor()).isZero();
   }
 
   @ParameterizedTest
   @CsvSource({"-Xmx600m, 600", "-Xmx600m -Xmx64m, 64", "-Xmx600m -Xms32m, 32"})
   void aHeapStartsAtItsMaximumUnlessTheUserSaysOtherwise(String users, long megabytes)
       throws Exception {
-    List<String> command = new ArrayList<>();
-    command.add(JAVA);
-    command.addAll(JvmTuning.optionsFor(new JvmTuning.Jvm(5, 2, 512, JAVA_17, users)));
-    command.addAll(List.of(users.split(" ")));
-    command.addAll(List.of("-XX:+PrintCommandLineFlags", "-version"));
+    List<String> options =
+        new ArrayList<>(JvmTuning.optionsFor(new JvmTuning.Jvm(5, 2, 512, JAVA_17, users)));
+    options.addAll(List.of(users.split(" ")));
+    options.add("-XX:+PrintCommandLineFlags");
 
-    Process jvm = new ProcessBuilder(command).redirectErrorStream(true).start();
+    Process jvm = startJvm(options);
 
     assertThat(jvm.getInputStream())
         .asString(UTF_8)
@@ -97,6 +92,14 @@ class JvmTuningTest {
     assertThat(Class.forName(parts[0]).getDeclaredMethods())
         .extracting(Method::getName)
         .contains(parts[1]);
+  }
+
+  private static Process startJvm(List<String> options) throws IOException {
+    List<String> command = new ArrayList<>();
+    command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
+    command.addAll(options);
+    command.add("-version");
+    return new ProcessBuilder(command).redirectErrorStream(true).start();
   }
 
   private static List<String> ofWideWorker(OptionalInt java, String usersOptions) {
