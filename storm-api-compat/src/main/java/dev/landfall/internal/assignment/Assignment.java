@@ -2,7 +2,6 @@ package dev.landfall.internal.assignment;
 
 import dev.landfall.internal.link.LinkId;
 import dev.landfall.internal.link.WorkerState;
-import java.io.Serializable;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -17,13 +16,12 @@ import org.jspecify.annotations.Nullable;
  * @param routes is null until every supervisor has seen this epoch, and has all its subtasks
  */
 public record Assignment(
-    long epoch, List<Owner> owners, Map<String, Long> revisions, @Nullable Routes routes)
-    implements Serializable {
+    long epoch, List<Owner> owners, Map<String, Long> revisions, @Nullable Routes routes) {
   /**
    * A supervisor that has run a worker without a break. One that gets a worker back must start it
    * anew, as another copy has run in between.
    */
-  public record Owner(String supervisor, long sinceEpoch) implements Serializable {}
+  public record Owner(String supervisor, long sinceEpoch) {}
 
   /**
    * What is known once every worker and subtask has its place.
@@ -32,6 +30,7 @@ public record Assignment(
    * @param generation the supervisors' generations. Records may have been lost if it has changed
    */
   public record Routes(
-      Map<LinkId, List<Integer>> subtasks, Map<String, Long> generation, List<WorkerState> workers)
-      implements Serializable {}
+      Map<LinkId, List<Integer>> subtasks,
+      Map<String, Long> generation,
+      List<WorkerState> workers) {}
 }

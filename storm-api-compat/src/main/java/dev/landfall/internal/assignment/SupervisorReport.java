@@ -2,7 +2,6 @@ package dev.landfall.internal.assignment;
 
 import dev.landfall.internal.link.LinkId;
 import dev.landfall.internal.link.WorkerState;
-import java.io.Serializable;
 import java.util.List;
 import java.util.Map;
 
@@ -24,5 +23,4 @@ public record SupervisorReport(
     Map<LinkId, List<Integer>> subtasks,
     Map<Integer, WorkerState> workers,
     long epoch,
-    List<Assignment.Owner> owners)
-    implements Serializable {}
+    List<Assignment.Owner> owners) {}

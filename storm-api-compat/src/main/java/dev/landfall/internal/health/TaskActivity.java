@@ -1,6 +1,5 @@
 package dev.landfall.internal.health;
 
-import java.io.Serializable;
 import java.util.Map;
 
 /**
@@ -19,8 +18,7 @@ public record TaskActivity(
     double failed,
     double latencyMillis,
     double busy,
-    double backPressured)
-    implements Serializable {
+    double backPressured) {
   public double executed() {
     return executedFrom.values().stream().mapToDouble(Double::doubleValue).sum();
   }

@@ -1,7 +1,6 @@
 package dev.landfall.internal.health;
 
 import dev.landfall.internal.worker.WorkerAddress;
-import java.io.Serializable;
 import java.util.List;
 
 /**
@@ -23,8 +22,7 @@ public record WorkerHealth(
     boolean isDrained,
     int uptimeSeconds,
     long restarts,
-    List<TaskActivity> tasks)
-    implements Serializable {
+    List<TaskActivity> tasks) {
   /**
    * Adds what the worker has been through on other TaskManagers, which its supervisor cannot know.
    */

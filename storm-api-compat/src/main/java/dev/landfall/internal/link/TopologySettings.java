@@ -2,7 +2,6 @@ package dev.landfall.internal.link;
 
 import static java.util.Objects.requireNonNullElse;
 
-import java.io.Serializable;
 import java.util.HashMap;
 import java.util.Map;
 import org.apache.storm.generated.LogConfig;
@@ -19,8 +18,7 @@ import org.apache.storm.utils.Utils;
  * @param logLevels by logger, with the time at which a level ends
  */
 public record TopologySettings(
-    long version, Map<String, String> credentials, Map<String, LogLevel> logLevels)
-    implements Serializable {
+    long version, Map<String, String> credentials, Map<String, LogLevel> logLevels) {
   public static final TopologySettings AS_SUBMITTED = new TopologySettings(0, Map.of(), Map.of());
 
   public TopologySettings orLater(TopologySettings other) {

@@ -49,10 +49,10 @@ class ConnectionTest {
     FutureTask<byte[]> arrived = new FutureTask<>(() -> receiver.readMessage(byte[].class));
     new Thread(arrived).start();
 
-    sender.sendMessage(payload);
+    sender.sendMessage(byte[].class, payload);
 
     assertThat(arrived.get()).isEqualTo(payload);
-    receiver.sendMessage("done");
+    receiver.sendMessage(String.class, "done");
     assertThat(answer.get()).isEqualTo("done");
   }
 

@@ -2,6 +2,7 @@ package dev.landfall.internal.metrics;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.landfall.internal.link.MessageCodec;
 import dev.landfall.internal.plan.Plan;
 import dev.landfall.internal.plan.StreamSpec;
 import dev.landfall.internal.plan.Submission;
@@ -59,7 +60,9 @@ class RunStatsTest {
     RunStats to = new RunStats(plan);
     to.absorb(
         Utils.javaDeserialize(
-            Utils.javaSerialize(from.snapshot(List.of(BOLT))), RunStats.Snapshot.class));
+            Utils.javaSerialize(
+                MessageCodec.serialForm(RunStats.Snapshot.class, from.snapshot(List.of(BOLT)))),
+            RunStats.Snapshot.class));
     return to;
   }
 }

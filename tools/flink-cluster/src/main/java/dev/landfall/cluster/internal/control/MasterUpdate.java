@@ -1,6 +1,7 @@
 package dev.landfall.cluster.internal.control;
 
 import dev.landfall.internal.assignment.Assignment;
+import dev.landfall.internal.link.MessageCodec;
 import dev.landfall.internal.link.TopologySettings;
 import dev.landfall.internal.routing.Load;
 import java.io.Serializable;
@@ -22,4 +23,8 @@ public record MasterUpdate(
     Map<Integer, Load> loads,
     TopologySettings settings,
     boolean isDraining)
-    implements Serializable {}
+    implements Serializable {
+  private Object writeReplace() {
+    return MessageCodec.serialForm(MasterUpdate.class, this);
+  }
+}
