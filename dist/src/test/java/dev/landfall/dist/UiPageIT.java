@@ -206,6 +206,7 @@ class UiPageIT {
       master.absorb(
           0,
           new Heartbeat(
+              0,
               master.currentStatus(),
               new SupervisorReport("supervisor", 1, 0, 0, Map.of(), Map.of(), 0, List.of()),
               new RunStats(master.plan()).snapshot(List.of()),

@@ -16,6 +16,7 @@ public final class ControlAgent {
   private final AtomicReference<@Nullable Object> metricsReader = new AtomicReference<>();
   private TopologyStatus status = TopologyStatus.UNKNOWN;
   private TopologySettings settings = TopologySettings.AS_SUBMITTED;
+  private long appliedUpdate;
 
   private ControlAgent(Supervisor supervisor) {
     this.supervisor = supervisor;
@@ -43,6 +44,7 @@ public final class ControlAgent {
     if (!update.loads().isEmpty()) {
       supervisor.setLoads(update.loads());
     }
+    appliedUpdate = update.id();
   }
 
   /** Ends the workers without the master's word, which learns of it from the next heartbeat. */
@@ -50,6 +52,7 @@ public final class ControlAgent {
     long now = Time.currentTimeMillis();
     apply(
         new MasterUpdate(
+            appliedUpdate,
             new TopologyStatus(
                 Math.max(status.version() + 1, now), TopologyStatus.State.ENDED, now),
             null,
@@ -60,6 +63,7 @@ public final class ControlAgent {
 
   public synchronized Heartbeat heartbeat() {
     return new Heartbeat(
+        appliedUpdate,
         status,
         supervisor.report(),
         supervisor.stats(),

@@ -13,8 +13,11 @@ import java.util.Map;
 /**
  * What a {@link ControlAgent} tells the {@link TopologyMaster}. Its status and settings let a
  * master that has failed over catch up.
+ *
+ * @param appliedUpdate the id of the last {@link MasterUpdate} that has arrived
  */
 public record Heartbeat(
+    long appliedUpdate,
     TopologyStatus status,
     SupervisorReport report,
     RunStats.Snapshot stats,

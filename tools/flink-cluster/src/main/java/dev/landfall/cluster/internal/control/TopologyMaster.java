@@ -16,11 +16,14 @@ import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.TimeUnit;
 import org.apache.storm.generated.LogConfig;
 import org.apache.storm.utils.Time;
+import org.jspecify.annotations.Nullable;
 
 /** A cluster run's status, counts and assignment of workers, gathered in one place. Thread safe. */
 public final class TopologyMaster implements TopologyHandle {
@@ -39,6 +42,7 @@ public final class TopologyMaster implements TopologyHandle {
   private TopologyStatus status;
   private TopologySettings settings = TopologySettings.AS_SUBMITTED;
   private boolean isDraining;
+  private @Nullable MasterUpdate lastUpdate;
 
   public TopologyMaster(Plan plan, long startedAtMillis) {
     this.plan = plan;
@@ -93,7 +97,17 @@ public final class TopologyMaster implements TopologyHandle {
     if (assignment != null && assignment.routes() != null) {
       workers = assignment.routes().workers().stream().map(WorkerState::address).toList();
     }
-    return new MasterUpdate(currentStatus(), assignment, lastingLoads(), settings, isDraining);
+    TopologyStatus current = currentStatus();
+    long id =
+        lastUpdate != null
+                && lastUpdate.status().equals(current)
+                && lastUpdate.settings().equals(settings)
+                && lastUpdate.isDraining() == isDraining
+                && Objects.equals(lastUpdate.assignment(), assignment)
+            ? lastUpdate.id()
+            : ThreadLocalRandom.current().nextLong();
+    lastUpdate = new MasterUpdate(id, current, assignment, lastingLoads(), settings, isDraining);
+    return lastUpdate;
   }
 
   /** See {@link MasterUpdate#isDraining}. */

@@ -16,11 +16,10 @@ import dev.landfall.internal.worker.ClassPaths;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.time.Duration;
-import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.Executors;
@@ -44,12 +43,6 @@ final class TopologyCoordinator implements AutoCloseable {
   private static final long TICK_MILLIS = 100;
 
   /**
-   * An update may get lost, so it is repeated for this many heartbeats, and then once in as many.
-   * Each message takes a core from the workers for some milliseconds.
-   */
-  private static final int REPEATS = 5;
-
-  /**
    * A killed job ends by its subtasks finishing, which they cannot while they lack slots. They get
    * this long beyond the workers' own limit.
    */
@@ -64,13 +57,10 @@ final class TopologyCoordinator implements AutoCloseable {
   private final @Nullable StatusFolder statusFolder;
   private final ScheduledExecutorService thread;
 
-  /**
-   * The heartbeats of each subtask since the last change. Only a subtask that has sent one is sure
-   * to be running.
-   */
-  private final Map<OperatorCoordinator.SubtaskGateway, Long> running = new HashMap<>();
+  /** Only a subtask that has sent a heartbeat is sure to be running. */
+  private final Set<OperatorCoordinator.SubtaskGateway> running = new HashSet<>();
 
-  private @Nullable MasterUpdate lastBroadcast;
+  private long lastBroadcast;
 
   @SuppressWarnings("FutureReturnValueIgnored") // The timer ends with the thread.
   TopologyCoordinator(CoordinatorConfig job, JobID id, OperatorCoordinator.Context context) {
@@ -144,10 +134,12 @@ final class TopologyCoordinator implements AutoCloseable {
 
   synchronized void onHeartbeat(OperatorCoordinator.SubtaskGateway operator, Heartbeat heartbeat) {
     master.absorb(operator.getSubtask(), heartbeat);
-    long heartbeats = running.merge(operator, 1L, Long::sum);
+    running.add(operator);
     if (!broadcastChange()) {
+      // Each message takes a core from the workers for some milliseconds, so none goes without
+      // need.
       MasterUpdate update = master.update();
-      if (heartbeats <= REPEATS || heartbeats % REPEATS == 0 || !update.loads().isEmpty()) {
+      if (heartbeat.appliedUpdate() != update.id() || !update.loads().isEmpty()) {
         send(operator, update);
       }
     }
@@ -208,16 +200,11 @@ final class TopologyCoordinator implements AutoCloseable {
   /** Returns whether anything has changed but the loads, which wait for the next heartbeat. */
   private synchronized boolean broadcastChange() {
     MasterUpdate update = master.update();
-    if (lastBroadcast != null
-        && lastBroadcast.status().equals(update.status())
-        && lastBroadcast.settings().equals(update.settings())
-        && lastBroadcast.isDraining() == update.isDraining()
-        && Objects.equals(lastBroadcast.assignment(), update.assignment())) {
+    if (update.id() == lastBroadcast) {
       return false;
     }
-    lastBroadcast = update;
-    running.replaceAll((operator, heartbeats) -> 0L);
-    running.keySet().forEach(operator -> send(operator, update));
+    lastBroadcast = update.id();
+    running.forEach(operator -> send(operator, update));
     return true;
   }
 

@@ -41,6 +41,7 @@ class TopologyMasterTest {
     master.absorb(
         0,
         new Heartbeat(
+            0,
             master.currentStatus(),
             new SupervisorReport("supervisor", 1, 0, 0, Map.of(), Map.of(), 0, List.of()),
             master.stats().snapshot(List.of()),

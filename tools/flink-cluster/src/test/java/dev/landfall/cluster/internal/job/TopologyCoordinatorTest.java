@@ -16,7 +16,9 @@ import dev.landfall.internal.plan.PackedPlan;
 import dev.landfall.internal.plan.Plan;
 import dev.landfall.internal.plan.RunMode;
 import dev.landfall.internal.plan.Submission;
+import dev.landfall.internal.routing.Load;
 import java.io.IOException;
+import java.io.Serializable;
 import java.lang.reflect.Proxy;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -35,6 +37,7 @@ import org.apache.storm.testing.TestWordSpout;
 import org.apache.storm.thrift.TException;
 import org.apache.storm.topology.TopologyBuilder;
 import org.apache.storm.utils.Time;
+import org.apache.storm.utils.Utils;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -73,8 +76,41 @@ class TopologyCoordinatorTest {
     nimbus(coordinator).activate(NAME);
 
     assertThat(operator.received)
-        .extracting(TopologyStatus::state)
+        .extracting(update -> update.status().state())
         .containsExactly(State.ACTIVE, State.ACTIVE, State.INACTIVE);
+  }
+
+  @Test
+  void anUpdateIsSentAgainOnlyUntilAHeartbeatNamesIt() throws Exception {
+    TopologyCoordinator coordinator = start(plan, null);
+    var operator = new RecordingOperator();
+    TopologyStatus unknown = new TopologyStatus(-1, State.INACTIVE, 0);
+    coordinator.onHeartbeat(operator, heartbeat(unknown));
+    long first = operator.received.get(0).id();
+
+    coordinator.onHeartbeat(operator, heartbeat(first, unknown, Map.of()));
+    assertThat(operator.received).hasSize(1);
+
+    nimbus(coordinator).deactivate(NAME);
+    coordinator.onHeartbeat(operator, heartbeat(first, unknown, Map.of()));
+    coordinator.onHeartbeat(operator, heartbeat(operator.received.get(2).id(), unknown, Map.of()));
+
+    assertThat(operator.received)
+        .extracting(update -> update.status().state())
+        .containsExactly(State.ACTIVE, State.INACTIVE, State.INACTIVE);
+  }
+
+  @Test
+  void loadsAnswerEachHeartbeatWhileAQueueLasts() {
+    TopologyCoordinator coordinator = start(plan, null);
+    var operator = new RecordingOperator();
+    TopologyStatus unknown = new TopologyStatus(-1, State.INACTIVE, 0);
+    coordinator.onHeartbeat(operator, heartbeat(unknown));
+    Map<Integer, Load> loads = Map.of(1, Load.exactly(0.5));
+
+    coordinator.onHeartbeat(operator, heartbeat(operator.received.get(0).id(), unknown, loads));
+
+    assertThat(operator.received).extracting(MasterUpdate::loads).containsExactly(Map.of(), loads);
   }
 
   @Test
@@ -86,7 +122,8 @@ class TopologyCoordinatorTest {
 
     TopologyCoordinator successor = start(plan, null);
     assertThat(statusAt(successor)).isEqualTo("ACTIVE");
-    successor.onHeartbeat(new RecordingOperator(), heartbeat(operator.received.get(0)));
+    successor.onHeartbeat(
+        new RecordingOperator(), serialized(heartbeat(operator.received.get(0).status())));
 
     assertThat(statusAt(successor)).isEqualTo("INACTIVE");
   }
@@ -199,13 +236,23 @@ class TopologyCoordinatorTest {
   }
 
   private Heartbeat heartbeat(TopologyStatus status) {
+    return heartbeat(0, status, Map.of());
+  }
+
+  private Heartbeat heartbeat(long appliedUpdate, TopologyStatus status, Map<Integer, Load> loads) {
     return new Heartbeat(
+        appliedUpdate,
         status,
         new SupervisorReport("supervisor", 1, 0, 0, Map.of(), Map.of(), 0, List.of()),
         new RunStats(plan).snapshot(List.of()),
-        Map.of(),
+        loads,
         TopologySettings.AS_SUBMITTED,
         List.of());
+  }
+
+  @SuppressWarnings("unchecked")
+  private static <T extends Serializable> T serialized(T message) {
+    return (T) Utils.javaDeserialize(Utils.javaSerialize(message), message.getClass());
   }
 
   private static Nimbus.Iface nimbus(TopologyCoordinator coordinator) throws TException {
@@ -218,11 +265,11 @@ class TopologyCoordinatorTest {
 
   /** Stands for a subtask of the control operator. */
   private static final class RecordingOperator implements OperatorCoordinator.SubtaskGateway {
-    final List<TopologyStatus> received = new CopyOnWriteArrayList<>();
+    final List<MasterUpdate> received = new CopyOnWriteArrayList<>();
 
     @Override
     public CompletableFuture<Acknowledge> sendEvent(OperatorEvent event) {
-      received.add(((MasterUpdate) ((ControlEvent) event).content()).status());
+      received.add((MasterUpdate) serialized((ControlEvent) event).content());
       return CompletableFuture.completedFuture(Acknowledge.get());
     }
 
