@@ -2,6 +2,7 @@ package dev.landfall.internal.assignment;
 
 import dev.landfall.internal.link.LinkId;
 import dev.landfall.internal.link.WorkerState;
+import java.io.Serializable;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -16,12 +17,13 @@ import org.jspecify.annotations.Nullable;
  * @param routes is null until every supervisor has seen this epoch, and has all its subtasks
  */
 public record Assignment(
-    long epoch, List<Owner> owners, Map<String, Long> revisions, @Nullable Routes routes) {
+    long epoch, List<Owner> owners, Map<String, Long> revisions, @Nullable Routes routes)
+    implements Serializable {
   /**
    * A supervisor that has run a worker without a break. One that gets a worker back must start it
    * anew, as another copy has run in between.
    */
-  public record Owner(String supervisor, long sinceEpoch) {}
+  public record Owner(String supervisor, long sinceEpoch) implements Serializable {}
 
   /**
    * What is known once every worker and subtask has its place.
@@ -30,7 +32,6 @@ public record Assignment(
    * @param generation the supervisors' generations. Records may have been lost if it has changed
    */
   public record Routes(
-      Map<LinkId, List<Integer>> subtasks,
-      Map<String, Long> generation,
-      List<WorkerState> workers) {}
+      Map<LinkId, List<Integer>> subtasks, Map<String, Long> generation, List<WorkerState> workers)
+      implements Serializable {}
 }

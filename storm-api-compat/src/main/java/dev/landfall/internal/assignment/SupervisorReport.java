@@ -2,6 +2,7 @@ package dev.landfall.internal.assignment;
 
 import dev.landfall.internal.link.LinkId;
 import dev.landfall.internal.link.WorkerState;
+import java.io.Serializable;
 import java.util.List;
 import java.util.Map;
 
@@ -23,4 +24,5 @@ public record SupervisorReport(
     Map<LinkId, List<Integer>> subtasks,
     Map<Integer, WorkerState> workers,
     long epoch,
-    List<Assignment.Owner> owners) {}
+    List<Assignment.Owner> owners)
+    implements Serializable {}

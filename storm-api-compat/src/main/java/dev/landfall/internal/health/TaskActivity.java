@@ -1,5 +1,6 @@
 package dev.landfall.internal.health;
 
+import java.io.Serializable;
 import java.util.Map;
 
 /**
@@ -18,7 +19,8 @@ public record TaskActivity(
     double failed,
     double latencyMillis,
     double busy,
-    double backPressured) {
+    double backPressured)
+    implements Serializable {
   public double executed() {
     return executedFrom.values().stream().mapToDouble(Double::doubleValue).sum();
   }

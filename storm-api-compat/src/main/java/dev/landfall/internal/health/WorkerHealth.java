@@ -1,6 +1,7 @@
 package dev.landfall.internal.health;
 
 import dev.landfall.internal.worker.WorkerAddress;
+import java.io.Serializable;
 import java.util.List;
 
 /**
@@ -22,7 +23,8 @@ public record WorkerHealth(
     boolean isDrained,
     int uptimeSeconds,
     long restarts,
-    List<TaskActivity> tasks) {
+    List<TaskActivity> tasks)
+    implements Serializable {
   /**
    * Adds what the worker has been through on other TaskManagers, which its supervisor cannot know.
    */

@@ -10,6 +10,7 @@ import java.io.DataOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.io.Serializable;
 import java.net.StandardProtocolFamily;
 import java.net.UnixDomainSocketAddress;
 import java.nio.ByteBuffer;
@@ -17,6 +18,7 @@ import java.nio.channels.ServerSocketChannel;
 import java.nio.channels.SocketChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import org.apache.storm.utils.Utils;
 
 /**
  * A connected socket as two streams. One thread may read while another writes, which the streams of
@@ -90,16 +92,16 @@ public final class Connection implements Closeable {
     return socket.isOpen();
   }
 
-  public <T> T readMessage(Class<T> type) throws IOException {
+  public <T extends Serializable> T readMessage(Class<T> type) throws IOException {
     int length = in.readInt();
     requireWithinLimit(length);
     byte[] bytes = new byte[length];
     in.readFully(bytes);
-    return MessageCodec.decode(type, bytes);
+    return Utils.javaDeserialize(bytes, type);
   }
 
-  public <T> void sendMessage(Class<T> type, T message) throws IOException {
-    byte[] bytes = MessageCodec.encode(type, message);
+  public void sendMessage(Serializable message) throws IOException {
+    byte[] bytes = Utils.javaSerialize(message);
     requireWithinLimit(bytes.length);
     out.writeInt(bytes.length);
     out.write(bytes);

@@ -31,7 +31,7 @@ public final class ControlLink implements Closeable {
 
   /** Writes on the caller's thread, for the last words of a process. */
   public synchronized void sendNow(ControlMessage message) throws IOException {
-    connection.sendMessage(ControlMessage.class, message);
+    connection.sendMessage(message);
   }
 
   /** Passes on each message until the link ends, and then throws. */

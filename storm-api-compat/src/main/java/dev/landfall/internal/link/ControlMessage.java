@@ -4,6 +4,7 @@ import dev.landfall.internal.health.TaskActivity;
 import dev.landfall.internal.metrics.MetricsSnapshot;
 import dev.landfall.internal.metrics.RunStats;
 import dev.landfall.internal.routing.Load;
+import java.io.Serializable;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -11,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 
 /** What a supervisor and a worker process tell each other. Both are of one release. */
 @SuppressWarnings("ArrayRecordComponent") // Nothing compares calls.
-public sealed interface ControlMessage {
+public sealed interface ControlMessage extends Serializable {
   /** From the supervisor, several times a second. It renews the worker's lease. */
   record Ping() implements ControlMessage {}
 

@@ -2,6 +2,7 @@ package dev.landfall.internal.link;
 
 import static java.util.Objects.requireNonNullElse;
 
+import java.io.Serializable;
 import java.util.HashMap;
 import java.util.Map;
 import org.apache.storm.generated.LogConfig;
@@ -18,7 +19,8 @@ import org.apache.storm.utils.Utils;
  * @param logLevels by logger, with the time at which a level ends
  */
 public record TopologySettings(
-    long version, Map<String, String> credentials, Map<String, LogLevel> logLevels) {
+    long version, Map<String, String> credentials, Map<String, LogLevel> logLevels)
+    implements Serializable {
   public static final TopologySettings AS_SUBMITTED = new TopologySettings(0, Map.of(), Map.of());
 
   public TopologySettings orLater(TopologySettings other) {

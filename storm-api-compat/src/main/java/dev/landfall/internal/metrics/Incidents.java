@@ -1,10 +1,12 @@
 package dev.landfall.internal.metrics;
 
+import java.io.Serializable;
 import java.util.HashMap;
 import java.util.Map;
 
 /** How many errors each component has had, and how often one of its tasks has been re-created. */
-public record Incidents(Map<String, Long> errors, Map<String, Long> recreations) {
+public record Incidents(Map<String, Long> errors, Map<String, Long> recreations)
+    implements Serializable {
   public static final Incidents NONE = new Incidents(Map.of(), Map.of());
 
   public Incidents plus(Incidents other) {

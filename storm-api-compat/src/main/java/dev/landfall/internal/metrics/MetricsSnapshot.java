@@ -1,6 +1,7 @@
 package dev.landfall.internal.metrics;
 
 import dev.landfall.internal.plan.ExecutorSpec;
+import java.io.Serializable;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -12,7 +13,7 @@ import org.apache.storm.utils.Utils;
 public final class MetricsSnapshot {
 
   /** Names one number. The names of the user's own metrics start with {@code user_}. */
-  public record Key(String component, int task, String name) {}
+  public record Key(String component, int task, String name) implements Serializable {}
 
   private final ExecutorSpec executor;
   private final RunStats stats;

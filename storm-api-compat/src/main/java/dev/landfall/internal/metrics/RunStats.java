@@ -5,6 +5,7 @@ import dev.landfall.internal.plan.StreamSpec;
 import dev.landfall.internal.secrets.Redaction;
 import dev.landfall.internal.worker.WorkerAddress;
 import java.io.PrintWriter;
+import java.io.Serializable;
 import java.io.StringWriter;
 import java.nio.LongBuffer;
 import java.time.Duration;
@@ -45,7 +46,8 @@ public final class RunStats {
    * heartbeat carries one, so the counts are rows of numbers, which cost little to serialize.
    */
   public record Snapshot(
-      Map<Integer, long[]> counts, Map<String, List<ErrorInfo>> errors, Incidents incidents) {}
+      Map<Integer, long[]> counts, Map<String, List<ErrorInfo>> errors, Incidents incidents)
+      implements Serializable {}
 
   private final Plan plan;
   private final Map<Integer, long[]> elsewhere = new ConcurrentHashMap<>();

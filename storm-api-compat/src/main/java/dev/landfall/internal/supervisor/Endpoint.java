@@ -79,7 +79,7 @@ public abstract sealed class Endpoint implements AutoCloseable
 
   private void connect(WorkerProcess process, int worker) {
     try (Connection connection = process.connect()) {
-      connection.sendMessage(LinkId.class, id);
+      connection.sendMessage(id);
       var unused = connection.readMessage(LinkId.class);
       ifCurrent(() -> connected = Thread.currentThread());
       onChange.run();

@@ -96,7 +96,7 @@ final class LinkServer {
   private void carry(LinkId id, Connection connection) {
     try (connection;
         RecordReceiver records = new RecordReceiver(connection)) {
-      connection.sendMessage(LinkId.class, id);
+      connection.sendMessage(id);
       List<Executor> own =
           executors.stream()
               .filter(each -> each.spec().component().equals(id.component()))

@@ -49,10 +49,10 @@ class ConnectionTest {
     FutureTask<byte[]> arrived = new FutureTask<>(() -> receiver.readMessage(byte[].class));
     new Thread(arrived).start();
 
-    sender.sendMessage(byte[].class, payload);
+    sender.sendMessage(payload);
 
     assertThat(arrived.get()).isEqualTo(payload);
-    receiver.sendMessage(String.class, "done");
+    receiver.sendMessage("done");
     assertThat(answer.get()).isEqualTo("done");
   }
 

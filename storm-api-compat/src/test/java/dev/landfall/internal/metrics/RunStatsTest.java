@@ -2,7 +2,6 @@ package dev.landfall.internal.metrics;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.landfall.internal.link.MessageCodec;
 import dev.landfall.internal.plan.Plan;
 import dev.landfall.internal.plan.StreamSpec;
 import dev.landfall.internal.plan.Submission;
@@ -60,9 +59,7 @@ class RunStatsTest {
     RunStats to = new RunStats(plan);
     to.absorb(
         Utils.javaDeserialize(
-            Utils.javaSerialize(
-                MessageCodec.serialForm(RunStats.Snapshot.class, from.snapshot(List.of(BOLT)))),
-            RunStats.Snapshot.class));
+            Utils.javaSerialize(from.snapshot(List.of(BOLT))), RunStats.Snapshot.class));
     return to;
   }
 }

@@ -2,7 +2,6 @@ package dev.landfall.cluster.internal.control;
 
 import dev.landfall.internal.assignment.SupervisorReport;
 import dev.landfall.internal.health.WorkerHealth;
-import dev.landfall.internal.link.MessageCodec;
 import dev.landfall.internal.link.TopologySettings;
 import dev.landfall.internal.metrics.RunStats;
 import dev.landfall.internal.routing.Load;
@@ -24,8 +23,4 @@ public record Heartbeat(
     Map<Integer, Load> loads,
     TopologySettings settings,
     List<WorkerHealth> workers)
-    implements Serializable {
-  private Object writeReplace() {
-    return MessageCodec.serialForm(Heartbeat.class, this);
-  }
-}
+    implements Serializable {}

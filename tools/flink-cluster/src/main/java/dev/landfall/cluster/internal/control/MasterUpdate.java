@@ -1,7 +1,6 @@
 package dev.landfall.cluster.internal.control;
 
 import dev.landfall.internal.assignment.Assignment;
-import dev.landfall.internal.link.MessageCodec;
 import dev.landfall.internal.link.TopologySettings;
 import dev.landfall.internal.routing.Load;
 import java.io.Serializable;
@@ -25,8 +24,4 @@ public record MasterUpdate(
     Map<Integer, Load> loads,
     TopologySettings settings,
     boolean isDraining)
-    implements Serializable {
-  private Object writeReplace() {
-    return MessageCodec.serialForm(MasterUpdate.class, this);
-  }
-}
+    implements Serializable {}

@@ -147,8 +147,7 @@ final class MasterConnection implements Supervisor.MasterClient, AutoCloseable {
         }
         // Out of step, or all TaskManagers would call the JobManager and take a core at once.
         long millis =
-            ThreadLocalRandom.current()
-                .nextLong(PERIOD.toMillis() * 7 / 8, PERIOD.toMillis() * 9 / 8);
+            ThreadLocalRandom.current().nextLong(PERIOD.toMillis() * 3 / 4, PERIOD.toMillis());
         var unused = changes.tryAcquire(millis, TimeUnit.MILLISECONDS);
       }
     } catch (InterruptedException closed) {
