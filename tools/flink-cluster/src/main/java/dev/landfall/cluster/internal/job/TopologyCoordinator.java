@@ -136,8 +136,7 @@ final class TopologyCoordinator implements AutoCloseable {
     master.absorb(operator.getSubtask(), heartbeat);
     running.add(operator);
     if (!broadcastChange()) {
-      // Each message takes a core from the workers for some milliseconds, so none goes without
-      // need.
+      // None goes without need, since each takes a core from the workers for some milliseconds.
       MasterUpdate update = master.update();
       if (heartbeat.appliedUpdate() != update.id() || !update.loads().isEmpty()) {
         send(operator, update);
