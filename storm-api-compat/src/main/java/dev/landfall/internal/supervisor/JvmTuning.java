@@ -10,12 +10,22 @@ public final class JvmTuning {
   /** The launcher gives the reasons. A JVM refuses two collectors, so the user must name none. */
   public static final List<String> COLLECTOR = List.of("-XX:+UseParallelGC", "-XX:SurvivorRatio=6");
 
-  /**
-   * That collector enlarges the old generation only in a full collection, so a heap that starts
-   * small stops a growing worker again and again. Unlike {@code -Xms}, this follows any maximum,
-   * and yields to the user's own initial size.
-   */
+  /** Unlike {@code -Xms}, this follows any maximum, and yields to the user's own initial size. */
   private static final String WHOLE_HEAP_AT_START = "-XX:InitialRAMPercentage=100";
+
+  private static final int FIRST_YOUNG_MEGABYTES = 16;
+
+  /** In a smaller heap, the young generation is never much larger than at first. */
+  private static final int LEAST_HEAP_FOR_GROWTH = 128;
+
+  /**
+   * Also matches a file of options, which may do so. In a heap that starts at its maximum, the
+   * young generation's first size would be its last.
+   */
+  private static final Pattern SIZES_GENERATIONS =
+      Pattern.compile(
+          "-Xm[sn]|(Initial|Min)(Heap|RAM)|New(Size|Ratio)|OldSize|AdaptiveSize"
+              + "|(^| )@|Flags=|OptionsFile=");
 
   /**
    * What runs once for a batch, and is reached from many places. Left to itself, the compiler
@@ -60,17 +70,23 @@ public final class JvmTuning {
   /**
    * What decides a worker's options.
    *
+   * @param heapMegabytes the maximum, or 0 if it is not known
    * @param java the feature release, if it is known
    * @param usersOptions those of the conf and of the environment
    */
   record Jvm(
-      int executors, int cores, int overheadMegabytes, OptionalInt java, String usersOptions) {}
+      int executors,
+      int cores,
+      int heapMegabytes,
+      int overheadMegabytes,
+      OptionalInt java,
+      String usersOptions) {}
 
   private JvmTuning() {}
 
   /** Returns the options of a worker with few executors, whose user has set none. */
-  public static List<String> ofNarrowWorker() {
-    return optionsFor(new Jvm(1, 1, 0, OptionalInt.empty(), ""));
+  public static List<String> ofNarrowWorker(int heapMegabytes) {
+    return optionsFor(new Jvm(1, 1, heapMegabytes, 0, OptionalInt.empty(), ""));
   }
 
   /**
@@ -82,7 +98,7 @@ public final class JvmTuning {
     List<String> options = new ArrayList<>();
     if (!NAMES_COLLECTOR.matcher(jvm.usersOptions()).find()) {
       options.addAll(COLLECTOR);
-      options.add(WHOLE_HEAP_AT_START);
+      options.addAll(firstHeap(jvm));
     }
     if (jvm.executors() > MANY_EXECUTORS_PER_CORE * jvm.cores()) {
       options.addAll(HIGH_THRESHOLDS);
@@ -96,6 +112,24 @@ public final class JvmTuning {
       NOT_INLINED.forEach(method -> options.add("-XX:CompileCommand=dontinline," + method));
     }
     return options;
+  }
+
+  /**
+   * The old generation starts whole, since only a full collection would enlarge it. The young one
+   * starts small, and grows while collecting it costs more than 1% of the time. So a lightly loaded
+   * worker uses the same few pages again, and does not wait for a new one at every other tuple.
+   */
+  private static List<String> firstHeap(Jvm jvm) {
+    if (jvm.heapMegabytes() < LEAST_HEAP_FOR_GROWTH
+        || SIZES_GENERATIONS.matcher(jvm.usersOptions()).find()) {
+      return List.of(WHOLE_HEAP_AT_START);
+    }
+    int oldMegabytes = jvm.heapMegabytes() - jvm.heapMegabytes() / 3;
+    return List.of(
+        "-Xms" + (oldMegabytes + FIRST_YOUNG_MEGABYTES) + "m",
+        "-XX:NewSize=" + FIRST_YOUNG_MEGABYTES + "m",
+        // Or the slow collections of a JVM's start would each double it.
+        "-XX:YoungGenerationSizeSupplement=0");
   }
 
   private static int compilerThreads(Jvm jvm) {

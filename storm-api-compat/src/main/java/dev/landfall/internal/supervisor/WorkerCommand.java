@@ -129,6 +129,8 @@ final class WorkerCommand {
             new JvmTuning.Jvm(
                 executors,
                 Runtime.getRuntime().availableProcessors(),
+                // That variable overrules the command.
+                environment.containsKey("_JAVA_OPTIONS") ? 0 : heap,
                 WorkerMemory.overheadWith(heap),
                 conf.get(WorkerOptions.JAVA) == null
                     ? OptionalInt.of(Runtime.version().feature())

@@ -5,11 +5,15 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
 import java.lang.reflect.Method;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.OptionalInt;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.FieldSource;
@@ -22,7 +26,8 @@ class JvmTuningTest {
   @CsvSource({"50, 2, 512, 5", "500, 2, 512, 48", "5000, 16, 4096, 48", "500, 2, 128, 16"})
   void aWideWorkerGetsAsManyCompilerThreadsAsItsSlotAffords(
       int executors, int cores, int overhead, int threads) {
-    assertThat(JvmTuning.optionsFor(new JvmTuning.Jvm(executors, cores, overhead, JAVA_17, "")))
+    assertThat(
+            JvmTuning.optionsFor(new JvmTuning.Jvm(executors, cores, 2048, overhead, JAVA_17, "")))
         .contains("-XX:CICompilerCount=" + threads);
   }
 
@@ -30,7 +35,8 @@ class JvmTuningTest {
   @ParameterizedTest
   @CsvSource({"1, 1", "12, 1", "70, 8", "5000, 128"})
   void noWorkerGetsFewerThanItsJvmWouldStart(int executors, int cores) {
-    assertHasNoCount(JvmTuning.optionsFor(new JvmTuning.Jvm(executors, cores, 512, JAVA_17, "")));
+    assertHasNoCount(
+        JvmTuning.optionsFor(new JvmTuning.Jvm(executors, cores, 2048, 512, JAVA_17, "")));
   }
 
   @ParameterizedTest
@@ -60,25 +66,34 @@ class JvmTuningTest {
   }
 
   @ParameterizedTest
-  @CsvSource({"-Xmx600m, 600", "-Xmx600m -Xmx64m, 64", "-Xmx600m -Xms32m, 32"})
-  void aHeapStartsAtItsMaximumUnlessTheUserSaysOtherwise(String users, long megabytes)
-      throws Exception {
-    List<String> options =
-        new ArrayList<>(JvmTuning.optionsFor(new JvmTuning.Jvm(5, 2, 512, JAVA_17, users)));
-    options.addAll(List.of(users.split(" ")));
-    options.add("-XX:+PrintCommandLineFlags");
+  @CsvSource({
+    "600, '', 416, 16, 200",
+    "600, -Xmx600m -Xss1m, 416, 16, 200",
+    "600, -Xms600m, 600, 200, 200",
+    "600, -XX:InitialHeapSize=600m, 600, 200, 200",
+    "600, -Xms30m, 30, 10, 200",
+    "600, -Xmn300m, 600, 300, 300",
+    "600, -XX:NewRatio=1, 600, 300, 300",
+    "600, -XX:-UseAdaptiveSizePolicy, 600, 200, 200",
+    "30, -Xmx30m, 30, 10, 10",
+    "0, -Xmx60m, 60, 20, 20"
+  })
+  void onlyTheYoungGenerationStartsSmallUnlessTheUserSaysOtherwise(
+      int heap, String users, long firstHeap, long firstYoung, long largestYoung) throws Exception {
+    assertThat(heapSizesWith(heap, users)).containsExactly(firstHeap, firstYoung, largestYoung);
+  }
 
-    Process jvm = startJvm(options);
+  @ParameterizedTest
+  @ValueSource(strings = {"@", "-XX:VMOptionsFile="})
+  void aFileOfOptionsMaySizeTheHeap(String prefix, @TempDir Path folder) throws Exception {
+    Path file = Files.writeString(folder.resolve("options"), "-Xmx60m");
 
-    assertThat(jvm.getInputStream())
-        .asString(UTF_8)
-        .contains("-XX:InitialHeapSize=" + (megabytes << 20) + " ");
-    assertThat(jvm.waitFor()).isZero();
+    assertThat(heapSizesWith(600, prefix + file)).containsExactly(60L, 20L, 20L);
   }
 
   @Test
   void onlyANarrowWorkerLimitsInlining() {
-    assertThat(JvmTuning.optionsFor(new JvmTuning.Jvm(5, 2, 512, JAVA_17, "")))
+    assertThat(JvmTuning.optionsFor(new JvmTuning.Jvm(5, 2, 2048, 512, JAVA_17, "")))
         .anyMatch(option -> option.contains("dontinline"));
     assertThat(ofWideWorker(JAVA_17, "")).noneMatch(option -> option.contains("dontinline"));
   }
@@ -94,6 +109,22 @@ class JvmTuningTest {
         .contains(parts[1]);
   }
 
+  /**
+   * Returns the megabytes of a real JVM's first heap, and its first and largest young generation.
+   */
+  private static List<Long> heapSizesWith(int heap, String users) throws Exception {
+    List<String> options = new ArrayList<>(List.of("-Xmx600m", "-XX:+PrintFlagsFinal"));
+    options.addAll(JvmTuning.optionsFor(new JvmTuning.Jvm(5, 2, heap, 512, JAVA_17, users)));
+    Stream.of(users.split(" ")).filter(each -> !each.isEmpty()).forEach(options::add);
+    Process jvm = startJvm(options);
+    String flags = new String(jvm.getInputStream().readAllBytes(), UTF_8);
+    assertThat(jvm.waitFor()).as(flags).isZero();
+    return Stream.of("InitialHeapSize", "NewSize", "MaxNewSize")
+        .flatMap(name -> Pattern.compile(" " + name + " += (\\d+)").matcher(flags).results())
+        .map(size -> Long.parseLong(size.group(1)) >> 20)
+        .toList();
+  }
+
   private static Process startJvm(List<String> options) throws IOException {
     List<String> command = new ArrayList<>();
     command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
@@ -103,7 +134,7 @@ class JvmTuningTest {
   }
 
   private static List<String> ofWideWorker(OptionalInt java, String usersOptions) {
-    return JvmTuning.optionsFor(new JvmTuning.Jvm(500, 2, 512, java, usersOptions));
+    return JvmTuning.optionsFor(new JvmTuning.Jvm(500, 2, 2048, 512, java, usersOptions));
   }
 
   private static void assertHasNoCount(List<String> options) {

@@ -96,7 +96,9 @@ public enum Platform {
       case STORM, STORM_TUNED, STORM_SAME_JVM, STORM_TUNED_SAME_JVM ->
           StormCluster.submit(
               run,
-              isStormWithSameJvm() ? JvmTuning.ofNarrowWorker() : List.of(),
+              isStormWithSameJvm()
+                  ? JvmTuning.ofNarrowWorker(RunProcesses.HEAP_MEGABYTES)
+                  : List.of(),
               (isTunedStorm() ? StormCluster.tuning(workload) : "")
                   + (workload.hasState() ? Services.startRedis(run) : ""),
               main);

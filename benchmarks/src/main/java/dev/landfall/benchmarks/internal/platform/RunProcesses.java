@@ -33,7 +33,7 @@ public final class RunProcesses implements AutoCloseable {
   /** The part of a run's folder that has no logs, though Kafka's data is named like them. */
   static final String TEMPORARY = "tmp";
 
-  private static final int HEAP_MEGABYTES = 2048;
+  static final int HEAP_MEGABYTES = 2048;
   static final String HEAP = "-Xmx" + HEAP_MEGABYTES + "m";
 
   /** For the daemons that carry no tuples, so that their compilers leave the cores to the work. */
