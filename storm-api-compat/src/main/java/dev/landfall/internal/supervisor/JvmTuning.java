@@ -129,7 +129,9 @@ public final class JvmTuning {
         "-Xms" + (oldMegabytes + FIRST_YOUNG_MEGABYTES) + "m",
         "-XX:NewSize=" + FIRST_YOUNG_MEGABYTES + "m",
         // Or the slow collections of a JVM's start would each double it.
-        "-XX:YoungGenerationSizeSupplement=0");
+        "-XX:YoungGenerationSizeSupplement=0",
+        // Or large tuples would have it give pages back and take them again all the time.
+        "-XX:-UseAdaptiveSizePolicyFootprintGoal");
   }
 
   private static int compilerThreads(Jvm jvm) {
