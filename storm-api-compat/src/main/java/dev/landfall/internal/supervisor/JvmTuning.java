@@ -115,7 +115,7 @@ public final class JvmTuning {
   }
 
   /**
-   * The old generation starts whole, since only a full collection would enlarge it. The young one
+   * The old generation starts large, since only a full collection would enlarge it. The young one
    * starts small, and grows while collecting it costs more than 1% of the time. So a lightly loaded
    * worker uses the same few pages again, and does not wait for a new one at every other tuple.
    */
@@ -124,7 +124,8 @@ public final class JvmTuning {
         || SIZES_GENERATIONS.matcher(jvm.usersOptions()).find()) {
       return List.of(WHOLE_HEAP_AT_START);
     }
-    int oldMegabytes = jvm.heapMegabytes() - jvm.heapMegabytes() / 3;
+    // A little short of its two thirds, since the JVM warns of any excess after its own rounding.
+    int oldMegabytes = jvm.heapMegabytes() / 8 * 5;
     return List.of(
         "-Xms" + (oldMegabytes + FIRST_YOUNG_MEGABYTES) + "m",
         "-XX:NewSize=" + FIRST_YOUNG_MEGABYTES + "m",

@@ -67,8 +67,8 @@ class JvmTuningTest {
 
   @ParameterizedTest
   @CsvSource({
-    "600, '', 416, 16, 200",
-    "600, -Xmx600m -Xss1m, 416, 16, 200",
+    "600, '', 392, 16, 200",
+    "600, -Xmx600m -Xss1m, 392, 16, 200",
     "600, -Xms600m, 600, 200, 200",
     "600, -XX:InitialHeapSize=600m, 600, 200, 200",
     "600, -Xms30m, 30, 10, 200",
@@ -89,6 +89,18 @@ class JvmTuningTest {
     Path file = Files.writeString(folder.resolve("options"), "-Xmx60m");
 
     assertThat(heapSizesWith(600, prefix + file)).containsExactly(60L, 20L, 20L);
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {128, 129, 200, 409, 1000, 1024, 2048, 3277})
+  void aJvmTakesTheFirstSizesOfAnyHeapWithNoWarning(int heap) throws Exception {
+    List<String> options = new ArrayList<>(JvmTuning.ofNarrowWorker(heap));
+    options.add("-Xmx" + heap + "m");
+
+    Process jvm = startJvm(options);
+
+    assertThat(jvm.getInputStream()).asString(UTF_8).doesNotContainIgnoringCase("warning");
+    assertThat(jvm.waitFor()).isZero();
   }
 
   @Test
