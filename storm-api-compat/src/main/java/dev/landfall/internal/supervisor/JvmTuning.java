@@ -1,9 +1,14 @@
 package dev.landfall.internal.supervisor;
 
+import static java.util.stream.Collectors.joining;
+
+import dev.landfall.internal.plan.WorkerMemory;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.OptionalInt;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** The options that make a worker's JVM faster. */
 public final class JvmTuning {
@@ -12,6 +17,9 @@ public final class JvmTuning {
 
   /** Unlike {@code -Xms}, this follows any maximum, and yields to the user's own initial size. */
   private static final String WHOLE_HEAP_AT_START = "-XX:InitialRAMPercentage=100";
+
+  /** Its options overrule the command, so they may lower the maximum below any first size. */
+  private static final String OVERRULING_VARIABLE = "_JAVA_OPTIONS";
 
   private static final int FIRST_YOUNG_MEGABYTES = 16;
 
@@ -70,23 +78,30 @@ public final class JvmTuning {
   /**
    * What decides a worker's options.
    *
-   * @param heapMegabytes the maximum, or 0 if it is not known
+   * @param heapMegabytes the maximum that the command gives
    * @param java the feature release, if it is known
-   * @param usersOptions those of the conf and of the environment
+   * @param confOptions the user's options in the command
    */
   record Jvm(
       int executors,
       int cores,
       int heapMegabytes,
-      int overheadMegabytes,
       OptionalInt java,
-      String usersOptions) {}
+      List<String> confOptions,
+      Map<String, String> environment) {
+    String usersOptions() {
+      Stream<String> ofEnvironment =
+          Stream.of("JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS", OVERRULING_VARIABLE)
+              .map(name -> environment.getOrDefault(name, ""));
+      return Stream.concat(confOptions.stream(), ofEnvironment).collect(joining(" "));
+    }
+  }
 
   private JvmTuning() {}
 
   /** Returns the options of a worker with few executors, whose user has set none. */
   public static List<String> ofNarrowWorker(int heapMegabytes) {
-    return optionsFor(new Jvm(1, 1, heapMegabytes, 0, OptionalInt.empty(), ""));
+    return optionsFor(new Jvm(1, 1, heapMegabytes, OptionalInt.empty(), List.of(), Map.of()));
   }
 
   /**
@@ -121,6 +136,7 @@ public final class JvmTuning {
    */
   private static List<String> firstHeap(Jvm jvm) {
     if (jvm.heapMegabytes() < LEAST_HEAP_FOR_GROWTH
+        || jvm.environment().containsKey(OVERRULING_VARIABLE)
         || SIZES_GENERATIONS.matcher(jvm.usersOptions()).find()) {
       return List.of(WHOLE_HEAP_AT_START);
     }
@@ -136,7 +152,8 @@ public final class JvmTuning {
   }
 
   private static int compilerThreads(Jvm jvm) {
-    int affordable = jvm.overheadMegabytes() / OVERHEAD_MEGABYTES_PER_COMPILER_THREAD;
+    int affordable =
+        WorkerMemory.overheadWith(jvm.heapMegabytes()) / OVERHEAD_MEGABYTES_PER_COMPILER_THREAD;
     return Math.min(
         jvm.executors() / EXECUTORS_PER_COMPILER_THREAD,
         Math.min(affordable, MAX_COMPILER_THREADS));

@@ -121,21 +121,17 @@ final class WorkerCommand {
     // Storm's default has the first option too, by which those for Java 8 do no harm.
     List<String> options =
         new ArrayList<>(List.of("-XX:+IgnoreUnrecognizedVMOptions", "-Xmx" + heap + "m"));
-    Stream<String> ofEnvironment =
-        Stream.of("JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS", "_JAVA_OPTIONS")
-            .map(name -> environment.getOrDefault(name, ""));
     options.addAll(
         JvmTuning.optionsFor(
             new JvmTuning.Jvm(
                 executors,
                 Runtime.getRuntime().availableProcessors(),
-                // That variable overrules the command.
-                environment.containsKey("_JAVA_OPTIONS") ? 0 : heap,
-                WorkerMemory.overheadWith(heap),
+                heap,
                 conf.get(WorkerOptions.JAVA) == null
                     ? OptionalInt.of(Runtime.version().feature())
                     : OptionalInt.empty(),
-                Stream.concat(users.stream(), ofEnvironment).collect(joining(" ")))));
+                users,
+                environment)));
     options.addAll(LAUNCHER_OPTIONS);
     return options;
   }

@@ -9,6 +9,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.OptionalInt;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -23,11 +24,12 @@ class JvmTuningTest {
   private static final OptionalInt JAVA_17 = OptionalInt.of(17);
 
   @ParameterizedTest
-  @CsvSource({"50, 2, 512, 5", "500, 2, 512, 48", "5000, 16, 4096, 48", "500, 2, 128, 16"})
+  @CsvSource({"50, 2, 2048, 5", "500, 2, 2048, 48", "5000, 16, 16384, 48", "500, 2, 512, 16"})
   void aWideWorkerGetsAsManyCompilerThreadsAsItsSlotAffords(
-      int executors, int cores, int overhead, int threads) {
+      int executors, int cores, int heap, int threads) {
     assertThat(
-            JvmTuning.optionsFor(new JvmTuning.Jvm(executors, cores, 2048, overhead, JAVA_17, "")))
+            JvmTuning.optionsFor(
+                new JvmTuning.Jvm(executors, cores, heap, JAVA_17, List.of(), Map.of())))
         .contains("-XX:CICompilerCount=" + threads);
   }
 
@@ -36,7 +38,8 @@ class JvmTuningTest {
   @CsvSource({"1, 1", "12, 1", "70, 8", "5000, 128"})
   void noWorkerGetsFewerThanItsJvmWouldStart(int executors, int cores) {
     assertHasNoCount(
-        JvmTuning.optionsFor(new JvmTuning.Jvm(executors, cores, 2048, 512, JAVA_17, "")));
+        JvmTuning.optionsFor(
+            new JvmTuning.Jvm(executors, cores, 2048, JAVA_17, List.of(), Map.of())));
   }
 
   @ParameterizedTest
@@ -75,12 +78,26 @@ class JvmTuningTest {
     "600, -Xmn300m, 600, 300, 300",
     "600, -XX:NewRatio=1, 600, 300, 300",
     "600, -XX:-UseAdaptiveSizePolicy, 600, 200, 200",
-    "30, -Xmx30m, 30, 10, 10",
-    "0, -Xmx60m, 60, 20, 20"
+    "30, -Xmx30m, 30, 10, 10"
   })
   void onlyTheYoungGenerationStartsSmallUnlessTheUserSaysOtherwise(
       int heap, String users, long firstHeap, long firstYoung, long largestYoung) throws Exception {
-    assertThat(heapSizesWith(heap, users)).containsExactly(firstHeap, firstYoung, largestYoung);
+    assertThat(heapSizesWith(heap, users, Map.of()))
+        .containsExactly(firstHeap, firstYoung, largestYoung);
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "_JAVA_OPTIONS, -Xmx60m, 60, 20, 20",
+    "JAVA_TOOL_OPTIONS, -Xmx60m, 392, 16, 200",
+    "JAVA_TOOL_OPTIONS, -Xms30m, 30, 10, 200",
+    "JDK_JAVA_OPTIONS, -Xmn300m, 600, 300, 300"
+  })
+  void theEnvironmentMaySizeTheHeap(
+      String variable, String options, long firstHeap, long firstYoung, long largestYoung)
+      throws Exception {
+    assertThat(heapSizesWith(600, "", Map.of(variable, options)))
+        .containsExactly(firstHeap, firstYoung, largestYoung);
   }
 
   @ParameterizedTest
@@ -88,7 +105,7 @@ class JvmTuningTest {
   void aFileOfOptionsMaySizeTheHeap(String prefix, @TempDir Path folder) throws Exception {
     Path file = Files.writeString(folder.resolve("options"), "-Xmx60m");
 
-    assertThat(heapSizesWith(600, prefix + file)).containsExactly(60L, 20L, 20L);
+    assertThat(heapSizesWith(600, prefix + file, Map.of())).containsExactly(60L, 20L, 20L);
   }
 
   @ParameterizedTest
@@ -105,7 +122,7 @@ class JvmTuningTest {
 
   @Test
   void onlyANarrowWorkerLimitsInlining() {
-    assertThat(JvmTuning.optionsFor(new JvmTuning.Jvm(5, 2, 2048, 512, JAVA_17, "")))
+    assertThat(JvmTuning.optionsFor(new JvmTuning.Jvm(5, 2, 2048, JAVA_17, List.of(), Map.of())))
         .anyMatch(option -> option.contains("dontinline"));
     assertThat(ofWideWorker(JAVA_17, "")).noneMatch(option -> option.contains("dontinline"));
   }
@@ -124,11 +141,14 @@ class JvmTuningTest {
   /**
    * Returns the megabytes of a real JVM's first heap, and its first and largest young generation.
    */
-  private static List<Long> heapSizesWith(int heap, String users) throws Exception {
+  private static List<Long> heapSizesWith(int heap, String users, Map<String, String> environment)
+      throws Exception {
     List<String> options = new ArrayList<>(List.of("-Xmx600m", "-XX:+PrintFlagsFinal"));
-    options.addAll(JvmTuning.optionsFor(new JvmTuning.Jvm(5, 2, heap, 512, JAVA_17, users)));
-    Stream.of(users.split(" ")).filter(each -> !each.isEmpty()).forEach(options::add);
-    Process jvm = startJvm(options);
+    List<String> ofConf = Stream.of(users.split(" ")).filter(each -> !each.isEmpty()).toList();
+    options.addAll(
+        JvmTuning.optionsFor(new JvmTuning.Jvm(5, 2, heap, JAVA_17, ofConf, environment)));
+    options.addAll(ofConf);
+    Process jvm = startJvm(options, environment);
     String flags = new String(jvm.getInputStream().readAllBytes(), UTF_8);
     assertThat(jvm.waitFor()).as(flags).isZero();
     return Stream.of("InitialHeapSize", "NewSize", "MaxNewSize")
@@ -138,15 +158,23 @@ class JvmTuningTest {
   }
 
   private static Process startJvm(List<String> options) throws IOException {
+    return startJvm(options, Map.of());
+  }
+
+  private static Process startJvm(List<String> options, Map<String, String> environment)
+      throws IOException {
     List<String> command = new ArrayList<>();
     command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
     command.addAll(options);
     command.add("-version");
-    return new ProcessBuilder(command).redirectErrorStream(true).start();
+    ProcessBuilder builder = new ProcessBuilder(command).redirectErrorStream(true);
+    builder.environment().putAll(environment);
+    return builder.start();
   }
 
   private static List<String> ofWideWorker(OptionalInt java, String usersOptions) {
-    return JvmTuning.optionsFor(new JvmTuning.Jvm(500, 2, 2048, 512, java, usersOptions));
+    return JvmTuning.optionsFor(
+        new JvmTuning.Jvm(500, 2, 2048, java, List.of(usersOptions), Map.of()));
   }
 
   private static void assertHasNoCount(List<String> options) {
