@@ -2,6 +2,7 @@ package dev.landfall.dist;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.landfall.conformance.internal.harness.Ports;
 import dev.landfall.dist.programs.Program;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -44,7 +45,7 @@ class BadInputIT {
             (Object[])
                 arguments
                     .replace("MAIN", Program.class.getName())
-                    .replace("CLOSED", Integer.toString(Home.freePort()))
+                    .replace("CLOSED", Integer.toString(Ports.free()))
                     .split(" ", -1))) {
       child.assertExits(status);
 

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import dev.landfall.cluster.internal.job.JobMain;
+import dev.landfall.conformance.internal.harness.Ports;
 import dev.landfall.conformance.internal.harness.StormServices;
 import dev.landfall.dist.programs.Program;
 import dev.landfall.testflink.internal.Daemon;
@@ -160,7 +161,7 @@ class ClusterCommandsIT {
             "-c",
             "storm.zookeeper.servers=[\"127.0.0.1\"]",
             "-c",
-            "storm.zookeeper.port=" + Home.freePort()),
+            "storm.zookeeper.port=" + Ports.free()),
         "no ZooKeeper answers");
   }
 

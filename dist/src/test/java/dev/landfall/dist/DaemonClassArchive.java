@@ -1,5 +1,6 @@
 package dev.landfall.dist;
 
+import dev.landfall.conformance.internal.harness.Ports;
 import dev.landfall.testflink.internal.Signal;
 import dev.landfall.testflink.internal.StandaloneCluster;
 import java.io.IOException;
@@ -28,7 +29,7 @@ final class DaemonClassArchive {
     Path folder = Files.createTempDirectory(Home.PATH.getParent(), "daemon-classes");
     Path file = folder.resolve("classes.jsa");
     try (StandaloneCluster cluster =
-        StandaloneCluster.in(folder, flink)
+        StandaloneCluster.in(folder, flink, Ports.free(), Ports.free())
             .taskManagers(1)
             .jvmOptions(Home.QUICK_JVM.toArray(String[]::new))
             .jobManagerOptions("-XX:ArchiveClassesAtExit=" + file)

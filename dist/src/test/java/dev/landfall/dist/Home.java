@@ -1,6 +1,5 @@
 package dev.landfall.dist;
 
-import dev.landfall.testflink.internal.Ports;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.URI;
@@ -45,10 +44,6 @@ final class Home {
 
   static Path resource(String name) {
     return sourceOf(Home.class).resolve(name);
-  }
-
-  static int freePort() throws IOException {
-    return Ports.free();
   }
 
   /** Adds the files of a folder or of another jar to {@code jar}, unless it has them. */

@@ -3,6 +3,7 @@ package dev.landfall.dist;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.landfall.conformance.internal.harness.Ports;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.PrintStream;
@@ -38,7 +39,7 @@ import org.junit.jupiter.api.extension.support.TypeBasedParameterResolver;
 final class KafkaBroker implements AutoCloseable {
   static final int PARTITIONS = 4;
 
-  final String address = "127.0.0.1:" + Home.freePort();
+  final String address = "127.0.0.1:" + Ports.free();
   private final Path folder = Files.createTempDirectory("kafka");
   private final KafkaRaftServer server;
   private final Admin admin;
@@ -79,7 +80,7 @@ final class KafkaBroker implements AutoCloseable {
         group.initial.rebalance.delay.ms=0
         log.cleaner.dedupe.buffer.size=2097152
         """
-                .formatted(address, Home.freePort(), folder.resolve("log")));
+                .formatted(address, Ports.free(), folder.resolve("log")));
     String[] format = {"format", "-t", Uuid.randomUuid().toString(), "-c", settings.toString()};
     assertThat(
             StorageTool.execute(

@@ -4,6 +4,7 @@ import static dev.landfall.dist.Faults.ENGINES;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import dev.landfall.conformance.internal.harness.Ports;
 import dev.landfall.testflink.internal.Daemon;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -35,7 +36,7 @@ abstract class LeakTests {
 
   @Test
   void submitsAndKillsLeaveTheDaemonsAsTheyWere() throws Exception {
-    int port = Home.freePort();
+    int port = Ports.free();
     int rounds = Faults.IS_LONG ? 50 : 3;
     for (String engine : ENGINES) {
       submitAndKill(engine, port);

@@ -3,6 +3,7 @@ package dev.landfall.dist;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.landfall.conformance.internal.harness.EnginePool;
+import dev.landfall.conformance.internal.harness.Ports;
 import dev.landfall.conformance.internal.trace.Event;
 import dev.landfall.conformance.internal.trace.Trace;
 import dev.landfall.dist.programs.StoredWindow;
@@ -21,7 +22,7 @@ import org.junit.jupiter.api.io.TempDir;
 class RedisIT {
   @Test
   void stateGoesFromStormToEachBackendAndBack(@TempDir Path folder) throws Exception {
-    int port = Home.freePort();
+    int port = Ports.free();
     Map<String, Object> conf =
         Map.of(
             Config.TOPOLOGY_STATE_PROVIDER,

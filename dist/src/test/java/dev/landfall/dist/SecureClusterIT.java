@@ -3,6 +3,7 @@ package dev.landfall.dist;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import dev.landfall.conformance.internal.harness.Ports;
 import dev.landfall.dist.programs.Logins;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -106,7 +107,7 @@ class SecureClusterIT {
   }
 
   private SimpleKdcServer startKdc() throws Exception {
-    int port = Home.freePort();
+    int port = Ports.free();
     var kdc = new SimpleKdcServer();
     kdc.setWorkDir(Files.createDirectory(folder.resolve("kdc")).toFile());
     kdc.setKdcRealm(REALM);

@@ -5,6 +5,7 @@ import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.landfall.conformance.internal.harness.Ports;
 import java.io.IOException;
 import java.net.URI;
 import java.net.http.HttpClient;
@@ -44,7 +45,7 @@ final class ServerProcess implements AutoCloseable {
     Files.writeString(
         stormYaml,
         "drpc.servers: [127.0.0.1]\ndrpc.port: %d\ndrpc.invocations.port: %d\ndrpc.http.port: %d\n%s\n"
-            .formatted(Home.freePort(), Home.freePort(), Home.freePort(), moreYaml),
+            .formatted(Ports.free(), Ports.free(), Ports.free(), moreYaml),
         StandardOpenOption.CREATE,
         StandardOpenOption.APPEND);
     return new ServerProcess(

@@ -2,6 +2,7 @@ package dev.landfall.dist;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.landfall.conformance.internal.harness.Ports;
 import java.io.IOException;
 import java.nio.file.FileSystem;
 import java.nio.file.FileSystems;
@@ -165,7 +166,7 @@ class StarterIT {
 
   private static Child start(Main main, Path jar, String engine, Path folder) throws IOException {
     // Twitter and HBase are sought at a loopback port where nothing listens.
-    int closed = Home.freePort();
+    int closed = Ports.free();
     Files.writeString(Files.createDirectory(folder.resolve(".storm")).resolve("storm.yaml"), "");
     Files.writeString(
         folder.resolve(".storm/hbase-site.xml"),

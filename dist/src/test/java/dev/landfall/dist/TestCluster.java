@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import dev.landfall.cli.internal.boot.LibraryLoader;
+import dev.landfall.conformance.internal.harness.Ports;
 import dev.landfall.internal.remote.RemoteCluster;
 import dev.landfall.testflink.internal.Daemon;
 import dev.landfall.testflink.internal.StandaloneCluster;
@@ -110,7 +111,7 @@ final class TestCluster implements AutoCloseable {
         [{match: "sun/security/provider/*.*", c2: {Exclude: false}},
          {match: "*.*", c2: {Exclude: true}}]
         """);
-    return StandaloneCluster.in(folder, classPath)
+    return StandaloneCluster.in(folder, classPath, Ports.free(), Ports.free())
         .networkMegabytes(128)
         .jvmOptions(
             classPath.containsAll(FLINK) ? DaemonClassArchive.options(FLINK) : new String[0])

@@ -9,6 +9,7 @@ import dev.landfall.cli.internal.ui.UiServer;
 import dev.landfall.cluster.internal.control.Heartbeat;
 import dev.landfall.cluster.internal.control.JobNimbus;
 import dev.landfall.cluster.internal.control.TopologyMaster;
+import dev.landfall.conformance.internal.harness.Ports;
 import dev.landfall.internal.assignment.SupervisorReport;
 import dev.landfall.internal.health.TaskActivity;
 import dev.landfall.internal.health.WorkerHealth;
@@ -72,8 +73,7 @@ class UiPageIT {
   void aClusterThatIsDownGetsOneSentence() throws Exception {
     try (var ui =
         ServerProcess.ui(
-            Child.landfall(
-                folder, "ui", "--port", 0, "--cluster", "127.0.0.1:" + Home.freePort()))) {
+            Child.landfall(folder, "ui", "--port", 0, "--cluster", "127.0.0.1:" + Ports.free()))) {
       browser.open(ui.address);
 
       assertThat(browser.texts(".problem"))

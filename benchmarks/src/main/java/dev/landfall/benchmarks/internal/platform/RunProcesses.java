@@ -39,6 +39,10 @@ public final class RunProcesses implements AutoCloseable {
   /** For the daemons that carry no tuples, so that their compilers leave the cores to the work. */
   static final String DAEMON_COMPILER = "-XX:TieredStopAtLevel=1";
 
+  // Flink's defaults, which are free in the benchmarks' own network namespace.
+  private static final int REST_PORT = 8081;
+  private static final int RPC_PORT = 6123;
+
   private static final Duration TIMEOUT = Duration.ofMinutes(2);
 
   private final Path folder;
@@ -131,7 +135,8 @@ public final class RunProcesses implements AutoCloseable {
         CHECKOUT.resolve(
             "tools/test-flink/target/" + System.getProperty("flink.version") + "/lib/*");
     StandaloneCluster cluster =
-        StandaloneCluster.in(Files.createDirectories(path("flink")), List.of(lib))
+        StandaloneCluster.in(
+                Files.createDirectories(path("flink")), List.of(lib), REST_PORT, RPC_PORT)
             .taskManagers(taskManagers)
             .slotsPerTaskManager(slots)
             .heapMegabytes(HEAP_MEGABYTES)

@@ -4,17 +4,12 @@ import dev.landfall.conformance.Engine;
 import dev.landfall.conformance.internal.engines.Engines;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.net.BindException;
-import java.net.InetAddress;
-import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.Future;
 import java.util.concurrent.FutureTask;
-import java.util.concurrent.ThreadLocalRandom;
-import java.util.concurrent.atomic.AtomicInteger;
 import org.apache.storm.Config;
 import org.apache.storm.drpc.DRPCInvocationsClient;
 import org.apache.storm.generated.DRPCExecutionException;
@@ -27,15 +22,6 @@ import org.apache.storm.utils.Utils;
 public final class DrpcServerProcess implements AutoCloseable {
   private static final String HOST = "127.0.0.1";
   private static final String TIMEOUT = "drpc.request.timeout.secs";
-
-  /**
-   * Storm refuses port 0 for DRPC. These ports lie below those that the system hands out, which
-   * another engine could be given while the server starts. The random start keeps suites apart.
-   */
-  private static final AtomicInteger NEXT_PORT =
-      new AtomicInteger(ThreadLocalRandom.current().nextInt(20_000, 30_000));
-
-  private static final int LAST_PORT = 32_767;
 
   private final Map<String, Object> conf = Utils.readDefaultConfig();
   private final Runnable end;
@@ -91,22 +77,10 @@ public final class DrpcServerProcess implements AutoCloseable {
     end.run();
   }
 
+  /** Storm refuses port 0 for DRPC. */
   private static String portsAsYaml() throws IOException {
     return "drpc.port: %d\ndrpc.invocations.port: %d\ndrpc.http.port: null\n"
-        .formatted(freePort(), freePort());
-  }
-
-  private static int freePort() throws IOException {
-    while (true) {
-      int port = NEXT_PORT.getAndIncrement();
-      try (ServerSocket probe = new ServerSocket(port, 0, InetAddress.getLoopbackAddress())) {
-        return probe.getLocalPort();
-      } catch (BindException e) {
-        if (port >= LAST_PORT) {
-          throw e;
-        }
-      }
-    }
+        .formatted(Ports.free(), Ports.free());
   }
 
   private static boolean hasListened(Path log) {

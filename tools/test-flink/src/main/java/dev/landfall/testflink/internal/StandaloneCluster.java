@@ -27,24 +27,25 @@ public final class StandaloneCluster implements AutoCloseable {
   private static final Duration ORPHANS_LIMIT = Duration.ofSeconds(4);
 
   private final Builder spec;
-  private final int restPort;
   private final List<Daemon> taskManagers = new ArrayList<>();
   private final List<Daemon> replaced = new ArrayList<>();
   private Daemon jobManager;
 
   private StandaloneCluster(Builder spec) throws IOException {
     this.spec = spec;
-    restPort = Ports.free();
-    writeConfiguration(Ports.free());
+    writeConfiguration();
     jobManager = startJobManager();
     for (Machine machine : spec.machines) {
       taskManagers.add(startTaskManager(machine));
     }
   }
 
-  /** Describes a cluster that keeps all its files in {@code folder}, which must exist. */
-  public static Builder in(Path folder, List<Path> classPath) {
-    return new Builder(folder, classPath);
+  /**
+   * Describes a cluster that keeps all its files in {@code folder}, which must exist. The
+   * JobManager binds the two ports.
+   */
+  public static Builder in(Path folder, List<Path> classPath, int restPort, int rpcPort) {
+    return new Builder(folder, classPath, restPort, rpcPort);
   }
 
   /** Returns the working directory of the processes, which holds {@code config.yaml}. */
@@ -54,11 +55,11 @@ public final class StandaloneCluster implements AutoCloseable {
 
   /** Returns the REST address, as HOST:PORT. */
   public String address() {
-    return jobManagerMachine().host() + ":" + restPort;
+    return jobManagerMachine().host() + ":" + spec.restPort;
   }
 
   public int restPort() {
-    return restPort;
+    return spec.restPort;
   }
 
   public Machine jobManagerMachine() {
@@ -119,7 +120,7 @@ public final class StandaloneCluster implements AutoCloseable {
     all.forEach(Daemon::kill);
   }
 
-  private void writeConfiguration(int rpcPort) throws IOException {
+  private void writeConfiguration() throws IOException {
     String host = jobManagerMachine().host();
     // Flink 2.0 dials its own blob server as localhost. Any other host is in a network namespace,
     // which has no way out.
@@ -142,10 +143,10 @@ public final class StandaloneCluster implements AutoCloseable {
                 .formatted(
                     bindHost,
                     host,
-                    rpcPort,
+                    spec.rpcPort,
                     host,
                     host,
-                    restPort,
+                    spec.restPort,
                     spec.slots,
                     spec.heapMegabytes - 128,
                     spec.networkMegabytes,
@@ -212,6 +213,8 @@ public final class StandaloneCluster implements AutoCloseable {
   public static final class Builder {
     private final Path folder;
     private final List<Path> classPath;
+    private final int restPort;
+    private final int rpcPort;
     private final List<String> jvmOptions = new ArrayList<>();
     private final List<String> jobManagerOptions = new ArrayList<>();
     private final StringBuilder yaml = new StringBuilder();
@@ -223,9 +226,11 @@ public final class StandaloneCluster implements AutoCloseable {
     private int managedMegabytesPerSlot = 1280;
     private String logLevel = "info";
 
-    private Builder(Path folder, List<Path> classPath) {
+    private Builder(Path folder, List<Path> classPath, int restPort, int rpcPort) {
       this.folder = folder.toAbsolutePath();
       this.classPath = classPath;
+      this.restPort = restPort;
+      this.rpcPort = rpcPort;
     }
 
     /** Runs a TaskManager on each machine, and the JobManager on the first. */

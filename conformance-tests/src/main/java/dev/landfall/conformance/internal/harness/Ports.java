@@ -1,4 +1,4 @@
-package dev.landfall.testflink.internal;
+package dev.landfall.conformance.internal.harness;
 
 import java.io.IOException;
 import java.net.BindException;
