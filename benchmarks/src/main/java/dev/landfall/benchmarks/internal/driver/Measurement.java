@@ -50,12 +50,14 @@ record Measurement(
       double toFirstTuple = secondsSince(launch);
 
       Thread.sleep(setup.warmUp().toMillis());
-      counters.set(Cell.PHASE, SharedCounters.MEASURING);
+      // Listing the processes takes a core, so it happens while no latency is recorded.
       Duration cpuBefore = run.cpuTime();
+      counters.set(Cell.PHASE, SharedCounters.MEASURING);
       long start = System.nanoTime();
       long before = counters.counted();
       Thread.sleep(setup.measured().toMillis());
       double perSecond = (double) (counters.counted() - before) / secondsSince(start);
+      counters.set(Cell.PHASE, SharedCounters.MEASURED);
       double cores =
           (double) run.cpuTime().minus(cpuBefore).toMillis() / 1000 / secondsSince(start);
 

@@ -37,7 +37,8 @@ public final class SharedCounters {
 
   public static final long WARMING_UP = 0;
   public static final long MEASURING = 1;
-  public static final long STOPPING = 2;
+  public static final long MEASURED = 2;
+  public static final long STOPPING = 3;
 
   private static final VarHandle LONGS =
       MethodHandles.byteBufferViewVarHandle(long[].class, ByteOrder.nativeOrder());
