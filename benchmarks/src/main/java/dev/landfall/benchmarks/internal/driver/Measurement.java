@@ -27,8 +27,13 @@ record Measurement(
   private static final int TUNED_STALL_SECONDS = 4;
   private static final int DRAIN_SECONDS = 40;
 
-  /** Just under the word count's twelve pairs of sender and receiver, with the acker's. */
-  private static final int LAST_BATCHES = 10;
+  /** The word count's spout has a batch for each splitter, and each of those for each counter. */
+  private static final int SPOUT_BATCHES = 2;
+
+  private static final int BOLT_BATCHES = 4;
+
+  /** Just under its twelve pairs of sender and receiver, with the acker's. */
+  private static final int ALL_BATCHES = 10;
 
   /** {@code sentencesPerSecond} is 0 for full speed. */
   record Setup(
@@ -109,11 +114,10 @@ record Measurement(
     long sentences = counters.get(Cell.EMITTED);
     long tuples = workload.tuples(sentences) - counters.counted();
     long acks = workload.acksSentences() ? sentences - counters.get(Cell.ACKED) : 0;
-    long limit = (long) LAST_BATCHES * Platform.TUNED_BATCH_SIZE;
     return tuples >= 0
-        && tuples <= limit
+        && tuples <= (workload.tuples(SPOUT_BATCHES) + BOLT_BATCHES) * Platform.TUNED_BATCH_SIZE
         && acks >= 0
-        && acks <= limit
+        && acks <= (long) ALL_BATCHES * Platform.TUNED_BATCH_SIZE
         && (tuples > 0 || counters.checksum() == workload.checksum(sentences));
   }
 

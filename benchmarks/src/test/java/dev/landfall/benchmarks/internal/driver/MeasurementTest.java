@@ -53,7 +53,8 @@ class MeasurementTest {
   @Test
   void tunedStormMayKeepItsLastBatchesButNoMore() {
     SharedCounters counters = count(MeasurementTest::byWord);
-    counters.add(Cell.EMITTED, 1000);
+    // Two batches of sentences, and the 400 sentences whose words fill four batches.
+    counters.add(Cell.EMITTED, 2400);
     assertThat(Measurement.lacksOnlyLastBatches(counters, Workload.WORD_COUNT)).isTrue();
 
     counters.add(Cell.EMITTED, 1);
