@@ -34,6 +34,10 @@ public final class Rebalanced {
             List.of(Clocked.class.getName())),
         builder.createTopology());
     try (NimbusClient client = NimbusClient.Builder.withConf(Map.of()).build()) {
+      // Storm's supervisor halts if an assignment changes while it downloads the topology.
+      while (!isRunning(client.getClient())) {
+        Thread.sleep(500);
+      }
       String supervisor =
           client.getClient().getClusterInfo().get_supervisors().get(0).get_supervisor_id();
       var options = new RebalanceOptions();
@@ -48,6 +52,11 @@ public final class Rebalanced {
         Thread.sleep(500);
       }
     }
+  }
+
+  private static boolean isRunning(Nimbus.Iface nimbus) throws Exception {
+    List<ExecutorSummary> executors = nimbus.getTopologyInfoByName("shop").get_executors();
+    return !executors.isEmpty() && executors.stream().allMatch(ExecutorSummary::is_set_stats);
   }
 
   private static long assignedWorkers(Nimbus.Iface nimbus, String supervisor) throws Exception {
