@@ -1,39 +1,28 @@
 package dev.landfall.internal.supervisor;
 
-import static java.util.stream.Collectors.joining;
-
 import dev.landfall.internal.plan.WorkerMemory;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalInt;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 
 /** The options that make a worker's JVM faster. */
 public final class JvmTuning {
-  /** The launcher gives the reasons. A JVM refuses two collectors, so the user must name none. */
+  /** The launcher gives the reasons. */
   public static final List<String> COLLECTOR = List.of("-XX:+UseParallelGC", "-XX:SurvivorRatio=6");
 
   /** Unlike {@code -Xms}, this follows any maximum, and yields to the user's own initial size. */
   private static final String WHOLE_HEAP_AT_START = "-XX:InitialRAMPercentage=100";
-
-  /** Its options overrule the command, so they may lower the maximum below any first size. */
-  private static final String OVERRULING_VARIABLE = "_JAVA_OPTIONS";
 
   private static final int FIRST_YOUNG_MEGABYTES = 16;
 
   /** In a smaller heap, the young generation is never much larger than at first. */
   private static final int LEAST_HEAP_FOR_GROWTH = 128;
 
-  /**
-   * Also matches a file of options, which may do so. In a heap that starts at its maximum, the
-   * young generation's first size would be its last.
-   */
+  /** In a heap that starts at its maximum, the young generation's first size would be its last. */
   private static final Pattern SIZES_GENERATIONS =
-      Pattern.compile(
-          "-Xm[sn]|(Initial|Min)(Heap|RAM)|New(Size|Ratio)|OldSize|AdaptiveSize"
-              + "|(^| )@|Flags=|OptionsFile=");
+      Pattern.compile("-Xm[sn]|(Initial|Min)(Heap|RAM)|New(Size|Ratio)|OldSize|AdaptiveSize");
 
   /**
    * What runs once for a batch, and is reached from many places. Left to itself, the compiler
@@ -58,8 +47,6 @@ public final class JvmTuning {
           "-XX:Tier4MinInvocationThreshold=6000",
           "-XX:Tier4CompileThreshold=150000",
           "-XX:Tier4BackEdgeThreshold=400000");
-  private static final Pattern NAMES_COLLECTOR =
-      Pattern.compile("-XX:\\+Use(Serial|Parallel|G1|Z|Shenandoah|Epsilon)GC");
 
   /** With these, more compiler threads may not fit the code cache, or overrule the user. */
   private static final Pattern SIZES_COMPILERS =
@@ -89,11 +76,8 @@ public final class JvmTuning {
       OptionalInt java,
       List<String> confOptions,
       Map<String, String> environment) {
-    String usersOptions() {
-      Stream<String> ofEnvironment =
-          Stream.of("JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS", OVERRULING_VARIABLE)
-              .map(name -> environment.getOrDefault(name, ""));
-      return Stream.concat(confOptions.stream(), ofEnvironment).collect(joining(" "));
+    UsersJvmOptions usersOptions() {
+      return new UsersJvmOptions(confOptions, environment);
     }
   }
 
@@ -111,7 +95,7 @@ public final class JvmTuning {
    */
   static List<String> optionsFor(Jvm jvm) {
     List<String> options = new ArrayList<>();
-    if (!NAMES_COLLECTOR.matcher(jvm.usersOptions()).find()) {
+    if (!jvm.usersOptions().mayNameCollector()) {
       options.addAll(COLLECTOR);
       options.addAll(firstHeap(jvm));
     }
@@ -136,8 +120,8 @@ public final class JvmTuning {
    */
   private static List<String> firstHeap(Jvm jvm) {
     if (jvm.heapMegabytes() < LEAST_HEAP_FOR_GROWTH
-        || jvm.environment().containsKey(OVERRULING_VARIABLE)
-        || SIZES_GENERATIONS.matcher(jvm.usersOptions()).find()) {
+        || jvm.usersOptions().overrulesCommand() // They may lower the maximum below any first size.
+        || jvm.usersOptions().mayHave(SIZES_GENERATIONS)) {
       return List.of(WHOLE_HEAP_AT_START);
     }
     // A little short of its two thirds, since the JVM warns of any excess after its own rounding.
@@ -161,6 +145,6 @@ public final class JvmTuning {
 
   private static boolean acceptsCompilerCount(Jvm jvm) {
     return jvm.java().orElse(Integer.MAX_VALUE) <= LAST_JAVA_WITH_ANY_COMPILER_COUNT
-        && !SIZES_COMPILERS.matcher(jvm.usersOptions()).find();
+        && !jvm.usersOptions().mayHave(SIZES_COMPILERS);
   }
 }

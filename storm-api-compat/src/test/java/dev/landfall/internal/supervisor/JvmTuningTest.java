@@ -49,7 +49,8 @@ class JvmTuningTest {
         "-XX:TieredStopAtLevel=1",
         "-XX:ReservedCodeCacheSize=32m",
         "-XX:NonNMethodCodeHeapSize=8m",
-        "-XX:ActiveProcessorCount=1"
+        "-XX:ActiveProcessorCount=1",
+        "@options"
       })
   void aUserWhoSizesTheCompilersKeepsTheirNumber(String options) {
     assertHasNoCount(ofWideWorker(JAVA_17, options));
@@ -101,11 +102,25 @@ class JvmTuningTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"@", "-XX:VMOptionsFile="})
-  void aFileOfOptionsMaySizeTheHeap(String prefix, @TempDir Path folder) throws Exception {
-    Path file = Files.writeString(folder.resolve("options"), "-Xmx60m");
+  @CsvSource({
+    "@, -Xmx60m, MaxHeapSize += 62914560",
+    "@, -XX:+UseSerialGC, UseSerialGC += true",
+    "-XX:VMOptionsFile=, -Xmx60m, MaxHeapSize += 62914560",
+    "-XX:VMOptionsFile=, -XX:+UseG1GC, UseG1GC += true",
+    "-XX:Flags=, +UseG1GC, UseG1GC += true"
+  })
+  void aFileOfOptionsMaySizeTheHeapOrNameACollector(
+      String prefix, String option, String flag, @TempDir Path folder) throws Exception {
+    Path file = Files.writeString(folder.resolve("options"), option);
 
-    assertThat(heapSizesWith(600, prefix + file, Map.of())).containsExactly(60L, 20L, 20L);
+    assertThat(flagsWith(600, prefix + file, Map.of())).containsPattern(" " + flag);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS", "_JAVA_OPTIONS"})
+  void theEnvironmentMayNameACollector(String variable) throws Exception {
+    assertThat(flagsWith(600, "", Map.of(variable, "-Xss1m -XX:+UseG1GC")))
+        .containsPattern(" UseG1GC += true");
   }
 
   @ParameterizedTest
@@ -143,6 +158,15 @@ class JvmTuningTest {
    */
   private static List<Long> heapSizesWith(int heap, String users, Map<String, String> environment)
       throws Exception {
+    String flags = flagsWith(heap, users, environment);
+    return Stream.of("InitialHeapSize", "NewSize", "MaxNewSize")
+        .flatMap(name -> Pattern.compile(" " + name + " += (\\d+)").matcher(flags).results())
+        .map(size -> Long.parseLong(size.group(1)) >> 20)
+        .toList();
+  }
+
+  private static String flagsWith(int heap, String users, Map<String, String> environment)
+      throws Exception {
     List<String> options = new ArrayList<>(List.of("-Xmx600m", "-XX:+PrintFlagsFinal"));
     List<String> ofConf = Stream.of(users.split(" ")).filter(each -> !each.isEmpty()).toList();
     options.addAll(
@@ -151,10 +175,7 @@ class JvmTuningTest {
     Process jvm = startJvm(options, environment);
     String flags = new String(jvm.getInputStream().readAllBytes(), UTF_8);
     assertThat(jvm.waitFor()).as(flags).isZero();
-    return Stream.of("InitialHeapSize", "NewSize", "MaxNewSize")
-        .flatMap(name -> Pattern.compile(" " + name + " += (\\d+)").matcher(flags).results())
-        .map(size -> Long.parseLong(size.group(1)) >> 20)
-        .toList();
+    return flags;
   }
 
   private static Process startJvm(List<String> options) throws IOException {

@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import dev.landfall.conformance.Engine;
 import java.io.File;
+import java.lang.management.ManagementFactory;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -26,14 +27,18 @@ public final class Engines {
   /**
    * The engines' processes are many and short-lived, and spend much of their time loading classes.
    * So they skip the optimizing compiler and the bytecode verifier, and touch little new memory.
+   * They get the serial collector only if this JVM has it, since the environment may name another.
    */
   static final List<String> JVM_OPTIONS =
-      List.of(
-          "-XX:TieredStopAtLevel=1",
-          "-XX:+UseSerialGC",
-          "-XX:NewSize=32m",
-          "-XX:+UnlockDiagnosticVMOptions",
-          "-XX:-BytecodeVerificationRemote");
+      Stream.concat(
+              Stream.of(
+                  "-XX:TieredStopAtLevel=1",
+                  "-XX:NewSize=32m",
+                  "-XX:+UnlockDiagnosticVMOptions",
+                  "-XX:-BytecodeVerificationRemote"),
+              ManagementFactory.getRuntimeMXBean().getInputArguments().stream()
+                  .filter("-XX:+UseSerialGC"::equals))
+          .toList();
 
   private Engines() {}
 

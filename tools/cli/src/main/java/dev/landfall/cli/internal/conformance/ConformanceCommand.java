@@ -3,6 +3,7 @@ package dev.landfall.cli.internal.conformance;
 import dev.landfall.cli.internal.boot.Boot;
 import dev.landfall.cli.internal.process.CommandEnvironment;
 import dev.landfall.cli.internal.process.CommandException;
+import dev.landfall.cli.internal.process.ShortLivedJvm;
 import dev.landfall.cli.internal.process.TempFolder;
 import dev.landfall.cli.internal.report.Format;
 import java.io.File;
@@ -55,8 +56,8 @@ public final class ConformanceCommand implements Callable<Integer> {
     }
     List<String> command = new ArrayList<>();
     command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
-    command.addAll(
-        List.of("-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-Dlandfall.home=" + Boot.home()));
+    command.addAll(ShortLivedJvm.options());
+    command.add("-Dlandfall.home=" + Boot.home());
     // This configuration keeps the log of ZooKeeper, which some rules start, out of the report.
     command.add(
         "-Dlog4j.configurationFile=" + Boot.home().resolve("conf/landfall-log4j2.properties"));

@@ -7,6 +7,7 @@ import dev.landfall.cli.internal.boot.Boot;
 import dev.landfall.cli.internal.check.AcceptedFindings;
 import dev.landfall.cli.internal.check.Finding;
 import dev.landfall.cli.internal.process.CommandException;
+import dev.landfall.cli.internal.process.ShortLivedJvm;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStreamReader;
@@ -89,14 +90,13 @@ final class CheckProcess {
     command.addAll(candidate.program());
     ProcessBuilder builder = new ProcessBuilder(command);
     String own = builder.environment().getOrDefault(JVM_OPTIONS, "");
-    // A check is over before the optimising compiler pays.
     builder
         .environment()
         .put(
             JVM_OPTIONS,
             own
-                + " -XX:+IgnoreUnrecognizedVMOptions -XX:TieredStopAtLevel=1"
-                + (own.matches(".*Use\\w+GC.*") ? "" : " -XX:+UseSerialGC"));
+                + " -XX:+IgnoreUnrecognizedVMOptions "
+                + String.join(" ", ShortLivedJvm.options(own)));
     return builder;
   }
 

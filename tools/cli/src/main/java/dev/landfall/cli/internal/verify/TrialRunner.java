@@ -6,6 +6,7 @@ import static java.util.stream.Collectors.joining;
 
 import dev.landfall.cli.internal.boot.Boot;
 import dev.landfall.cli.internal.process.ScratchFolder;
+import dev.landfall.cli.internal.process.ShortLivedJvm;
 import dev.landfall.cli.internal.process.TempFolder;
 import dev.landfall.cli.internal.verify.trial.Trial;
 import dev.landfall.cli.internal.verify.trial.TrialFiles;
@@ -120,8 +121,7 @@ final class TrialRunner {
     ManagementFactory.getRuntimeMXBean().getInputArguments().stream()
         .filter(INHERITED.asMatchPredicate())
         .forEach(command::add);
-    // A trial is over before the optimising compiler pays.
-    command.addAll(List.of("-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC"));
+    command.addAll(ShortLivedJvm.options());
     command.add("-Djava.io.tmpdir=" + folder);
     command.add("-Dstorm.log.dir=" + folder.resolve("logs"));
     command.add("-Dstorm.conf.file=defaults.yaml");
