@@ -12,7 +12,7 @@ public final class JvmTuning {
   /** The launcher gives the reasons. */
   public static final List<String> COLLECTOR = List.of("-XX:+UseParallelGC", "-XX:SurvivorRatio=6");
 
-  /** Unlike {@code -Xms}, this follows any maximum, and yields to the user's own initial size. */
+  /** Unlike {@code -Xms}, this follows any maximum, and yields to the user's own {@code -Xms}. */
   private static final String WHOLE_HEAP_AT_START = "-XX:InitialRAMPercentage=100";
 
   private static final int FIRST_YOUNG_MEGABYTES = 16;
@@ -95,7 +95,7 @@ public final class JvmTuning {
    */
   static List<String> optionsFor(Jvm jvm) {
     List<String> options = new ArrayList<>();
-    if (!jvm.usersOptions().mayNameCollector()) {
+    if (!jvm.usersOptions().mayChooseCollector()) {
       options.addAll(COLLECTOR);
       options.addAll(firstHeap(jvm));
     }

@@ -14,11 +14,16 @@ import java.util.stream.Stream;
  */
 public final class UsersJvmOptions {
   private static final String OVERRULING_VARIABLE = "_JAVA_OPTIONS";
-  private static final List<String> VARIABLES =
+
+  /** Every JVM takes options from these. */
+  public static final List<String> VARIABLES =
       List.of("JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS", OVERRULING_VARIABLE);
+
   private static final Pattern FILE = Pattern.compile("(^|\\s)['\"]?@|-XX:(Flags|VMOptionsFile)=");
   private static final Pattern COLLECTOR =
-      Pattern.compile("-XX:\\+(Use(Serial|Parallel|G1|Z|Shenandoah|Epsilon)GC|AggressiveHeap)");
+      Pattern.compile(
+          "-XX:(\\+Use(Serial|Parallel|G1|Z|Shenandoah|Epsilon)GC|\\+AggressiveHeap"
+              + "|[+-]?G1|MaxGCPauseMillis|\\+UseStringDeduplication)");
 
   private final String text;
   private final boolean overrulesCommand;
@@ -32,8 +37,11 @@ public final class UsersJvmOptions {
     overrulesCommand = environment.containsKey(OVERRULING_VARIABLE);
   }
 
-  /** If so, Landfall must name none, since a JVM with two collectors does not start. */
-  public boolean mayNameCollector() {
+  /**
+   * Whether they may name a collector, or tune G1, which is the JVM's default. Landfall then names
+   * none: a JVM with two does not start, and one with another's options may warn on its output.
+   */
+  public boolean mayChooseCollector() {
     return mayHave(COLLECTOR);
   }
 

@@ -124,6 +124,17 @@ class JvmTuningTest {
   }
 
   @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "-XX:G1HeapRegionSize=4m",
+        "-XX:MaxGCPauseMillis=20",
+        "-XX:+UseStringDeduplication"
+      })
+  void aUserWhoTunesG1KeepsTheJvmsOwnCollector(String option) throws Exception {
+    assertThat(flagsWith(600, option, Map.of())).containsPattern(" UseParallelGC += false");
+  }
+
+  @ParameterizedTest
   @ValueSource(ints = {128, 129, 200, 409, 1000, 1024, 2048, 3277})
   void aJvmTakesTheFirstSizesOfAnyHeapWithNoWarning(int heap) throws Exception {
     List<String> options = new ArrayList<>(JvmTuning.ofNarrowWorker(heap));

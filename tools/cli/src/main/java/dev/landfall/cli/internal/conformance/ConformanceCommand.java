@@ -67,7 +67,7 @@ public final class ConformanceCommand implements Callable<Integer> {
         .forEach(key -> command.add("-D" + key + "=" + System.getProperty(key)));
     command.addAll(List.of("-cp", classPath(), MAIN, format.name().toLowerCase(Locale.ROOT)));
     command.addAll(engines);
-    Process suite = new ProcessBuilder(command).inheritIO().start();
+    Process suite = ShortLivedJvm.builder(command).inheritIO().start();
     // The engines end with the suite, as their standard input closes.
     CommandEnvironment.current().addShutdownHook(new Thread(suite::destroy));
     return suite.waitFor();

@@ -30,7 +30,6 @@ import org.apache.storm.utils.Utils;
  */
 final class CheckProcess {
   private static final Duration LIMIT = Duration.ofMinutes(3);
-  private static final String JVM_OPTIONS = "STORM_JAR_JVM_OPTS";
 
   private final List<String> sharedOptions;
   private final AcceptedFindings accepted;
@@ -88,12 +87,12 @@ final class CheckProcess {
     command.addAll(candidate.options());
     command.add("--");
     command.addAll(candidate.program());
-    ProcessBuilder builder = new ProcessBuilder(command);
-    String own = builder.environment().getOrDefault(JVM_OPTIONS, "");
+    ProcessBuilder builder = ShortLivedJvm.builder(command);
+    String own = builder.environment().getOrDefault(ShortLivedJvm.LAUNCHERS_VARIABLE, "");
     builder
         .environment()
         .put(
-            JVM_OPTIONS,
+            ShortLivedJvm.LAUNCHERS_VARIABLE,
             own
                 + " -XX:+IgnoreUnrecognizedVMOptions "
                 + String.join(" ", ShortLivedJvm.options(own)));

@@ -41,9 +41,10 @@ final class TrialRunner {
   private static final String ORACLE = "dev.landfall.conformance.internal.oracle.OracleMain";
 
   /** The options of this JVM that the user's code may need, and that two JVMs can share. */
-  private static final Pattern INHERITED =
+  static final Pattern INHERITED =
       Pattern.compile(
-          "(?s)(-D(?!com\\.sun\\.management)|-Xmx|-Xss|--add-|--enable-|--sun-misc-|-ea).*");
+          "(?s)(-D(?!com\\.sun\\.management)|--add-|--enable-|--sun-misc-|-ea"
+              + "|-Xm[sx]|-Xss|-XX:((Initial|Max)(HeapSize|RAM)|MaxDirectMemorySize)).*");
 
   private static final Pattern ERROR_LINE =
       Pattern.compile("(landfall: (?!\".*\" runs on )|Caused by: |[\\w.$]+(Exception|Error)\\b).*");
@@ -79,7 +80,10 @@ final class TrialRunner {
     List<String> command = java(folder);
     command.addAll(engine.equals(STORM) ? onStorm() : onLandfall(engine, folder));
     Process process =
-        new ProcessBuilder(command).redirectErrorStream(true).redirectOutput(log.toFile()).start();
+        ShortLivedJvm.builder(command)
+            .redirectErrorStream(true)
+            .redirectOutput(log.toFile())
+            .start();
     try {
       process.getOutputStream().close();
       await(process, HUNG.plus(trial.bounds().time()).plus(trial.bounds().quiet()));

@@ -2,6 +2,7 @@ package dev.landfall.dist;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.landfall.conformance.internal.harness.Ports;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -15,12 +16,9 @@ import org.junit.jupiter.api.parallel.ExecutionMode;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-/** A JVM with two collectors does not start, so the user's choice must be the only one. */
+/** Options that a plain JVM takes work with each JVM that the command starts. */
 @Execution(ExecutionMode.CONCURRENT)
-class CollectorIT {
-  private static final String G1_FOR_EVERY_JVM =
-      "JAVA_TOOL_OPTIONS=-XX:+UseG1GC -XX:TieredStopAtLevel=1";
-
+class JvmOptionsIT {
   @TempDir Path folder;
 
   @ParameterizedTest
@@ -47,21 +45,44 @@ class CollectorIT {
   }
 
   @Test
+  void aUserWhoTunesG1KeepsTheJvmsOwnCollector() throws Exception {
+    String options = "JAVA_TOOL_OPTIONS=-XX:+UseStringDeduplication -Xlog:gc";
+
+    assertThat(landfall(List.of(options), "version").result()).containsPattern("Using (G1|Serial)");
+  }
+
+  @Test
+  void aBlankVariableHoldsNoOption() throws Exception {
+    assertThat(landfall(List.of("STORM_JAR_JVM_OPTS= \t"), "version").result())
+        .startsWith("Landfall ");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"-Xss1m, true", "-Xshare:on, false"})
+  void theClassArchiveYieldsToTheUsersOwnSharing(String option, boolean isUsed) throws Exception {
+    String flags =
+        landfall(List.of("JAVA_TOOL_OPTIONS=-XX:+PrintCommandLineFlags " + option), "version")
+            .result();
+
+    assertThat(flags.contains("classes.jsa")).as(flags).isEqualTo(isUsed);
+  }
+
+  @Test
   @Tag("full")
-  void theChecksOfAFleetTakeTheEnvironmentsCollector() throws Exception {
+  void theChecksOfAFleetStart() throws Exception {
     Files.copy(Home.EXAMPLES, folder.resolve("app.jar"));
     Files.writeString(folder.resolve("list"), "app.jar dev.landfall.examples.Trident shuffle");
 
-    assertThat(landfall(List.of(G1_FOR_EVERY_JVM), "fleet", "list").result())
+    assertThat(landfall(List.of(optionsForEveryJvm()), "fleet", "list").result())
         .containsPattern("trident-shuffle +ready");
   }
 
   @Test
   @Tag("full")
-  void theTrialsOfVerifyTakeTheEnvironmentsCollector() throws Exception {
+  void theTrialsOfVerifyStart() throws Exception {
     assertThat(
             landfall(
-                    List.of(G1_FOR_EVERY_JVM),
+                    List.of(optionsForEveryJvm(), "STORM_JAR_JVM_OPTS=-Xms64m -Xmx512m"),
                     "verify",
                     Home.EXAMPLES,
                     "dev.landfall.examples.WordCount",
@@ -73,16 +94,26 @@ class CollectorIT {
 
   @Test
   @Tag("full")
-  void theEnginesOfTheSuiteTakeTheEnvironmentsCollector() throws Exception {
+  void theEnginesOfTheSuiteStart() throws Exception {
     assertThat(
             landfall(
                     List.of(
-                        G1_FOR_EVERY_JVM, "STORM_JAR_JVM_OPTS=-Dlandfall.conformance.rules=2.2"),
+                        optionsForEveryJvm(),
+                        "STORM_JAR_JVM_OPTS=-Dlandfall.conformance.rules=2.2"),
                     "conformance",
                     "--engine=flink",
                     "--format=json")
                 .result())
         .startsWith("{\"passed\":true,\"engines\":[\"flink\"],\"results\":[{\"rule\":\"2.2\"");
+  }
+
+  /**
+   * As a container's image may set them: a collector, a heap, and a port that only one JVM gets.
+   */
+  private static String optionsForEveryJvm() throws IOException {
+    return "JAVA_TOOL_OPTIONS=-XX:+UseG1GC -Xms600m -Xmx600m -XX:TieredStopAtLevel=1"
+        + " -agentlib:jdwp=transport=dt_socket,server=y,suspend=n,quiet=y,address=127.0.0.1:"
+        + Ports.free();
   }
 
   /** Without the options that {@link Child} gives, since they name a collector. */
